@@ -1,0 +1,61 @@
+// Builds dist/: `node scripts/build.mjs [TARGET...]`, every target by default.
+import { execFileSync } from 'node:child_process';
+import { chmodSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { build } from 'esbuild';
+import { root, toolPath } from './project.mjs';
+
+async function bundle(options) {
+  const shared = { absWorkingDir: root, bundle: true, target: 'node20', outdir: 'dist', write: false };
+  const { outputFiles } = await build({ ...shared, logLevel: 'warning', ...options });
+  for (const { path, contents } of outputFiles) {
+    // Renamed into place, so that a crawl running from this checkout never loads half a file.
+    const draft = `${path}.${process.pid}`;
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(draft, contents);
+    renameSync(draft, path);
+  }
+}
+
+const TARGETS = {
+  async main() {
+    await bundle({
+      entryPoints: { index: 'src/index.ts', cli: 'src/cli/main.ts', reader: 'src/crawl/reader/thread.ts' },
+      platform: 'node',
+      format: 'esm',
+      packages: 'external',
+      splitting: true,
+      chunkNames: 'chunks/[name]-[hash]',
+    });
+    chmodSync(join(root, 'dist/cli.js'), 0o755);
+  },
+
+  // The sandbox process may read no file but these, so each carries its libraries.
+  sandbox: () =>
+    bundle({
+      entryPoints: { sandbox: 'src/render/light/child/main.ts' },
+      platform: 'node',
+      format: 'cjs',
+      outExtension: { '.js': '.cjs' },
+    }),
+
+  realm: () =>
+    bundle({
+      entryPoints: { realm: 'src/realm/index.ts' },
+      platform: 'neutral',
+      mainFields: ['module', 'main'],
+      format: 'iife',
+    }),
+
+  types() {
+    execFileSync(process.execPath, [toolPath('typescript', 'tsc'), '-p', 'tsconfig.types.json'], {
+      cwd: root,
+      stdio: ['ignore', 2, 2],
+    });
+  },
+};
+
+const named = process.argv.slice(2);
+if (named.length === 0) rmSync(join(root, 'dist'), { recursive: true, force: true });
+await Promise.all((named.length > 0 ? named : Object.keys(TARGETS)).map((name) => TARGETS[name]()));
+if (named.length === 0) writeFileSync(join(root, 'dist/.built'), '');

@@ -1,0 +1,54 @@
+// What passes between the gate and its callers.
+import type { BlockReason, FailReason } from './outcome.ts';
+
+/** Lower-case names; repeated headers are joined with a comma. Never holds `Set-Cookie`. */
+export type HeaderMap = Record<string, string>;
+
+/** A complete answer, whatever its status, with the body unpacked. */
+export interface Answer {
+  kind: 'answer';
+  url: string;
+  status: number;
+  statusText: string;
+  headers: HeaderMap;
+  body: Uint8Array;
+  /** From sending the request to the last byte, without the wait for a turn. */
+  elapsedMs: number;
+}
+
+export interface Blocked {
+  kind: 'blocked';
+  reason: BlockReason;
+  detail: string;
+}
+
+export interface Failed {
+  kind: 'failed';
+  reason: FailReason;
+  detail: string;
+  /** Whether asking again later might go better. */
+  passing: boolean;
+}
+
+export type Exchange = Answer | Blocked | Failed;
+
+/** How a request went, for the pace of those that follow. */
+export interface TurnReport {
+  /** Absent when no answer came. */
+  status?: number;
+  /** Time to the answer's first byte, or to the failure. */
+  latencyMs: number;
+  /** The host's `Retry-After`, on a 429 or 503. */
+  retryAfterMs?: number;
+}
+
+/** Decides when a host may be asked. The gate takes one turn for each request that goes on the wire. */
+export interface Pacer {
+  /**
+   * Resolves when the request may go, with the function that ends the turn: call it exactly once.
+   * An urgent request, one that a page in progress waits for, goes before new pages. Rejects when `signal` aborts.
+   */
+  turn(url: URL, how: { urgent: boolean; signal?: AbortSignal }): Promise<(report: TurnReport) => void>;
+  /** The least time between requests that a host's robots.txt asks for. */
+  setCrawlDelay(url: URL, ms: number): void;
+}

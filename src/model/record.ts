@@ -1,0 +1,39 @@
+import type { Outcome, Reason, Warning } from './outcome.ts';
+
+export type RendererName = 'none' | 'light' | 'browser';
+
+export interface Link {
+  /** Absolute, with its fragment. */
+  url: string;
+  text: string;
+  inScope: boolean;
+  /** Whether the link stood in the page as served, came from its scripts, or took a visitor's action. */
+  via: 'html' | 'script' | 'action';
+}
+
+/** What is known of one address. Fields that its outcome leaves without a value are `null` or empty. */
+export interface PageRecord {
+  id: number;
+  url: string;
+  outcome: Outcome;
+  reason: Reason | null;
+  detail: string | null;
+  redirectTo: string | null;
+  duplicateOf: string | null;
+  warnings: Warning[];
+  depth: number;
+  parent: string | null;
+  anchor: string | null;
+  status: number | null;
+  headers: Record<string, string>;
+  contentType: string | null;
+  encoding: string | null;
+  fetchedAt: string | null;
+  changedAt: string | null;
+  renderer: RendererName | null;
+  title: string;
+  text: string;
+  markdown: string;
+  fullText: string;
+  links: Link[];
+}

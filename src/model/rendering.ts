@@ -1,0 +1,82 @@
+// What passes between a renderer and the crawl.
+import type { HeaderMap } from './exchange.ts';
+import type { Warning } from './outcome.ts';
+
+/** A request that a page makes, in the Fetch standard's terms. It comes from the sandbox, so none of it is trusted. */
+export interface PageRequest {
+  url: string;
+  method: string;
+  headers: HeaderMap;
+  body?: Uint8Array;
+  /** `data` is XHR and fetch; `document` is a frame's page. */
+  destination: 'script' | 'style' | 'data' | 'document' | 'worker';
+  mode: 'cors' | 'no-cors' | 'same-origin';
+  credentials: 'omit' | 'same-origin' | 'include';
+  redirect: 'follow' | 'error' | 'manual';
+}
+
+export interface PageResponse {
+  /** An opaque answer has no status, headers or body, unless it is a script or a style sheet for the engine to run. */
+  type: 'basic' | 'cors' | 'opaque' | 'opaqueredirect';
+  url: string;
+  redirected: boolean;
+  status: number;
+  statusText: string;
+  /** Only those that the page may read. */
+  headers: HeaderMap;
+  body: Uint8Array;
+  /** Set for scripts and style sheets: the same for the same bytes, so that they are sent and compiled once. */
+  digest?: string;
+}
+
+/** The network as one page may use it, bound to that page's origin. */
+export interface PageNetwork {
+  /** Resolves to `undefined` where a browser would report a network error. Never rejects. */
+  fetch(request: PageRequest, signal?: AbortSignal): Promise<PageResponse | undefined>;
+  /** `document.cookie` as the page may read it now. */
+  readCookies(): string;
+  writeCookie(line: string): void;
+  /** Abandons requests in flight, and says which requests' loss may have left the page incomplete. */
+  close(): Warning[];
+}
+
+export interface RenderJob {
+  /** With its fragment, when that is a route. */
+  url: string;
+  html: string;
+  /** The WHATWG name of the page's encoding, which its scripts and query strings inherit. */
+  encoding: string;
+  contentType: string;
+  referrer: string;
+  userAgent: string;
+  locale: string;
+  /** The time that the page's scripts may run for. Waiting for the network, or for other pages, is free. */
+  scriptTimeoutMs: number;
+  /** Pages with different keys never share a process. */
+  isolation: string;
+  /** Called once for each attempt at the page. The renderer closes what it opens. */
+  openNetwork(): PageNetwork;
+  /** Aborting rejects the render with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+export interface Rendering {
+  /**
+   * The page after its scripts, with shadow trees as `<template shadowrootmode>`.
+   * Absent when the scripts had to be stopped, and the static page stands.
+   */
+  html?: string;
+  /** `location.href` at the end, which `pushState` may have moved. */
+  url: string;
+  /** Where scripts tried to take the visitor: `location`, `window.open`. */
+  navigations: string[];
+  warnings: Warning[];
+  /** Web APIs that the page reached for and the engine lacks. */
+  missingApis: string[];
+}
+
+export interface Renderer {
+  /** Rejects only when the job's signal aborts: whatever the page does ends in a `Rendering`. */
+  render(job: RenderJob): Promise<Rendering>;
+  close(): Promise<void>;
+}
