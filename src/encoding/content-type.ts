@@ -1,0 +1,21 @@
+const ESSENCE = /^[\s"']*([\w!#$%&*+.^`|~-]+\/[\w!#$%&*+.^`|~-]+)/;
+const CHARSET = /(?:^|[;\s])charset\s*=[\s"']*([^\s"';]+)/;
+
+/**
+ * Reads a `Content-Type`, in lower case; `type` is empty when it names none. Of several values the last wins, and
+ * keeps the charset of an earlier one of its type (Fetch, "extract a MIME type").
+ */
+export function parseContentType(header: string | null | undefined): { type: string; charset?: string } {
+  let type = '';
+  let charset: string | undefined;
+  for (const value of header?.toLowerCase().match(/(?:[^,"]+|"[^"]*"?)+/g) ?? []) {
+    const essence = ESSENCE.exec(value)?.[1];
+    if (essence === '*/*') continue;
+    if (essence && type && essence !== type) charset = undefined;
+    type = essence ?? type;
+    charset = CHARSET.exec(value)?.[1] ?? charset;
+  }
+  return charset ? { type, charset } : { type };
+}
+
+export const isXmlType = (type: string): boolean => type.endsWith('/xml') || type.endsWith('+xml');

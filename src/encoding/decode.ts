@@ -1,0 +1,40 @@
+import { getBOMEncoding, legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
+import { isXmlType, parseContentType } from './content-type.ts';
+import { metaEncoding, xmlEncoding } from './declared.ts';
+import { guessEncoding, unmarkedUtf16 } from './guess.ts';
+
+interface Decoded {
+  text: string;
+  /** The WHATWG name, in lower case. */
+  encoding: string;
+}
+
+const named = (label: string | undefined) => (label ? normalizeEncoding(label) : null);
+
+/** Decodes a page as the HTML standard does. The address's country is a hint when the encoding must be guessed. */
+export function decodeHtml(bytes: Uint8Array, hints: { contentType?: string; url?: string | URL } = {}): Decoded {
+  const { type, charset } = parseContentType(hints.contentType);
+  const xml = isXmlType(type);
+  const encoding =
+    getBOMEncoding(bytes) ??
+    named(charset) ??
+    unmarkedUtf16(bytes) ??
+    (xml ? (xmlEncoding(bytes) ?? metaEncoding(bytes)) : (metaEncoding(bytes) ?? xmlEncoding(bytes))) ??
+    guessEncoding(bytes, hints.url) ??
+    (xml ? 'utf-8' : 'windows-1252');
+  return { text: legacyHookDecode(bytes, encoding), encoding };
+}
+
+/** Decodes anything but a page: by its byte order mark, its charset, its XML declaration, `fallback` or a guess. */
+export function decodeText(bytes: Uint8Array, hints: { contentType?: string; fallback?: string } = {}): Decoded {
+  const { type, charset } = parseContentType(hints.contentType);
+  const encoding =
+    getBOMEncoding(bytes) ??
+    named(charset) ??
+    (isXmlType(type) ? xmlEncoding(bytes) : undefined) ??
+    named(hints.fallback) ??
+    unmarkedUtf16(bytes) ??
+    guessEncoding(bytes) ??
+    'utf-8';
+  return { text: legacyHookDecode(bytes, encoding), encoding };
+}

@@ -1,0 +1,26 @@
+// This entry point also gives the percent-encoder its multi-byte encodings.
+import { normalizeEncoding } from '@exodus/bytes/encoding.js';
+import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
+
+const SENT_AS_UTF8 = new Set(['utf-8', 'utf-16le', 'utf-16be', 'replacement']);
+const SCHEMES_WITH_LEGACY_QUERIES = new Set(['http:', 'https:', 'ftp:', 'file:']);
+const SPECIAL_QUERY_SET = ' "#\'<>';
+const NON_ASCII = /[\u0080-\uffff]/;
+
+/** Parses an address as a page in `encoding` would: the path in UTF-8, the query in the page's own encoding. */
+export function resolveUrl(href: string, base: string | URL | undefined, encoding: string): URL | undefined {
+  let url: URL;
+  try {
+    url = new URL(href, base);
+  } catch {
+    return undefined;
+  }
+  if (encoding === 'utf-8' || !NON_ASCII.test(href)) return url;
+  if (SENT_AS_UTF8.has(normalizeEncoding(encoding) ?? 'utf-8')) return url;
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: the URL standard strips exactly these
+  const query = /^[^?#]*\?([^#]*)/.exec(href.replace(/[\t\n\r]|(?<![\0- ])[\0- ]+$/g, ''))?.[1];
+  if (query && SCHEMES_WITH_LEGACY_QUERIES.has(url.protocol)) {
+    url.search = `?${percentEncodeAfterEncoding(encoding, query, SPECIAL_QUERY_SET)}`;
+  }
+  return url;
+}
