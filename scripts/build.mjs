@@ -36,16 +36,29 @@ const TARGETS = {
       entryPoints: { sandbox: 'src/render/light/child/main.ts' },
       platform: 'node',
       format: 'cjs',
+      // A stack trace gives a page the receiver and the function of any frame that is not strict.
+      banner: { js: "'use strict';" },
       outExtension: { '.js': '.cjs' },
     }),
 
-  realm: () =>
-    bundle({
-      entryPoints: { realm: 'src/realm/index.ts' },
-      platform: 'neutral',
-      mainFields: ['module', 'main'],
-      format: 'iife',
-    }),
+  // Each is one strict expression, which leaves no name behind in a page's global scope.
+  realm() {
+    const shared = { platform: 'neutral', mainFields: ['module', 'main'], format: 'iife', globalName: 'bundle' };
+    const wrapped = (head, tail) => ({
+      banner: { js: `(${head} => {'use strict';` },
+      footer: { js: `return bundle;})${tail}` },
+    });
+    return Promise.all([
+      bundle({ ...shared, ...wrapped('()', '()'), entryPoints: { realm: 'src/realm/index.ts' } }),
+      bundle({
+        ...shared,
+        // The libraries get these from the realm, rather than from globals that a page may have replaced.
+        ...wrapped('({ queueTask, queueMicrotask, structuredClone, DOMException, AbortController })', ''),
+        define: { 'globalThis.setImmediate': 'queueTask' },
+        entryPoints: { 'realm-streams': 'web-streams-polyfill', 'realm-indexeddb': 'fake-indexeddb' },
+      }),
+    ]);
+  },
 
   types() {
     execFileSync(process.execPath, [toolPath('typescript', 'tsc'), '-p', 'tsconfig.types.json'], {

@@ -1,0 +1,63 @@
+// A sandbox process may have been taken over by a page, so what it says is rebuilt here from checked parts.
+import type { Warning } from '../../model/outcome.ts';
+import type { PageRequest, Rendering } from '../../model/rendering.ts';
+import { MAX_ADDRESS_LENGTH, MAX_DETAIL_LENGTH, MAX_LIST_LENGTH } from './limits.ts';
+
+const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
+const HEADER_VALUE = /^[\t\x20-\x7e\x80-\xff]*$/;
+
+const fields = (value: unknown) => (typeof value === 'object' && value ? value : {}) as Record<string, unknown>;
+const list = (value: unknown): unknown[] => (Array.isArray(value) ? value.slice(0, MAX_LIST_LENGTH) : []);
+const oneOf = <const Option>(value: unknown, ...options: Option[]) => options.find((option) => option === value);
+
+function address(value: unknown): URL | undefined {
+  return typeof value === 'string' && value.length <= MAX_ADDRESS_LENGTH && URL.canParse(value)
+    ? new URL(value)
+    : undefined;
+}
+
+const webAddress = (value: unknown) => {
+  const url = address(value);
+  return url?.protocol === 'http:' || url?.protocol === 'https:' ? url.href : undefined;
+};
+
+/** One short line that is safe to print. */
+export const checkDetail = (value: unknown): string =>
+  typeof value === 'string' ? value.slice(0, MAX_DETAIL_LENGTH).replace(/[\p{Cc}\p{Cs}]+/gu, ' ') : '';
+
+export function checkRequest(value: unknown): PageRequest | undefined {
+  const given = fields(value);
+  const url = webAddress(given.url);
+  const method = typeof given.method === 'string' && TOKEN.test(given.method) ? given.method : undefined;
+  const destination = oneOf(given.destination, 'script', 'style', 'data', 'document', 'worker');
+  const mode = oneOf(given.mode, 'cors', 'no-cors', 'same-origin');
+  const credentials = oneOf(given.credentials, 'omit', 'same-origin', 'include');
+  const redirect = oneOf(given.redirect, 'follow', 'error', 'manual');
+  if (!url || !method || !destination || !mode || !credentials || !redirect) return undefined;
+  const headers: [string, string][] = [];
+  for (const [name, text] of Object.entries(fields(given.headers))) {
+    if (!TOKEN.test(name) || typeof text !== 'string' || !HEADER_VALUE.test(text)) return undefined;
+    headers.push([name.toLowerCase(), text]);
+  }
+  return { url, method, headers: Object.fromEntries(headers), destination, mode, credentials, redirect };
+}
+
+function checkWarning(value: unknown): Warning[] {
+  const given = fields(value);
+  const code = oneOf(given.code, 'script-error', 'limit');
+  const url = webAddress(given.url);
+  return code ? [{ code, ...(url ? { url } : {}), detail: checkDetail(given.detail) }] : [];
+}
+
+export function checkReport(value: unknown, pageUrl: string): Rendering {
+  const given = fields(value);
+  const moved = address(given.url);
+  return {
+    url: moved && moved.href !== pageUrl && moved.origin === address(pageUrl)?.origin ? moved.href : pageUrl,
+    navigations: list(given.navigations).flatMap((url) => webAddress(url) ?? []),
+    warnings: list(given.warnings).flatMap(checkWarning),
+    missingApis: list(given.missingApis).flatMap((name) =>
+      typeof name === 'string' && /^[\w.]{1,60}$/.test(name) ? name : [],
+    ),
+  };
+}

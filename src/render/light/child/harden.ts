@@ -1,0 +1,41 @@
+// Should an object of this realm ever reach a page, it must lead nowhere: code generation is off by a flag, and this
+// takes away the rest.
+import process from 'node:process';
+import { runInNewContext } from 'node:vm';
+
+const POWERS = ['binding', '_linkedBinding', 'dlopen', 'getBuiltinModule', 'mainModule', 'kill', '_kill', 'execve'];
+const GLOBALS = ['process', 'fetch', 'WebSocket', 'EventSource', 'BroadcastChannel', 'navigator', 'require', 'module'];
+
+function freezeAll(roots: unknown[]): void {
+  const seen = new Set<unknown>([globalThis]);
+  for (const value of roots) {
+    if (Object(value) !== value || seen.has(value)) continue;
+    seen.add(Object.freeze(value));
+    roots.push(Object.getPrototypeOf(value));
+    for (const key of Reflect.ownKeys(value as object)) {
+      const property = Object.getOwnPropertyDescriptor(value, key);
+      roots.push(property?.value, property?.get, property?.set);
+    }
+  }
+}
+
+export function harden(): void {
+  for (const name of POWERS) Reflect.deleteProperty(process, name);
+  for (const name of GLOBALS) Reflect.deleteProperty(globalThis, name);
+  for (const name of Object.keys(process.env)) if (name !== 'TZ' && name !== 'LC_ALL') delete process.env[name];
+  const standard: string[] = runInNewContext('Object.getOwnPropertyNames(globalThis)');
+  const unnamed = [
+    async () => {},
+    function* () {},
+    async function* () {},
+    [].values(),
+    ''[Symbol.iterator](),
+    new Map().values(),
+    new Set().values(),
+    ''.matchAll(/./g),
+  ];
+  freezeAll([
+    ...standard.filter((name) => name !== 'console').map((name) => Reflect.get(globalThis, name)),
+    ...unnamed,
+  ]);
+}

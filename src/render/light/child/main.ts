@@ -1,0 +1,35 @@
+// A sandbox process. It holds several pages, and runs each until it settles or must wait for the network.
+import process from 'node:process';
+import { harden } from './harden.ts';
+import { Page, runningPage } from './page.ts';
+import { receive, send } from './pipe.ts';
+
+const pages = new Map<number, Page>();
+
+function serve(): void {
+  const woken = new Set<Page>();
+  for (const delivery of receive()) {
+    const { message } = delivery;
+    if (message.type === 'open') pages.set(message.page, new Page(message.page, message.timeoutMs));
+    const page = pages.get(message.page);
+    if (!page) continue;
+    if (message.type === 'close') {
+      pages.delete(message.page);
+      woken.delete(page);
+    } else {
+      page.inbox.push(delivery);
+      woken.add(page);
+    }
+  }
+  for (const page of woken) page.run();
+  // Node frees dead contexts only as its own loop turns.
+  setImmediate(serve);
+}
+
+// Windows sends Ctrl-C to every process on the console. The crawler decides when this one ends.
+process.on('SIGINT', () => {});
+process.on('unhandledRejection', (reason, promise) => runningPage()?.rejected(promise, reason));
+process.on('rejectionHandled', () => {});
+harden();
+send({ type: 'ready', pid: process.pid });
+setImmediate(serve);

@@ -1,0 +1,84 @@
+import { performance } from 'node:perf_hooks';
+import process from 'node:process';
+import { type Realm, STEP } from '../../../realm/host.ts';
+import { MAX_MESSAGE_BYTES } from '../limits.ts';
+import { type Bridge, checkpoint, createBridge } from './bridge.ts';
+import { isOwnError } from './crossing.ts';
+import { announce, type Delivery, send } from './pipe.ts';
+
+const MAX_REPORT_LENGTH = 1024 * 1024;
+const MAX_SNAPSHOT_BYTES = MAX_MESSAGE_BYTES - 4 * MAX_REPORT_LENGTH;
+
+let running: Page | undefined;
+
+/** One page runs at a time, and leaves no microtask behind, so whatever happens meanwhile is its doing. */
+export const runningPage = (): Page | undefined => running;
+
+function cpuMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+export class Page {
+  readonly inbox: Delivery[] = [];
+  readonly #id: number;
+  #bridge: Bridge | undefined;
+  #remainingMs: number;
+
+  constructor(id: number, timeoutMs: number) {
+    this.#id = id;
+    this.#remainingMs = timeoutMs;
+  }
+
+  /** Takes what has arrived, and runs tasks until there are none. */
+  run(): void {
+    announce(this.#id);
+    running = this;
+    try {
+      this.#bridge ??= createBridge(this.#id);
+      this.#bridge.enter();
+      for (const delivery of this.inbox.splice(0)) this.#bridge.deliver(delivery);
+      const state = this.#runTasks(this.#bridge.realm);
+      if (state !== STEP.waiting) this.#settle(this.#bridge.realm, state === STEP.ran);
+    } catch (error) {
+      const detail = isOwnError(error) ? error.message : 'they broke built-in objects that it relies on.';
+      send({ type: 'broken', page: this.#id, detail });
+    }
+    checkpoint();
+    this.#bridge?.leave();
+    running = undefined;
+  }
+
+  rejected(promise: unknown, reason: unknown): void {
+    this.#bridge?.rejected(promise, reason);
+  }
+
+  #runTasks(realm: Realm): number {
+    const startCpu = cpuMs();
+    // Processor time cannot pass faster than the clock, which is the cheaper to read.
+    let checkAt = performance.now() + this.#remainingMs;
+    let state = realm.step();
+    while (state === STEP.ran) {
+      if (performance.now() >= checkAt) {
+        const left = this.#remainingMs - (cpuMs() - startCpu);
+        if (left <= 0) break;
+        checkAt = performance.now() + left;
+      }
+      state = realm.step();
+    }
+    this.#remainingMs -= cpuMs() - startCpu;
+    return state;
+  }
+
+  #settle(realm: Realm, outOfTime: boolean): void {
+    const html: unknown = realm.snapshot();
+    const report: unknown = realm.report();
+    if (typeof html !== 'string' || typeof report !== 'string' || report.length > MAX_REPORT_LENGTH) {
+      throw new Error('the page left no readable result.');
+    }
+    if (html.length * 3 > MAX_SNAPSHOT_BYTES && Buffer.byteLength(html) > MAX_SNAPSHOT_BYTES) {
+      throw new Error(`the page grew beyond ${MAX_SNAPSHOT_BYTES / 2 ** 20} MB of HTML.`);
+    }
+    send({ type: 'settled', page: this.#id, report: JSON.parse(report), outOfTime }, html);
+  }
+}

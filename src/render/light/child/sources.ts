@@ -1,0 +1,33 @@
+// The text of scripts, with what V8 made of it, kept from page to page.
+import type { Buffer } from 'node:buffer';
+import type { Script } from 'node:vm';
+import { INLINE_CACHE } from '../limits.ts';
+import type { SourceNote } from '../messages.ts';
+import { Recent } from '../recent.ts';
+
+export interface Source {
+  text: string;
+  /** A compiled script carries its address, for stack traces and `import()`. */
+  compiled?: { url: string | undefined; script: Script };
+  /** A module belongs to one context, so only its code can be kept: once it has been seen twice. */
+  moduleCode?: Buffer | 'seen';
+}
+
+const files = new Map<string, Source>();
+const inline = new Recent<Source>(INLINE_CACHE);
+
+export function takeSource({ key, forget }: SourceNote, body: Buffer): Source {
+  const source = (key && files.get(key)) || { text: body.toString() };
+  if (key) files.set(key, source);
+  for (const old of forget) files.delete(old);
+  return source;
+}
+
+export function inlineSource(text: string): Source {
+  const known = inline.get(text);
+  if (known) return known;
+  // A copy, since the text may be a slice that keeps a whole page alive.
+  const source = { text: ` ${text}`.slice(1) };
+  inline.add(source.text, source, text.length);
+  return source;
+}

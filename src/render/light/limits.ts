@@ -1,0 +1,32 @@
+// The limits on sandbox processes. Those on a page's own behaviour are in realm/runtime/limits.ts.
+const MB = 1024 * 1024;
+
+export const HEAP_LIMIT_MB = 512;
+/** The heap limit ignores buffers, so the parent also watches resident memory. */
+export const RESIDENT_LIMIT = 1024 * MB;
+/** A process that has grown this large, or has served this many pages, takes no more: V8 never frees some of a page. */
+export const RETIRE_AT_RESIDENT = 400 * MB;
+export const RETIRE_AFTER_PAGES = 2000;
+export const RETIRE_WHEN_IDLE_MS = 30_000;
+
+export const PAGES_PER_PROCESS = 16;
+/** Another process starts only when each one holds this many pages. */
+export const PAGES_BEFORE_ANOTHER_PROCESS = 3;
+export const START_TIMEOUT_MS = 30_000;
+/** A page over its time stops itself between tasks. This much later, its process is killed. */
+export const KILL_GRACE_MS = 300;
+
+export const MAX_MESSAGE_BYTES = 64 * MB;
+export const MAX_REQUESTS_IN_FLIGHT = 2000;
+export const MAX_ADDRESS_LENGTH = 32_768;
+export const MAX_COOKIE_LENGTH = 8192;
+/** For each list in a rendering: warnings, navigations and missing APIs. */
+export const MAX_LIST_LENGTH = 100;
+export const MAX_DETAIL_LENGTH = 300;
+
+/** What each process keeps compiled, in characters of source and in scripts. */
+export const FILE_CACHE = { size: 32 * MB, entries: 2000 };
+export const INLINE_CACHE = { size: 2 * MB, entries: 500 };
+
+/** Deeper elements become siblings, as in Chromium. */
+export const MAX_TREE_DEPTH = 512;

@@ -1,0 +1,85 @@
+import type { RenderJob } from '../../model/rendering.ts';
+import { createLauncher } from './launch.ts';
+import { PAGES_BEFORE_ANOTHER_PROCESS, PAGES_PER_PROCESS } from './limits.ts';
+import { Sandbox } from './sandbox.ts';
+import type { Ending } from './session.ts';
+
+interface Waiter {
+  job: RenderJob;
+  alone: boolean;
+  settle(ending: Ending | Promise<Ending>): void;
+}
+
+export interface Pool {
+  /** One attempt at a page: `alone` in a new process that takes no other. */
+  run(job: RenderJob, alone: boolean): Promise<Ending>;
+  close(): Promise<void>;
+}
+
+/** A process has one default locale, so that parts pages too. */
+const keyOf = (job: RenderJob) => JSON.stringify([job.isolation, job.locale]);
+
+/** Up to `size` processes take pages. As many again may be finishing their last ones. */
+export function createPool(size: number): Pool {
+  const launch = createLauncher();
+  const keys = new Map<Sandbox, string>();
+  const waiting: Waiter[] = [];
+  let closed = false;
+
+  function place({ job, alone }: Waiter): Sandbox | undefined {
+    const alive = [...keys.keys()].filter((sandbox) => !sandbox.ended);
+    const open = alive.filter((sandbox) => !sandbox.retiring).sort((a, b) => a.load - b.load);
+    const key = keyOf(job);
+    const best = alone ? undefined : open.find((sandbox) => keys.get(sandbox) === key);
+    const full = open.length >= size;
+    const crowded = alive.length >= 2 * size;
+    if (best && (best.load < PAGES_BEFORE_ANOTHER_PROCESS || full || crowded)) {
+      return best.load < PAGES_PER_PROCESS ? best : undefined;
+    }
+    if (crowded) return undefined;
+    if (full && !alone) open[0]?.retire();
+    const sandbox: Sandbox = new Sandbox(
+      (listener) => launch(job.locale, listener),
+      () =>
+        queueMicrotask(() => {
+          if (sandbox.ended) void sandbox.end().then(() => keys.delete(sandbox));
+          dispatch();
+        }),
+    );
+    sandbox.retiring = alone;
+    keys.set(sandbox, key);
+    return sandbox;
+  }
+
+  function dispatch(): void {
+    for (let next = waiting[0]; next; next = waiting[0]) {
+      if (next.job.signal?.aborted) next.settle({ kind: 'aborted' });
+      else if (closed)
+        next.settle({ kind: 'suspect', fault: 'sandbox-failed', detail: 'it was closed', certain: true });
+      else {
+        const sandbox = place(next);
+        if (!sandbox) return;
+        next.settle(sandbox.run(next.job));
+      }
+      waiting.shift();
+    }
+  }
+
+  return {
+    run: (job, alone) =>
+      new Promise((resolve) => {
+        const abort = () => resolve({ kind: 'aborted' });
+        const settle: Waiter['settle'] = (ending) => {
+          job.signal?.removeEventListener('abort', abort);
+          resolve(ending);
+        };
+        job.signal?.addEventListener('abort', abort);
+        waiting.push({ job, alone, settle });
+        dispatch();
+      }),
+    async close() {
+      closed = true;
+      await Promise.all([...keys.keys()].map((sandbox) => sandbox.end()));
+    },
+  };
+}

@@ -1,0 +1,130 @@
+import { decodeText } from '../../encoding/decode.ts';
+import type { PageNetwork, PageRequest, PageResponse, Rendering, RenderJob } from '../../model/rendering.ts';
+import { checkDetail, checkReport, checkRequest } from './checks.ts';
+import { MAX_COOKIE_LENGTH, MAX_REQUESTS_IN_FLIGHT } from './limits.ts';
+import type { FromSandbox, ToSandbox } from './messages.ts';
+import type { Recent } from './recent.ts';
+import type { Frame } from './wire.ts';
+
+export type Fault = 'script-timeout' | 'script-memory' | 'sandbox-failed';
+
+/** How one attempt at a page ended. */
+export type Ending =
+  | { kind: 'rendered'; rendering: Rendering; outOfTime: boolean }
+  /** `certain` when nothing but the page itself can have been the cause. */
+  | { kind: 'suspect'; fault: Fault; detail: string; certain: boolean }
+  /** The process ended on another page's account. */
+  | { kind: 'bystander' }
+  | { kind: 'aborted' };
+
+export interface Channel {
+  send(message: ToSandbox, body?: Uint8Array | string): void;
+  /** The scripts and style sheets that the process has. */
+  sources: Recent<true>;
+}
+
+/** One attempt at one page, as the crawler sees it: it answers what the page asks for. */
+export class Session {
+  readonly job: RenderJob;
+  chargedMs = 0;
+  /** Whether the page has ever shared its process with a running page. */
+  hadCompany = false;
+  readonly #page: number;
+  readonly #channel: Channel;
+  readonly #network: PageNetwork;
+  readonly #requests = new Map<number, AbortController>();
+  readonly #onEnd: (ending: Ending) => void;
+  readonly #abort = () => this.end({ kind: 'aborted' });
+  #ended = false;
+
+  constructor(page: number, job: RenderJob, channel: Channel, onEnd: (ending: Ending) => void) {
+    this.job = job;
+    this.#page = page;
+    this.#channel = channel;
+    this.#onEnd = onEnd;
+    this.#network = job.openNetwork();
+    job.signal?.addEventListener('abort', this.#abort);
+    const { url, encoding, contentType, referrer, userAgent, locale } = job;
+    const settings = { url, encoding, contentType, referrer, userAgent, locale };
+    channel.send({ type: 'open', page, settings, timeoutMs: job.scriptTimeoutMs }, job.html);
+  }
+
+  get isWaiting(): boolean {
+    return this.#requests.size > 0;
+  }
+
+  receive({ message, body }: Frame<FromSandbox>): void {
+    switch (message.type) {
+      case 'request':
+        void this.#request(Number(message.id), checkRequest(message.request), message.hasBody ? body : undefined);
+        break;
+      case 'abort':
+        this.#requests.get(message.id)?.abort();
+        break;
+      case 'read-cookies':
+        this.#channel.send({ type: 'cookies', page: this.#page, value: this.#network.readCookies() });
+        break;
+      case 'write-cookie': {
+        const { line } = message;
+        if (typeof line === 'string' && line.length <= MAX_COOKIE_LENGTH) this.#network.writeCookie(line);
+        break;
+      }
+      case 'settled': {
+        const rendering = checkReport(message.report, this.job.url);
+        if (body.length > 0) rendering.html = body.toString();
+        this.end({ kind: 'rendered', rendering, outOfTime: message.outOfTime === true });
+        break;
+      }
+      case 'broken':
+        this.end({ kind: 'suspect', fault: 'sandbox-failed', detail: checkDetail(message.detail), certain: true });
+        break;
+      default:
+        throw new Error('it sent a message of an unknown type');
+    }
+  }
+
+  end(ending: Ending): void {
+    if (this.#ended) return;
+    this.#ended = true;
+    this.job.signal?.removeEventListener('abort', this.#abort);
+    this.#channel.send({ type: 'close', page: this.#page });
+    const warnings = this.#network.close();
+    if (ending.kind === 'rendered') ending.rendering.warnings.unshift(...warnings);
+    this.#onEnd(ending);
+  }
+
+  async #request(id: number, request: PageRequest | undefined, body: Uint8Array | undefined): Promise<void> {
+    if (!request || this.#requests.has(id) || this.#requests.size >= MAX_REQUESTS_IN_FLIGHT) {
+      this.#channel.send({ type: 'response', page: this.#page, id });
+      return;
+    }
+    const controller = new AbortController();
+    this.#requests.set(id, controller);
+    // Only data can be aborted, and a signal is costly to make.
+    const signal = request.destination === 'data' ? controller.signal : undefined;
+    const response = await this.#network.fetch(body ? { ...request, body } : request, signal).catch(() => undefined);
+    this.#requests.delete(id);
+    if (this.#ended) return;
+    if (response) this.#respond(id, request, response);
+    else this.#channel.send({ type: 'response', page: this.#page, id });
+  }
+
+  #respond(id: number, { destination, mode }: PageRequest, { body, digest, ...head }: PageResponse): void {
+    const { send, sources } = this.#channel;
+    const message = { type: 'response', page: this.#page, id, head } as const;
+    if (destination === 'data' || destination === 'document') {
+      send(message, body);
+      return;
+    }
+    const contentType = head.headers['content-type'];
+    // Modules, which are always fetched with CORS, and workers do not inherit the page's encoding.
+    const fallback = mode === 'no-cors' && destination !== 'worker' ? this.job.encoding : 'utf-8';
+    const key = digest && `${digest} ${contentType} ${fallback}`;
+    if (key && sources.get(key)) {
+      send({ ...message, source: { key, forget: [] } });
+      return;
+    }
+    const { text } = decodeText(body, { contentType, fallback });
+    send({ ...message, source: { key, forget: key ? sources.add(key, true, text.length) : [] } }, text);
+  }
+}
