@@ -17,7 +17,6 @@ export function resolveUrl(href: string, base: string | URL | undefined, encodin
   }
   if (encoding === 'utf-8' || !NON_ASCII.test(href)) return url;
   if (SENT_AS_UTF8.has(normalizeEncoding(encoding) ?? 'utf-8')) return url;
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: the URL standard strips exactly these
   const query = /^[^?#]*\?([^#]*)/.exec(href.replace(/[\t\n\r]|(?<![\0- ])[\0- ]+$/g, ''))?.[1];
   if (query && SCHEMES_WITH_LEGACY_QUERIES.has(url.protocol)) {
     url.search = `?${percentEncodeAfterEncoding(encoding, query, SPECIAL_QUERY_SET)}`;

@@ -1,0 +1,26 @@
+import { getDomain } from 'tldts';
+
+/** The address without `user:password@` and without its fragment. */
+export const bareAddress = (url: URL): string => `${url.protocol}//${url.host}${requestTarget(url)}`;
+
+/** Path and query as they go on the wire. `URL.search` would lose the `?` of an empty query. */
+export function requestTarget({ href, protocol }: URL): string {
+  const end = href.indexOf('#');
+  return href.slice(href.indexOf('/', protocol.length + 2), end < 0 ? undefined : end);
+}
+
+export const isHttp = (url: URL): boolean => url.protocol === 'https:' || url.protocol === 'http:';
+
+/** An IPv6 address loses its brackets. */
+export const unbracketed = (hostname: string): string => (hostname[0] === '[' ? hostname.slice(1, -1) : hostname);
+
+/** The registrable domain, or the whole host where there is none, as with an IP address. */
+export const siteOf = ({ hostname }: URL): string => getDomain(hostname, { allowPrivateDomains: true }) ?? hostname;
+
+export function parseUrl(text: string, base?: string | URL): URL | undefined {
+  try {
+    return new URL(text, base);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,77 @@
+import { LRUCache } from 'lru-cache';
+import { Cookie, CookieJar, MemoryCookieStore } from 'tough-cookie';
+import { decodeText } from '../encoding/index.ts';
+import { bareAddress, siteOf } from './address.ts';
+
+const MAX_COOKIE_BYTES = 4096;
+const MAX_COOKIES_PER_SITE = 180;
+const MAX_COOKIE_SITES = 5000;
+
+/** Who reads or writes: a request made from the cookie's own site, one from another site, or `document.cookie`. */
+export type CookieAccess = 'same-site' | 'cross-site' | 'script';
+
+export interface Cookies {
+  read(url: URL, access: CookieAccess): string;
+  write(url: URL, line: string, access: CookieAccess): void;
+}
+
+// Cookies are bytes, but the jar trims 0xA0 as a space, and that byte ends many a UTF-8 character.
+// So high bytes stand in the jar as private-use characters.
+const shield = (bytes: string) => bytes.replace(/[\x80-\xff]/g, (c) => String.fromCharCode(c.charCodeAt(0) + 0xf700));
+const unshield = (text: string) => text.replace(/[\uf780-\uf7ff]/g, (c) => String.fromCharCode(c.charCodeAt(0) & 0xff));
+
+/** As in Chromium, a cookie that names no `SameSite` is `Lax`. */
+const permits = (cookie: Cookie, access: CookieAccess) => access !== 'cross-site' || cookie.sameSite === 'none';
+
+function dropOldest(store: MemoryCookieStore): void {
+  const all = Object.values(store.idx).flatMap((paths) =>
+    Object.values(paths).flatMap((named) => Object.values(named)),
+  );
+  if (all.length <= MAX_COOKIES_PER_SITE) return;
+  const used = (cookie: Cookie) => Number(cookie.lastAccessed);
+  all.sort((a, b) => used(a) - used(b) || a.creationIndex - b.creationIndex);
+  // Filling the store anew also clears the empty domains and paths that removal would leave behind.
+  store.removeAllCookies(() => {});
+  for (const cookie of all.slice(-MAX_COOKIES_PER_SITE)) store.putCookie(cookie, () => {});
+}
+
+export function createCookies(): Cookies {
+  const sites = new LRUCache<string, { jar: CookieJar; store: MemoryCookieStore }>({ max: MAX_COOKIE_SITES });
+
+  function open(site: string) {
+    const store = new MemoryCookieStore();
+    const opened = { store, jar: new CookieJar(store, { looseMode: true }) };
+    sites.set(site, opened);
+    return opened;
+  }
+
+  return {
+    read(url, access) {
+      const jar = sites.size > 0 ? sites.get(siteOf(url))?.jar : undefined;
+      if (!jar) return '';
+      const found = jar.getCookiesSync(bareAddress(url), { http: access !== 'script', sort: true });
+      const pairs = found.filter((cookie) => permits(cookie, access)).map((cookie) => cookie.cookieString());
+      const bytes = unshield(pairs.join('; '));
+      return access === 'script' ? decodeText(Buffer.from(bytes, 'latin1'), { fallback: 'utf-8' }).text : bytes;
+    },
+
+    write(url, line, access) {
+      const bytes = access === 'script' ? Buffer.from(line).toString('latin1') : line;
+      if (bytes.length > 2 * MAX_COOKIE_BYTES || /[^\t -~\x80-\xff]/.test(bytes)) return;
+      const cookie = Cookie.parse(shield(bytes), { loose: true });
+      if (!cookie || cookie.key.length + cookie.value.length > MAX_COOKIE_BYTES || !permits(cookie, access)) return;
+      // The jar would count `Max-Age` from the last use rather than from now.
+      if (typeof cookie.maxAge === 'number') {
+        cookie.expires = new Date(cookie.maxAge > 0 ? Date.now() + Math.min(cookie.maxAge, 2 ** 31) * 1000 : 0);
+        cookie.maxAge = null;
+      }
+      const site = siteOf(url);
+      // A host with no registrable domain may still name itself, which the jar takes for a public suffix.
+      if (cookie.domain === url.hostname && site === url.hostname && /^[\d.]+$|^[^.]+$/.test(site))
+        cookie.domain = null;
+      const { jar, store } = sites.get(site) ?? open(site);
+      jar.setCookieSync(cookie, bareAddress(url), { http: access !== 'script', ignoreError: true });
+      dropOldest(store);
+    },
+  };
+}

@@ -1,0 +1,66 @@
+// Errors of the network, in plain words.
+import type { Blocked, Failed } from '../../model/exchange.ts';
+import type { FailReason } from '../../model/outcome.ts';
+import { ONLY_PRIVATE_ADDRESSES } from '../dns.ts';
+import { privateAddressBlock } from '../private-address.ts';
+
+export const failed = (reason: FailReason, detail: string, passing = false): Failed => ({
+  kind: 'failed',
+  reason,
+  detail,
+  passing,
+});
+
+export const tooLarge = (limit: number): Failed =>
+  failed('too-large', `The body is larger than the limit of ${limit.toLocaleString('en')} bytes (--max-size).`);
+
+export const cutShort = (): Failed => failed('connection', 'The body was cut short.', true);
+
+export const stopped = (): Failed => failed('connection', 'The crawl stopped before the answer came.');
+
+const UNKNOWN_ISSUER = 'is not signed by a known authority, or its chain is incomplete';
+const CERTIFICATE_FAULTS: Record<string, string> = {
+  CERT_HAS_EXPIRED: 'has expired',
+  CERT_NOT_YET_VALID: 'is not valid yet',
+  CERT_REVOKED: 'has been revoked',
+  DEPTH_ZERO_SELF_SIGNED_CERT: 'is self-signed',
+  ERR_TLS_CERT_ALTNAME_INVALID: 'was issued for another name',
+  SELF_SIGNED_CERT_IN_CHAIN: UNKNOWN_ISSUER,
+  UNABLE_TO_GET_ISSUER_CERT: UNKNOWN_ISSUER,
+  UNABLE_TO_GET_ISSUER_CERT_LOCALLY: UNKNOWN_ISSUER,
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE: UNKNOWN_ISSUER,
+};
+
+const CONNECTION_FAULTS: Record<string, string> = {
+  ECONNREFUSED: 'refused the connection',
+  ECONNRESET: 'closed the connection before it had answered',
+  EPIPE: 'closed the connection before it had answered',
+  EHOSTUNREACH: 'cannot be reached',
+  ENETUNREACH: 'cannot be reached from this network',
+  ETIMEDOUT: 'did not accept the connection in time',
+};
+
+export const isParseError = (error: NodeJS.ErrnoException): boolean => error.code?.startsWith('HPE_') === true;
+
+export function describeError(error: NodeJS.ErrnoException, url: URL): Failed | Blocked {
+  const { code = '', message } = error;
+  const { host, hostname } = url;
+  if (code === ONLY_PRIVATE_ADDRESSES) return privateAddressBlock(url);
+  if (code === 'ENOTFOUND') return failed('dns', `The name ${hostname} was not found in DNS.`);
+  if (error.syscall === 'getaddrinfo') return failed('dns', `The DNS look-up of ${hostname} failed (${code}).`, true);
+  if (code === 'HPE_HEADER_OVERFLOW') return failed('bad-response', `The headers from ${host} are too large.`);
+  if (isParseError(error)) return failed('bad-response', `The answer from ${host} is not valid HTTP.`);
+  if (code in CERTIFICATE_FAULTS || /CERT|^INVALID_(CA|PURPOSE)$|^PATH_LENGTH/.test(code)) {
+    const fault = CERTIFICATE_FAULTS[code] ?? `cannot be trusted (${code})`;
+    return failed('tls', `The certificate of ${host} ${fault}; --insecure accepts it anyway.`);
+  }
+  if (code === 'EPROTO' || /^ERR_(SSL|TLS)_/.test(code)) {
+    const cause = /SSL routines:[^:]*:([^:]+)/.exec(message)?.[1] ?? code;
+    if (/wrong version number|packet length too long/.test(cause)) {
+      return failed('tls', `${host} does not speak TLS; its address may begin with http://.`);
+    }
+    return failed('tls', `TLS with ${host} failed (${cause}); --insecure also accepts old versions and ciphers.`);
+  }
+  if (code.startsWith('ERR_INVALID_')) return failed('connection', `The request to ${host} is not valid: ${message}.`);
+  return failed('connection', `${host} ${CONNECTION_FAULTS[code] ?? `could not be asked (${code || message})`}.`, true);
+}

@@ -1,0 +1,123 @@
+// The HTTP cache that pages share. It holds raw answers: each page's own rules are applied to them afterwards.
+import { LRUCache } from 'lru-cache';
+import type { Answer, Exchange, HeaderMap } from '../../model/exchange.ts';
+import { unlessAborted } from '../abort.ts';
+import { bareAddress } from '../address.ts';
+import type { GateRequest, Send } from '../client.ts';
+import type { Cookies } from '../cookies.ts';
+import { forbidsStoring, freshUntil } from './freshness.ts';
+
+const MAX_CACHE_BYTES = 64 * 1024 * 1024;
+const MAX_VARIANTS = 4;
+
+/** Requests with these headers get an answer that is theirs alone. */
+const BYPASSING = /^(authorization|range|if-.*)$/;
+
+interface Entry {
+  answer: Answer;
+  variant: string;
+  freshUntil: number;
+}
+
+/** With `share`, requests for the same thing at the same time go on the wire as one. */
+export type HttpCache = (request: GateRequest, share: boolean) => Promise<Exchange>;
+
+const roughSize = (entries: Entry[], address: string) =>
+  entries.reduce(
+    (sum, { answer, variant }) =>
+      sum + answer.body.buffer.byteLength + JSON.stringify(answer.headers).length + variant.length,
+    1024 + 2 * address.length,
+  );
+
+function validators({ status, headers }: Answer): HeaderMap | undefined {
+  if (status !== 200) return undefined;
+  const modified = headers['last-modified'];
+  if (!headers.etag && !modified) return undefined;
+  return { ...(headers.etag && { 'if-none-match': headers.etag }), ...(modified && { 'if-modified-since': modified }) };
+}
+
+function refreshed(stored: Answer, notModified: Answer): Answer {
+  const { age: _, ...headers } = stored.headers;
+  for (const [name, value] of Object.entries(notModified.headers)) {
+    if (!name.startsWith('content-')) headers[name] = value;
+  }
+  return { ...stored, headers };
+}
+
+export function createHttpCache(send: Send, cookies: Cookies): HttpCache {
+  const stored = new LRUCache<string, Entry[]>({ maxSize: MAX_CACHE_BYTES, sizeCalculation: roughSize });
+  const loading = new Map<string, Promise<{ exchange: Exchange; variant?: string }>>();
+
+  /** What was fetched with cookies, or for one origin, never serves a request without them, or from another. */
+  const partitionOf = (request: GateRequest) => `${request.cookies} ${request.headers.origin ?? ''}`;
+
+  const cookieOf = ({ url, cookies: access }: GateRequest) => (access === 'none' ? '' : cookies.read(url, access));
+
+  function variantOf(request: GateRequest, answer: Answer, sentCookie?: string): string {
+    const names = answer.headers.vary?.toLowerCase().split(/[\s,]+/) ?? [];
+    const values = names.map((name) => (name === 'cookie' ? (sentCookie ?? cookieOf(request)) : request.headers[name]));
+    return JSON.stringify([partitionOf(request), ...values]);
+  }
+
+  async function load(request: GateRequest, address: string, stale: Entry | undefined) {
+    const conditions = stale && validators(stale.answer);
+    const cookie = cookieOf(request);
+    let skipped = false;
+    let exchange = await send({
+      ...request,
+      headers: { ...request.headers, ...conditions },
+      skipBody(status, headers) {
+        skipped = request.skipBody?.(status, headers) ?? false;
+        return skipped;
+      },
+    });
+    if (exchange.kind !== 'answer') return { exchange };
+    if (stale && conditions && exchange.status === 304) exchange = refreshed(stale.answer, exchange);
+
+    const now = Date.now();
+    const entry = {
+      answer: exchange,
+      variant: variantOf(request, exchange, cookie),
+      freshUntil: freshUntil(exchange, now),
+    };
+    const entries = (stored.peek(address) ?? []).filter((other) => other !== stale && other.variant !== entry.variant);
+    if (!skipped && !forbidsStoring(exchange) && (entry.freshUntil > now || validators(exchange)))
+      entries.unshift(entry);
+    if (entries.length > 0) stored.set(address, entries.slice(0, MAX_VARIANTS));
+    else stored.delete(address);
+    return { exchange, variant: entry.variant };
+  }
+
+  return async function through(request, share): Promise<Exchange> {
+    const address = bareAddress(request.url);
+    const { method, headers, signal } = request;
+    if (method !== 'GET' || Object.keys(headers).some((name) => BYPASSING.test(name))) {
+      const exchange = await send(request);
+      if (!/^(GET|HEAD|OPTIONS)$/.test(method)) stored.delete(address);
+      return exchange;
+    }
+
+    const entry = stored.get(address)?.find(({ answer, variant }) => variant === variantOf(request, answer));
+    const reload = /no-cache|no-store|max-age=0/i.test(headers['cache-control'] ?? headers.pragma ?? '');
+    if (entry && entry.freshUntil > Date.now() && !reload) return entry.answer;
+    if (!share) return (await load(request, address, entry)).exchange;
+
+    const key = `${partitionOf(request)} ${address}`;
+    const running = loading.get(key);
+    if (!running) {
+      const work = load(request, address, entry).finally(() => loading.delete(key));
+      loading.set(key, work);
+      return (await work).exchange;
+    }
+    // When the page that asked first gives up, the next one asks.
+    const shared = await unlessAborted(
+      running.catch(() => undefined),
+      signal,
+    );
+    if (!shared) return through(request, true);
+    const { exchange, variant } = shared;
+    const usable =
+      exchange.kind !== 'answer' || (!forbidsStoring(exchange) && variant === variantOf(request, exchange));
+    return usable ? exchange : through(request, false);
+  };
+}

@@ -1,0 +1,113 @@
+// The network of one page: its limits, its retries, and the record of what it did not get.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Warning, WarningCode } from '../../model/outcome.ts';
+import type { PageNetwork, PageRequest, PageResponse } from '../../model/rendering.ts';
+import { onAbort } from '../abort.ts';
+import { bareAddress, isHttp, parseUrl, siteOf } from '../address.ts';
+import type { Cookies } from '../cookies.ts';
+import { retryDelay } from '../retry.ts';
+import type { RequestSettings } from '../settings.ts';
+import type { HttpCache } from './cache.ts';
+import { checkRequest } from './check-request.ts';
+import { type Page, pageFetch, Refusal } from './page-fetch.ts';
+
+const MAX_PAGE_REQUESTS = 2000;
+const MAX_PAGE_BYTES = 128 * 1024 * 1024;
+const MAX_ADDRESS_LENGTH = 64 * 1024;
+const MAX_RETRIES = 2;
+const MAX_RETRY_WAIT_MS = 5000;
+const MAX_WARNINGS = 20;
+const MAX_WARNING_ADDRESS_LENGTH = 2048;
+
+interface Shared {
+  cache: HttpCache;
+  cookies: Cookies;
+  settingsFor(url: URL): RequestSettings;
+}
+
+function createPage({ cache, settingsFor }: Shared, url: URL): Page {
+  const { thirdParty, retries } = settingsFor(url);
+  let requests = 0;
+  let bytes = 0;
+
+  const ask: Page['ask'] = async (request, share) => {
+    for (let attempt = 1; ; attempt++) {
+      if (++requests > MAX_PAGE_REQUESTS)
+        throw new Refusal('limit', `The page made over ${MAX_PAGE_REQUESTS} requests.`);
+      bytes += request.body?.length ?? 0;
+      const exchange = bytes <= MAX_PAGE_BYTES ? await cache({ ...request, urgent: true }, share) : undefined;
+      if (exchange?.kind === 'answer') bytes += exchange.body.length;
+      if (!exchange || bytes > MAX_PAGE_BYTES) {
+        throw new Refusal('limit', `The page's requests carried over ${MAX_PAGE_BYTES / 2 ** 20} MiB.`);
+      }
+      // A request that ran out of time has already cost the page its whole wait.
+      const timedOut = exchange.kind === 'failed' && exchange.reason === 'timeout';
+      const mayRetry = request.method === 'GET' && !timedOut && attempt <= Math.min(retries, MAX_RETRIES);
+      const delay = mayRetry ? retryDelay(exchange, attempt) : undefined;
+      if (delay !== undefined && delay <= MAX_RETRY_WAIT_MS) await sleep(delay, undefined, { signal: request.signal });
+      else if (exchange.kind === 'answer') return exchange;
+      else throw new Refusal(exchange.kind === 'blocked' ? 'request-blocked' : 'request-failed', exchange.detail);
+    }
+  };
+  return { url, site: siteOf(url), thirdParty, ask };
+}
+
+export function openPageNetwork(shared: Shared, pageUrl: URL, crawlSignal?: AbortSignal): PageNetwork {
+  const page = createPage(shared, new URL(bareAddress(pageUrl)));
+  const inFlight = new Set<AbortController>();
+  const warnings = new Map<string, Warning>();
+  let closed = crawlSignal?.aborted ?? false;
+
+  function abandon(): void {
+    closed = true;
+    for (const controller of inFlight) controller.abort();
+  }
+  const stopListening = onAbort(crawlSignal, abandon);
+
+  function warn(code: WarningCode, address: URL, detail: string): void {
+    const url = address.href.slice(0, MAX_WARNING_ADDRESS_LENGTH);
+    // A limit is told once, and always: it explains every loss after it.
+    const key = code === 'limit' ? detail : url;
+    if (!warnings.has(key) && (code === 'limit' || warnings.size < MAX_WARNINGS))
+      warnings.set(key, { code, url, detail });
+  }
+
+  async function load(given: PageRequest, signal: AbortSignal): Promise<PageResponse | undefined> {
+    const parsed = parseUrl(given.url, page.url);
+    if (!parsed || !isHttp(parsed)) return undefined;
+    const url = new URL(bareAddress(parsed));
+    try {
+      const request = url.href.length > MAX_ADDRESS_LENGTH ? 'The address is too long.' : checkRequest(given);
+      if (typeof request === 'string') throw new Refusal('request-blocked', request);
+      const { response, status } = await pageFetch(page, request, url, signal);
+      if (signal.aborted) return undefined;
+      if (status >= 400) warn('request-failed', url, `${url.host} answered with status ${status}.`);
+      return response;
+    } catch (error) {
+      if (signal.aborted) return undefined;
+      if (!(error instanceof Refusal)) warn('request-failed', url, 'The request could not be sent.');
+      else if (error.code) warn(error.code, url, error.message);
+      return undefined;
+    }
+  }
+
+  return {
+    async fetch(request, signal) {
+      if (closed || signal?.aborted) return undefined;
+      const controller = new AbortController();
+      const unlink = onAbort(signal, () => controller.abort());
+      inFlight.add(controller);
+      const response = await load(request, controller.signal).catch(() => undefined);
+      inFlight.delete(controller);
+      unlink();
+      return response;
+    },
+    readCookies: () => shared.cookies.read(page.url, 'script'),
+    writeCookie: (line) => shared.cookies.write(page.url, String(line), 'script'),
+    close() {
+      stopListening();
+      abandon();
+      return [...warnings.values()];
+    },
+  };
+}

@@ -1,0 +1,142 @@
+// One request of a page, through its redirects: the Fetch standard's "main fetch".
+import { parseContentType } from '../../encoding/index.ts';
+import type { Answer, HeaderMap } from '../../model/exchange.ts';
+import type { WarningCode } from '../../model/outcome.ts';
+import type { PageRequest, PageResponse } from '../../model/rendering.ts';
+import { bareAddress, siteOf } from '../address.ts';
+import type { GateRequest } from '../client.ts';
+import { ACCEPT_PAGE } from '../identity.ts';
+import { redirectTarget } from '../redirect.ts';
+import { refererFor } from '../referer.ts';
+import { corsAllows, preflightAllows, preflightHeaders } from './cors.ts';
+import { codeRefusal, emptyResponse, isCode, pageResponse } from './response.ts';
+import { isBadPort, isMediaAddress, isMediaType, isTracker } from './unwanted.ts';
+
+const MAX_REDIRECTS = 20;
+
+/** A network error, as the page sees it. One without a `code` is not worth a warning. */
+export class Refusal extends Error {
+  code?: WarningCode;
+
+  constructor(code?: WarningCode, detail?: string) {
+    super(detail);
+    this.code = code;
+  }
+}
+
+export interface Page {
+  url: URL;
+  site: string;
+  thirdParty: boolean;
+  /** Throws a `Refusal` when no answer comes. */
+  ask(request: Omit<GateRequest, 'urgent'>, share: boolean): Promise<Answer>;
+}
+
+const ACCEPT: Partial<Record<PageRequest['destination'], string>> = {
+  document: ACCEPT_PAGE,
+  style: 'text/css,*/*;q=0.1',
+};
+
+const isMedia = (status: number, headers: HeaderMap) =>
+  status < 300 && isMediaType(parseContentType(headers['content-type']).type);
+
+function admit(page: Page, request: PageRequest, url: URL, sameSite: boolean): void {
+  if (isMediaAddress(url) || (!sameSite && isTracker(url.hostname))) throw new Refusal();
+  if (url.origin === page.url.origin) return;
+  if (request.destination === 'document') throw new Refusal();
+  if (!sameSite && !page.thirdParty) {
+    throw new Refusal('request-blocked', `${url.host} is another site, which --no-third-party shuts out.`);
+  }
+  if (request.mode === 'same-origin')
+    throw new Refusal('request-failed', "It may only come from the page's own origin.");
+  if (isBadPort(url.port)) throw new Refusal('request-blocked', `Port ${url.port} is closed to pages.`);
+}
+
+function checkResourcePolicy({ headers }: Answer, sameSite: boolean): void {
+  const policy = headers['cross-origin-resource-policy'];
+  if (policy === 'same-origin' || (policy === 'same-site' && !sameSite)) {
+    throw new Refusal('request-failed', 'Its Cross-Origin-Resource-Policy shuts this page out.');
+  }
+}
+
+const without = (headers: HeaderMap, names: RegExp) =>
+  Object.fromEntries(Object.entries(headers).filter(([name]) => !names.test(name)));
+
+/** `status` is the true one, which an opaque response hides. */
+export async function pageFetch(
+  page: Page,
+  request: PageRequest,
+  first: URL,
+  signal: AbortSignal,
+): Promise<{ response: PageResponse; status: number }> {
+  const credentialed = request.credentials === 'include';
+  let { method, headers, body } = request;
+  let url = first;
+  let origin = page.url.origin;
+  // Once a request has left the page's origin or site, coming back does not restore its rights.
+  let type: 'basic' | 'cors' | 'opaque' = 'basic';
+  let leftSite = false;
+
+  for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
+    const sameOrigin = url.origin === page.url.origin;
+    const sameSite = sameOrigin || siteOf(url) === page.site;
+    admit(page, request, url, sameSite);
+    if (!sameOrigin) type = request.mode === 'cors' ? 'cors' : 'opaque';
+    leftSite ||= !sameSite;
+
+    const context: HeaderMap = {};
+    const referer = refererFor(page.url, url);
+    if (referer) context.referer = referer;
+    if (type === 'cors' || (method !== 'GET' && method !== 'HEAD')) context.origin = origin;
+
+    const preflight = type === 'cors' && preflightHeaders(method, headers);
+    if (preflight) {
+      const asking = { url, method: 'OPTIONS', headers: { ...context, ...preflight }, signal };
+      const answer = await page.ask({ ...asking, cookies: 'none' }, false);
+      if (!corsAllows(answer, origin, credentialed) || !preflightAllows(answer, method, headers, credentialed)) {
+        throw new Refusal('request-failed', `${url.host} does not allow this request from the page's origin (CORS).`);
+      }
+    }
+
+    const withCookies = credentialed || (request.credentials === 'same-origin' && type === 'basic');
+    const cookies = !withCookies ? 'none' : leftSite ? 'cross-site' : 'same-site';
+    const all = { accept: ACCEPT[request.destination] ?? '*/*', ...headers, ...context };
+    const answer = await page.ask(
+      { url, method, headers: all, body, cookies, signal, skipBody: isMedia },
+      isCode(request),
+    );
+    const { status } = answer;
+    if (isMedia(status, answer.headers)) throw new Refusal();
+    if (type === 'cors' && !corsAllows(answer, origin, credentialed)) {
+      const refusal =
+        status >= 400 ? `answered with status ${status}` : "does not let the page's origin read it (CORS)";
+      throw new Refusal('request-failed', `${url.host} ${refusal}.`);
+    }
+    if (type === 'opaque' && !sameOrigin) checkResourcePolicy(answer, sameSite);
+
+    const target = redirectTarget(answer);
+    if (!target) {
+      const refusal = isCode(request) && status < 300 && codeRefusal(request, answer, type === 'opaque');
+      if (refusal) throw new Refusal('request-failed', refusal);
+      // Where another origin redirects to is that origin's secret.
+      const seen = type === 'opaque' ? { url: first, redirected: false } : { url, redirected: hops > 0 };
+      return { status, response: pageResponse(request, answer, { ...seen, type, url: bareAddress(seen.url) }) };
+    }
+    if (request.redirect === 'manual') return { status, response: emptyResponse('opaqueredirect', bareAddress(first)) };
+    if (request.redirect !== 'follow')
+      throw new Refusal('request-failed', 'It redirects, which the page had ruled out.');
+    if (target === 'invalid') throw new Refusal('request-failed', 'It redirects to an address that cannot be fetched.');
+
+    if (status === 303 ? method !== 'HEAD' : status < 303 && method === 'POST') {
+      method = 'GET';
+      body = undefined;
+      headers = without(headers, /^content-(encoding|language|location|type)$/);
+    }
+    if (target.origin !== url.origin) {
+      headers = without(headers, /^authorization$/);
+      if (!sameOrigin) origin = 'null';
+    }
+    url = new URL(bareAddress(target));
+  }
+  throw new Refusal('request-failed', `It redirects more than ${MAX_REDIRECTS} times.`);
+}

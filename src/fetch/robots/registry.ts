@@ -1,0 +1,127 @@
+// Fetches and remembers each origin's robots.txt: RFC 9309, sections 2.3 and 2.4.
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
+import type { Blocked, Exchange, Failed } from '../../model/exchange.ts';
+import { unlessAborted } from '../abort.ts';
+import { isHttp, requestTarget } from '../address.ts';
+import type { Send } from '../client.ts';
+import { stopped } from '../http/failure.ts';
+import { redirectTarget } from '../redirect.ts';
+import { retryDelay } from '../retry.ts';
+import type { GateOptions, RequestSettings } from '../settings.ts';
+import { agentTokens } from './agent.ts';
+import { parseRobots, type RobotsFile } from './parse.ts';
+import { isAllowed } from './rules.ts';
+
+const MAX_ROBOTS_REDIRECTS = 10;
+const MAX_ROBOTS_BYTES = 32 * 1024 * 1024;
+const MAX_CACHE_BYTES = 32 * 1024 * 1024;
+const RULES_KEPT_MS = 24 * 3_600_000;
+const UNREACHABLE_KEPT_MS = 30_000;
+
+type Verdict = ({ kind: 'file' } & RobotsFile) | Blocked | Failed;
+
+const ALLOW_ALL: Verdict = { kind: 'file', rules: [], sitemaps: [] };
+const NETWORK_FAULTS = new Set(['dns', 'connection', 'tls', 'timeout']);
+
+interface Robots {
+  /** Why `url` may not be asked for, if there is a reason. */
+  refusal(url: URL, signal?: AbortSignal): Promise<Blocked | Failed | undefined>;
+  close(): void;
+}
+
+function roughSize(verdict: Verdict): number {
+  if (verdict.kind !== 'file') return 1024;
+  return [...verdict.rules, ...verdict.sitemaps].reduce((sum, { length }) => sum + length + 160, 1024);
+}
+
+function unreachable(origin: string, exchange: Exchange): Blocked {
+  const cause = exchange.kind === 'answer' ? `status ${exchange.status}` : exchange.detail.replace(/\.$/, '');
+  const detail = `${origin}/robots.txt could not be read (${cause}), so nothing there is fetched without --ignore-robots.`;
+  return { kind: 'blocked', reason: 'robots-unreachable', detail };
+}
+
+export function createRobots({ pacer, settingsFor }: GateOptions, send: Send): Robots {
+  const known = new LRUCache<string, Verdict>({ maxSize: MAX_CACHE_BYTES, sizeCalculation: roughSize });
+  const loading = new Map<string, Promise<Verdict>>();
+  // Many requests wait for one file, so only closing abandons it.
+  const closing = new AbortController();
+  const { signal } = closing;
+  setMaxListeners(0, signal);
+
+  async function download(origin: string): Promise<Exchange> {
+    let url = new URL('/robots.txt', origin);
+    for (let hops = 0; ; hops++) {
+      const exchange = await send({
+        url,
+        method: 'GET',
+        headers: { accept: 'text/plain,*/*;q=0.8' },
+        cookies: 'same-site',
+        urgent: true,
+        signal,
+        maxSize: MAX_ROBOTS_BYTES,
+        skipBody: (status) => status >= 300,
+      });
+      if (exchange.kind === 'blocked' && hops > 0) return unreachable(origin, exchange);
+      const target = exchange.kind === 'answer' && redirectTarget(exchange);
+      if (!(target instanceof URL) || hops === MAX_ROBOTS_REDIRECTS) return exchange;
+      url = target;
+    }
+  }
+
+  async function judge(origin: string, settings: RequestSettings): Promise<Verdict> {
+    for (let attempt = 1; ; attempt++) {
+      const exchange = await download(origin);
+      if (exchange.kind === 'blocked') return exchange;
+      // The caller reports the true cause and retries it, as it would for the page itself.
+      if (exchange.kind === 'failed' && NETWORK_FAULTS.has(exchange.reason)) {
+        return { ...exchange, detail: exchange.detail.replace(/(;|\.$)/, ' (on the request for robots.txt)$1') };
+      }
+      if (exchange.kind === 'answer' && exchange.status < 500 && exchange.status !== 429) {
+        if (exchange.status >= 300) return ALLOW_ALL;
+        const { body, headers } = exchange;
+        return { kind: 'file', ...parseRobots(body, agentTokens(settings.userAgent), headers['content-type']) };
+      }
+      const delay = attempt <= settings.retries ? retryDelay(exchange, attempt) : undefined;
+      if (delay === undefined) return unreachable(origin, exchange);
+      await sleep(delay, undefined, { signal });
+    }
+  }
+
+  async function load(url: URL, settings: RequestSettings): Promise<Verdict> {
+    try {
+      const verdict = await judge(url.origin, settings);
+      if (verdict.kind === 'file') {
+        known.set(url.origin, verdict, { ttl: RULES_KEPT_MS });
+        if (verdict.crawlDelayMs) pacer.setCrawlDelay(url, verdict.crawlDelayMs);
+      } else if (verdict.reason === 'robots-unreachable') {
+        known.set(url.origin, verdict, { ttl: UNREACHABLE_KEPT_MS });
+      }
+      return verdict;
+    } catch (error) {
+      if (signal.aborted) return stopped();
+      throw error;
+    } finally {
+      loading.delete(url.origin);
+    }
+  }
+
+  return {
+    async refusal(url, waiting) {
+      const settings = settingsFor(url);
+      if (settings.ignoreRobots || !isHttp(url)) return undefined;
+      let verdict = known.get(url.origin);
+      if (!verdict) {
+        waiting?.throwIfAborted();
+        const work = loading.get(url.origin) ?? load(url, settings);
+        loading.set(url.origin, work);
+        verdict = await unlessAborted(work, waiting);
+      }
+      if (verdict.kind !== 'file') return verdict;
+      if (isAllowed(verdict.rules, requestTarget(url))) return undefined;
+      return { kind: 'blocked', reason: 'robots', detail: `${url.origin}/robots.txt disallows this address.` };
+    },
+    close: () => closing.abort(),
+  };
+}

@@ -1,0 +1,53 @@
+// Matching of paths against rules: RFC 9309, sections 2.2.2 and 2.2.3.
+
+export interface Rule {
+  allow: boolean;
+  /** The pattern's literal parts, between its wildcards. */
+  parts: string[];
+  /** Whether it ends in `$`. */
+  anchored: boolean;
+  /** The longer of two matching patterns wins. */
+  length: number;
+}
+
+/** One spelling for each path: unreserved characters bare, delimiters as written, every other byte escaped. */
+function normalize(bytes: string): string {
+  return bytes.replace(/%([\da-f]{2})|[^\w.~/?:@!&()+,;=[\]-]/gi, (found, hex?: string) => {
+    const code = hex ? Number.parseInt(hex, 16) : found.charCodeAt(0);
+    const character = String.fromCharCode(code);
+    return /[\w.~-]/.test(character) ? character : `%${code.toString(16).toUpperCase().padStart(2, '0')}`;
+  });
+}
+
+/** `pattern` holds a byte to a character. */
+export function compileRule(allow: boolean, pattern: string): Rule {
+  const anchored = pattern.endsWith('$');
+  const parts = (anchored ? pattern.slice(0, -1) : pattern).split(/\*+/).map(normalize);
+  return { allow, parts, anchored, length: parts.join('*').length + Number(anchored) };
+}
+
+/** The earliest place for each part is always the best one, so nothing is ever tried twice. */
+function matches({ parts, anchored }: Rule, path: string): boolean {
+  const first = parts[0] ?? '';
+  if (!path.startsWith(first)) return false;
+  if (parts.length === 1) return !anchored || path.length === first.length;
+  let position = first.length;
+  for (let i = 1; i < parts.length; i++) {
+    const part = parts[i] ?? '';
+    if (anchored && i === parts.length - 1) return path.length - part.length >= position && path.endsWith(part);
+    const found = path.indexOf(part, position);
+    if (found < 0) return false;
+    position = found + part.length;
+  }
+  return true;
+}
+
+/** Puts the rule that would win first. */
+export const byPrecedence = (a: Rule, b: Rule): number => b.length - a.length || Number(b.allow) - Number(a.allow);
+
+/** `rules` are in order of precedence; `target` is a path with its query. */
+export function isAllowed(rules: Rule[], target: string): boolean {
+  if (rules.length === 0 || target === '/robots.txt') return true;
+  const path = normalize(target);
+  return rules.find((rule) => matches(rule, path))?.allow ?? true;
+}

@@ -1,0 +1,25 @@
+import type { Pacer } from '../model/exchange.ts';
+
+export interface RequestSettings {
+  userAgent: string;
+  /** An e-mail address for the `From` header. */
+  contact?: string;
+  locale: string;
+  /** Milliseconds for the whole request, without its wait for a turn. */
+  timeout: number;
+  retries: number;
+  /** Unpacked bytes. */
+  maxSize: number;
+  ignoreRobots: boolean;
+  allowPrivate: boolean;
+  insecure: boolean;
+  /** Whether a page may load from other registrable domains. */
+  thirdParty: boolean;
+}
+
+export interface GateOptions {
+  pacer: Pacer;
+  settingsFor(url: URL): RequestSettings;
+  /** Whether this is a start address's own host and port, which may be private. */
+  isStartHost(url: URL): boolean;
+}
