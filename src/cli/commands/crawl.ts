@@ -1,0 +1,34 @@
+import { startCrawl } from '../../crawl/run.ts';
+import { jsonLine } from '../../export/jsonl.ts';
+import type { CrawlOptions } from '../../input/request.ts';
+import { DEFAULT_STORE } from '../flags.ts';
+import { interruptible } from '../interrupt.ts';
+import { ProgressDisplay } from '../progress.ts';
+import { summaryLines } from '../summary.ts';
+import { counted, note, number } from '../terminal.ts';
+
+export async function crawlCommand(addresses: string[], { json, ...options }: CrawlOptions & { json?: boolean }) {
+  const display = new ProgressDisplay();
+  const summary = await interruptible((signal) => {
+    signal.addEventListener('abort', () => display.log('Stopping; pages in progress get a moment to finish.'));
+    const run = startCrawl(addresses, { ...options, signal }, DEFAULT_STORE);
+    run.on('start', ({ scope, stored, pending }) => {
+      note(`Scope: ${scope}`);
+      if (stored > 0 && pending > 0)
+        note(`Resuming with ${counted(stored, 'page')} stored and ${number(pending)} pending.`);
+    });
+    run.on('progress', (progress) => display.update(progress));
+    // A start address's failure may turn out to be the crawl's, which is then said once, as the error.
+    let heldBack: string | undefined;
+    run.on('fail', ({ url, detail, depth }) => {
+      const line = `Failed: ${url}: ${detail}`;
+      if (depth === 0 && heldBack === undefined) heldBack = line;
+      else display.log(line);
+    });
+    run.on('done', () => heldBack && display.log(heldBack));
+    return run.done.finally(() => display.clear());
+  });
+  if (!summary) return;
+  if (json) process.stdout.write(jsonLine(summary));
+  else for (const line of summaryLines(summary)) note(line);
+}

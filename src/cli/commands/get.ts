@@ -1,0 +1,37 @@
+import { type FetchedPage, fetchPage, type GetOptions } from '../../crawl/get.ts';
+import { decodeText } from '../../encoding/index.ts';
+import { jsonLine } from '../../export/jsonl.ts';
+import { NephilaError, wrongCall } from '../../model/errors.ts';
+import { interruptible } from '../interrupt.ts';
+import { harmless, note } from '../terminal.ts';
+
+function markupOf({ record, copy }: FetchedPage): string {
+  const kept = copy();
+  if (!kept || record.encoding === null) throw wrongCall(`${record.url} is ${record.contentType}, which has no markup`);
+  return kept.rendered ?? decodeText(kept.body, { fallback: record.encoding }).text;
+}
+
+const FORMATS = {
+  markdown: ({ record }: FetchedPage) => record.markdown,
+  text: ({ record }: FetchedPage) => record.text,
+  links: ({ record }: FetchedPage) => [...new Set(record.links.map((link) => link.url))].join('\n'),
+  html: markupOf,
+};
+
+interface Flags extends GetOptions {
+  format: keyof typeof FORMATS;
+  json?: boolean;
+}
+
+export async function getCommand(address: string, { format, json, ...options }: Flags): Promise<void> {
+  const page = await interruptible((signal) => fetchPage(address, { ...options, signal }));
+  if (!page) return;
+  const { record } = page;
+  if (json) process.stdout.write(jsonLine(record));
+  if (record.outcome !== 'stored')
+    throw new NephilaError('unreachable', `could not fetch ${record.url}: ${record.detail}`);
+  if (json) return;
+  for (const { detail, url } of record.warnings) note(`Warning: ${detail}${url ? ` (${url})` : ''}`);
+  const output = FORMATS[format](page);
+  if (output) process.stdout.write(`${process.stdout.isTTY ? harmless(output) : output}\n`);
+}

@@ -1,0 +1,37 @@
+import { type Command, Option } from 'commander';
+import { within } from '../model/errors.ts';
+import { flagOf, kebabCase, type OptionSpec, optionEntries } from '../model/options/schema.ts';
+
+export const DEFAULT_STORE = './nephila-store';
+
+/** A default that is worth a mention in help and in the reference. */
+export const shownDefault = (spec: OptionSpec): string | undefined =>
+  typeof spec.default === 'string' || typeof spec.default === 'number' ? String(spec.default) : undefined;
+
+function optionsFor(name: string, spec: OptionSpec): Option[] {
+  const { kind, help } = spec;
+  const flag = flagOf(name, spec);
+  if (kind.placeholder === undefined) {
+    // A store remembers a switch, so its opposite must exist too.
+    const opposite = new Option(`--${spec.default === true ? '' : 'no-'}${kebabCase(name)}`).hideHelp();
+    return spec.default === true ? [opposite, new Option(flag, help)] : [new Option(flag, help), opposite];
+  }
+  const fallback = shownDefault(spec);
+  const option = new Option(
+    `${flag} <${kind.placeholder}>`,
+    fallback && fallback !== 'none' ? `${help} (default: ${fallback})` : help,
+  );
+  const read = (input: string, earlier: unknown) => {
+    const value = within(flag, () => kind.read(input as never));
+    return kind.repeats ? [earlier ?? [], value].flat() : value;
+  };
+  return [option.argParser(read)];
+}
+
+/** Adds the schema's options to a command. None gets a default here, so that only what was typed replaces a store's. */
+export function addOptionFlags(command: Command, applies: (spec: OptionSpec) => boolean = () => true): Command {
+  for (const [name, spec] of optionEntries.filter(([, candidate]) => applies(candidate))) {
+    for (const option of optionsFor(name, spec)) command.addOption(option.helpGroup(`${spec.group}:`));
+  }
+  return command;
+}

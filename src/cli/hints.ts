@@ -1,0 +1,19 @@
+import { DEFAULT_STORE } from './flags.ts';
+
+const shellWord = (word: string) => (/^[\w./:@%+,=\\-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/** A command as this user would type it: in a checkout there is no `nephila` on the path. */
+export function commandLine(args: string, store?: string | null): string {
+  const viaNpmStart = process.env.npm_lifecycle_event === 'start' && process.env.npm_package_name === 'nephila';
+  const storeFlag = store && store !== DEFAULT_STORE ? ` --store ${shellWord(store)}` : '';
+  return `${viaNpmStart ? 'npm start --' : 'nephila'} ${args}${storeFlag}`;
+}
+
+export function nextSteps(store: string | null): string[] {
+  const steps = [
+    [commandLine('status', store), 'counts and broken links'],
+    [commandLine('export --out pages.jsonl', store), 'every page as a line of JSON'],
+  ] as const;
+  const width = Math.max(...steps.map(([command]) => command.length));
+  return ['Next:', ...steps.map(([command, what]) => `  ${command.padEnd(width)}   # ${what}`)];
+}

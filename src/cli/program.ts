@@ -1,0 +1,78 @@
+// Commands load their modules only when they run, which keeps `--help` quick.
+import { Command, Option } from 'commander';
+import { VERSION } from '../model/package.ts';
+import { addOptionFlags, DEFAULT_STORE } from './flags.ts';
+import { note } from './terminal.ts';
+
+const storeOption = (fallback = DEFAULT_STORE) =>
+  new Option('--store <FOLDER>', 'the store').default(fallback, fallback);
+
+export function createProgram(): Command {
+  const program = new Command('nephila')
+    .description('A web crawler that sees what a browser sees, with no browser.')
+    .version(VERSION)
+    .exitOverride()
+    .configureOutput({
+      outputError: (text) =>
+        note(
+          `nephila: ${text
+            .replace(/^error: /, '')
+            .trim()
+            .replace(/\n/g, ' ')}`,
+        ),
+    })
+    .addHelpText('after', '\nTry "nephila demo", or "nephila crawl https://example.org/docs/".');
+
+  const crawl = program
+    .command('crawl')
+    .description('Crawl into a store. The same command again resumes.')
+    .argument('[URL...]', 'start addresses; the scheme is optional')
+    .option('--store <FOLDER>', `the store (default: ${DEFAULT_STORE})`)
+    .option('--seeds <FILE>', 'a file of start addresses, one on each line')
+    .option('--config <FILE>', 'a JSON or YAML file of options')
+    .option('--add', 'take start addresses that the store does not have yet')
+    .option('--json', 'print the summary as JSON')
+    .action(async (addresses, flags) => (await import('./commands/crawl.ts')).crawlCommand(addresses, flags));
+  addOptionFlags(crawl);
+
+  const get = program
+    .command('get')
+    .description('Print one page, with no store.')
+    .argument('<URL>', 'the address; the scheme is optional')
+    .addOption(
+      new Option('--format <FORMAT>', 'what to print')
+        .choices(['markdown', 'text', 'html', 'links'])
+        .default('markdown', 'markdown'),
+    )
+    .option('--config <FILE>', 'a JSON or YAML file of options')
+    .option('--json', "print the page's record")
+    .action(async (address, flags) => (await import('./commands/get.ts')).getCommand(address, flags));
+  addOptionFlags(get, (spec) => spec.page === true);
+
+  program
+    .command('export')
+    .description("Write a store's pages.")
+    .addOption(storeOption())
+    .addOption(new Option('--format <FORMAT>', 'the file format').choices(['jsonl']).default('jsonl', 'jsonl'))
+    .option('--out <PATH>', 'a file instead of standard output; a .gz name compresses')
+    .option('--all', 'every address, not only stored pages')
+    .option('--json', 'with --out, print a summary as JSON')
+    .action(async (flags) => (await import('./commands/export.ts')).exportCommand(flags));
+
+  program
+    .command('status')
+    .description("Show a store's counts and broken links, or one address's story.")
+    .argument('[URL]', 'an address to explain')
+    .addOption(storeOption())
+    .option('--json', 'print JSON')
+    .action(async (address, flags) => (await import('./commands/status.ts')).statusCommand(address, flags));
+
+  program
+    .command('demo')
+    .description('Crawl a bundled script-driven blog, and show what a plain crawler misses.')
+    .addOption(storeOption('./nephila-demo'))
+    .option('--json', 'print the comparison as JSON')
+    .action(async (flags) => (await import('./commands/demo.ts')).demoCommand(flags));
+
+  return program;
+}

@@ -1,0 +1,53 @@
+import type { LeftOut, Summary } from '../crawl/summary.ts';
+import type { Reason } from '../model/outcome.ts';
+import { commandLine, nextSteps } from './hints.ts';
+import { counted, elapsed, number } from './terminal.ts';
+
+const LEFT_OUT_BECAUSE: Partial<Record<Reason, (flag: string) => string>> = {
+  scope: (flag) => `on the same site but outside the scope; ${flag} would take them`,
+  depth: (flag) => `beyond the depth limit; a higher ${flag} would take them`,
+  'host-limit': (flag) => `over a host's limit; a higher ${flag} would take them`,
+  'too-large': (flag) => `over the size limit; a higher ${flag} would take them`,
+  type: (flag) => `of other types; see ${flag}`,
+  excluded: (flag) => `matching ${flag}`,
+  'not-included': (flag) => `not matching ${flag}`,
+  robots: () => 'closed by robots.txt',
+  nofollow: () => 'linked only from nofollow pages',
+  noindex: (flag) => `marked noindex; ${flag} would store them`,
+  'private-address': (flag) => `at private addresses; ${flag} would reach them`,
+};
+
+const leftOutLine = ({ reason, count, flag }: LeftOut) =>
+  `Left out: ${counted(count, 'link')} ${LEFT_OUT_BECAUSE[reason]?.(flag) ?? `for the reason "${reason}"; see ${flag}`}.`;
+
+export const tallyList = (counts: Partial<Record<string, number>>): string =>
+  Object.entries(counts)
+    .map(([name, count]) => `${number(count ?? 0)} ${name}`)
+    .join(', ');
+
+function headline({ ending, alreadyFinished, finishedAt, seconds, added, pagesPerSecond, requests }: Summary): string {
+  if (alreadyFinished) return `This crawl finished at ${finishedAt}. Nothing was fetched.`;
+  const how =
+    ending === 'finished' ? 'Finished in' : ending === 'stopped' ? 'Stopped after' : `Reached --${ending} after`;
+  const rate = `${pagesPerSecond.toFixed(1)} a second`;
+  return `${how} ${elapsed(seconds)}: ${counted(added, 'page')} stored (${rate}), with ${counted(requests, 'request')}.`;
+}
+
+function carryOn({ ending, store }: Summary): string[] {
+  if (ending === 'finished') return [];
+  return [`To go on: ${commandLine(ending === 'max-pages' ? 'crawl --max-pages none' : 'crawl', store)}`];
+}
+
+export function summaryLines(summary: Summary): string[] {
+  const { store, stored, pending, failed, warnings, leftOut } = summary;
+  return [
+    headline(summary),
+    `${store} holds ${counted(stored, 'page')}; ${number(pending)} pending, ${number(failed)} failed.`,
+    ...(Object.keys(warnings).length > 0
+      ? [`Pages that may be incomplete (see their warnings): ${tallyList(warnings)}.`]
+      : []),
+    ...leftOut.map(leftOutLine),
+    ...carryOn(summary),
+    ...nextSteps(store),
+  ];
+}

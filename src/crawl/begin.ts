@@ -1,0 +1,71 @@
+import { reconsider } from '../frontier/reconsider.ts';
+import type { CrawlRequest } from '../input/request.ts';
+import { wrongCall } from '../model/errors.ts';
+import { readChoices } from '../model/options/read.ts';
+import { overlay, toSettings } from '../model/options/settings.ts';
+import type { PageRecord } from '../model/record.ts';
+import type { CrawlState, Store } from '../store/store.ts';
+import { openStages, type Stages } from './stages.ts';
+
+/** The start addresses' failures, if not one of them could be fetched. */
+export async function failedStarts({ archive, backlog }: Store): Promise<PageRecord[] | undefined> {
+  const { stored, noindex, pending } = await archive.counts();
+  if (stored + noindex + pending > 0) return undefined;
+  const failures: PageRecord[] = [];
+  for (const { key } of await backlog.roots()) {
+    const record = await archive.recordByKey(key);
+    if (record?.outcome === 'skipped') return undefined;
+    if (record && record.outcome !== 'redirect') failures.push(record);
+  }
+  return failures.length > 0 ? failures : undefined;
+}
+
+/** Enters the start addresses. Returns whether the store gained any. */
+async function seed(store: Store, { starts, add }: CrawlRequest): Promise<boolean> {
+  const { backlog, location } = store;
+  const failures = await failedStarts(store);
+  // A store that never got a page holds nothing worth guarding, and its address was most likely a slip.
+  if (failures && starts.length > 0 && !add) await store.clear();
+  else if (failures) await backlog.requeue(failures.map((record) => record.id));
+
+  const roots = await backlog.roots();
+  const [firstRoot] = roots;
+  if (!firstRoot && starts.length === 0)
+    throw wrongCall(`${location} has no start address yet; give one, or a --seeds file`);
+  const known = new Set(roots.map((root) => root.key));
+  const stranger = starts.find((start) => !known.has(start.key));
+  if (stranger && firstRoot && !add) {
+    throw wrongCall(
+      `${location} holds a crawl of ${firstRoot.url}; pass --add to crawl ${stranger.url} into it too, or name another --store`,
+    );
+  }
+  await backlog.addStarts(starts);
+  return stranger !== undefined;
+}
+
+/** Makes a store ready for a new or resumed crawl. Returns its stages, and the store's state as it now is. */
+export async function begin(store: Store, request: CrawlRequest): Promise<{ stages: Stages; state: CrawlState }> {
+  const earlier = await store.readState();
+  const remembered = readChoices(earlier.options ?? {});
+  const options = overlay(remembered, request.choices);
+  const settings = toSettings(options);
+  const gainedStarts = await seed(store, request);
+  await store.setStrategy(settings.overall.strategy);
+
+  const stages = openStages(settings, await store.backlog.roots());
+  try {
+    // A crawl that was cut off may not have got to what its last change of scope admitted.
+    if (gainedStarts || !earlier.finishedAt || JSON.stringify(options) !== JSON.stringify(remembered)) {
+      await reconsider(store.backlog, { ...stages, before: toSettings(remembered), now: settings });
+    }
+    const { stored, pending } = await store.archive.counts();
+    const hasWork = pending > 0 && stored < settings.overall.maxPages;
+    const startedAt = earlier.startedAt ?? new Date().toISOString();
+    const state = { options, startedAt, finishedAt: hasWork ? undefined : earlier.finishedAt };
+    await store.writeState(state);
+    return { stages, state };
+  } catch (error) {
+    await stages.close();
+    throw error;
+  }
+}

@@ -1,0 +1,84 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readRequest, type SharedOptions } from '../input/request.ts';
+import { wrongCall } from '../model/errors.ts';
+import type { PageOptions } from '../model/options/schema.ts';
+import { toSettings } from '../model/options/settings.ts';
+import type { PageRecord } from '../model/record.ts';
+import type { Task, Verdict } from '../model/visit.ts';
+import { unpack } from '../store/packing.ts';
+import { toRecord } from '../store/record.ts';
+import type { Errand } from './download.ts';
+import { openStages, type Stages } from './stages.ts';
+import { visit } from './visit.ts';
+
+const MAX_FORWARDS = 5;
+
+export interface GetOptions extends PageOptions, SharedOptions {}
+
+export interface FetchedPage {
+  record: PageRecord;
+  /** The body as it was served, and the page after its scripts. */
+  copy(): { body: Uint8Array; rendered?: string } | undefined;
+}
+
+/** Waits out failures that may pass, and goes wherever the page sends its visitor. */
+async function visitToTheEnd(first: Task, signal: AbortSignal, stages: Stages): Promise<Verdict> {
+  const errand: Omit<Errand, 'task'> = {
+    signal,
+    wants: () => true,
+    async follows(url) {
+      stages.scope.addRoot(url);
+      return true;
+    },
+  };
+  let last: Verdict | undefined;
+  for (let task = first, forwards = 0; ; ) {
+    const { end, found } = await visit({ ...errand, task }, stages);
+    const forward = found.find((discovery) => discovery.standsIn);
+    if (end.retryAt !== undefined) {
+      await sleep(end.retryAt - Date.now(), undefined, { signal });
+      task = { ...task, attempts: task.attempts + 1 };
+    } else if (forward && forwards++ < MAX_FORWARDS) {
+      last = end;
+      task = { ...first, url: forward.url, key: forward.key, host: forward.host, schemeGuessed: false };
+    } else return end.outcome === 'stored' ? end : (last ?? end);
+  }
+}
+
+export async function fetchPage(address: string | URL, options: GetOptions = {}): Promise<FetchedPage> {
+  const { starts, choices } = await readRequest(address, options);
+  const [start] = starts;
+  if (!start || starts.length > 1) throw wrongCall('give one address to get');
+  // Nothing is indexed here, so a page that asks not to be is still shown.
+  const stages = openStages(toSettings({ ...choices, maxRequests: Infinity, ignoreNoindex: true }), [
+    { ...start, given: true },
+  ]);
+  const url = new URL(start.url);
+  // A page's scripts may read any fragment, route or not.
+  url.hash = /#.*/s.exec(String(address).trim())?.[0] ?? '';
+  const place = { id: 1, depth: 0, parent: null, anchor: null };
+  const task = { ...start, url: url.href, ...place, rank: 0, attempts: 0 };
+
+  const signal = options.signal ?? new AbortController().signal;
+  const {
+    address: end,
+    response,
+    content,
+    ...verdict
+  } = await visitToTheEnd(task, signal, stages).finally(stages.close);
+  const packed = content?.packed;
+  const changedAt = packed && response?.fetchedAt;
+  return {
+    record: toRecord({
+      ...place,
+      url: end.url,
+      ...verdict,
+      ...response,
+      ...content,
+      changedAt,
+      packedText: packed?.text,
+    }),
+    copy: () =>
+      packed && { body: unpack(packed.body), rendered: packed.rendered && unpack(packed.rendered).toString() },
+  };
+}

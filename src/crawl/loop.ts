@@ -1,0 +1,154 @@
+import { setMaxListeners } from 'node:events';
+import { type Lease, Queue } from '../frontier/queue.ts';
+import { reconsider } from '../frontier/reconsider.ts';
+import type { Visit } from '../model/visit.ts';
+import type { Committed, Store } from '../store/store.ts';
+import { Alarm } from './alarm.ts';
+import { createCommitter } from './committer.ts';
+import { standIn } from './discover.ts';
+import type { Errand } from './download.ts';
+import type { Stages } from './stages.ts';
+import { visit } from './visit.ts';
+
+/** How long pages in progress may take to finish once the crawl is stopping. The rest stay pending. */
+const GRACE_MS = 2000;
+
+export type Ending = 'finished' | 'stopped' | 'max-pages' | 'max-requests' | 'max-time';
+
+export interface LoopHooks {
+  /** True while a reader of the pages has fallen behind. Call `nudge` when it catches up. */
+  isHeldBack(): boolean;
+  onCommit(committed: Committed): Promise<void>;
+}
+
+/** Keeps visits going until the frontier is empty, a limit is reached or someone calls `stop`. */
+export class Loop {
+  readonly #store: Store;
+  readonly #stages: Stages;
+  readonly #hooks: LoopHooks;
+  readonly #queue: Queue;
+  readonly #alarm = new Alarm();
+  readonly #abandon = new AbortController();
+  readonly #commit = createCommitter((visits) => this.#write(visits));
+  #visits = 0;
+  #fetching = 0;
+  #stored = 0;
+  #ending: Ending | undefined;
+  #failure: { error: unknown } | undefined;
+
+  constructor(store: Store, stages: Stages, hooks: LoopHooks) {
+    this.#store = store;
+    this.#stages = stages;
+    this.#hooks = hooks;
+    this.#queue = new Queue({ ...stages, backlog: store.backlog });
+    stages.pace.onChange = this.nudge;
+    setMaxListeners(0, this.#abandon.signal);
+  }
+
+  readonly nudge = (): void => this.#alarm.ring();
+
+  stop(ending: Ending = 'stopped'): void {
+    this.#ending ??= ending;
+    this.nudge();
+  }
+
+  async run(): Promise<Ending> {
+    const { maxTime } = this.#stages.settings.overall;
+    const timer = maxTime < Infinity ? setTimeout(() => this.stop('max-time'), maxTime) : undefined;
+    try {
+      this.#stored = (await this.#store.archive.counts()).stored;
+      while (!this.#ending) await this.#step();
+    } catch (error) {
+      this.fail(error);
+    }
+    clearTimeout(timer);
+    await this.#windDown();
+    if (this.#failure) throw this.#failure.error;
+    const { pending } = await this.#store.archive.counts();
+    return pending === 0 ? 'finished' : (this.#ending ?? 'finished');
+  }
+
+  async #step(): Promise<void> {
+    const { settings, budget } = this.#stages;
+    const { concurrency, maxPages } = settings.overall;
+    if (this.#stored >= maxPages) return this.stop('max-pages');
+    if (budget.left <= 0) return this.stop('max-requests');
+    // Any visit in progress may yet store a page, so counting them makes the limit exact.
+    const isFull =
+      this.#visits >= concurrency || this.#stored + this.#visits >= maxPages || this.#fetching >= budget.left;
+    if (isFull || this.#hooks.isHeldBack()) return this.#alarm.sleep();
+
+    const next = await this.#queue.take();
+    if (typeof next === 'object') void this.#attend(next);
+    else if (next === undefined) await this.#finishOrWiden();
+    else if (next > 0) await this.#alarm.sleep(next);
+  }
+
+  /** A start address that redirected may have brought into scope what other pages had already linked to. */
+  async #finishOrWiden(): Promise<void> {
+    const { scope, rules, settings } = this.#stages;
+    if (scope.takeWidened()) await reconsider(this.#store.backlog, { before: settings, now: settings, scope, rules });
+    else this.stop('finished');
+  }
+
+  async #attend(lease: Lease): Promise<void> {
+    const { task, skip } = lease;
+    let done: Visit | undefined;
+    this.#visits++;
+    try {
+      const result: Visit = skip
+        ? { task, redirects: [], end: { address: task, outcome: 'skipped', ...skip }, found: [] }
+        : await visit(this.#errand(lease), this.#stages);
+      await this.#commit(result);
+      done = result;
+    } catch (error) {
+      if (!this.#abandon.signal.aborted) this.fail(error);
+    }
+    if (done?.end.outcome === 'stored') this.#stored++;
+    this.#visits--;
+    lease.release(done);
+    this.nudge();
+  }
+
+  #errand(lease: Lease): Errand {
+    const stages = this.#stages;
+    this.#fetching++;
+    return {
+      task: lease.task,
+      signal: this.#abandon.signal,
+      wants: (kind, url) => stages.settings.at(url).types.some((type) => type === kind),
+      async follows(url) {
+        const target = await standIn(url, lease.task, stages);
+        return !target.skip && lease.claim(target);
+      },
+      fetched: () => {
+        this.#fetching--;
+        lease.fetched();
+        this.nudge();
+      },
+    };
+  }
+
+  async #write(visits: Visit[]): Promise<void> {
+    const committed = await this.#store.commit(visits);
+    this.#queue.wake(committed.wokenHosts);
+    await this.#hooks.onCommit(committed);
+  }
+
+  /** Ends the crawl at once, and makes `run` throw. */
+  readonly fail = (error: unknown): void => {
+    this.#failure ??= { error };
+    this.stop();
+    this.#abandon.abort();
+  };
+
+  async #windDown(): Promise<void> {
+    const grace = setTimeout(() => {
+      // Requests that the budget has paid for are seen to their end.
+      if (this.#ending === 'max-requests' && this.#stages.budget.inFlight > 0) grace.refresh();
+      else this.#abandon.abort();
+    }, GRACE_MS);
+    while (this.#visits > 0) await this.#alarm.sleep();
+    clearTimeout(grace);
+  }
+}

@@ -1,0 +1,41 @@
+import type { PageRecord } from '../model/record.ts';
+import { parseStart } from '../model/start.ts';
+import { connectStore } from '../store/open.ts';
+import { type Status, statusOf } from './status.ts';
+
+const BATCH = 32;
+
+/** A store opened for reading. It may be read while a crawl writes to it. */
+export interface CrawlStore {
+  /** The stored pages, or with `all` every address. */
+  pages(options?: { all?: boolean }): AsyncGenerator<PageRecord, void>;
+  /** One address's record, however the address is spelled. */
+  page(url: string | URL): Promise<PageRecord | undefined>;
+  status(): Promise<Status>;
+  close(): Promise<void>;
+}
+
+export async function openStore(location: string): Promise<CrawlStore> {
+  const store = await connectStore(location);
+  const { archive } = store;
+  return {
+    async *pages({ all = false } = {}) {
+      const batchAfter = all ? archive.allAfter : archive.storedAfter;
+      for (let cursor = 0, more = true; more; ) {
+        const batch = await batchAfter(cursor, BATCH);
+        more = batch.length === BATCH;
+        for (const entry of batch) {
+          cursor = entry.cursor;
+          yield entry.record;
+        }
+      }
+    },
+    async page(url) {
+      const { key, schemeGuessed } = parseStart(url);
+      const record = await archive.recordByKey(key);
+      return record ?? (schemeGuessed ? archive.recordByKey(key.replace('https:', 'http:')) : undefined);
+    },
+    status: () => statusOf(store),
+    close: () => store.close(),
+  };
+}

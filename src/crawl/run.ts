@@ -1,0 +1,131 @@
+import { EventEmitter } from 'node:events';
+import { type Addresses, type CrawlOptions, readRequest } from '../input/request.ts';
+import { wrongCall } from '../model/errors.ts';
+import type { Outcome } from '../model/outcome.ts';
+import type { PageRecord } from '../model/record.ts';
+import { connectStore } from '../store/open.ts';
+import type { Committed, Store } from '../store/store.ts';
+import type { Loop } from './loop.ts';
+import { PageFeed } from './page-feed.ts';
+import { type Beginning, runSession } from './session.ts';
+import type { Progress, Summary } from './summary.ts';
+import { temporaryFolder } from './temporary-store.ts';
+
+export interface CrawlEvents {
+  start: Beginning;
+  /** A page is in the store. */
+  page: PageRecord;
+  /** An address was left out by a rule or a guard, or at the page's own wish. */
+  skip: PageRecord;
+  fail: PageRecord;
+  progress: Progress;
+  done: Summary;
+}
+
+type Listen = <Name extends keyof CrawlEvents>(event: Name, listener: (value: CrawlEvents[Name]) => void) => CrawlRun;
+
+/** A crawl in progress. Iterating it gives the pages that this run stores; leaving the loop early stops it. */
+export interface CrawlRun extends AsyncIterable<PageRecord> {
+  readonly done: Promise<Summary>;
+  on: Listen;
+  once: Listen;
+  off: Listen;
+  /** Ends the run so that it can be resumed. Resolves as `done` does. */
+  stop(): Promise<Summary>;
+}
+
+const EVENT_OF: Partial<Record<Outcome, keyof CrawlEvents>> = {
+  stored: 'page',
+  failed: 'fail',
+  skipped: 'skip',
+  blocked: 'skip',
+  noindex: 'skip',
+  duplicate: 'skip',
+};
+
+class Run extends EventEmitter implements CrawlRun {
+  readonly done: Promise<Summary>;
+  readonly #feed = new PageFeed();
+  #loop: Loop | undefined;
+  #stopped = false;
+
+  constructor(addresses: Addresses, options: CrawlOptions, defaultStore: string | undefined) {
+    super();
+    const { signal } = options;
+    const stop = () => void this.stop();
+    this.#stopped = signal?.aborted ?? false;
+    signal?.addEventListener('abort', stop);
+    this.done = this.#execute(addresses, options, defaultStore)
+      .finally(() => {
+        signal?.removeEventListener('abort', stop);
+        this.#feed.end();
+      })
+      .then((summary) => {
+        this.emit('done', summary);
+        return summary;
+      });
+  }
+
+  stop(): Promise<Summary> {
+    this.#stopped = true;
+    this.#loop?.stop();
+    return this.done;
+  }
+
+  async *[Symbol.asyncIterator](): AsyncGenerator<PageRecord, void> {
+    // A failure reaches this reader below, so it is not an unhandled one.
+    const settled = this.done.catch(() => {});
+    try {
+      yield* this.#feed.read();
+      await this.done;
+    } finally {
+      this.stop();
+      await settled;
+    }
+  }
+
+  async #execute(addresses: Addresses, options: CrawlOptions, defaultStore: string | undefined): Promise<Summary> {
+    const request = await readRequest(addresses, options);
+    const named = request.store ?? defaultStore;
+    const create = request.starts.length > 0;
+    if (named === undefined && !create) throw wrongCall('give an address to crawl, or a store to resume');
+    const temporary = named === undefined ? temporaryFolder() : undefined;
+    const location = named ?? temporary?.path ?? '';
+
+    const store = await connectStore(location, { create });
+    try {
+      await store.hold();
+      // An open connection outlives its folder, so a reader may come to a temporary store after the crawl.
+      const kept = temporary && (await connectStore(location));
+      this.#feed.begin(async () => kept ?? connectStore(location), await store.archive.lastStoredCursor());
+      const summary = await runSession(store, request, {
+        isHeldBack: () => this.#feed.isBehind,
+        onCommit: (committed) => this.#announce(store, committed),
+        onProgress: (progress) => this.emit('progress', progress),
+        onStart: (beginning, loop) => {
+          this.#loop = loop;
+          this.#feed.onRead = loop.nudge;
+          if (this.#stopped) loop.stop();
+          this.emit('start', beginning);
+        },
+      });
+      this.#feed.end(await store.archive.lastStoredCursor());
+      return { store: named ?? null, ...summary };
+    } finally {
+      await store.close();
+      temporary?.remove();
+    }
+  }
+
+  async #announce({ archive }: Store, { settled }: Committed): Promise<void> {
+    this.#feed.add(settled.filter(({ outcome }) => outcome === 'stored').length);
+    for (const { id, outcome } of settled) {
+      const event = EVENT_OF[outcome];
+      if (event && this.listenerCount(event) > 0) this.emit(event, await archive.recordById(id));
+    }
+  }
+}
+
+/** `defaultStore` is used when neither the options nor their config file name one. */
+export const startCrawl = (addresses: Addresses, options: CrawlOptions, defaultStore?: string): CrawlRun =>
+  new Run(addresses, options, defaultStore);

@@ -1,0 +1,88 @@
+import { resolveUrl } from '../encoding/index.ts';
+import type { ResourceType } from '../model/resource-type.ts';
+import type { Unshown } from './display.ts';
+import { parseRefresh } from './refresh.ts';
+import { oneLine, plainText } from './text.ts';
+import { attribute, type Element, find, type Parent, walk } from './tree.ts';
+
+export const MAX_LINKS = 50_000;
+export const MAX_URL_LENGTH = 8192;
+const MAX_ANCHOR_LENGTH = 300;
+
+export interface FoundLink {
+  url: URL;
+  text: string;
+}
+
+export type Resolve = (href: string) => URL | undefined;
+
+/** Resolves addresses as the page's own links do: against its `<base>`, with queries in its encoding. */
+export function resolverFor(document: Parent, pageUrl: string, encoding: string): Resolve {
+  const baseElement = find(
+    document,
+    (element) => element.tagName === 'base' && attribute(element, 'href') !== undefined,
+  );
+  const declared = baseElement && resolveUrl(attribute(baseElement, 'href') ?? '', pageUrl, encoding);
+  const base = declared && !/^(data|javascript):/.test(declared.protocol) ? declared.href : pageUrl;
+  return (href) => {
+    const url = href.length > 4 * MAX_URL_LENGTH ? undefined : resolveUrl(href, base, encoding);
+    if (!url || /^(javascript|data|blob|about|vbscript):/.test(url.protocol)) return undefined;
+    if (url.username || url.password) url.username = url.password = '';
+    return url.href.length > MAX_URL_LENGTH ? undefined : url;
+  };
+}
+
+function targetOf(element: Element): string | undefined {
+  switch (element.tagName) {
+    case 'a':
+    case 'area':
+      return attribute(element, 'href');
+    case 'iframe':
+    case 'frame':
+      return attribute(element, 'src') || undefined;
+    case 'meta':
+      return refreshOf(element)?.href;
+    default:
+      return undefined;
+  }
+}
+
+export const refreshOf = (element: Element): ReturnType<typeof parseRefresh> =>
+  element.tagName === 'meta' && attribute(element, 'http-equiv')?.toLowerCase() === 'refresh'
+    ? parseRefresh(attribute(element, 'content') ?? '')
+    : undefined;
+
+/** A link's words, or failing those whatever describes it. */
+function anchorOf(element: Element, isUnshown: Unshown): string {
+  const label = (described: Element | undefined) =>
+    described && (attribute(described, 'alt') || attribute(described, 'aria-label') || attribute(described, 'title'));
+  const words = element.tagName === 'a' ? plainText(element, isUnshown) : '';
+  const text = words || label(find(element, (child) => child.tagName === 'img')) || label(element);
+  return oneLine(text ?? '', MAX_ANCHOR_LENGTH);
+}
+
+function collect(document: Parent, hrefOf: typeof targetOf, resolve: Resolve, isUnshown: Unshown): FoundLink[] {
+  const links: FoundLink[] = [];
+  walk(document, (element) => {
+    const href = links.length < MAX_LINKS ? hrefOf(element) : undefined;
+    const url = href === undefined ? undefined : resolve(href);
+    if (url) links.push({ url, text: anchorOf(element, isUnshown) });
+  });
+  return links;
+}
+
+/** In document order, hidden ones included: a closed menu still leads somewhere. */
+export const linksOf = (document: Parent, resolve: Resolve, isUnshown: Unshown): FoundLink[] =>
+  collect(document, targetOf, resolve, isUnshown);
+
+/** The images, sound and video of the wanted types that a page embeds. */
+export function mediaOf(document: Parent, types: ResourceType[], resolve: Resolve, isUnshown: Unshown): FoundLink[] {
+  const tags = types.flatMap((type) =>
+    type === 'image' ? ['img'] : type === 'audio' || type === 'video' ? [type] : [],
+  );
+  const sourceOf = (element: Element) => {
+    const owner = element.tagName === 'source' ? element.parentNode?.nodeName : element.tagName;
+    return (tags.some((tag) => tag === owner) && attribute(element, 'src')) || undefined;
+  };
+  return tags.length === 0 ? [] : collect(document, sourceOf, resolve, isUnshown);
+}

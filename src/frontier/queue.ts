@@ -1,0 +1,185 @@
+import type { Address } from '../model/address.ts';
+import type { Backlog } from '../model/backlog.ts';
+import type { CrawlSettings } from '../model/options/settings.ts';
+import type { Skip, Task, Visit } from '../model/visit.ts';
+import type { Pace } from './pace.ts';
+import { HOST_FULL, type Rules } from './rules.ts';
+import type { Scope } from './scope.ts';
+
+/** Only so many hosts are held in memory; the rest wait their turn in the store. */
+const HOSTS_AT_ONCE = 256;
+/** How often to look for work that another process has added to the store. */
+const POLL_MS = 1000;
+
+interface Lane {
+  host: string;
+  stored: number;
+  visits: number;
+  fetching: number;
+  /** The next address, or when one is due, or `empty`. Undefined when the store must be asked. */
+  head?: { task: Task; url: URL; skip?: Skip } | number | 'empty';
+}
+
+/** A task that is in someone's hands. */
+export interface Lease {
+  task: Task;
+  /** Set when the options have changed since the address was found, and now leave it out. */
+  skip?: Skip;
+  /** Asks to go on to a redirect's target in this same visit. Refused when another visit has it, or has had it. */
+  claim(address: Address): Promise<boolean>;
+  /** The page has arrived, so its host can be asked for the next. */
+  fetched(): void;
+  /** Call once the visit is committed, or without one when it was abandoned. */
+  release(visit?: Visit): void;
+}
+
+interface Parts {
+  backlog: Backlog;
+  settings: CrawlSettings;
+  scope: Scope;
+  rules: Rules;
+  pace: Pace;
+}
+
+/** Chooses what to visit next: the best address of a host that can be asked right now. */
+export class Queue {
+  readonly #parts: Parts;
+  readonly #lanes = new Map<string, Lane>();
+  /** The host of each address in progress, by its key. */
+  readonly #busy = new Map<string, string>();
+  #visits = 0;
+  #refillAt = 0;
+  /** Counts what may have outdated an answer from the store while it was awaited. */
+  #changes = 0;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** A lease; or the milliseconds to wait unless something ends sooner; or undefined when nothing is left. */
+  async take(): Promise<Lease | number | undefined> {
+    if (this.#visits === 0 || Date.now() >= this.#refillAt) await this.#refill();
+    let best: Lane | undefined;
+    let wait = POLL_MS;
+    for (const lane of this.#lanes.values()) {
+      while (lane.head === undefined) await this.#loadHead(lane);
+      if (lane.head === 'empty' && lane.visits === 0) this.#drop(lane);
+      const readyIn = this.#readyIn(lane);
+      if (readyIn > 0) wait = Math.min(wait, readyIn);
+      else if (!best || goesBefore(lane, best)) best = lane;
+    }
+    if (typeof best?.head === 'object') return this.#lease(best, best.head);
+    if (best) best.head = undefined;
+    if (best || this.#refillAt === 0) return 0;
+    return this.#lanes.size + this.#visits > 0 ? wait : undefined;
+  }
+
+  /** These hosts have new pending addresses. */
+  wake(hosts: Iterable<string>): void {
+    this.#changes++;
+    for (const host of hosts) {
+      const lane = this.#lanes.get(host);
+      if (lane) lane.head = undefined;
+      else if (this.#lanes.size < this.#capacity) this.#refillAt = 0;
+    }
+  }
+
+  get #capacity(): number {
+    return Math.max(HOSTS_AT_ONCE, 4 * this.#parts.settings.overall.concurrency);
+  }
+
+  #drop(lane: Lane): void {
+    if (this.#lanes.size >= this.#capacity || this.#visits === 0) this.#refillAt = 0;
+    this.#lanes.delete(lane.host);
+  }
+
+  async #refill(): Promise<void> {
+    const { backlog } = this.#parts;
+    this.#refillAt = Date.now() + POLL_MS;
+    for (const host of await backlog.waitingHosts(this.#capacity)) {
+      const lane = this.#lanes.get(host);
+      if (lane?.head === 'empty') lane.head = undefined;
+      if (lane || this.#lanes.size >= this.#capacity) continue;
+      this.#lanes.set(host, { host, stored: await backlog.storedOn(host), visits: 0, fetching: 0 });
+    }
+  }
+
+  async #loadHead(lane: Lane): Promise<void> {
+    const { backlog, scope, rules } = this.#parts;
+    const changes = this.#changes;
+    const busyKeys = [...this.#busy].filter(([, host]) => host === lane.host).map(([key]) => key);
+    const task = await backlog.next(lane.host, busyKeys, Date.now());
+    let head: Lane['head'] = typeof task === 'number' ? task : 'empty';
+    if (typeof task === 'object') {
+      const url = new URL(task.url);
+      await scope.prepare([url]);
+      head = {
+        task,
+        url,
+        skip: rules({ url, depth: task.depth, from: task.parent ? new URL(task.parent) : undefined }),
+      };
+    }
+    if (changes === this.#changes) lane.head = head;
+  }
+
+  #readyIn({ head, stored, visits, fetching }: Lane): number {
+    const { settings, pace } = this.#parts;
+    if (typeof head === 'number') return head - Date.now();
+    if (typeof head !== 'object') return Infinity;
+    const { maxPagesPerHost } = settings.at(head.url);
+    if (stored >= maxPagesPerHost) head.skip ??= HOST_FULL;
+    if (head.skip) return 0;
+    if (stored + visits >= maxPagesPerHost) return Infinity;
+
+    // A host gets more than its share only while room is left over, so that slow hosts cannot fill every place.
+    const { concurrency } = settings.overall;
+    const hasItsShare = visits >= Math.max(1, Math.floor(concurrency / this.#lanes.size));
+    if (hasItsShare && this.#lanes.size > 1 && concurrency - this.#visits <= Math.ceil(concurrency / 4))
+      return Infinity;
+    return pace.readyIn(head.url, fetching);
+  }
+
+  #lease(lane: Lane, { task, skip }: { task: Task; skip?: Skip }): Lease {
+    const held = new Map<string, string>();
+    const hold = ({ key, host }: Address) => {
+      held.set(key, host);
+      this.#busy.set(key, host);
+      this.wake([host].filter((name) => this.#lanes.has(name)));
+    };
+    let fetching = true;
+    const fetched = () => {
+      if (fetching) lane.fetching--;
+      fetching = false;
+    };
+    hold(task);
+    lane.visits++;
+    lane.fetching++;
+    this.#visits++;
+
+    const claim = async (address: Address) => {
+      if (held.has(address.key)) return true;
+      const hasOwnLimit = this.#parts.settings.at(new URL(address.url)).maxPagesPerHost < Infinity;
+      if (this.#busy.has(address.key) || (address.host !== task.host && hasOwnLimit)) return false;
+      hold(address);
+      // A redirect is passed through again: it may be the step that sets a cookie and sends the visitor back.
+      const outcome = await this.#parts.backlog.outcomeOf(address.key);
+      return outcome === undefined || outcome === 'pending' || outcome === 'skipped' || outcome === 'redirect';
+    };
+    const release = (visit?: Visit) => {
+      fetched();
+      lane.visits--;
+      this.#visits--;
+      for (const key of held.keys()) this.#busy.delete(key);
+      const storedOn = visit?.end.outcome === 'stored' ? this.#lanes.get(visit.end.address.host) : undefined;
+      if (storedOn) storedOn.stored++;
+      this.wake(held.values());
+    };
+    return { task, skip, claim, fetched, release };
+  }
+}
+
+/** The host with the fewest visits goes first, and then the crawl's own order decides. */
+function goesBefore(a: Lane, b: Lane): boolean {
+  if (typeof a.head !== 'object' || typeof b.head !== 'object') return typeof a.head !== 'object';
+  return (a.visits - b.visits || a.head.task.rank - b.head.task.rank || a.head.task.id - b.head.task.id) < 0;
+}

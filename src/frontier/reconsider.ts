@@ -1,0 +1,64 @@
+import type { Backlog, SetAside } from '../model/backlog.ts';
+import type { CrawlSettings } from '../model/options/settings.ts';
+import { kindOfContent } from '../model/resource-type.ts';
+import type { Rules } from './rules.ts';
+import type { Scope } from './scope.ts';
+
+const BATCH = 2000;
+
+interface Change {
+  before: CrawlSettings;
+  now: CrawlSettings;
+  scope: Scope;
+  rules: Rules;
+}
+
+/** Whether the option that once stood in an address's way has been loosened. */
+function isLifted({ reason, contentType, parent }: SetAside, url: URL, change: Change): boolean {
+  const before = change.before.at(url);
+  const now = change.now.at(url);
+  switch (reason) {
+    case 'scope':
+    case 'excluded':
+    case 'not-included':
+    case 'depth':
+      return true;
+    case 'type':
+      return contentType === null || now.types.some((type) => type === kindOfContent(contentType, url.pathname));
+    case 'nofollow':
+      return change.now.at(parent ? new URL(parent) : url).ignoreRobots;
+    case 'host-limit':
+      return now.maxPagesPerHost > before.maxPagesPerHost;
+    case 'robots':
+    case 'robots-unreachable':
+      return now.ignoreRobots;
+    case 'noindex':
+      return now.ignoreRobots || now.ignoreNoindex;
+    case 'private-address':
+      return now.allowPrivate;
+    case 'too-large':
+      return now.maxSize > before.maxSize;
+    case 'timeout':
+      return now.timeout > before.timeout;
+    case 'tls':
+      return now.insecure && !before.insecure;
+    default:
+      return false;
+  }
+}
+
+/** Takes up the addresses that were set aside and that a wider scope or limit now admits. */
+export async function reconsider(backlog: Backlog, change: Change): Promise<void> {
+  for (let afterId = 0; ; ) {
+    const rows = (await backlog.setAside(afterId, BATCH)).map((row) => ({ row, url: new URL(row.url) }));
+    const last = rows.at(-1);
+    if (!last) return;
+    afterId = last.row.id;
+    await change.scope.prepare(rows.map(({ url }) => url));
+    const admitted = rows.filter(({ row, url }) => {
+      const from = row.parent ? new URL(row.parent) : undefined;
+      return isLifted(row, url, change) && !change.rules({ url, depth: row.depth, from });
+    });
+    await backlog.requeue(admitted.map(({ row }) => row.id));
+  }
+}

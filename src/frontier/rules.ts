@@ -1,0 +1,55 @@
+import { compileUrlGlobs } from '../model/glob.ts';
+import type { CrawlSettings } from '../model/options/settings.ts';
+import { kindOfPath, type ResourceKind } from '../model/resource-type.ts';
+import type { Skip } from '../model/visit.ts';
+import type { Scope } from './scope.ts';
+
+const OUT_OF_SCOPE: Skip = { reason: 'scope', detail: "It lies outside the crawl's scope." };
+const EXCLUDED: Skip = { reason: 'excluded', detail: 'It matches an --exclude pattern.' };
+const NOT_INCLUDED: Skip = { reason: 'not-included', detail: 'It matches no --include pattern.' };
+const TOO_DEEP: Skip = { reason: 'depth', detail: 'It lies deeper than --depth.' };
+export const NOFOLLOW: Skip = {
+  reason: 'nofollow',
+  detail: 'The page that links to it asks that no link be followed.',
+};
+export const HOST_FULL: Skip = { reason: 'host-limit', detail: 'Its host has reached --max-pages-per-host.' };
+
+export const unwantedType = (kind: ResourceKind): Skip => ({
+  reason: 'type',
+  detail: kind === 'other' ? 'It is not a page, a document or media.' : `--types does not include ${kind}.`,
+});
+
+export interface Candidate {
+  url: URL;
+  depth: number;
+  /** The page that links to it. */
+  from?: URL;
+  /** The linking page asks that its links be left alone. */
+  nofollow?: boolean;
+}
+
+/** Says why an address is to be left out, or nothing. */
+export type Rules = (candidate: Candidate) => Skip | undefined;
+
+export function createRules(settings: CrawlSettings, scope: Scope): Rules {
+  const compiled = new WeakMap<string[], (url: URL) => boolean>();
+  const matches = (globs: string[], url: URL) => {
+    const test = compiled.get(globs) ?? compileUrlGlobs(globs);
+    compiled.set(globs, test);
+    return test(url);
+  };
+
+  return ({ url, depth, from, nofollow }) => {
+    if (depth === 0) return undefined;
+    const { include, exclude, types, depth: maxDepth } = settings.at(url);
+    if (!scope.contains(url, from)) return OUT_OF_SCOPE;
+    if (exclude.length > 0 && matches(exclude, url)) return EXCLUDED;
+    if (include.length > 0 && !matches(include, url)) return NOT_INCLUDED;
+    // Pages are fetched even when they are not wanted, since they lead to what is.
+    const kind = kindOfPath(url.pathname) ?? 'html';
+    if (kind !== 'html' && !types.some((type) => type === kind)) return unwantedType(kind);
+    if (nofollow) return NOFOLLOW;
+    // Last, so that an address which is only too deep can be taken up when a shorter path to it is found.
+    return depth > maxDepth ? TOO_DEEP : undefined;
+  };
+}

@@ -1,0 +1,22 @@
+import { fetchPage, type GetOptions } from './crawl/get.ts';
+import { type CrawlRun, startCrawl } from './crawl/run.ts';
+import type { Addresses, CrawlOptions } from './input/request.ts';
+import type { PageRecord } from './model/record.ts';
+
+export { type CrawlStore, openStore } from './crawl/open-store.ts';
+export type { Status } from './crawl/status.ts';
+export type { Progress, Summary } from './crawl/summary.ts';
+export { NephilaError } from './model/errors.ts';
+export type { Outcome, Reason, Warning } from './model/outcome.ts';
+export type { Link } from './model/record.ts';
+export type { CrawlOptions, CrawlRun, GetOptions, PageRecord };
+
+/** Starts a crawl, or resumes the one in `options.store`. To resume, the addresses may be an empty list. */
+export function crawl(addresses: Addresses, options: CrawlOptions = {}): CrawlRun {
+  return startCrawl(addresses, options);
+}
+
+/** One page, with no store. A page that cannot be had still gives a record, whose `outcome` and `detail` say why. */
+export async function get(address: string | URL, options: GetOptions = {}): Promise<PageRecord> {
+  return (await fetchPage(address, options)).record;
+}

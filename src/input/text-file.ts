@@ -1,0 +1,29 @@
+import { readFileSync, statSync } from 'node:fs';
+import { decodeText } from '../encoding/index.ts';
+import { messageOf, wrongCall } from '../model/errors.ts';
+
+const MAX_FILE_BYTES = 200e6;
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  ENOTDIR: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+};
+
+function readBytes(path: string): Uint8Array {
+  try {
+    if (statSync(path).size > MAX_FILE_BYTES) throw new Error(`it is larger than ${MAX_FILE_BYTES / 1e6} MB`);
+    return readFileSync(path);
+  } catch (error) {
+    throw wrongCall(`cannot read ${path}: ${CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error)}`);
+  }
+}
+
+/** A file that a user wrote, in whatever encoding and line ends their editor chose. */
+export function readTextFile(path: string): string {
+  const { text } = decodeText(readBytes(path), {});
+  if (text.includes('\0')) throw wrongCall(`cannot read ${path}: it is not a text file; save it as plain text`);
+  // Joined files keep each part's byte order mark, and DOS editors end a file with Ctrl-Z.
+  return text.replace(/\r\n?/g, '\n').replaceAll('\ufeff', '').replaceAll('\x1a', '');
+}

@@ -1,0 +1,59 @@
+/** One place to visit. */
+export interface Address {
+  /** As it is sent and recorded: the page's own spelling, with a fragment only when that is a route. */
+  url: string;
+  /** The same for every spelling of the address. */
+  key: string;
+  /** With the port, unless that is the scheme's own. */
+  host: string;
+}
+
+export const isWebUrl = (url: URL): boolean => url.protocol === 'http:' || url.protocol === 'https:';
+
+export const isRoute = (hash: string): boolean => hash.startsWith('#/') || hash.startsWith('#!');
+
+/** A host as scope compares it. */
+export const siteOf = (host: string): string => host.replace(/^www\./, '').replace(/\.(?=:|$)/, '');
+
+export const isLoopback = (hostname: string): boolean =>
+  /^127\.\d+\.\d+\.\d+$|^\[::1\]$|(^|\.)localhost\.?$/.test(hostname);
+
+const TRACKING_PARAMETER =
+  /^(utm_\w+|gclid|gclsrc|dclid|gbraid|wbraid|fbclid|msclkid|yclid|igshid|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi|spm)(=|$)/i;
+const SESSION_PARAMETER =
+  /^(phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|oscsid|zenid)=|^s(ess(ion)?_?)?id=[\da-f]{32}$/i;
+const SESSION_IN_PATH = /;jsessionid=[^/;]*|\/\(S\([a-z\d]{24}\)\)(?=\/)/gi;
+
+/** RFC 3986, 6.2.2: an escaped unreserved character is that character, and the case of an escape means nothing. */
+export function normalEscapes(text: string): string {
+  return text.replace(/%[\da-f]{2}|[[\]|^`{}']/gi, (match) => {
+    if (match.length === 1) return `%${match.charCodeAt(0).toString(16).toUpperCase()}`;
+    const character = String.fromCharCode(Number.parseInt(match.slice(1), 16));
+    return /[\w.~-]/.test(character) ? character : match.toUpperCase();
+  });
+}
+
+const nameOf = (parameter: string): string => parameter.split('=', 1)[0] ?? '';
+
+function queryKey(search: string): string {
+  if (search.length <= 1) return '';
+  const parameters = normalEscapes(search.slice(1))
+    .replaceAll('+', '%20')
+    .split('&')
+    .filter((parameter) => parameter && !TRACKING_PARAMETER.test(parameter) && !SESSION_PARAMETER.test(parameter))
+    // The sort is stable, so a repeated name keeps the order of its values.
+    .sort((a, b) => Number(nameOf(a) > nameOf(b)) - Number(nameOf(a) < nameOf(b)));
+  return parameters.length > 0 ? `?${parameters.join('&')}` : '';
+}
+
+export function toAddress(url: URL, { keepRoute = true } = {}): Address {
+  const { protocol, host, pathname, search, hash } = url;
+  const route = keepRoute && isRoute(hash) ? hash : '';
+  const path = normalEscapes(pathname).replace(SESSION_IN_PATH, '');
+  const routeKey = /^#!?\/?$/.test(route) ? '' : normalEscapes(route);
+  return {
+    url: `${protocol}//${host}${pathname}${search}${route}`,
+    key: `${protocol}//${host.replace(/\.(?=:|$)/, '')}${path}${queryKey(search)}${routeKey}`,
+    host,
+  };
+}

@@ -1,0 +1,30 @@
+import type { Outcome, Reason } from './outcome.ts';
+import type { Start } from './start.ts';
+import type { Task } from './visit.ts';
+
+/** An address that was not stored, and that other options might take. */
+export interface SetAside {
+  id: number;
+  url: string;
+  depth: number;
+  parent: string | null;
+  reason: Reason;
+  /** Known when the address was fetched. */
+  contentType: string | null;
+}
+
+/** The frontier's side of a store. */
+export interface Backlog {
+  /** Layer 0: the addresses that the user gave, and wherever they redirect. */
+  roots(): Promise<{ url: string; key: string; given: boolean }[]>;
+  addStarts(starts: Start[]): Promise<void>;
+  /** Hosts with pending addresses, oldest first. */
+  waitingHosts(limit: number): Promise<string[]>;
+  storedOn(host: string): Promise<number>;
+  /** The host's first pending address that is due and not among `busyKeys`; or else when one will be due, if ever. */
+  next(host: string, busyKeys: string[], now: number): Promise<Task | number | undefined>;
+  outcomeOf(key: string): Promise<Outcome | undefined>;
+  /** Skipped, blocked, failed and noindex addresses in order of id. */
+  setAside(afterId: number, limit: number): Promise<SetAside[]>;
+  requeue(ids: number[]): Promise<void>;
+}

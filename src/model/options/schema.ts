@@ -1,0 +1,127 @@
+// Every option, once: the flags, the config file, the library and the reference in the docs all come from this table.
+import { VERSION } from '../package.ts';
+import { RESOURCE_TYPES } from '../resource-type.ts';
+import type { ValueKind } from './values.ts';
+import * as values from './values.ts';
+
+export interface OptionSpec {
+  group: string;
+  kind: ValueKind<never, unknown>;
+  help: string;
+  /** As a user would type it. */
+  default?: unknown;
+  /** A config's `sites` may set it for some hosts. */
+  site?: boolean;
+  /** It applies to a single page, so `get` takes it. */
+  page?: boolean;
+}
+
+const { count, duration, limit, listOf, oneOf, onOff, text } = values;
+const globs = listOf(text('GLOB'), { commas: false });
+const forSites = { site: true } as const;
+const forPages = { site: true, page: true } as const;
+
+// biome-ignore format: one option reads best as two lines
+export const OPTIONS = {
+  scope: { group: 'Scope', kind: oneOf('prefix', 'host', 'domain', 'any'), default: 'prefix',
+    help: "how far from a start address to go: its folder, its host, its domain, or anywhere" },
+  domains: { group: 'Scope', kind: listOf(values.domainSuffix), default: [],
+    help: 'only hosts under these suffixes, such as .cn; implies --scope any' },
+  networks: { group: 'Scope', kind: listOf(values.network), default: [],
+    help: 'only hosts in these IP ranges; implies --scope any' },
+  include: { group: 'Scope', kind: globs, default: [], ...forSites,
+    help: 'only addresses that match one of these patterns' },
+  exclude: { group: 'Scope', kind: globs, default: [], ...forSites,
+    help: 'no address that matches one of these patterns' },
+  types: { group: 'Scope', kind: listOf(oneOf(...RESOURCE_TYPES), { placeholder: 'LIST' }), default: 'html,document', ...forSites,
+    help: `what to store, of ${RESOURCE_TYPES.join(', ')}` },
+
+  depth: { group: 'Limits', kind: limit(count(0)), default: 'none', ...forSites,
+    help: 'the most links away from a start address' },
+  maxPages: { group: 'Limits', kind: limit(count(1)), default: 'none',
+    help: 'stop when the store holds this many pages' },
+  maxPagesPerHost: { group: 'Limits', kind: limit(count(1)), default: 'none', ...forSites,
+    help: 'the most pages to store from one host' },
+  maxRequests: { group: 'Limits', kind: limit(count(1)), default: 'none',
+    help: 'stop this run after so many requests of any kind' },
+  maxTime: { group: 'Limits', kind: limit(duration(1)), default: 'none',
+    help: 'stop this run after so long' },
+  maxSize: { group: 'Limits', kind: values.size, default: '50MB', ...forPages,
+    help: 'the largest body to accept, once unpacked' },
+
+  strategy: { group: 'Order', kind: oneOf('bfs', 'dfs'), default: 'bfs',
+    help: 'breadth first or depth first' },
+
+  render: { group: 'Scripts', kind: oneOf('auto', 'never', 'light'), default: 'auto', ...forPages,
+    help: "whether and where to run pages' scripts" },
+  explore: { group: 'Scripts', kind: onOff, default: true, ...forPages,
+    help: 'never click or scroll (no page is explored yet)' },
+  thirdParty: { group: 'Scripts', kind: onOff, default: true, ...forPages,
+    help: 'let scripts load nothing from another registrable domain' },
+  scriptTimeout: { group: 'Scripts', kind: duration(1), default: '10s', ...forPages,
+    help: "how long one page's scripts may run, not counting waits" },
+
+  concurrency: { group: 'Pace', kind: count(1, 1000), default: 16,
+    help: 'pages in progress at once' },
+  perHost: { group: 'Pace', kind: count(1, 1000), ...forPages,
+    help: 'requests at once to one host (default: 2, or 8 on loopback)' },
+  delay: { group: 'Pace', kind: duration(0), ...forPages,
+    help: "the pause between requests to one host (default: follows the host's response time; none on loopback)" },
+  timeout: { group: 'Pace', kind: duration(1), default: '30s', ...forPages,
+    help: 'how long one request may take, to its last byte' },
+  retries: { group: 'Pace', kind: count(0, 100), default: 2, ...forPages,
+    help: 'further tries after a failure that may pass' },
+
+  userAgent: { group: 'Identity', kind: text('TEXT', 'one line of ASCII text', /^[ -~]+$/), default: `Mozilla/5.0 (compatible; nephila/${VERSION})`, ...forPages,
+    help: 'the User-Agent header, and what scripts see' },
+  contact: { group: 'Identity', kind: text('EMAIL', 'an email address', /^[!-~]+@[!-~]+$/), ...forPages,
+    help: 'the From header, so that a site can reach you' },
+  locale: { group: 'Identity', kind: values.locale, default: 'en-US', ...forPages,
+    help: 'the Accept-Language header, and what scripts see' },
+
+  ignoreRobots: { group: 'Guards', kind: onOff, default: false, ...forPages,
+    help: 'disregard robots.txt, robots meta tags and X-Robots-Tag' },
+  ignoreRobotsFor: { group: 'Guards', kind: globs, default: [], page: true,
+    help: 'the same, only for hosts or addresses that match' },
+  ignoreNoindex: { group: 'Guards', kind: onOff, default: false, ...forSites,
+    help: 'store pages that ask not to be indexed' },
+  sitemaps: { group: 'Guards', kind: onOff, default: true,
+    help: 'read no sitemaps (none is read yet)' },
+  keepDuplicates: { group: 'Guards', kind: onOff, default: false,
+    help: 'store copies of a page too (all are kept for now)' },
+  insecure: { group: 'Guards', kind: onOff, default: false, ...forPages,
+    help: 'accept any TLS certificate' },
+  allowPrivate: { group: 'Guards', kind: onOff, default: false, ...forPages,
+    help: "reach private and loopback addresses beyond a start address's own host and port" },
+
+  deferIndex: { group: 'Content', kind: onOff, default: false,
+    help: 'build no search index while crawling (none is built yet)' },
+} as const satisfies Record<string, OptionSpec>;
+
+type Table = typeof OPTIONS;
+
+export type OptionName = keyof Table;
+
+type NamesWith<Mark> = { [Name in OptionName]: Table[Name] extends Mark ? Name : never }[OptionName];
+type InputOf<Name extends OptionName> = Parameters<Table[Name]['kind']['read']>[0];
+type ValueOf<Name extends OptionName> = ReturnType<Table[Name]['kind']['read']>;
+
+export type SiteOptions = { [Name in NamesWith<{ site: true }>]?: InputOf<Name> };
+export type PageOptions = { [Name in NamesWith<{ page: true }>]?: InputOf<Name> };
+export type Options = { [Name in OptionName]?: InputOf<Name> };
+
+/** Options after reading, with their defaults. Durations are milliseconds, sizes are bytes, and no limit is Infinity. */
+export type Settings = {
+  [Name in OptionName]: Table[Name] extends { default: unknown } ? ValueOf<Name> : ValueOf<Name> | undefined;
+};
+
+/** Only what the user chose, which is what a store remembers. */
+export type Choices = Partial<Settings> & { sites?: Record<string, Partial<Settings>> };
+
+export const optionEntries = Object.entries(OPTIONS) as [OptionName, OptionSpec][];
+
+export const kebabCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+
+/** A switch that is on by default is spelled by its opposite. */
+export const flagOf = (name: string, spec: OptionSpec): string =>
+  `--${spec.default === true ? 'no-' : ''}${kebabCase(name)}`;

@@ -1,0 +1,24 @@
+/** A map that forgets what has not been used lately, holding between `size` and twice `size` entries. */
+export class RecentMap<K, V> {
+  #young = new Map<K, V>();
+  #old = new Map<K, V>();
+  readonly #size: number;
+
+  constructor(size: number) {
+    this.#size = size;
+  }
+
+  get(key: K): V | undefined {
+    const young = this.#young.get(key);
+    if (young !== undefined) return young;
+    const old = this.#old.get(key);
+    if (old !== undefined) this.set(key, old);
+    return old;
+  }
+
+  set(key: K, value: V): V {
+    if (this.#young.size >= this.#size) [this.#old, this.#young] = [this.#young, new Map()];
+    this.#young.set(key, value);
+    return value;
+  }
+}

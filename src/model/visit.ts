@@ -1,0 +1,78 @@
+// What passes between the frontier, a visit and the store.
+import type { Address } from './address.ts';
+import type { HeaderMap } from './exchange.ts';
+import type { Outcome, Reason, SkipReason, Warning } from './outcome.ts';
+import type { Link, RendererName } from './record.ts';
+
+/** An address with its place in the crawl. */
+export interface Task extends Address {
+  id: number;
+  depth: number;
+  parent: string | null;
+  anchor: string | null;
+  /** Lower goes first. */
+  rank: number;
+  /** How often it has failed so far. */
+  attempts: number;
+  schemeGuessed: boolean;
+}
+
+export interface Skip {
+  reason: SkipReason;
+  detail: string;
+}
+
+/** An address that a visit came across. */
+export interface Discovery extends Address {
+  anchor: string;
+  /** The target of a redirect takes the layer, parent and anchor of the address that it stands for. */
+  standsIn: boolean;
+  skip?: Skip;
+}
+
+export interface ResponseFacts {
+  status: number;
+  headers: HeaderMap;
+  contentType: string;
+  fetchedAt: number;
+  elapsedMs: number;
+}
+
+/** The text of a page, which the store keeps compressed. */
+export interface PageText {
+  text: string;
+  markdown: string;
+  fullText: string;
+}
+
+export interface PageContent {
+  title: string;
+  encoding: string | null;
+  renderer: RendererName;
+  warnings: Warning[];
+  links: Link[];
+  /** Compressed. Absent for a page that is read for its links and not stored. */
+  packed?: { text: Uint8Array; body: Uint8Array; rendered?: Uint8Array };
+}
+
+/** What became of one address. */
+export interface Verdict {
+  address: Address;
+  outcome: Outcome;
+  reason?: Reason;
+  detail?: string;
+  redirectTo?: string;
+  /** For a pending address: when to try it again. */
+  retryAt?: number;
+  response?: ResponseFacts;
+  content?: PageContent;
+}
+
+export interface Visit {
+  task: Task;
+  /** The addresses that redirected on the way, the task's own first. */
+  redirects: Verdict[];
+  /** Where the visit ended. */
+  end: Verdict;
+  found: Discovery[];
+}

@@ -1,0 +1,48 @@
+import type { HeaderMap } from '../model/exchange.ts';
+import type { PageRecord } from '../model/record.ts';
+import type { PageText } from '../model/visit.ts';
+import { unpackJson } from './packing.ts';
+
+type Optional =
+  'reason' | 'detail' | 'redirectTo' | 'status' | 'contentType' | 'encoding' | 'renderer' | 'warnings' | 'links';
+
+export type RecordParts = Pick<PageRecord, 'id' | 'url' | 'outcome' | 'depth' | 'parent' | 'anchor'> &
+  Partial<Pick<PageRecord, Optional>> & {
+    headers?: HeaderMap;
+    fetchedAt?: number | null;
+    changedAt?: number | null;
+    title?: string | null;
+    packedText?: Uint8Array | null;
+  };
+
+const isoTime = (ms: number | null | undefined) => (ms ? new Date(ms).toISOString() : null);
+
+/** Every record has every field, in one order, wherever it comes from. */
+export function toRecord(parts: RecordParts): PageRecord {
+  const text = parts.packedText ? unpackJson<PageText>(parts.packedText) : undefined;
+  return {
+    id: parts.id,
+    url: parts.url,
+    outcome: parts.outcome,
+    reason: parts.reason ?? null,
+    detail: parts.detail ?? null,
+    redirectTo: parts.redirectTo ?? null,
+    duplicateOf: null,
+    warnings: parts.warnings ?? [],
+    depth: parts.depth,
+    parent: parts.parent,
+    anchor: parts.anchor,
+    status: parts.status ?? null,
+    headers: parts.headers ?? {},
+    contentType: parts.contentType || null,
+    encoding: parts.encoding ?? null,
+    fetchedAt: isoTime(parts.fetchedAt),
+    changedAt: isoTime(parts.changedAt),
+    renderer: parts.renderer ?? null,
+    title: parts.title ?? '',
+    text: text?.text ?? '',
+    markdown: text?.markdown ?? '',
+    fullText: text?.fullText ?? '',
+    links: parts.links ?? [],
+  };
+}

@@ -1,0 +1,99 @@
+import { wrongCall } from '../../model/errors.ts';
+import type { Database } from './database.ts';
+
+/** "NEPH", which tells our files from other SQLite databases. */
+const APPLICATION_ID = 0x4e455048;
+
+const tally = (row: 'old' | 'new', change: number) => `
+  INSERT INTO tallies VALUES (${row}.host, ${row}.outcome, coalesce(${row}.reason, ''), ${change})
+    ON CONFLICT DO UPDATE SET count = count + ${change};
+  INSERT INTO totals VALUES (${row}.outcome, ${change}) ON CONFLICT DO UPDATE SET count = count + ${change};`;
+
+/** Step n takes a store from format n to n + 1. A released step is never edited: add another. */
+const MIGRATIONS = [
+  `CREATE TABLE state (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+  CREATE TABLE addresses (
+    id INTEGER PRIMARY KEY,
+    key TEXT NOT NULL UNIQUE,
+    url TEXT NOT NULL,
+    host TEXT NOT NULL,
+    given INTEGER NOT NULL DEFAULT 0,
+    scheme_guessed INTEGER NOT NULL DEFAULT 0,
+    depth INTEGER NOT NULL,
+    parent_id INTEGER,
+    anchor TEXT,
+    rank REAL NOT NULL,
+    attempts INTEGER NOT NULL DEFAULT 0,
+    due_at INTEGER NOT NULL DEFAULT 0,
+    outcome TEXT NOT NULL,
+    reason TEXT,
+    detail TEXT,
+    redirect_to TEXT
+  );
+  CREATE INDEX pending ON addresses (host, rank, id) WHERE outcome = 'pending';
+  CREATE INDEX roots ON addresses (id) WHERE depth = 0;
+
+  CREATE TABLE responses (
+    address_id INTEGER PRIMARY KEY,
+    status INTEGER NOT NULL,
+    content_type TEXT NOT NULL,
+    fetched_at INTEGER NOT NULL,
+    elapsed_ms INTEGER NOT NULL,
+    headers TEXT NOT NULL
+  );
+
+  CREATE TABLE pages (
+    sequence INTEGER PRIMARY KEY AUTOINCREMENT,
+    address_id INTEGER NOT NULL UNIQUE,
+    renderer TEXT NOT NULL,
+    encoding TEXT,
+    changed_at INTEGER NOT NULL,
+    warnings TEXT,
+    title TEXT NOT NULL,
+    links BLOB NOT NULL,
+    text BLOB
+  );
+
+  CREATE TABLE copies (address_id INTEGER PRIMARY KEY, body BLOB NOT NULL, rendered BLOB);
+
+  CREATE TABLE links (source_id INTEGER, target_id INTEGER, PRIMARY KEY (source_id, target_id)) WITHOUT ROWID;
+
+  CREATE TABLE totals (outcome TEXT PRIMARY KEY, count INTEGER NOT NULL) WITHOUT ROWID;
+  CREATE TABLE tallies (
+    host TEXT NOT NULL,
+    outcome TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    UNIQUE (host, outcome, reason)
+  );
+  CREATE INDEX waiting ON tallies (outcome) WHERE outcome = 'pending' AND count > 0;
+  CREATE TRIGGER tally_added AFTER INSERT ON addresses BEGIN ${tally('new', 1)} END;
+  CREATE TRIGGER tally_changed AFTER UPDATE OF outcome, reason, host ON addresses
+    BEGIN ${tally('old', -1)} ${tally('new', 1)} END;`,
+];
+
+export const FORMAT_VERSION = MIGRATIONS.length;
+
+const pragma = (db: Database, name: string) => db.get<Record<string, number>>(`PRAGMA ${name}`)?.[name] ?? 0;
+
+/** Brings a new or older database to the current format, and refuses any other. */
+export function upgrade(db: Database, folder: string): void {
+  const isBlank = () => db.get('SELECT 1 FROM sqlite_schema') === undefined;
+  if (!isBlank() && pragma(db, 'application_id') !== APPLICATION_ID) {
+    throw wrongCall(`${folder} is not a nephila store: its database belongs to another program`);
+  }
+  const version = pragma(db, 'user_version');
+  if (version > FORMAT_VERSION) {
+    throw wrongCall(
+      `${folder} has store format ${version}, and this nephila reads up to ${FORMAT_VERSION}; upgrade nephila`,
+    );
+  }
+  // With a write-ahead log, a commit survives a killed process, and readers never wait for the crawl.
+  db.script('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000');
+  if (version === FORMAT_VERSION) return;
+  db.transaction(() => {
+    for (const step of MIGRATIONS.slice(pragma(db, 'user_version'))) db.script(step);
+    db.script(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT_VERSION}`);
+  });
+}

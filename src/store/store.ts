@@ -1,0 +1,79 @@
+import type { Backlog } from '../model/backlog.ts';
+import type { Outcome, Reason, WarningCode } from '../model/outcome.ts';
+import type { PageRecord, RendererName } from '../model/record.ts';
+import type { Visit } from '../model/visit.ts';
+
+/** What a store remembers of its crawl. */
+export interface CrawlState {
+  /** The user's choices, in the form that the options schema reads. */
+  options?: unknown;
+  startedAt?: string;
+  /** Set while nothing is left to do under the remembered options. */
+  finishedAt?: string;
+}
+
+export interface Committed {
+  /** Hosts that gained pending addresses. */
+  wokenHosts: Set<string>;
+  /** The addresses that reached an outcome, in order. */
+  settled: { id: number; outcome: Outcome }[];
+}
+
+export type OutcomeCounts = Record<Outcome, number>;
+
+export interface Tally {
+  host: string;
+  outcome: Outcome;
+  reason: Reason | null;
+  count: number;
+}
+
+export interface Breakdown {
+  layers: { depth: number; stored: number; pending: number }[];
+  renderers: Partial<Record<RendererName, number>>;
+}
+
+export interface BrokenLink {
+  url: string;
+  detail: string;
+  /** The first few pages that hold the link. */
+  foundOn: string[];
+}
+
+/** The reading side of a store. Lists come a batch at a time, so that no reader holds a crawl up. */
+export interface Archive {
+  /** Stored pages in the order in which they were stored. A `cursor` passed as `after` gives what follows it. */
+  storedAfter(after: number, limit: number): Promise<{ cursor: number; record: PageRecord }[]>;
+  /** Every address, in the order in which it was found. */
+  allAfter(after: number, limit: number): Promise<{ cursor: number; record: PageRecord }[]>;
+  lastStoredCursor(): Promise<number>;
+  recordById(id: number): Promise<PageRecord | undefined>;
+  recordByKey(key: string): Promise<PageRecord | undefined>;
+  /** The body as it was served, and the page after its scripts. */
+  copyOf(key: string): Promise<{ body: Uint8Array; rendered?: string } | undefined>;
+  counts(): Promise<OutcomeCounts>;
+  /** Counts for each host, outcome and reason. */
+  tallies(): AsyncIterable<Tally>;
+  /** How many stored pages carry each kind of warning. */
+  warningCounts(): Promise<Partial<Record<WarningCode, number>>>;
+  breakdown(): Promise<Breakdown>;
+  brokenLinks(limit: number): Promise<BrokenLink[]>;
+}
+
+export interface Store {
+  readonly location: string;
+  readonly backlog: Backlog;
+  readonly archive: Archive;
+  /** Becomes the store's one crawler until `close`, or throws an error that names the crawler that has it. */
+  hold(): Promise<void>;
+  /** Names the crawler that holds the store, if one does. */
+  holder(): Promise<string | undefined>;
+  readState(): Promise<CrawlState>;
+  writeState(state: CrawlState): Promise<void>;
+  setStrategy(strategy: 'bfs' | 'dfs'): Promise<void>;
+  /** Writes each page together with the links found on it: all of them or none. */
+  commit(visits: Visit[]): Promise<Committed>;
+  /** Forgets every address. */
+  clear(): Promise<void>;
+  close(): Promise<void>;
+}
