@@ -17,6 +17,10 @@ async function bundle(options) {
   }
 }
 
+// Pages replace these globals, as a map widget's `var Map` does. The realm's bundles keep the originals.
+const BUILT_INS = `Array, ArrayBuffer, Date, Error, JSON, Map, Math, Number, Object, Promise, Proxy, RangeError, Reflect,
+  RegExp, Set, String, Symbol, SyntaxError, TypeError, Uint8Array, WeakMap, WeakSet`;
+
 const TARGETS = {
   async main() {
     await bundle({
@@ -45,7 +49,7 @@ const TARGETS = {
   realm() {
     const shared = { platform: 'neutral', mainFields: ['module', 'main'], format: 'iife', globalName: 'bundle' };
     const wrapped = (head, tail) => ({
-      banner: { js: `(${head} => {'use strict';` },
+      banner: { js: `(${head} => {'use strict';const { ${BUILT_INS} } = globalThis;` },
       footer: { js: `return bundle;})${tail}` },
     });
     return Promise.all([

@@ -32,7 +32,7 @@ export function plainText(root: Parent, isUnshown: Unshown): string {
     }
   };
 
-  read(root, false);
+  read(root, 'tagName' in root && isPreformatted(root));
   return printable(parts.join('')).trim();
 }
 

@@ -24,8 +24,12 @@ function parseYaml(text: string): unknown {
   const spaced = source.replace(/^[ \t\u00a0\u3000]+/gm, (indent) =>
     indent.replace(/[\t\u3000]/g, '  ').replaceAll('\u00a0', ' '),
   );
+  // YAML would take a pattern that starts with a star for an alias.
+  const patternsQuoted = isJson
+    ? spaced
+    : spaced.replace(/(?<=^ *(?:- +|[\w-]+: +)?)\*[./*?][^\s"]*?(?=:?(?: |$))/gm, '"$&"');
   // Every scalar stays text, so that options read it as they read a flag: `locale: no` is Norwegian.
-  const document = parseDocument(spaced, { schema: 'failsafe', merge: true, logLevel: 'silent' });
+  const document = parseDocument(patternsQuoted, { schema: 'failsafe', merge: true, logLevel: 'silent' });
   const [problem] = document.errors;
   if (problem) {
     const cause = problem.message.replace(/ at line \d+[\s\S]*/, '');

@@ -41,3 +41,15 @@ export const textReply = (body, headers = {}) => ({ type: 'text/plain', body, he
 export const redirectTo = (location, status = 302, headers = {}) => ({ status, headers: { location, ...headers } });
 /** A page whose text is its own address. */
 export const ownPage = (request) => html(`<p>This is ${request.url}</p>`);
+
+/** Routes for a site given as `{ path: [the paths that it links to] }`. */
+export const webOf = (graph) =>
+  Object.fromEntries(
+    Object.entries(graph).map(([path, targets]) => [path, html(`<p>This is ${path}</p>${linksTo(...targets)}`)]),
+  );
+
+/** Routes for `size` pages in a binary tree: `/`, `/1`, `/2` and so on. */
+export function treeOf(size) {
+  const below = (n) => [2 * n + 1, 2 * n + 2].filter((child) => child < size).map((child) => `/${child}`);
+  return webOf(Object.fromEntries(Array.from({ length: size }, (_, n) => [`/${n || ''}`, below(n)])));
+}

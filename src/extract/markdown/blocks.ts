@@ -76,7 +76,7 @@ function block(element: Element, context: Context, nesting: number): string[] {
   if (nesting < MAX_NESTING && (tagName === 'ul' || tagName === 'ol')) return [list(element, context, nesting)];
   if (nesting < MAX_NESTING && tagName === 'blockquote') {
     const quoted = blocksOf(childNodes, context, nesting + 1).join('\n\n');
-    return [quoted && quoted.replace(/^/gm, '> ')];
+    return quoted ? [quoted.replace(/^/gm, '> ')] : [];
   }
   const asTable = tagName === 'table' ? table(element, context) : undefined;
   return asTable ? [asTable] : blocksOf(childNodes, context, nesting);

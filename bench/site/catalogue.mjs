@@ -1,0 +1,62 @@
+// A book catalogue that serves empty shells. jQuery, React and Vue each build a third of its pages.
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+
+const LINKS_ON_A_PAGE = 30;
+
+const STACKS = [
+  ['../node_modules/jquery/dist/jquery.min.js', 'apps/jquery.js'],
+  [
+    '../node_modules/react/umd/react.production.min.js',
+    '../node_modules/react-dom/umd/react-dom.production.min.js',
+    'apps/react.js',
+  ],
+  ['../node_modules/vue/dist/vue.runtime.global.prod.js', 'apps/vue.js'],
+];
+
+const pathOf = (number) => (number === 0 ? '/' : `/book/${number}`);
+const numberOf = (path) => Number(path.split('/book/')[1] ?? 0);
+
+function words(seed, count) {
+  const bytes = createHash('shake128', { outputLength: count * 6 })
+    .update(seed)
+    .digest();
+  return String.fromCharCode(...bytes.map((byte) => 97 + (byte % 26))).replace(/.{6}(?=.)/g, '$& ');
+}
+
+const blurbOf = (number) => [0, 1, 2, 3, 4].map((paragraph) => words(`${number}/${paragraph}`, 60));
+
+function bookOf(number, size) {
+  const similar = Array.from({ length: LINKS_ON_A_PAGE }, (_, place) => (number * LINKS_ON_A_PAGE + place + 1) % size);
+  const entry = (other) => ({ path: pathOf(other), title: `Book ${other}`, author: words(`author ${other}`, 2) });
+  return { title: `Book ${number}`, blurb: blurbOf(number), similar: similar.map(entry) };
+}
+
+/** Whether a crawled page holds the text that only its scripts could have put there. */
+export const isWhole = ({ url, fullText }) => blurbOf(numberOf(url)).every((paragraph) => fullText.includes(paragraph));
+
+export async function serveCatalogue(size) {
+  const replies = new Map();
+  const scriptPath = (file) => `/scripts/${file.split('/').at(-1)}`;
+  for (const file of STACKS.flat()) {
+    const headers = { 'content-type': 'text/javascript', 'cache-control': 'max-age=3600' };
+    replies.set(scriptPath(file), [headers, readFileSync(new URL(file, import.meta.url))]);
+  }
+  for (let number = 0; number < size; number++) {
+    const scripts = STACKS[number % STACKS.length].map((file) => `<script src="${scriptPath(file)}"></script>`);
+    const shell = `<!doctype html><meta charset="utf-8"><title>Catalogue</title><div id="root"></div>${scripts.join('')}`;
+    replies.set(pathOf(number), [{ 'content-type': 'text/html' }, shell]);
+    replies.set(`/data${pathOf(number)}`, [
+      { 'content-type': 'application/json' },
+      JSON.stringify(bookOf(number, size)),
+    ]);
+  }
+  const server = createServer((request, response) => {
+    const [headers, body] = replies.get(request.url) ?? [];
+    response.writeHead(body ? 200 : 404, headers).end(body);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return { url: `http://127.0.0.1:${server.address().port}/`, close: () => server.close() };
+}

@@ -1,0 +1,64 @@
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { readChoices } from '../model/options/read.ts';
+import { toSettings } from '../model/options/settings.ts';
+import { Pace } from './pace.ts';
+
+beforeEach(() => vi.useFakeTimers());
+afterEach(() => vi.useRealTimers());
+
+const REMOTE = new URL('https://example.org/');
+const LOCAL = new URL('http://127.0.0.1:8000/');
+const paceWith = (options = {}) => new Pace(toSettings(readChoices(options)));
+
+/** When each of some requests starts, on a simulated clock, if the host takes `latencyMs` over each. */
+async function startTimes(pace, url, count, report) {
+  const began = performance.now();
+  const starts = Array.from({ length: count }, async () => {
+    const end = await pace.turn(url, { urgent: false });
+    setTimeout(() => end(report), report.latencyMs);
+    return performance.now() - began;
+  });
+  await vi.runAllTimersAsync();
+  return Promise.all(starts);
+}
+
+test('a remote host gets two requests at once, and a pause that follows its response time', async () => {
+  expect(await startTimes(paceWith(), REMOTE, 4, { latencyMs: 1000 })).toEqual([0, 250, 2250, 4250]);
+  expect(await startTimes(paceWith(), REMOTE, 3, { latencyMs: 10 })).toEqual([0, 250, 500]);
+});
+
+test('loopback gets no pause', async () => {
+  expect(await startTimes(paceWith(), LOCAL, 9, { latencyMs: 10 })).toEqual([0, 0, 0, 0, 0, 0, 0, 0, 10]);
+});
+
+test('the longer of --delay and Crawl-delay holds', async () => {
+  const pace = paceWith({ delay: '100ms' });
+  pace.setCrawlDelay(LOCAL, 500);
+  expect(await startTimes(pace, LOCAL, 3, { latencyMs: 0 })).toEqual([0, 500, 1000]);
+});
+
+test('Retry-After holds the whole host', async () => {
+  const report = { status: 429, latencyMs: 10, retryAfterMs: 3000 };
+  expect(await startTimes(paceWith({ perHost: 1 }), LOCAL, 2, report)).toEqual([0, 3010]);
+});
+
+test("a page's own requests go before new pages, and one that is called off takes no turn", async () => {
+  const pace = paceWith({ perHost: 1 });
+  const order = [];
+  const ask = (name, how) =>
+    pace.turn(LOCAL, how).then(
+      (end) => order.push(name) && end({ latencyMs: 0 }),
+      () => {},
+    );
+  const endFirst = await pace.turn(LOCAL, { urgent: false });
+  const calledOff = new AbortController();
+  const asked = [
+    ask('page', { urgent: false }),
+    ask('abandoned', { urgent: true, signal: calledOff.signal }),
+    ask('script', { urgent: true }),
+  ];
+  calledOff.abort();
+  endFirst({ latencyMs: 0 });
+  await Promise.all(asked);
+  expect(order).toEqual(['script', 'page']);
+});

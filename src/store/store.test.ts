@@ -1,0 +1,67 @@
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { scratch } from '../../test/support/product.ts';
+import { parseStart } from '../model/start.ts';
+import { connectStore } from './open.ts';
+import { pack, packJson } from './packing.ts';
+import { Database } from './sqlite/database.ts';
+import { FORMAT_VERSION } from './sqlite/format.ts';
+
+const start = parseStart('http://a.org/');
+
+async function seeded() {
+  const store = await connectStore(scratch().store, { create: true });
+  onTestFinished(() => store.close());
+  await store.backlog.addStarts([start]);
+  return { store, task: await store.backlog.next(start.host, [], Date.now()) };
+}
+
+function visitOf(task, found) {
+  const response = { status: 200, headers: {}, contentType: 'text/html', fetchedAt: 1, elapsedMs: 1 };
+  const packed = {
+    text: packJson({ text: 't', markdown: 'm', fullText: 'f' }),
+    body: pack('served'),
+    rendered: pack('built'),
+  };
+  const content = { title: "a\0b'); --", encoding: 'utf-8', renderer: 'light', warnings: [], links: [], packed };
+  return { task, redirects: [], end: { address: task, outcome: 'stored', response, content }, found };
+}
+
+test('a page comes back whole, with both of its copies', async () => {
+  const { store, task } = await seeded();
+  await store.commit([visitOf(task, [])]);
+  expect(await store.archive.recordByKey(start.key)).toMatchObject({
+    title: "a\ufffdb'); --",
+    text: 't',
+    markdown: 'm',
+  });
+  expect(await store.archive.copyOf(start.key)).toEqual({ body: Buffer.from('served'), rendered: 'built' });
+});
+
+test('a page whose links cannot be written is not stored either', async () => {
+  const { store, task } = await seeded();
+  const links = [{ ...parseStart('http://a.org/good'), anchor: '' }, { key: 'broken' }];
+  await expect(store.commit([visitOf(task, links)])).rejects.toMatchObject({ code: 'store-failed' });
+  expect(await store.archive.counts()).toMatchObject({ stored: 0, pending: 1 });
+});
+
+test('another connection may write while a crawler holds the store', async () => {
+  const { store } = await seeded();
+  await store.hold();
+  const guest = await connectStore(store.location);
+  await expect(guest.hold()).rejects.toMatchObject({ code: 'store-busy' });
+  await guest.backlog.addStarts([parseStart('http://b.org/')]);
+  await guest.close();
+  expect(await store.backlog.waitingHosts(10)).toEqual(['a.org', 'b.org']);
+});
+
+test.each([
+  [`PRAGMA user_version = ${FORMAT_VERSION + 1}`, 'upgrade nephila'],
+  ['PRAGMA application_id = 7', 'belongs to another program'],
+])('a database with %s is refused', async (change, message) => {
+  const { store } = await seeded();
+  const db = new Database(join(store.location, 'crawl.sqlite'), 0);
+  db.script(change);
+  db.close();
+  await expect(connectStore(store.location)).rejects.toThrow(message);
+});

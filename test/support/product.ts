@@ -1,0 +1,73 @@
+import { spawn } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { onTestFinished } from 'vitest';
+import { crawl, openStore } from '../../src/index.ts';
+import { packageFile } from '../../src/model/package.ts';
+
+/** A folder that lasts until the test ends. */
+export function scratch() {
+  const path = mkdtempSync(join(tmpdir(), 'nephila-test-'));
+  onTestFinished(() => rmSync(path, { recursive: true, force: true, maxRetries: 3 }));
+  const write = (name, content) => {
+    writeFileSync(join(path, name), content);
+    return join(path, name);
+  };
+  return { path, store: join(path, 'store'), write };
+}
+
+export async function recordsIn(location, options = { all: true }) {
+  const store = await openStore(location);
+  const records = [];
+  for await (const record of store.pages(options)) records.push(record);
+  await store.close();
+  return records;
+}
+
+/** Crawls through the library, and reads the whole store back. Addresses are given back as paths. */
+export async function crawled(addresses, options = {}) {
+  const store = options.store ?? scratch().store;
+  const summary = await crawl(addresses, { ...options, store }).done;
+  const records = await recordsIn(store);
+  const pathOf = ({ url }) => url.slice(new URL(url).origin.length);
+  const paths = (outcome) =>
+    records
+      .filter((record) => record.outcome === outcome)
+      .map(pathOf)
+      .sort();
+  const at = (place) => records.find((record) => record.url === place || pathOf(record) === place);
+  return { store, summary, records, at, paths, stored: paths('stored') };
+}
+
+/** Starts the built command, as the leader of its own process group. */
+export function startCommand(args, { cwd = tmpdir(), env = {} } = {}) {
+  const options = { cwd, env: { ...process.env, npm_lifecycle_event: '', ...env }, detached: true };
+  const child = spawn(process.execPath, [packageFile('dist', 'cli.js'), ...args], options);
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) {
+    child[name].setEncoding('utf8').on('data', (text) => {
+      output[name] += text;
+    });
+  }
+  const signal = (name) => child.exitCode === null && child.signalCode === null && process.kill(-child.pid, name);
+  onTestFinished(() => signal('SIGKILL'));
+  const done = new Promise((resolve) => child.on('close', (code) => resolve({ code, ...output })));
+  return { pid: child.pid, done, signal };
+}
+
+export const command = (args, options) => startCommand(args, options).done;
+
+export async function until(isSo) {
+  while (!(await isSo())) await sleep(5);
+}
+
+/** A promise to hold a route's answer on, with the function that lets it go. */
+export function latch() {
+  let open;
+  const opened = new Promise((resolve) => {
+    open = resolve;
+  });
+  return { opened, open };
+}
