@@ -7,6 +7,7 @@ const LOOPBACK_SLOTS = 8;
 const SHORTEST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 10_000;
 const LONGEST_RETRY_AFTER_MS = 600_000;
+const DAY_MS = 86_400_000;
 const IDLE_HOSTS_KEPT = 10_000;
 
 type EndTurn = (report: TurnReport) => void;
@@ -34,6 +35,8 @@ class HostPace {
   }
 
   get idle(): boolean {
+    // robots.txt names its delay only when it is read, and is not read again within a day.
+    if (this.crawlDelay > 0 && performance.now() - this.#lastStart < DAY_MS) return false;
     return this.#active + this.#waiting.urgent.size + this.#waiting.pages.size === 0 && this.#pause(false) === 0;
   }
 

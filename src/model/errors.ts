@@ -5,6 +5,8 @@ export type ErrorCode =
   | 'store-busy'
   /** The store could not be read or written. */
   | 'store-failed'
+  /** No browser could be found, started or reached. */
+  | 'no-browser'
   /** An export could not be written. */
   | 'write-failed'
   /** No start address could be fetched. */

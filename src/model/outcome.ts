@@ -43,6 +43,10 @@ export type WarningCode =
   | 'script-memory'
   /** The sandbox could not run the page at all. */
   | 'sandbox-failed'
+  /** The browser crashed or hung on the page, more than once. */
+  | 'browser-failed'
+  /** The element that `--wait-for` names never appeared. */
+  | 'wait-for'
   /** The page reached a documented limit, such as the number of its requests. */
   | 'limit'
   /** The body is kept, but nothing reads text out of its type. */

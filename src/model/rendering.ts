@@ -52,6 +52,8 @@ export interface RenderJob {
   locale: string;
   /** The time that the page's scripts may run for. Waiting for the network, or for other pages, is free. */
   scriptTimeoutMs: number;
+  /** A CSS selector that the page is not done without. If nothing ever matches, a `wait-for` warning says so. */
+  waitFor?: string;
   /** Pages with different keys never share a process. */
   isolation: string;
   /** Called once for each attempt at the page. The renderer closes what it opens. */

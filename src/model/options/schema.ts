@@ -52,12 +52,16 @@ export const OPTIONS = {
   strategy: { group: 'Order', kind: oneOf('bfs', 'dfs'), default: 'bfs',
     help: 'breadth first or depth first' },
 
-  render: { group: 'Scripts', kind: oneOf('auto', 'never', 'light'), default: 'auto', ...forPages,
+  render: { group: 'Scripts', kind: oneOf('auto', 'never', 'light', 'browser'), default: 'auto', ...forPages,
     help: "whether and where to run pages' scripts" },
   explore: { group: 'Scripts', kind: onOff, default: true, ...forPages,
     help: 'never click or scroll (no page is explored yet)' },
   thirdParty: { group: 'Scripts', kind: onOff, default: true, ...forPages,
     help: 'let scripts load nothing from another registrable domain' },
+  waitFor: { group: 'Scripts', kind: text('SELECTOR'), ...forPages,
+    help: 'a page is not done until this CSS selector matches' },
+  browser: { group: 'Scripts', kind: text('PATH|ws://…'), page: true,
+    help: 'the browser to use: a program, or a remote one (default: the installed Chromium, Chrome or Edge)' },
   scriptTimeout: { group: 'Scripts', kind: duration(1), default: '10s', ...forPages,
     help: "how long one page's scripts may run, not counting waits" },
 
