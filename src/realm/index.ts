@@ -1,0 +1,42 @@
+// The web platform for one page. This bundle is evaluated in the page's own context, before any of its scripts.
+import { DomDocument, setEnvironment, snapshot } from './dom/index.ts';
+import type { Connect, PageSettings } from './host.ts';
+import { respond } from './net/transport.ts';
+import { loadDocument } from './parsing/document-parser.ts';
+import { fillImportMeta, importModule } from './parsing/modules.ts';
+import { connectHost } from './runtime/bridge.ts';
+import { environment } from './runtime/environment.ts';
+import { createError, reportError, reportRejection } from './runtime/errors.ts';
+import { queueTask, step } from './runtime/loop.ts';
+import { report } from './runtime/report.ts';
+import { type Frame, settings, topFrame } from './runtime/scope.ts';
+import { openWindow } from './window/window.ts';
+
+export const connect: Connect = (host) => {
+  connectHost(host);
+  setEnvironment(environment);
+  let page: Frame;
+  return {
+    open(json, html) {
+      Object.assign(settings, JSON.parse(json) as PageSettings);
+      const document = new DomDocument('text/html', settings.url);
+      document.encoding = settings.encoding.replace(/^(utf|gbk|iso|euc|koi|ibm).*/, (name) => name.toUpperCase());
+      document.referrer = settings.referrer;
+      page = openWindow(document, null);
+      queueTask(() => loadDocument(page, html, settings.contentType));
+    },
+    step,
+    respond,
+    snapshot: () => (page.parser?.hasInput ? '' : snapshot(page.document)),
+    report: () => report(topFrame().document.url),
+    allocate: (length) => new Uint8Array(length),
+    createError,
+    uncaught: reportError,
+    unhandledRejection: reportRejection,
+    importModule,
+    fillImportMeta,
+    evaluated(_ticket, failed, error) {
+      if (failed) reportError(error);
+    },
+  };
+};

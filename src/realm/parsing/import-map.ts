@@ -1,0 +1,65 @@
+// HTML's import maps, and "resolve a module specifier".
+import { parseUrl } from '../runtime/address.ts';
+import { reportError } from '../runtime/errors.ts';
+import type { Scope } from '../runtime/scope.ts';
+
+/** An address of `undefined` blocks the specifier. */
+type Specifiers = Map<string, string | undefined>;
+
+/** By the prefix of the importer's address. The top-level imports have the empty prefix. */
+export type ImportMap = Map<string, Specifiers>;
+
+const asUrl = (specifier: string, base: string) =>
+  parseUrl(specifier, /^\.{0,2}\//.test(specifier) ? base : undefined)?.href;
+
+const entriesOf = (value: unknown): [string, unknown][] => Object.entries(value ?? {});
+
+export function addImportMap(scope: Scope, text: string): void {
+  const { base } = scope;
+  scope.importMap ??= new Map();
+  const map = scope.importMap;
+  const add = (prefix: string, entries: unknown) => {
+    const specifiers: Specifiers = map.get(prefix) ?? new Map();
+    map.set(prefix, specifiers);
+    for (const [name, address] of entriesOf(entries)) {
+      const key = asUrl(name, base) ?? name;
+      // Where a page has several maps, the first rule stands.
+      if (!specifiers.has(key)) specifiers.set(key, typeof address === 'string' ? asUrl(address, base) : undefined);
+    }
+  };
+  try {
+    const { imports, scopes } = JSON.parse(text) as { imports?: unknown; scopes?: unknown };
+    add('', imports);
+    for (const [prefix, entries] of entriesOf(scopes)) add(parseUrl(prefix, base)?.href ?? prefix, entries);
+  } catch (error) {
+    reportError(error);
+  }
+}
+
+/** The keys that equal `text` or are folders that hold it, longest first. */
+const matching = (keys: Iterable<string>, text: string) =>
+  [...keys]
+    .filter((key) => key === text || key === '' || (key.endsWith('/') && text.startsWith(key)))
+    .sort((a, b) => b.length - a.length);
+
+function lookUp(map: ImportMap | null, specifier: string, base: string): string | undefined {
+  const url = asUrl(specifier, base);
+  if (!map) return url;
+  const name = url ?? specifier;
+  for (const prefix of matching(map.keys(), base)) {
+    const specifiers = map.get(prefix) as Specifiers;
+    const [key] = matching(specifiers.keys(), name);
+    if (!key) continue;
+    const address = specifiers.get(key);
+    if (!address || key === name) return address;
+    const mapped = parseUrl(name.slice(key.length), address)?.href;
+    return mapped?.startsWith(address) ? mapped : undefined;
+  }
+  return url;
+}
+
+export function resolveSpecifier(scope: Scope, specifier: string, base: string): string {
+  const url = lookUp(scope.importMap, specifier, base);
+  if (!url) throw new TypeError(`Failed to resolve module specifier "${specifier}"`);
+  return url;
+}

@@ -1,0 +1,46 @@
+import type { UrlParts } from '../dom/index.ts';
+import { host } from './bridge.ts';
+import { currentScope, type Scope, settings } from './scope.ts';
+
+/** Pages read the same few addresses over and over, as through `location` or the parts of a link. */
+let last: { address: string; base: string | undefined; encoding: string; parts: UrlParts } | undefined;
+
+export function parseUrl(address: string, base?: string, encoding = 'utf-8'): UrlParts | undefined {
+  if (last?.address === address && last.base === base && last.encoding === encoding) return last.parts;
+  const lines = host.parseUrl(address, base, encoding)?.split('\n');
+  if (!lines) return undefined;
+  const line = (index: number) => lines[index] as string;
+  const parts = {
+    href: line(0),
+    origin: line(1),
+    protocol: line(2),
+    username: line(3),
+    password: line(4),
+    host: line(5),
+    hostname: line(6),
+    port: line(7),
+    pathname: line(8),
+    search: line(9),
+    hash: line(10),
+  };
+  last = { address, base, encoding, parts };
+  return parts;
+}
+
+/** An address that a page wrote, whose query goes out in the page's encoding. */
+export const resolve = (address: string, scope: Scope = currentScope()): string | undefined =>
+  parseUrl(address, scope.base, settings.encoding)?.href;
+
+export function withoutFragment(url: string): string {
+  const at = url.indexOf('#');
+  return at < 0 ? url : url.slice(0, at);
+}
+
+let origin: string | undefined;
+
+export function pageOrigin(): string {
+  origin ??= parseUrl(settings.url)?.origin ?? 'null';
+  return origin;
+}
+
+export const isSameOrigin = (url: string): boolean => parseUrl(url)?.origin === pageOrigin();

@@ -1,0 +1,86 @@
+// The runtime's answers to what the DOM calls out for.
+import { type DomDocument, type Environment, fire, getAttribute } from '../dom/index.ts';
+import { fetchNow } from '../net/transport.ts';
+import { closeDocument, openDocument, writeDocument } from '../parsing/document-parser.ts';
+import { parseDocument, parseFragment, parseXml } from '../parsing/inert-parsers.ts';
+import { prepareScript } from '../parsing/scripts.ts';
+import { frameDocument, frameReady, frameRemoved, frameWindow } from '../window/frames.ts';
+import { locationOf } from '../window/location.ts';
+import { noteUnknownGlobal } from '../window/missing.ts';
+import { followLink, submitForm } from '../window/navigation.ts';
+import { parseUrl } from './address.ts';
+import { host } from './bridge.ts';
+import { now } from './clock.ts';
+import { reportError } from './errors.ts';
+import { queueMicrotask, queueTask } from './loop.ts';
+import { currentScope, type Frame, frameOf, scopes, settings, topFrame } from './scope.ts';
+
+/** Each scope's own, which compiles code into that scope. Taken before a page can replace it. */
+export const functionConstructors: FunctionConstructor[] = [];
+
+const compileHandler: Environment['compileHandler'] = (body, parameters, chain) => {
+  const { defaultView } = (chain[0] ?? {}) as { defaultView?: object };
+  const scope = scopes.find(({ global }) => global === defaultView) ?? currentScope();
+  const compile = functionConstructors[scope.id] as FunctionConstructor;
+  const within = chain.map((_, index) => `with(this[${index}])`).join('');
+  // Compiled alone first, so that stray braces cannot reach out of the function.
+  compile(parameters.join(), body);
+  return Reflect.apply(compile(`${within}return function(${parameters.join()}){${body}\n}`), chain, []);
+};
+
+const inWindow =
+  (act: (frame: Frame, markup: string) => void) =>
+  (document: DomDocument, markup = '') => {
+    const frame = frameOf(document);
+    if (frame) act(frame, markup);
+  };
+
+/** What has been written to documents that have no window, which are parsed again at each write. */
+const drafts = new WeakMap<DomDocument, string>();
+
+export const environment: Environment & { unknownGlobal(name: string): void } = {
+  parseFragment,
+  parseDocument,
+  parseXml,
+  parseUrl: (address, base) => parseUrl(address, base, settings.encoding),
+  setUrlPart: (href, part, value) => host.setUrlPart(href, part, value),
+
+  scriptReady: prepareScript,
+  linkReady(link) {
+    // Nothing is fetched ahead of its use, but loaders wait to hear that it was.
+    if (/preload|prefetch/i.test(getAttribute(link, 'rel') ?? '')) queueTask(() => fire(link, 'load'));
+  },
+  frameReady,
+  frameRemoved,
+  frameWindow,
+  frameDocument,
+  fetchStyleSheet(url, done) {
+    const read = () => {
+      const answer = fetchNow({ url, destination: 'style', mode: 'no-cors', credentials: 'include' });
+      return answer?.ok ? host.sourceText(answer.source) : '';
+    };
+    queueTask(() => done(read));
+  },
+
+  compileHandler,
+  queueTask: (task) => queueTask(task),
+  queueMicrotask,
+  reportError: (error) => reportError(error),
+  now,
+  unknownGlobal: noteUnknownGlobal,
+
+  write(document, markup) {
+    const frame = frameOf(document);
+    if (frame) return writeDocument(frame, markup);
+    const draft = (drafts.get(document) ?? '') + markup;
+    drafts.set(document, draft);
+    parseDocument(draft, document);
+  },
+  open: (document) => (drafts.delete(document) ? undefined : inWindow(openDocument)(document)),
+  close: (document) => (drafts.delete(document) ? undefined : inWindow(closeDocument)(document)),
+  readCookie: (document) => (document.window ? host.readCookies() : ''),
+  writeCookie: inWindow((_frame, line) => host.writeCookie(line)),
+  location: (document) => locationOf(frameOf(document) ?? topFrame()),
+  followLink,
+  submitForm,
+};

@@ -1,0 +1,143 @@
+// The event loop of a page, its frames and its workers. The host calls `step` until it has nothing to run.
+import { STEP } from '../host.ts';
+import { host } from './bridge.ts';
+import { advanceTo, peekTime } from './clock.ts';
+import { type Effort, effortOf, isYoung, mayGoOn, spentBy, warnIfStillGrowing } from './effort.ts';
+import { reportError } from './errors.ts';
+import { EFFORT_LIMIT, LONGEST_TIMER_MS, NETWORK_LATENCY_MS, PAGE_LIFETIME_MS, YIELD_EFFORT } from './limits.ts';
+import { currentScope, enterScope, type Scope } from './scope.ts';
+
+export interface Task {
+  /** Cleared to cancel the task. */
+  run: (() => void) | null;
+  scope: Scope;
+  cause: Effort;
+  cost: number;
+  due: number;
+}
+
+/** What a chain that was set aside gets when it is woken, in case it was waiting for what has happened since. */
+const SECOND_WIND = 300;
+/** Before the end such chains are woken once, this much later, so that animations finish. */
+const LAST_CALL_MS = 2000;
+
+let tasks: Task[] = [];
+let nextTask = 0;
+/** Latest first. */
+const timers: Task[] = [];
+let setAside: Task[] = [];
+let stirred = false;
+let hadLastCall = false;
+let effort = effortOf(0);
+let inFlight = 0;
+let answersDue = 0;
+
+export const currentEffort = (): Effort => effort;
+
+export function queueTask(run: () => void, scope = currentScope()): void {
+  tasks.push({ run, scope, cause: effort, cost: 0, due: 0 });
+}
+
+function insertTimer(timer: Task): void {
+  let low = 0;
+  for (let high = timers.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if ((timers[middle] as Task).due > timer.due) low = middle + 1;
+    else high = middle;
+  }
+  timers.splice(low, 0, timer);
+}
+
+/** Queues a task that a page could repeat for ever. It may never run. */
+export function schedule(run: () => void, scope = currentScope(), delay = 0, cost = YIELD_EFFORT): Task {
+  const timer = { run, scope, cause: effort, cost, due: peekTime() + delay };
+  if (delay <= LONGEST_TIMER_MS) insertTimer(timer);
+  return timer;
+}
+
+/** Keeps the page open until the returned function is called with the task that is to follow, if any. */
+export function awaitNetwork(scope: Scope): (run: (() => void) | null) => void {
+  const cause = effort;
+  if (inFlight++ === 0) answersDue = peekTime() + NETWORK_LATENCY_MS;
+  return (run) => {
+    inFlight--;
+    tasks.push({ run, scope, cause, cost: 0, due: 0 });
+  };
+}
+
+const settled = Promise.resolve();
+const { then } = Promise.prototype;
+// With no constructor to consult, `then` ignores whatever a page has done to Promise.
+Object.defineProperty(settled, 'constructor', { value: undefined });
+
+export function queueMicrotask(callback: () => void): void {
+  Reflect.apply(then, settled, [() => guarded(callback)]);
+}
+
+export function guarded(callback: () => void): void {
+  try {
+    callback();
+  } catch (error) {
+    reportError(error);
+  }
+}
+
+const isLive = (task: Task) => task.run !== null && !task.scope.closed;
+
+function takeTimer(): Task | undefined {
+  for (let timer = timers[timers.length - 1]; timer; timer = timers[timers.length - 1]) {
+    if (isLive(timer)) {
+      if (inFlight > 0 && timer.due > answersDue && timer.due > peekTime()) return undefined;
+      if (timer.due > PAGE_LIFETIME_MS && timer.due > peekTime()) return undefined;
+      if (mayGoOn(timer.cause)) return timers.pop();
+      setAside.push(timer);
+    }
+    timers.pop();
+  }
+  return undefined;
+}
+
+function wakeSetAside(): boolean {
+  const sleepers = setAside.filter(isLive);
+  if (sleepers.length === 0 || peekTime() > PAGE_LIFETIME_MS || (hadLastCall && !stirred)) return false;
+  if (!stirred) {
+    hadLastCall = true;
+    advanceTo(peekTime() + LAST_CALL_MS);
+  }
+  stirred = false;
+  setAside = [];
+  for (const timer of sleepers) {
+    timer.cause = effortOf(EFFORT_LIMIT - SECOND_WIND);
+    insertTimer(timer);
+  }
+  return true;
+}
+
+function takeTask(): Task | undefined {
+  if (nextTask < tasks.length) {
+    const task = tasks[nextTask++];
+    if (nextTask >= 64 && nextTask * 2 >= tasks.length) {
+      tasks = tasks.slice(nextTask);
+      nextTask = 0;
+    }
+    return task;
+  }
+  return takeTimer() ?? (inFlight === 0 && wakeSetAside() ? takeTimer() : undefined);
+}
+
+export function step(): number {
+  const task = takeTask();
+  if (!task) {
+    if (inFlight > 0) return STEP.waiting;
+    if (timers.length > 0) warnIfStillGrowing();
+    return STEP.settled;
+  }
+  if (!task.run || task.scope.closed) return STEP.ran;
+  if (setAside.length > 0 && isYoung(task.cause)) stirred = true;
+  effort = effortOf(spentBy(task.cause) + task.cost);
+  advanceTo(task.due);
+  enterScope(task.scope);
+  guarded(task.run);
+  host.checkpoint();
+  return STEP.ran;
+}

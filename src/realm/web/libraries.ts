@@ -1,0 +1,98 @@
+// Streams and IndexedDB come from libraries, in bundles of their own.
+import { DOMException } from '../dom/index.ts';
+import type { LIBRARIES } from '../host.ts';
+import { host } from '../runtime/bridge.ts';
+import { once } from '../runtime/globals.ts';
+import { queueMicrotask, queueTask } from '../runtime/loop.ts';
+import { abortInterfaces } from './abort.ts';
+import { structuredClone } from './clone.ts';
+import { TextDecoder, TextEncoder } from './text-coding.ts';
+
+export interface Stream {
+  locked: boolean;
+  getReader(): { read(): Promise<{ done: boolean; value: unknown }> };
+  tee(): [Stream, Stream];
+}
+
+interface Controller {
+  enqueue(chunk: unknown): void;
+  close(): void;
+}
+
+interface Streams extends Record<string, unknown> {
+  ReadableStream: new (source: { type: 'bytes'; start(controller: Controller): void }) => Stream;
+  TransformStream: new (transformer: {
+    transform(chunk: unknown, controller: Controller): void;
+    flush?(controller: Controller): void;
+  }) => { readable: Stream; writable: unknown };
+}
+
+function load<Exports>(name: (typeof LIBRARIES)[number]): Exports {
+  const AbortController = abortInterfaces.AbortController();
+  const build = host.library(name) as (platform: object) => Exports;
+  return build({
+    queueTask: (task: () => void) => queueTask(task),
+    queueMicrotask,
+    structuredClone,
+    DOMException,
+    AbortController,
+  });
+}
+
+let loadedStreams: Streams | undefined;
+
+function streams(): Streams {
+  loadedStreams ??= load<Streams>('streams');
+  return loadedStreams;
+}
+
+const indexedDb = once(() => load<Record<string, unknown>>('indexeddb'));
+
+export const isStream = (value: unknown): value is Stream =>
+  !!loadedStreams && value instanceof loadedStreams.ReadableStream;
+
+export const streamOf = (bytes: Uint8Array): Stream =>
+  new (streams().ReadableStream)({
+    type: 'bytes',
+    start(controller) {
+      if (bytes.length > 0) controller.enqueue(bytes);
+      controller.close();
+    },
+  });
+
+const decoderStream = () =>
+  class TextDecoderStream extends streams().TransformStream {
+    readonly encoding: string;
+
+    constructor(...options: ConstructorParameters<typeof TextDecoder>) {
+      const decoder = new TextDecoder(...options);
+      const pass = (text: string, controller: Controller) => text && controller.enqueue(text);
+      super({
+        transform: (chunk, controller) => pass(decoder.decode(chunk, { stream: true }), controller),
+        flush: (controller) => pass(decoder.decode(), controller),
+      });
+      this.encoding = decoder.encoding;
+    }
+  };
+
+const encoderStream = () =>
+  class TextEncoderStream extends streams().TransformStream {
+    readonly encoding = 'utf-8';
+
+    constructor() {
+      super({ transform: (chunk, controller) => controller.enqueue(new TextEncoder().encode(chunk)) });
+    }
+  };
+
+const STREAM_NAMES = `ReadableStream ReadableStreamDefaultReader ReadableStreamBYOBReader ReadableStreamDefaultController
+  ReadableByteStreamController WritableStream WritableStreamDefaultWriter WritableStreamDefaultController TransformStream
+  TransformStreamDefaultController ByteLengthQueuingStrategy CountQueuingStrategy`;
+const DATABASE_NAMES = `indexedDB IDBCursor IDBCursorWithValue IDBDatabase IDBFactory IDBIndex IDBKeyRange IDBObjectStore
+  IDBOpenDBRequest IDBRequest IDBTransaction IDBVersionChangeEvent`;
+
+export const libraryGlobals: Record<string, () => unknown> = {
+  TextDecoderStream: once(decoderStream),
+  TextEncoderStream: once(encoderStream),
+};
+for (const name of STREAM_NAMES.split(/\s+/)) libraryGlobals[name] = () => streams()[name];
+for (const name of DATABASE_NAMES.split(/\s+/)) libraryGlobals[name] = () => indexedDb()[name];

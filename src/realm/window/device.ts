@@ -1,0 +1,84 @@
+// The browser and the screen that a page believes it has.
+import { EventTarget, makeEventTarget, VIEWPORT } from '../dom/index.ts';
+import { once, singleton } from '../runtime/globals.ts';
+import { settings } from '../runtime/scope.ts';
+
+export function eventTarget<Members extends object>(name: string, members: Members): Members {
+  makeEventTarget(members);
+  return singleton(name, members, EventTarget.prototype);
+}
+
+const emptyList = (name: string) =>
+  singleton(name, {
+    length: 0,
+    item: () => null,
+    namedItem: () => null,
+    refresh() {},
+    [Symbol.iterator]: () => [].values(),
+  });
+
+/** With a page's single process, a lock is free as soon as its last holder is done. */
+function createLocks() {
+  const queues = new Map<string, Promise<unknown>>();
+  return {
+    request(name: string, ...rest: unknown[]) {
+      const callback = rest.at(-1) as (lock: object) => unknown;
+      const result = Promise.resolve(queues.get(name)).then(() => callback({ name, mode: 'exclusive' }));
+      queues.set(
+        name,
+        result.catch(() => {}),
+      );
+      return result;
+    },
+    query: async () => ({ held: [], pending: [] }),
+  };
+}
+
+export const navigator = once(() => {
+  const { userAgent, locale } = settings;
+  const language = locale.replace(/[,;].*/s, '').trim() || 'en-US';
+  return singleton('Navigator', {
+    userAgent,
+    appCodeName: 'Mozilla',
+    appName: 'Netscape',
+    appVersion: userAgent.replace(/^Mozilla\//, ''),
+    platform: 'Linux x86_64',
+    product: 'Gecko',
+    productSub: '20030107',
+    vendor: 'Google Inc.',
+    vendorSub: '',
+    language,
+    languages: Object.freeze([...new Set([language, language.replace(/-.*/, '')])]),
+    onLine: true,
+    cookieEnabled: true,
+    doNotTrack: null,
+    webdriver: false,
+    pdfViewerEnabled: false,
+    hardwareConcurrency: 2,
+    maxTouchPoints: 0,
+    plugins: emptyList('PluginArray'),
+    mimeTypes: emptyList('MimeTypeArray'),
+    javaEnabled: () => false,
+    // Beacons only report on the visitor, so none is sent.
+    sendBeacon: () => true,
+    clipboard: { writeText: async () => {}, readText: async () => '', write: async () => {} },
+    permissions: { query: async () => eventTarget('PermissionStatus', { state: 'denied' }) },
+    storage: {
+      estimate: async () => ({ quota: 2 ** 30, usage: 0 }),
+      persist: async () => false,
+      persisted: async () => false,
+    },
+    locks: createLocks(),
+  });
+});
+
+export const screen = once(() => {
+  const { width, height } = VIEWPORT;
+  const orientation = eventTarget('ScreenOrientation', { type: 'landscape-primary', angle: 0 });
+  const available = { availWidth: width, availHeight: height, availLeft: 0, availTop: 0 };
+  return singleton('Screen', { width, height, ...available, colorDepth: 24, pixelDepth: 24, orientation });
+});
+
+export const visualViewport = once(() =>
+  eventTarget('VisualViewport', { ...VIEWPORT, scale: 1, offsetLeft: 0, offsetTop: 0, pageLeft: 0, pageTop: 0 }),
+);

@@ -1,0 +1,166 @@
+import {
+  attachWindow,
+  type DomDocument,
+  type DomElement,
+  fire,
+  getAttribute,
+  interfaces,
+  VIEWPORT,
+  wrap,
+} from '../dom/index.ts';
+import { pageOrigin, parseUrl, resolve } from '../runtime/address.ts';
+import { host } from '../runtime/bridge.ts';
+import { functionConstructors } from '../runtime/environment.ts';
+import { defineLazily, type GlobalTable, interfaceOf, natives } from '../runtime/globals.ts';
+import { schedule } from '../runtime/loop.ts';
+import { noteNavigation } from '../runtime/report.ts';
+import { currentScope, Frame, topFrame } from '../runtime/scope.ts';
+import { deliver, messageOf, type Transfer } from '../web/messaging.ts';
+import { urlInterface } from '../web/url.ts';
+import { navigator, screen, visualViewport } from './device.ts';
+import { foreignWindow, frameElements } from './frames.ts';
+import { historyInterface } from './history.ts';
+import { assignLocation, locationOf } from './location.ts';
+import { installSharedGlobals } from './shared-globals.ts';
+import { localStorage, sessionStorage, storageInterface } from './storage.ts';
+import { frameFunctions } from './timers.ts';
+import { workerInterface } from './worker.ts';
+
+type Point = { left?: number; top?: number };
+
+const scroller = (relative: boolean) => (frame: Frame) => (x?: number | Point, y?: number) => {
+  const { global } = frame;
+  const { left, top } = typeof x === 'object' && x ? x : { left: x, top: y };
+  const move = (from: unknown, to: unknown) =>
+    to === undefined ? from : Math.max((relative ? Number(from) : 0) + (Number(to) || 0), 0);
+  const [scrollX, scrollY] = [move(global.scrollX, left), move(global.scrollY, top)];
+  if (scrollX === global.scrollX && scrollY === global.scrollY) return;
+  Object.assign(global, { scrollX, scrollY, pageXOffset: scrollX, pageYOffset: scrollY });
+  schedule(() => fire(frame.document, 'scroll', { bubbles: true }), frame);
+};
+
+const openPopup =
+  (frame: Frame) =>
+  (address: unknown = '', target?: unknown) => {
+    if (/^_(self|top|parent)$/.test(`${target}`)) {
+      if (address) assignLocation(frame, address);
+      return frame.global;
+    }
+    const note = (to: unknown) => to && noteNavigation(resolve(`${to}`, frame) ?? '');
+    note(address);
+    return Object.assign(foreignWindow(note), { document: { open() {}, write() {}, writeln() {}, close() {} } });
+  };
+
+const postMessage =
+  (frame: Frame) => (data: unknown, target?: string | { targetOrigin?: string }, transfer?: Transfer) => {
+    const origin = pageOrigin();
+    const hasOptions = typeof target === 'object';
+    const wanted = `${(hasOptions ? target?.targetOrigin : target) ?? '/'}`;
+    const message = messageOf(data, hasOptions ? (target as Transfer) : transfer);
+    if (wanted !== '*' && wanted !== '/' && parseUrl(wanted)?.origin !== origin) return;
+    deliver(frame.global, { ...message, origin, source: currentScope().global }, frame);
+  };
+
+const nothing = () => () => {};
+
+const FUNCTIONS = natives<Frame>({
+  ...frameFunctions,
+  webkitRequestAnimationFrame: frameFunctions.requestAnimationFrame,
+  webkitCancelAnimationFrame: frameFunctions.cancelAnimationFrame,
+  postMessage,
+  open: openPopup,
+  scroll: scroller(false),
+  scrollTo: scroller(false),
+  scrollBy: scroller(true),
+  // A visitor who agrees to nothing.
+  alert: nothing,
+  confirm: () => () => false,
+  prompt: () => () => null,
+  print: nothing,
+  focus: nothing,
+  blur: nothing,
+  close: nothing,
+  stop: nothing,
+  moveTo: nothing,
+  moveBy: nothing,
+  resizeTo: nothing,
+  resizeBy: nothing,
+  captureEvents: nothing,
+  releaseEvents: nothing,
+});
+
+const OBJECTS: GlobalTable<Frame> = {
+  history: (frame) => new (historyInterface())(frame),
+  History: historyInterface,
+  Location: (frame) => interfaceOf('Location', locationOf(frame)),
+  localStorage,
+  sessionStorage,
+  Storage: storageInterface,
+  screen,
+  Screen: () => interfaceOf('Screen', screen()),
+  visualViewport,
+  clientInformation: navigator,
+  Worker: workerInterface,
+  webkitURL: urlInterface,
+};
+
+/** A property that reads as `get` says until a page assigns to it. */
+function replaceable(global: object, name: string, get: () => unknown): PropertyDescriptor {
+  const set = (value: unknown) => Object.defineProperty(global, name, { value, writable: true });
+  return { get, set, enumerable: true, configurable: true };
+}
+
+/** Gives a document a window: the page's own global, or a new one for the document of a frame element. */
+export function openWindow(document: DomDocument, owner: DomElement | null): Frame {
+  const frame = new Frame(owner ? host.createScope() : globalThis, document, owner);
+  const { global } = frame;
+  const { width, height } = VIEWPORT;
+  functionConstructors[frame.id] = global.Function as FunctionConstructor;
+  installSharedGlobals(frame);
+  for (const table of [interfaces, FUNCTIONS, OBJECTS]) defineLazily<Frame>(global, table, frame);
+  let name = (owner && getAttribute(owner, 'name')) ?? '';
+  Object.assign(global, {
+    self: global,
+    frames: global,
+    parent: (frame.parent ?? frame).global,
+    opener: null,
+    closed: false,
+    status: '',
+    innerWidth: width,
+    innerHeight: height,
+    outerWidth: width,
+    outerHeight: height,
+    devicePixelRatio: 1,
+    scrollX: 0,
+    scrollY: 0,
+    pageXOffset: 0,
+    pageYOffset: 0,
+    screenX: 0,
+    screenY: 0,
+    screenLeft: 0,
+    screenTop: 0,
+  });
+  Object.defineProperties(global, {
+    window: { value: global, enumerable: true },
+    top: { value: topFrame().global, enumerable: true },
+    location: { get: () => locationOf(frame), set: (address) => assignLocation(frame, address), enumerable: true },
+    frameElement: replaceable(global, 'frameElement', () => wrap(owner)),
+    length: replaceable(global, 'length', () => frameElements(frame).length),
+    name: {
+      get: () => name,
+      set(value) {
+        name = `${value}`;
+      },
+      enumerable: true,
+      configurable: true,
+    },
+  });
+  attachWindow(global, document);
+  Object.defineProperty(global, 'document', {
+    value: wrap(document),
+    enumerable: true,
+    writable: false,
+    configurable: false,
+  });
+  return frame;
+}

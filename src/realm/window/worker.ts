@@ -1,0 +1,123 @@
+// A dedicated worker has a context of its own, and shares the page's event loop.
+import { DOMException, defineHandlers, EventTarget, fire, interfaces, makeEventTarget } from '../dom/index.ts';
+import { fetchLater, fetchNow } from '../net/transport.ts';
+import { evaluate, loadGraph, moduleAt } from '../parsing/modules.ts';
+import { runCode } from '../parsing/scripts.ts';
+import { parseUrl, resolve } from '../runtime/address.ts';
+import { host } from '../runtime/bridge.ts';
+import { defineLazily, interfaceOf, published } from '../runtime/globals.ts';
+import { MAX_WORKERS } from '../runtime/limits.ts';
+import { queueTask } from '../runtime/loop.ts';
+import { warn } from '../runtime/report.ts';
+import { currentScope, Scope, scopes } from '../runtime/scope.ts';
+import { deliver, MESSAGE_EVENTS, messageOf, type Transfer } from '../web/messaging.ts';
+import { installSharedGlobals } from './shared-globals.ts';
+
+const DOM_GLOBALS = [
+  'Event',
+  'EventTarget',
+  'CustomEvent',
+  'MessageEvent',
+  'ErrorEvent',
+  'ProgressEvent',
+  'DOMException',
+];
+
+class WorkerScope extends Scope {
+  readonly #url: string;
+
+  constructor(url: string) {
+    super(host.createScope());
+    this.#url = url;
+  }
+
+  get base(): string {
+    return this.#url;
+  }
+}
+
+function importScripts(scope: Scope, addresses: unknown[]): void {
+  for (const address of addresses) {
+    const url = resolve(`${address}`, scope);
+    if (!url) throw new DOMException(`'${address}' is not a valid URL.`, 'SyntaxError');
+    const answer = fetchNow({ url, destination: 'worker', mode: 'no-cors', credentials: 'include' });
+    if (!answer?.ok) throw new DOMException(`The script at '${address}' failed to load.`, 'NetworkError');
+    runCode(scope, answer.source, url, false);
+  }
+}
+
+function openScope(url: string, name: string, post: (message: object) => void): Scope {
+  const scope = new WorkerScope(url);
+  const { global } = scope;
+  const prototype = Object.create(EventTarget.prototype);
+  defineHandlers(prototype, [...MESSAGE_EVENTS, 'error', 'unhandledrejection']);
+  // A bare `addEventListener(…)` has no receiver, and would reach the page's window.
+  for (const method of ['addEventListener', 'removeEventListener', 'dispatchEvent']) {
+    prototype[method] = prototype[method].bind(global);
+  }
+  Object.setPrototypeOf(global, prototype);
+  makeEventTarget(global);
+  installSharedGlobals(scope);
+  defineLazily(global, Object.fromEntries(DOM_GLOBALS.map((each) => [each, () => interfaces[each]?.()])), scope);
+  const Interface = interfaceOf('DedicatedWorkerGlobalScope', global);
+  Object.assign(global, {
+    self: global,
+    name,
+    location: { ...parseUrl(url), toString: () => url },
+    WorkerGlobalScope: Interface,
+    DedicatedWorkerGlobalScope: Interface,
+    postMessage: (data: unknown, transfer?: Transfer) => post(messageOf(data, transfer)),
+    importScripts: (...addresses: unknown[]) => importScripts(scope, addresses),
+    close() {
+      scope.closed = true;
+    },
+  });
+  return scope;
+}
+
+class Worker extends EventTarget {
+  readonly #scope: Scope | undefined;
+  /** Messages wait here until the worker's script has run. */
+  #held: object[] | undefined = [];
+
+  constructor(address: unknown, options?: { type?: string; name?: string }) {
+    super();
+    const owner = currentScope();
+    const url = resolve(`${address}`);
+    if (!url) throw new DOMException(`'${address}' is not a valid URL.`, 'SyntaxError');
+    const fail = () => queueTask(() => fire(this, 'error'), owner);
+    if (scopes.filter((scope) => scope instanceof WorkerScope).length >= MAX_WORKERS) {
+      warn('limit', `Only ${MAX_WORKERS} workers were started.`);
+      fail();
+      return;
+    }
+    const scope = openScope(url, `${options?.name ?? ''}`, (message) => deliver(this, message, owner));
+    this.#scope = scope;
+    const start = (run: () => void) => {
+      run();
+      for (const message of this.#held ?? []) deliver(scope.global, message, scope);
+      this.#held = undefined;
+    };
+    if (options?.type === 'module') {
+      const module = moduleAt(scope, url);
+      loadGraph(scope, module, (fault) => (fault ? fail() : start(() => evaluate(module, fault, 0))));
+    } else {
+      fetchLater(
+        { url, destination: 'worker', mode: 'same-origin', credentials: 'same-origin' },
+        (answer) => (answer?.ok ? start(() => runCode(scope, answer.source, url, false)) : fail()),
+        scope,
+      );
+    }
+  }
+
+  postMessage(data: unknown, transfer?: Transfer): void {
+    const message = messageOf(data, transfer);
+    if (this.#held) this.#held.push(message);
+    else if (this.#scope) deliver(this.#scope.global, message, this.#scope);
+  }
+  terminate(): void {
+    if (this.#scope) this.#scope.closed = true;
+  }
+}
+
+export const workerInterface = published('Worker', Worker, [...MESSAGE_EVENTS, 'error']);
