@@ -8,6 +8,8 @@ import { unbracketed } from '../address.ts';
 import { lookupPublic } from '../dns.ts';
 
 const IDLE_SOCKET_MS = 10_000;
+/** Node moves on to a host's next address after 250 ms, sooner than a far-off server can answer. */
+const ADDRESS_ATTEMPT_MS = 2000;
 
 export interface Route {
   url: URL;
@@ -39,14 +41,17 @@ export function createConnections(): Connections {
     return { secureContext, rejectUnauthorized: !insecure };
   }
 
-  const guard = (publicOnly: boolean) => (publicOnly ? { lookup: lookupPublic } : {});
+  const tcpOptions = (publicOnly: boolean) => ({
+    autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT_MS,
+    ...(publicOnly && { lookup: lookupPublic }),
+  });
 
   return {
     pool({ url, publicOnly, insecure }) {
       const key = `${url.protocol}${publicOnly}${insecure}`;
       let agent = pools.get(key);
       if (!agent) {
-        const options = { keepAlive: true, timeout: IDLE_SOCKET_MS, ...guard(publicOnly) };
+        const options = { keepAlive: true, timeout: IDLE_SOCKET_MS, ...tcpOptions(publicOnly) };
         const secure = url.protocol === 'https:';
         agent = secure ? new HttpsAgent({ ...options, ...tlsOptions(insecure) }) : new HttpAgent(options);
         pools.set(key, agent);
@@ -57,7 +62,7 @@ export function createConnections(): Connections {
     single({ url, publicOnly, insecure }) {
       const secure = url.protocol === 'https:';
       const host = unbracketed(url.hostname);
-      const options = { host, port: Number(url.port || (secure ? 443 : 80)), ...guard(publicOnly) };
+      const options = { host, port: Number(url.port || (secure ? 443 : 80)), ...tcpOptions(publicOnly) };
       if (!secure) return connectTcp(options);
       return connectTls({ ...options, ...tlsOptions(insecure), servername: isIP(host) ? undefined : host });
     },

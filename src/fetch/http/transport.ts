@@ -45,7 +45,6 @@ export function createTransport(): Transport {
     const { url, body } = wire;
     const port = url.port || (url.protocol === 'https:' ? 443 : 80);
     return httpRequest({
-      protocol: url.protocol,
       host: unbracketed(url.hostname),
       port,
       path: requestTarget(url),
@@ -55,7 +54,7 @@ export function createTransport(): Transport {
       maxHeaderSize: MAX_HEAD_BYTES,
       ...(wire.tidied
         ? { createConnection: () => tidyStream(connections.single(wire)) }
-        : { agent: connections.pool(wire) }),
+        : { protocol: url.protocol, agent: connections.pool(wire) }),
     });
   }
 
@@ -76,6 +75,7 @@ export function createTransport(): Transport {
       if (!inFlight.delete(finish)) return;
       clearTimeout(timer);
       stopListening();
+      request?.socket?.off('data', watchEnding);
       // What has already arrived of a skipped body is parsed first, which may save the connection.
       if (!response?.complete) setImmediate(() => response?.complete || request?.destroy());
       resolve(exchange);
@@ -135,6 +135,12 @@ export function createTransport(): Transport {
       }
     }
 
+    /** Node's parser waits for ever on a last chunk whose lines end in bare line feeds. */
+    function watchEnding(piece: Buffer): void {
+      const isStuck = response?.complete === false && response.headers['transfer-encoding'] !== undefined;
+      if (isStuck && piece.toString('latin1', Math.max(piece.length - 4, 0)).match(/^\n?0\n\n$/)) refuseAsSloppy();
+    }
+
     function start(): void {
       try {
         request = open(wire);
@@ -149,6 +155,7 @@ export function createTransport(): Transport {
           giveUp(error);
         }
       });
+      if (!wire.tidied) request.on('socket', (socket) => inFlight.has(finish) && socket.on('data', watchEnding));
       request.on('upgrade', (_incoming, socket) => {
         socket.destroy();
         finish(failed('bad-response', `${url.host} switched to another protocol.`));

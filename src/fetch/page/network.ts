@@ -25,7 +25,7 @@ interface Shared {
   settingsFor(url: URL): RequestSettings;
 }
 
-function createPage({ cache, settingsFor }: Shared, url: URL): Page {
+function createPage({ cache, settingsFor }: Shared, url: URL): Page & { isFull(): boolean } {
   const { thirdParty, retries } = settingsFor(url);
   let requests = 0;
   let bytes = 0;
@@ -49,7 +49,7 @@ function createPage({ cache, settingsFor }: Shared, url: URL): Page {
       else throw new Refusal(exchange.kind === 'blocked' ? 'request-blocked' : 'request-failed', exchange.detail);
     }
   };
-  return { url, site: siteOf(url), thirdParty, ask };
+  return { url, site: siteOf(url), thirdParty, ask, isFull: () => bytes > MAX_PAGE_BYTES };
 }
 
 export function openPageNetwork(shared: Shared, pageUrl: URL, crawlSignal?: AbortSignal): PageNetwork {
@@ -87,6 +87,8 @@ export function openPageNetwork(shared: Shared, pageUrl: URL, crawlSignal?: Abor
       if (signal.aborted) return undefined;
       if (!(error instanceof Refusal)) warn('request-failed', url, 'The request could not be sent.');
       else if (error.code) warn(error.code, url, error.message);
+      // Requests that still wait for a turn would only be downloaded to be refused.
+      if (error instanceof Refusal && error.code === 'limit' && page.isFull()) abandon();
       return undefined;
     }
   }

@@ -1,0 +1,170 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { createServer } from 'node:https';
+import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
+import { describe, expect, test, vi } from 'vitest';
+import { listen, openGate, serveRaw, textOf } from '../../../test/support/gate.ts';
+import { serveSite } from '../../../test/support/site.ts';
+
+const page = `<p>${'arrived whole '.repeat(20)}</p>`;
+const packed = async (coding, body, settings = {}) => {
+  const site = await serveSite({ '/': { headers: { 'content-encoding': coding }, body } });
+  return openGate(settings).get(site.origin);
+};
+
+describe('a compressed body', () => {
+  test.each([
+    ['gzip', 'gzip', gzipSync(page)],
+    ['brotli', 'br', brotliCompressSync(page)],
+    ['deflate', 'deflate', deflateSync(page)],
+    ['deflate without its wrapper', 'deflate', deflateRawSync(page)],
+    ['two codings', 'gzip, br', brotliCompressSync(gzipSync(page))],
+    ['one coding named twice', 'gzip, gzip', gzipSync(page)],
+    ['two codings named once', 'gzip', gzipSync(gzipSync(page))],
+    ['gzip called deflate', 'deflate', gzipSync(page)],
+    ['gzip without its checksum', 'x-gzip', gzipSync(page).subarray(0, -8)],
+    ['gzip with a tail', 'gzip', Buffer.concat([gzipSync(page), Buffer.from('<!-- cached -->')])],
+    ...['gzip', 'deflate', 'br', 'UTF-8'].map((coding) => [`plain text called ${coding}`, coding, page]),
+  ])('arrives as %s', async (_, coding, body) => {
+    expect(textOf(await packed(coding, body))).toBe(page);
+  });
+
+  test('that is large arrives', async () => {
+    expect((await packed('gzip', gzipSync(Buffer.alloc(3e6)))).body.length).toBe(3e6);
+  });
+
+  test('that stops half-way fails', async () => {
+    expect(await packed('gzip', gzipSync(page).subarray(0, 22))).toMatchObject({ kind: 'failed', passing: true });
+  });
+
+  test.each([1000, 2e6])('is refused once it unpacks past %i bytes', async (maxSize) => {
+    expect(await packed('gzip', gzipSync(Buffer.alloc(maxSize + 1)), { maxSize })).toMatchObject({
+      reason: 'too-large',
+    });
+  });
+});
+
+describe('a sloppy response', () => {
+  const ok = 'HTTP/1.1 200 OK\r\n';
+  const rest = 'Content-Type: text/html\r\nContent-Length: 5\r\n\r\nhello';
+  const chunked = `${ok}Content-Type: text/html\r\nTransfer-Encoding: chunked\r\n`;
+
+  // The server keeps the connection open, so each also shows that the end of the body was understood.
+  test.each([
+    ['bare line feeds', `${ok}${rest}`.replaceAll('\r', '')],
+    ['one bare line feed', `${ok}A: b\n${rest}`],
+    ['spaces before colons', ok + rest.replaceAll(':', ' :')],
+    ['a line with no colon', `${ok}oops\r\n${rest}`],
+    ['a space in a name', `${ok}X Cache: miss\r\n${rest}`],
+    ['an empty name', `${ok}: miss\r\n${rest}`],
+    ['a name in Chinese', `${ok}服务器: a\r\n${rest}`],
+    ['control characters', `${ok}A: b\x01\0c\r\n${rest}`],
+    ['a folded line', `${ok}A: b\r\n c\r\n${rest}`],
+    ['a second status line', `${ok}${ok}${rest}`],
+    ['no reason phrase', `HTTP/1.1 200\r\n${rest}`],
+    ['an odd status line', `http/1.1  200OK\r\n${rest}`],
+    ['the version 2', `HTTP/2 200\r\n${rest}`],
+    ['junk before it', `\ufeff\r\n${ok}${rest}`],
+    ['early hints', `HTTP/1.1 103 Early Hints\r\noops\r\n\r\n${ok}${rest}`],
+    ['its length twice', `${ok}Content-Length: 5\r\n${rest}`],
+    ['more bytes than its length', `${ok}${rest} and more`],
+    ['a transfer coding of none', `${ok}Transfer-Encoding: identity\r\n${rest}`],
+    ['both a length and chunks', `${chunked}Content-Length: 99\r\n\r\n5\r\nhello\r\n0\r\n\r\n`],
+    ['chunked twice', `${chunked}Transfer-Encoding: chunked\r\n\r\n5\r\nhello\r\n0\r\n\r\n`],
+    ['untidy chunks', `${chunked}\r\n2 \r\nhe\n3\nllo\r\n0\n\n`],
+    ['100 KB of headers', `${ok}A: ${'a'.repeat(100_000)}\r\n${rest}`],
+  ])('is read with %s', async (_, response) => {
+    const answer = await openGate({ timeout: 1000 }).get(await serveRaw((socket) => socket.write(response)));
+    expect(textOf(answer)).toBe('hello');
+    expect(answer).toMatchObject({ status: 200, headers: { 'content-type': 'text/html' } });
+  });
+
+  test.each([
+    ['no head at all', page],
+    ['a length that is no number', `${ok}Content-Length: many\r\n\r\n${page}`],
+  ])('is read to the close with %s', async (_, response) => {
+    expect(textOf(await openGate().get(await serveRaw((socket) => socket.end(response))))).toBe(page);
+  });
+
+  test('costs a second request only the first time', async () => {
+    const origin = await serveRaw((socket) => socket.end(`${ok}Content-Length: 5\r\n${rest}`));
+    const { get, turns } = openGate();
+    for (const path of ['/a', '/b']) expect(textOf(await get(origin + path))).toBe('hello');
+    expect(turns.map(({ path }) => path)).toEqual(['/a', '/a', '/b']);
+  });
+
+  test.each([
+    ['lengths that disagree', `${ok}Content-Length: 4\r\n${rest}`, 'bad-response'],
+    ['another protocol', 'SSH-2.0-OpenSSH_9.2 Debian\r\n', 'bad-response'],
+    ['a head without end', `${ok}A: ${'a'.repeat(300_000)}`, 'bad-response'],
+    ['an upgrade', 'HTTP/1.1 101 Go\r\nConnection: upgrade\r\nUpgrade: x\r\n\r\n', 'bad-response'],
+    ['nothing', '', 'connection'],
+    ['half a body', ok + rest.slice(0, -2), 'connection'],
+    ['half a body after a sloppy head', `${ok}oops\r\n${rest.slice(0, -2)}`, 'connection'],
+    ['no last chunk', `${chunked}\r\n5\r\nhello\r\n`, 'connection'],
+    ['a length over the limit', `${ok}Content-Length: 9000000\r\n\r\n`, 'too-large'],
+  ])('fails with %s', async (_, response, reason) => {
+    expect(await openGate().get(await serveRaw((socket) => socket.end(response)))).toMatchObject({ reason });
+  });
+});
+
+describe('a connection', () => {
+  test('is used again, and replaced at once when the server had closed it', async () => {
+    const counts = [];
+    const origin = await serveRaw((socket, count) => {
+      counts.push(count);
+      if (count === 3) socket.destroy();
+      else socket.write('HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok');
+    });
+    const { get } = openGate();
+    for (let i = 0; i < 3; i++) expect(textOf(await get(origin))).toBe('ok');
+    expect(counts).toEqual([1, 2, 3, 1]);
+  });
+
+  test('that is refused fails, and the password stays out of the detail', async () => {
+    const site = await serveSite({});
+    site.close();
+    const detail = `${new URL(site.origin).host} refused the connection.`;
+    const failure = await openGate().get(site.origin.replace('//', '//me:secret@'));
+    expect(failure).toEqual({ kind: 'failed', reason: 'connection', passing: true, detail });
+  });
+
+  test.each([
+    ['stalls', { timeout: 50 }, 'timeout'],
+    ['passes the size limit', { maxSize: 10 }, 'too-large'],
+  ])('is dropped when the body %s', async (_, settings, reason) => {
+    const dropped = vi.fn();
+    const origin = await serveRaw((socket) => {
+      socket.on('close', dropped).write(`HTTP/1.1 200 OK\r\n\r\n${page}`);
+    });
+    expect(await openGate(settings).get(origin)).toMatchObject({ reason });
+    await vi.waitFor(() => expect(dropped).toHaveBeenCalled());
+  });
+});
+
+const hasOpenssl = !spawnSync('openssl', ['version']).error;
+if (!hasOpenssl) console.warn('openssl is not installed, so the tests of https cannot run.');
+
+describe.skipIf(!hasOpenssl && !process.env.CI)('https', () => {
+  test('names what is wrong with a certificate, and --insecure accepts it, sloppy head or not', async () => {
+    const command = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=localhost -keyout -';
+    const pem = execFileSync('openssl', command.split(' '), { stdio: 'pipe' });
+    const server = createServer({ key: pem, cert: pem }, (request, response) => {
+      if (request.url === '/sloppy') request.socket.end('HTTP/1.1 200 OK\r\nContent-Length: many\r\n\r\nsloppy');
+      else response.end('tidy');
+    });
+    const origin = `https://127.0.0.1:${await listen(server)}`;
+    const { get, settings } = openGate();
+    for (const path of ['tidy', 'sloppy']) {
+      settings.insecure = true;
+      expect(textOf(await get(`${origin}/${path}`))).toBe(path);
+      settings.insecure = false;
+      const detail = expect.stringMatching(/self-signed.*--insecure/);
+      expect(await get(`${origin}/${path}`)).toEqual({ kind: 'failed', reason: 'tls', passing: false, detail });
+    }
+  });
+
+  test('to a plain server says so', async () => {
+    const { origin } = await serveSite({});
+    expect((await openGate().get(origin.replace('http', 'https'))).detail).toMatch(/does not speak TLS/);
+  });
+});

@@ -1,0 +1,59 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { onTestFinished } from 'vitest';
+import { createGate } from '../../src/fetch/index.ts';
+
+const SETTINGS = {
+  userAgent: 'nephila/test',
+  locale: 'en-US',
+  timeout: 4000,
+  retries: 0,
+  maxSize: 5_000_000,
+  ignoreRobots: true,
+  allowPrivate: true,
+  insecure: false,
+  thirdParty: true,
+};
+
+/** A gate whose pacer never waits and records each turn. `settings` may be changed between requests. */
+export function openGate(overrides = {}, isStartHost = (_url) => false) {
+  const settings = { ...SETTINGS, ...overrides };
+  const turns = [];
+  const crawlDelays = [];
+  const pacer = {
+    async turn(url, { urgent }) {
+      const turn = { path: url.pathname, urgent, reports: [] };
+      turns.push(turn);
+      return (report) => turn.reports.push(report);
+    },
+    setCrawlDelay: (_url, ms) => crawlDelays.push(ms),
+  };
+  const gate = createGate({ pacer, settingsFor: () => settings, isStartHost });
+  onTestFinished(gate.close);
+  const get = (url, options = {}) => gate.fetchPage(new URL(url), options);
+  return { gate, get, settings, pacer, turns, crawlDelays };
+}
+
+/** The body of an answer as text, or else the whole exchange, so that a failed check shows why. */
+export const textOf = (exchange) => (exchange?.body ? Buffer.from(exchange.body).toString() : exchange);
+
+/** Listens on loopback until the test ends, and returns the port. */
+export async function listen(server) {
+  const sockets = [];
+  server.on('connection', (socket) => sockets.push(socket.on('error', () => {})));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  });
+  return server.address().port;
+}
+
+/** Calls `answer(socket, nthOnThisSocket)` for each request, and returns the origin. */
+export async function serveRaw(answer) {
+  const server = createServer((socket) => {
+    let count = 0;
+    socket.on('data', () => answer(socket, ++count));
+  });
+  return `http://127.0.0.1:${await listen(server)}`;
+}
