@@ -59,10 +59,19 @@ const TARGETS = {
         // The libraries get these from the realm, rather than from globals that a page may have replaced.
         ...wrapped('({ queueTask, queueMicrotask, structuredClone, DOMException, AbortController })', ''),
         define: { 'globalThis.setImmediate': 'queueTask' },
-        entryPoints: { 'realm-streams': 'web-streams-polyfill', 'realm-indexeddb': 'fake-indexeddb' },
+        entryPoints: { 'realm-streams': 'web-streams-polyfill', 'realm-indexeddb': 'fake-indexeddb', 'realm-xpath': 'xpath' },
       }),
     ]);
   },
+
+  // What runs inside each page of a real browser, ahead of the page's own scripts.
+  browser: () =>
+    bundle({
+      entryPoints: { 'browser-inside': 'src/render/browser/inside/index.ts' },
+      format: 'iife',
+      banner: { js: `{const { ${BUILT_INS} } = globalThis;` },
+      footer: { js: '}' },
+    }),
 
   types() {
     execFileSync(process.execPath, [toolPath('typescript', 'tsc'), '-p', 'tsconfig.types.json'], {

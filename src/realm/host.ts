@@ -2,7 +2,7 @@
 // belong to the realm: never an object of the process's own. Structured values travel as JSON.
 
 /** Bundles that are loaded only when a page touches what they hold. */
-export const LIBRARIES = ['streams', 'indexeddb'] as const;
+export const LIBRARIES = ['streams', 'indexeddb', 'xpath'] as const;
 
 export interface PageSettings {
   url: string;
@@ -11,6 +11,7 @@ export interface PageSettings {
   referrer: string;
   userAgent: string;
   locale: string;
+  localStorage?: [key: string, value: string][];
 }
 
 export interface RequestHead {

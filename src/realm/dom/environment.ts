@@ -1,5 +1,6 @@
 // Everything that the DOM calls out for. The runtime supplies one environment for the realm, before any page script.
 import type { DomDocument, DomElement, DomFragment, DomNode } from './tree/nodes.ts';
+import type { XPathLibrary } from './xpath/api.ts';
 
 /** The parts of an address, as `URL` spells them. */
 export interface UrlParts {
@@ -62,18 +63,19 @@ export interface Environment {
   /** `contentWindow` and `contentDocument`. */
   frameWindow(frame: DomElement): object | null;
   frameDocument(frame: DomElement): DomDocument | null;
-  /**
-   * Calls `done` in a later task, with nothing if the sheet cannot be had; the DOM then fires `load` or `error`.
-   * `read` is called at most once, and only if the page comes to ask about styles.
-   */
-  fetchStyleSheet(url: string, done: (read?: () => string) => void): void;
+  /** Fetches a sheet while the page waits. Empty if it cannot be had. */
+  readStyleSheet(url: string): string;
 
   /** Compiles a handler attribute within `with` each of `scopes`, outermost first. Throws on a syntax error. */
   compileHandler(body: string, parameters: string[], scopes: object[]): (...values: unknown[]) => unknown;
   queueTask(task: () => void): void;
+  /** Queues a task that a page could cause again and again, and that is dropped if it does. */
+  schedule(task: () => void, delay?: number): void;
   queueMicrotask(task: () => void): void;
   /** An exception that a listener, observer or custom element let escape. */
   reportError(error: unknown): void;
+  /** The page looked for a global that is not there. */
+  unknownGlobal(name: string): void;
   /** `performance.now()`. */
   now(): number;
 
@@ -88,6 +90,8 @@ export interface Environment {
   /** A link was activated. `url` is absolute, and may be `javascript:` or differ only in its fragment. */
   followLink(source: DomNode, url: string, target: string): void;
   submitForm(submission: FormSubmission): void;
+  scrollWindow(document: DomDocument, left: number, top: number): void;
+  xpath(): XPathLibrary;
 }
 
 export let environment: Environment;

@@ -4,15 +4,18 @@ import { fetchNow } from '../net/transport.ts';
 import { closeDocument, openDocument, writeDocument } from '../parsing/document-parser.ts';
 import { parseDocument, parseFragment, parseXml } from '../parsing/inert-parsers.ts';
 import { prepareScript } from '../parsing/scripts.ts';
+import { xpath } from '../web/libraries.ts';
 import { frameDocument, frameReady, frameRemoved, frameWindow } from '../window/frames.ts';
 import { locationOf } from '../window/location.ts';
 import { noteUnknownGlobal } from '../window/missing.ts';
 import { followLink, submitForm } from '../window/navigation.ts';
+import { scroller } from '../window/scrolling.ts';
 import { parseUrl } from './address.ts';
 import { host } from './bridge.ts';
 import { now } from './clock.ts';
 import { reportError } from './errors.ts';
-import { queueMicrotask, queueTask } from './loop.ts';
+import { TIMER_EFFORT } from './limits.ts';
+import { queueMicrotask, queueTask, schedule } from './loop.ts';
 import { currentScope, type Frame, frameOf, scopes, settings, topFrame } from './scope.ts';
 
 /** Each scope's own, which compiles code into that scope. Taken before a page can replace it. */
@@ -38,7 +41,7 @@ const inWindow =
 /** What has been written to documents that have no window, which are parsed again at each write. */
 const drafts = new WeakMap<DomDocument, string>();
 
-export const environment: Environment & { unknownGlobal(name: string): void } = {
+export const environment: Environment = {
   parseFragment,
   parseDocument,
   parseXml,
@@ -54,16 +57,14 @@ export const environment: Environment & { unknownGlobal(name: string): void } = 
   frameRemoved,
   frameWindow,
   frameDocument,
-  fetchStyleSheet(url, done) {
-    const read = () => {
-      const answer = fetchNow({ url, destination: 'style', mode: 'no-cors', credentials: 'include' });
-      return answer?.ok ? host.sourceText(answer.source) : '';
-    };
-    queueTask(() => done(read));
+  readStyleSheet(url) {
+    const answer = fetchNow({ url, destination: 'style', mode: 'no-cors', credentials: 'include' });
+    return answer?.ok ? host.sourceText(answer.source) : '';
   },
 
   compileHandler,
   queueTask: (task) => queueTask(task),
+  schedule: (task, delay = 0) => schedule(task, currentScope(), delay, TIMER_EFFORT.least),
   queueMicrotask,
   reportError: (error) => reportError(error),
   now,
@@ -83,4 +84,6 @@ export const environment: Environment & { unknownGlobal(name: string): void } = 
   location: (document) => locationOf(frameOf(document) ?? topFrame()),
   followLink,
   submitForm,
+  scrollWindow: (document, left, top) => scroller(false)(frameOf(document) ?? topFrame())(left, top),
+  xpath,
 };

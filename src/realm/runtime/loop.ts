@@ -1,4 +1,5 @@
 // The event loop of a page, its frames and its workers. The host calls `step` until it has nothing to run.
+import { updateObservers } from '../dom/index.ts';
 import { STEP } from '../host.ts';
 import { host } from './bridge.ts';
 import { advanceTo, peekTime } from './clock.ts';
@@ -139,5 +140,6 @@ export function step(): number {
   enterScope(task.scope);
   guarded(task.run);
   host.checkpoint();
+  updateObservers();
   return STEP.ran;
 }

@@ -1,5 +1,5 @@
-// Streams and IndexedDB come from libraries, in bundles of their own.
-import { DOMException } from '../dom/index.ts';
+// Streams, IndexedDB and XPath come from libraries, in bundles of their own.
+import { DOMException, type XPathLibrary } from '../dom/index.ts';
 import type { LIBRARIES } from '../host.ts';
 import { host } from '../runtime/bridge.ts';
 import { once } from '../runtime/globals.ts';
@@ -47,6 +47,8 @@ function streams(): Streams {
 }
 
 const indexedDb = once(() => load<Record<string, unknown>>('indexeddb'));
+
+export const xpath = once(() => load<XPathLibrary>('xpath'));
 
 export const isStream = (value: unknown): value is Stream =>
   !!loadedStreams && value instanceof loadedStreams.ReadableStream;

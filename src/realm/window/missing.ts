@@ -3,10 +3,9 @@ import { missingApis } from '../runtime/report.ts';
 
 /** Globals that Chromium has, that content may depend on, and that the engine lacks. */
 const WELL_KNOWN = `AudioContext OfflineAudioContext caches CacheStorage CompressionStream DecompressionStream cookieStore
-  createImageBitmap ImageBitmap ImageData OffscreenCanvas Path2D WebGLRenderingContext WebGL2RenderingContext MediaSource
+  createImageBitmap ImageBitmap OffscreenCanvas WebGLRenderingContext WebGL2RenderingContext MediaSource
   MediaRecorder MediaStream navigation Notification RTCPeerConnection SharedWorker ServiceWorker speechSynthesis
-  trustedTypes URLPattern WebTransport XSLTProcessor FontFace Highlight Animation
-  KeyframeEffect scheduler Temporal Iterator CryptoKey DataTransfer`;
+  trustedTypes URLPattern WebTransport XSLTProcessor Highlight scheduler Temporal Iterator CryptoKey DataTransfer`;
 
 const wellKnown = once(() => new Set(WELL_KNOWN.split(/\s+/)));
 

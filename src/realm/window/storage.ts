@@ -1,7 +1,8 @@
-// localStorage and sessionStorage. Each page starts with both empty, and its frames share them.
+// localStorage and sessionStorage. Each page starts with no more than a login left there, and its frames share them.
 import { DOMException } from '../dom/index.ts';
 import { once, published } from '../runtime/globals.ts';
 import { STORAGE_QUOTA } from '../runtime/limits.ts';
+import { settings } from '../runtime/scope.ts';
 
 interface Area {
   items: Map<string, string>;
@@ -50,8 +51,9 @@ class Storage {
 
 export const storageInterface = published('Storage', Storage);
 
-function createStorage(): Storage {
-  const area: Area = { items: new Map(), size: 0 };
+function createStorage(seed: [string, string][] = []): Storage {
+  const area: Area = { items: new Map(seed), size: 0 };
+  for (const [key, value] of area.items) area.size += key.length + value.length;
   const item = (key: string | symbol) => (typeof key === 'string' ? area.items.get(key) : undefined);
   const storage = new Proxy(new (storageInterface())(), {
     get: (target, key, receiver) => (key in target ? Reflect.get(target, key, receiver) : item(key)),
@@ -67,5 +69,5 @@ function createStorage(): Storage {
   return storage;
 }
 
-export const localStorage = once(createStorage);
-export const sessionStorage = once(createStorage);
+export const localStorage = once(() => createStorage(settings.localStorage));
+export const sessionStorage = once(() => createStorage());

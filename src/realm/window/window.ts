@@ -2,7 +2,6 @@ import {
   attachWindow,
   type DomDocument,
   type DomElement,
-  fire,
   getAttribute,
   interfaces,
   VIEWPORT,
@@ -12,7 +11,6 @@ import { pageOrigin, parseUrl, resolve } from '../runtime/address.ts';
 import { host } from '../runtime/bridge.ts';
 import { functionConstructors } from '../runtime/environment.ts';
 import { defineLazily, type GlobalTable, interfaceOf, natives } from '../runtime/globals.ts';
-import { schedule } from '../runtime/loop.ts';
 import { noteNavigation } from '../runtime/report.ts';
 import { currentScope, Frame, topFrame } from '../runtime/scope.ts';
 import { deliver, messageOf, type Transfer } from '../web/messaging.ts';
@@ -21,23 +19,11 @@ import { navigator, screen, visualViewport } from './device.ts';
 import { foreignWindow, frameElements } from './frames.ts';
 import { historyInterface } from './history.ts';
 import { assignLocation, locationOf } from './location.ts';
+import { scroller } from './scrolling.ts';
 import { installSharedGlobals } from './shared-globals.ts';
 import { localStorage, sessionStorage, storageInterface } from './storage.ts';
 import { frameFunctions } from './timers.ts';
 import { workerInterface } from './worker.ts';
-
-type Point = { left?: number; top?: number };
-
-const scroller = (relative: boolean) => (frame: Frame) => (x?: number | Point, y?: number) => {
-  const { global } = frame;
-  const { left, top } = typeof x === 'object' && x ? x : { left: x, top: y };
-  const move = (from: unknown, to: unknown) =>
-    to === undefined ? from : Math.max((relative ? Number(from) : 0) + (Number(to) || 0), 0);
-  const [scrollX, scrollY] = [move(global.scrollX, left), move(global.scrollY, top)];
-  if (scrollX === global.scrollX && scrollY === global.scrollY) return;
-  Object.assign(global, { scrollX, scrollY, pageXOffset: scrollX, pageYOffset: scrollY });
-  schedule(() => fire(frame.document, 'scroll', { bubbles: true }), frame);
-};
 
 const openPopup =
   (frame: Frame) =>

@@ -1,5 +1,6 @@
 // The tree as the engine sees it. Pages never touch these records: they get objects that `wrap` makes on demand.
 import { Target } from '../../events/target.ts';
+import type { CustomState } from '../custom/reactions.ts';
 
 export const HTML_NS = 'http://www.w3.org/1999/xhtml';
 export const SVG_NS = 'http://www.w3.org/2000/svg';
@@ -34,6 +35,10 @@ export class DomNode extends Target {
   previous: DomNode | null = null;
   next: DomNode | null = null;
   connected = false;
+  /** The children as an array, kept from when it is asked for until they change. */
+  childList: DomNode[] | null = null;
+  /** How much room the content takes, kept likewise. */
+  extent: { height: number; characters: number } | null = null;
   /** What few nodes need, by the key of the module that keeps it: see `attachment`. */
   attached: Map<object, unknown> | null = null;
 
@@ -50,6 +55,7 @@ export class DomElement extends DomNode {
   prefix: string | null = null;
   attributes: Attribute[];
   shadow: DomFragment | null = null;
+  custom: CustomState | null = null;
   /** Of a script: it will not run (again). The parser sets this before inserting one that it runs itself. */
   alreadyStarted = false;
 
@@ -127,6 +133,8 @@ export class DomDocument extends DomNode {
   readyState: 'loading' | 'interactive' | 'complete' = 'complete';
   currentScript: DomElement | null = null;
   focused: DomElement | null = null;
+  /** Connected elements, those in shadow trees too, in no order. */
+  readonly ids = new Map<string, Set<DomElement>>();
 
   constructor(contentType = 'text/html', url = 'about:blank') {
     super(DOCUMENT, null as never);
@@ -147,3 +155,26 @@ export const hostOf = (node: DomNode): DomElement | null =>
 /** Whether this is the HTML element of that name. */
 export const isTag = (node: DomNode | null, localName: string): boolean =>
   node !== null && (node as DomElement).localName === localName && (node as DomElement).namespace === HTML_NS;
+
+export const qualifiedName = ({ prefix, localName }: DomElement): string =>
+  prefix === null ? localName : `${prefix}:${localName}`;
+
+/** Whether the element's names ignore case. */
+export const isInHtml = (element: DomElement): boolean => element.namespace === HTML_NS && element.document.isHtml;
+
+/** Returns a function that gives each node its own value, made on first use. */
+export function attachment<Value, Owner extends DomNode = DomElement>(make: (node: Owner) => Value) {
+  return function of(node: Owner): Value {
+    node.attached ??= new Map();
+    let value = node.attached.get(of) as Value | undefined;
+    if (value === undefined) {
+      value = make(node);
+      node.attached.set(of, value);
+    }
+    return value;
+  };
+}
+
+/** An attachment's value, if the node has one yet. */
+export const peek = <Value>(node: DomNode, of: (node: never) => Value): Value | undefined =>
+  node.attached?.get(of) as Value | undefined;

@@ -1,0 +1,98 @@
+// Finds the rules that match an element. Rules are filed by a name that their subject must have.
+import { getAttribute } from '../../dom/tree/attributes.ts';
+import { tokensOf } from '../../dom/tree/names.ts';
+import { attachment, type DomElement, type DomNode, peek } from '../../dom/tree/nodes.ts';
+import { cachedBy } from '../../dom/tree/versions.ts';
+import { rootOf } from '../../dom/tree/walk.ts';
+import { recordOf } from '../../idl/binding.ts';
+import { matchesSelector, type Selector } from '../selectors/match.ts';
+import { parseSelectors } from '../selectors/parse.ts';
+import { matchesMedia } from '../syntax/conditions.ts';
+import { splitOnCommas } from '../syntax/scan.ts';
+import { activeRules, adopted, type Rule, Sheet, sheetsIn } from './sheets.ts';
+
+interface Entry {
+  rule: Rule;
+  order: number;
+  text: string;
+  /** Parsed when an element first has its name. Null if invalid. */
+  selector?: Selector | null;
+}
+
+export interface Match {
+  rule: Rule;
+  pseudoElement: string | null;
+  rank: number;
+}
+
+type Index = Map<string, Entry[]>;
+
+/** Read off the text, which spares parsing the thousands of selectors that a page never uses. */
+function keyOf(selector: string): string {
+  const plain = selector.replace(/\[[^\]]*\]|\([^()]*\)/g, '');
+  if (plain.includes('\\')) return parseSelectors(selector)?.[0]?.subject.classes.map((name) => `.${name}`)[0] ?? '';
+  if (plain.includes('(')) return '';
+  const subject = /[^\s>+~]*$/.exec(plain)?.[0] ?? '';
+  return /[#.][\w\x80-\uffff-]+/.exec(subject)?.[0] ?? /^[\w-]*/.exec(subject)?.[0].toLowerCase() ?? '';
+}
+
+const indexes = new WeakMap<Sheet, { version: number; index: Index }>();
+
+function indexOf(sheet: Sheet): Index {
+  const known = indexes.get(sheet);
+  if (known?.version === sheet.version) return known.index;
+  const index: Index = new Map();
+  activeRules(sheet.rules).forEach((rule, order) => {
+    for (const text of rule.prelude.includes(',') ? splitOnCommas(rule.prelude) : [rule.prelude]) {
+      const key = keyOf(text);
+      const entry = { rule, order, text };
+      if (!index.get(key)?.push(entry)) index.set(key, [entry]);
+    }
+  });
+  indexes.set(sheet, { version: sheet.version, index });
+  return index;
+}
+
+function applyingIn(root: DomNode): Sheet[] {
+  const extra = (peek(root, adopted)?.objects ?? []).map(recordOf).filter((sheet) => sheet instanceof Sheet);
+  return [...sheetsIn(root), ...extra].filter(
+    (sheet) => !sheet.disabled && (sheet.media === '' || matchesMedia(sheet.media)),
+  );
+}
+
+function matchesIn(root: DomNode, element: DomElement, keys: string[]): Match[] {
+  const found: Match[] = [];
+  applyingIn(root).forEach((sheet, position) => {
+    const index = indexOf(sheet);
+    for (const key of keys) {
+      for (const entry of index.get(key) ?? []) {
+        if (entry.selector === undefined) entry.selector = parseSelectors(entry.text)?.[0] ?? null;
+        const { selector, rule, order } = entry;
+        if (
+          !selector ||
+          (root === element.shadow && !selector.subject.isHost) ||
+          !matchesSelector(element, selector, root)
+        )
+          continue;
+        found.push({
+          rule,
+          pseudoElement: selector.pseudoElement,
+          rank: (selector.specificity * 2 ** 10 + position) * 2 ** 18 + order,
+        });
+      }
+    }
+  });
+  return found.sort((a, b) => a.rank - b.rank);
+}
+
+function findMatches(element: DomElement): Match[] {
+  const classes = tokensOf(getAttribute(element, 'class')).map((name) => `.${name}`);
+  const keys = ['', element.localName.toLowerCase(), `#${getAttribute(element, 'id')}`, ...classes];
+  const outer = matchesIn(rootOf(element), element, keys);
+  return element.shadow ? [...matchesIn(element.shadow, element, ['']), ...outer] : outer;
+}
+
+const matcher = attachment((element) => cachedBy('matching', () => findMatches(element)));
+
+/** The weakest first. */
+export const matchingRules = (element: DomElement): Match[] => matcher(element)();

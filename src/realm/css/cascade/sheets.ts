@@ -1,0 +1,161 @@
+// Style sheets and their rules. Nothing is fetched or parsed until a page asks about it.
+import { environment } from '../../dom/environment.ts';
+import { getAttribute } from '../../dom/tree/attributes.ts';
+import { attachment, type DomElement, type DomNode } from '../../dom/tree/nodes.ts';
+import { stateChanged } from '../../dom/tree/versions.ts';
+import { rootOf, treeOrder } from '../../dom/tree/walk.ts';
+import { isSupported, matchesMedia } from '../syntax/conditions.ts';
+import { type Declarations, parseDeclarations } from '../syntax/declarations.ts';
+import { type Statement, splitStatements } from '../syntax/scan.ts';
+
+/** How deep groups of rules and imports are followed. */
+const MAX_RULE_DEPTH = 8;
+
+export class Rule {
+  prelude: string;
+  readonly body: string | null;
+  readonly sheet: Sheet;
+  readonly parent: Rule | null;
+  /** The at-keyword without its vendor prefix, or empty for a style rule. */
+  readonly keyword: string;
+  object: object | null = null;
+  #children: Rule[] | undefined;
+  #declarations: Declarations | undefined;
+  #imported: Sheet | undefined;
+
+  constructor({ prelude, body }: Statement, sheet: Sheet, parent: Rule | null) {
+    this.prelude = prelude;
+    this.body = body;
+    this.sheet = sheet;
+    this.parent = parent;
+    this.keyword = prelude[0] === '@' ? (/^@(?:-\w+-)?([\w-]*)/.exec(prelude)?.[1]?.toLowerCase() ?? '') : '';
+  }
+
+  /** What follows the at-keyword. */
+  get condition(): string {
+    return this.prelude.replace(/^@[\w-]*\s*/, '');
+  }
+
+  get rules(): Rule[] {
+    this.#children ??= parseRules(this.body ?? '', this.sheet, this);
+    return this.#children;
+  }
+
+  get declarations(): Declarations {
+    this.#declarations ??= parseDeclarations(this.body ?? '');
+    return this.#declarations;
+  }
+
+  /** The address and the media of an `@import`. */
+  get target(): [address: string, media: string] {
+    const [, address = '', media = ''] = /^(?:url\(\s*)?["']?([^"')]*)["']?\s*\)?(.*)/s.exec(this.condition) ?? [];
+    return [address, media.replace(/layer(?:\([^)]*\))?/, '').trim()];
+  }
+
+  get imported(): Sheet {
+    const url = environment.parseUrl(
+      this.target[0],
+      this.sheet.href ?? this.sheet.owner?.document.url ?? 'about:blank',
+    )?.href;
+    this.#imported ??= new Sheet(() => (url ? environment.readStyleSheet(url) : ''), url);
+    return this.#imported;
+  }
+}
+
+export const parseRules = (text: string, sheet: Sheet, parent: Rule | null): Rule[] =>
+  splitStatements(text.replace(/^\s*<!--|-->\s*$/g, ''))
+    .filter(({ prelude, body }) => body !== null || /^@(?!charset)/.test(prelude))
+    .map((statement) => new Rule(statement, sheet, parent));
+
+export class Sheet {
+  readonly href: string | null;
+  owner: DomElement | null = null;
+  disabled = false;
+  object: object | null = null;
+  /** Moves when its rules change. */
+  version = 0;
+  #read: () => string;
+  #rules: Rule[] | undefined;
+
+  constructor(read: () => string, href: string | null = null) {
+    this.#read = read;
+    this.href = href;
+  }
+
+  get rules(): Rule[] {
+    this.#rules ??= parseRules(this.#read(), this, null);
+    return this.#rules;
+  }
+
+  get media(): string {
+    return (this.owner && getAttribute(this.owner, 'media')) ?? '';
+  }
+
+  replace(text: string): void {
+    this.#read = () => text;
+    this.#rules = undefined;
+    this.changed();
+  }
+
+  disable(disabled: boolean): void {
+    this.disabled = disabled;
+    sheetsChanged();
+  }
+
+  changed(): void {
+    this.version++;
+    stateChanged();
+  }
+}
+
+/** The style rules that apply to the window, in order. */
+export function activeRules(rules: Rule[], depth = 0): Rule[] {
+  if (depth > MAX_RULE_DEPTH) return [];
+  return rules.flatMap((rule) => {
+    const { keyword } = rule;
+    if (keyword === '') return rule;
+    if (keyword === 'import')
+      return matchesMedia(rule.target[1]) ? activeRules(rule.imported.rules, depth + MAX_RULE_DEPTH / 2) : [];
+    const applies =
+      keyword === 'media'
+        ? matchesMedia(rule.condition)
+        : keyword === 'supports'
+          ? isSupported(rule.condition)
+          : keyword === 'layer';
+    return applies ? activeRules(rule.rules, depth + 1) : [];
+  });
+}
+
+const owned = new Map<DomElement, Sheet>();
+let byRoot: Map<DomNode, Sheet[]> | undefined;
+
+export function sheetsChanged(): void {
+  byRoot = undefined;
+  stateChanged();
+}
+
+export const sheetOwnedBy = (element: DomElement): Sheet | undefined => owned.get(element);
+
+export function setOwnedSheet(owner: DomElement, sheet: Sheet): void {
+  sheet.owner = owner;
+  owned.set(owner, sheet);
+  sheetsChanged();
+}
+
+export function removeOwnedSheet(owner: DomElement): void {
+  if (owned.delete(owner)) sheetsChanged();
+}
+
+/** The sheets that elements bring to a document or a shadow root, in tree order. */
+export function sheetsIn(root: DomNode): Sheet[] {
+  if (byRoot === undefined) {
+    byRoot = new Map();
+    for (const [owner, sheet] of owned) byRoot.set(rootOf(owner), [...(byRoot.get(rootOf(owner)) ?? []), sheet]);
+    for (const sheets of byRoot.values())
+      sheets.sort((a, b) => treeOrder(a.owner as DomElement, b.owner as DomElement));
+  }
+  return byRoot.get(root) ?? [];
+}
+
+/** The page's own array of `adoptedStyleSheets`, which it may change in place. */
+export const adopted = attachment((_: DomNode) => ({ objects: [] as unknown[] }));

@@ -1,0 +1,122 @@
+// https://drafts.csswg.org/cssom-view/#extension-to-the-element-interface
+import { environment } from '../../dom/environment.ts';
+import { attachment, DOCUMENT, type DomElement, isTag } from '../../dom/tree/nodes.ts';
+import { wrap } from '../../dom/wrap.ts';
+import { fire } from '../../events/dispatch.ts';
+import { own } from '../../idl/binding.ts';
+import { dictionary } from '../../idl/plain.ts';
+import { computedValue, styleParent } from '../cascade/computed.ts';
+import { VIEWPORT } from '../syntax/conditions.ts';
+import { contentHeight, heightOf, isShown, widthOf } from './box.ts';
+import { makeRect, makeRectList } from './rect.ts';
+
+const self = own<DomElement>;
+
+/** Whether the element's scrolling and client area are the window's. */
+const isViewport = (element: DomElement) =>
+  element.connected && (element.document.quirks ? isTag(element, 'body') : element.parent?.type === DOCUMENT);
+
+const positions = attachment(() => ({ left: 0, top: 0 }));
+
+function positionOf(element: DomElement): { left: unknown; top: unknown } {
+  const { scrollX = 0, scrollY = 0 } = dictionary(element.document.window);
+  return isViewport(element) ? { left: scrollX, top: scrollY } : positions(element);
+}
+
+function scroll(element: DomElement, [x, y]: unknown[], relative = false): void {
+  const { left, top } = typeof x === 'object' ? dictionary(x) : { left: x, top: y };
+  const before = positionOf(element);
+  const move = (from: unknown, to: unknown) =>
+    to === undefined ? Number(from) : Math.max((relative ? Number(from) : 0) + (Number(to) || 0), 0);
+  const after = { left: move(before.left, left), top: move(before.top, top) };
+  if (after.left === before.left && after.top === before.top) return;
+  if (isViewport(element)) environment.scrollWindow(element.document, after.left, after.top);
+  else {
+    Object.assign(positions(element), after);
+    environment.schedule(() => fire(element, 'scroll'));
+  }
+}
+
+export const boundsOf = (element: DomElement): object => makeRect(widthOf(element), heightOf(element));
+
+const clientHeight = (element: DomElement) => (isViewport(element) ? VIEWPORT.height : Math.round(heightOf(element)));
+const clientWidth = (element: DomElement) => (isViewport(element) ? VIEWPORT.width : Math.round(widthOf(element)));
+
+export const geometryMembers = {
+  getBoundingClientRect() {
+    return boundsOf(self(this));
+  },
+  getClientRects() {
+    return makeRectList(isShown(self(this)) ? [boundsOf(self(this))] : []);
+  },
+  checkVisibility() {
+    return isShown(self(this));
+  },
+  get clientTop() {
+    return 0;
+  },
+  get clientLeft() {
+    return 0;
+  },
+  get clientWidth() {
+    return clientWidth(self(this));
+  },
+  get clientHeight() {
+    return clientHeight(self(this));
+  },
+  get scrollWidth() {
+    return clientWidth(self(this));
+  },
+  get scrollHeight() {
+    return Math.max(clientHeight(self(this)), Math.round(contentHeight(self(this))));
+  },
+  get scrollTop() {
+    return positionOf(self(this)).top;
+  },
+  set scrollTop(top: unknown) {
+    scroll(self(this), [undefined, top]);
+  },
+  get scrollLeft() {
+    return positionOf(self(this)).left;
+  },
+  set scrollLeft(left: unknown) {
+    scroll(self(this), [Number(left)]);
+  },
+  scroll(...values: unknown[]) {
+    scroll(self(this), values);
+  },
+  scrollTo(...values: unknown[]) {
+    scroll(self(this), values);
+  },
+  scrollBy(...values: unknown[]) {
+    scroll(self(this), values, true);
+  },
+  scrollIntoView() {},
+  scrollIntoViewIfNeeded() {},
+};
+
+function offsetParent(element: DomElement): DomElement | null {
+  if (!isShown(element) || isTag(element, 'body') || computedValue(element, 'position') === 'fixed') return null;
+  let at = styleParent(element);
+  while (at !== null && !/^(?:body|td|th|table)$/.test(at.localName) && computedValue(at, 'position') === 'static')
+    at = styleParent(at);
+  return at;
+}
+
+export const offsetMembers = {
+  get offsetParent() {
+    return wrap(offsetParent(self(this)));
+  },
+  get offsetTop() {
+    return 0;
+  },
+  get offsetLeft() {
+    return 0;
+  },
+  get offsetWidth() {
+    return Math.round(widthOf(self(this)));
+  },
+  get offsetHeight() {
+    return Math.round(heightOf(self(this)));
+  },
+};

@@ -1,0 +1,159 @@
+// IntersectionObserver, for which all that is in the page is on screen, and ResizeObserver.
+import { environment } from '../../dom/environment.ts';
+import type { DomElement } from '../../dom/tree/nodes.ts';
+import { versions } from '../../dom/tree/versions.ts';
+import { elementArgument, wrap } from '../../dom/wrap.ts';
+import { apply, bind, create, own } from '../../idl/binding.ts';
+import { type Definition, define, instantiate } from '../../idl/interface.ts';
+import { callbackArgument, definePlain, dictionary, type Fields } from '../../idl/plain.ts';
+import { VIEWPORT } from '../syntax/conditions.ts';
+import { heightOf, widthOf } from './box.ts';
+import { boundsOf } from './members.ts';
+import { makeRect } from './rect.ts';
+
+const FRAME_MS = 16;
+
+interface Kind {
+  /** An element is reported whenever this changes. */
+  stateOf(element: DomElement): string;
+  entry(element: DomElement, state: string): object;
+}
+
+interface Observer {
+  kind: Kind;
+  object: object;
+  callback: (...values: unknown[]) => unknown;
+  options: Fields;
+  /** Each with the state that was last reported. */
+  targets: Map<DomElement, string | undefined>;
+}
+
+const observers = new Set<Observer>();
+let isScheduled = false;
+let checkedVersion = -1;
+/** While it is set, nothing is on screen. */
+let isScrolledAway = false;
+
+function report(): void {
+  isScheduled = false;
+  checkedVersion = versions.styles + versions.content;
+  for (const observer of [...observers]) {
+    const { kind, targets, callback, object } = observer;
+    const entries: object[] = [];
+    for (const [element, reported] of targets) {
+      const state = kind.stateOf(element);
+      if (state !== reported) entries.push(kind.entry(element, state));
+      targets.set(element, state);
+    }
+    if (targets.size === 0) observers.delete(observer);
+    try {
+      if (entries.length > 0) apply(callback, object, [entries, object]);
+    } catch (error) {
+      environment.reportError(error);
+    }
+  }
+}
+
+function scheduleReport(): void {
+  if (!isScheduled) environment.schedule(report, FRAME_MS);
+  isScheduled = true;
+}
+
+/** To be called after each task. */
+export function updateObservers(): void {
+  if (observers.size > 0 && checkedVersion !== versions.styles + versions.content) scheduleReport();
+}
+
+/** Takes every observed element off screen and brings it back, as scrolling on through a longer page would. */
+export function revisitObserved(): void {
+  isScrolledAway = true;
+  report();
+  isScrolledAway = false;
+  report();
+}
+
+const observerOf = (kind: Kind, members: object = {}): Definition => ({
+  construct([callback, options], prototype) {
+    const object = create(prototype);
+    return bind(object, {
+      kind,
+      object,
+      callback: callbackArgument(callback),
+      options: dictionary(options),
+      targets: new Map(),
+    } satisfies Observer);
+  },
+  members,
+  mixins: [
+    {
+      observe(target: unknown) {
+        const observer = own<Observer>(this);
+        if (observer.targets.has(elementArgument(target))) return;
+        observer.targets.set(elementArgument(target), undefined);
+        observers.add(observer);
+        scheduleReport();
+      },
+      unobserve(target: unknown) {
+        own<Observer>(this).targets.delete(elementArgument(target));
+      },
+      disconnect() {
+        own<Observer>(this).targets.clear();
+      },
+    },
+  ],
+});
+
+const INTERSECTION: Kind = {
+  stateOf: (element) => (element.connected && !isScrolledAway ? 'in' : 'out'),
+  entry: (element, state) =>
+    instantiate('IntersectionObserverEntry', {
+      ...{
+        target: wrap(element),
+        time: environment.now(),
+        isIntersecting: state === 'in',
+        intersectionRatio: state === 'in' ? 1 : 0,
+      },
+      get rootBounds() {
+        return makeRect(VIEWPORT.width, VIEWPORT.height);
+      },
+      get boundingClientRect() {
+        return boundsOf(element);
+      },
+      get intersectionRect() {
+        return state === 'in' ? boundsOf(element) : makeRect(0, 0);
+      },
+    }),
+};
+
+const optionsOf = (observer: object) => own<Observer>(observer).options;
+
+definePlain(
+  'IntersectionObserverEntry',
+  'target time isIntersecting intersectionRatio rootBounds boundingClientRect intersectionRect',
+);
+define('IntersectionObserver', () =>
+  observerOf(INTERSECTION, {
+    get root() {
+      return optionsOf(this).root ?? null;
+    },
+    get rootMargin() {
+      return optionsOf(this).rootMargin ?? '0px 0px 0px 0px';
+    },
+    get thresholds() {
+      return [optionsOf(this).threshold ?? 0].flat();
+    },
+    takeRecords: () => [],
+  }),
+);
+
+const RESIZE: Kind = {
+  stateOf: (element) => `${widthOf(element)} ${heightOf(element)}`,
+  entry(element) {
+    const sizes = [{ inlineSize: widthOf(element), blockSize: heightOf(element) }];
+    const boxes = { borderBoxSize: sizes, contentBoxSize: sizes, devicePixelContentBoxSize: sizes };
+    return instantiate('ResizeObserverEntry', { target: wrap(element), contentRect: boundsOf(element), ...boxes });
+  },
+};
+
+definePlain('ResizeObserverEntry', 'target contentRect borderBoxSize contentBoxSize devicePixelContentBoxSize');
+define('ResizeObserver', () => observerOf(RESIZE));

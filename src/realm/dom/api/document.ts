@@ -1,0 +1,190 @@
+// The Document interface as the DOM standard has it. HTML's additions are mixed in.
+import { styleRootMembers } from '../../css/api/sheet.ts';
+import { GLOBAL_HANDLERS } from '../../events/handler-types.ts';
+import { createEvent } from '../../events/kinds.ts';
+import { defineHandlers } from '../../events/listeners.ts';
+import { addDocumentCollections, htmlDocumentMembers } from '../../html/document.ts';
+import { focusRootMembers } from '../../html/focus.ts';
+import { own } from '../../idl/binding.ts';
+import { fail } from '../../idl/exception.ts';
+import { define, instantiate, mix } from '../../idl/interface.ts';
+import { dictionary } from '../../idl/plain.ts';
+import { definitionsByType, runReactions, tryUpgrade } from '../custom/reactions.ts';
+import { makeRange, wrapRange } from '../ranges/range.ts';
+import { DomAttr } from '../tree/attr.ts';
+import { cloneNode } from '../tree/clone.ts';
+import { adoptNode, insertNode } from '../tree/mutate.ts';
+import { asciiLower, namespaceArgument, splitName, validAttributeName, validElementName } from '../tree/names.ts';
+import {
+  CDATA,
+  COMMENT,
+  DOCTYPE,
+  DOCUMENT,
+  DomDoctype,
+  DomDocument,
+  DomElement,
+  DomFragment,
+  DomInstruction,
+  type DomNode,
+  DomText,
+  HTML_NS,
+  hostOf,
+  SVG_NS,
+} from '../tree/nodes.ts';
+import { childrenOf, elementFrom } from '../tree/walk.ts';
+import { makeObject, nodeArgument, wrap } from '../wrap.ts';
+import { xpathMembers } from '../xpath/api.ts';
+import { kept, searchMembers } from './collections.ts';
+import { hideFromHandlers, idMembers, parentMembers } from './family.ts';
+import { traversalMembers } from './traversal.ts';
+
+const self = own<DomDocument>;
+
+function finishElement(element: DomElement, options: unknown): object | null {
+  if (definitionsByType.size > 0) {
+    const { is } = dictionary(options);
+    tryUpgrade(element, is === undefined ? undefined : `${is}`);
+    runReactions();
+  }
+  return wrap(element);
+}
+
+function elementInNamespace(document: DomDocument, uri: unknown, name: unknown): DomElement {
+  const namespace = namespaceArgument(uri);
+  const { prefix, localName } = splitName(namespace, `${name}`, validElementName);
+  const element = new DomElement(document, localName, namespace);
+  element.prefix = prefix;
+  return element;
+}
+
+function movable(value: unknown): DomNode {
+  const node = nodeArgument(value);
+  return node.type === DOCUMENT || hostOf(node)
+    ? fail('NotSupportedError', 'A document or shadow root cannot change documents.')
+    : node;
+}
+
+define('Document', () => ({
+  parent: 'Node',
+  construct: (_, prototype) => makeObject(new DomDocument('application/xml'), prototype),
+  mixins: [parentMembers, idMembers, searchMembers, traversalMembers, xpathMembers, styleRootMembers, focusRootMembers],
+  finish(prototype) {
+    mix(prototype, htmlDocumentMembers);
+    addDocumentCollections(prototype);
+    defineHandlers(prototype, [...GLOBAL_HANDLERS, 'readystatechange', 'visibilitychange', 'fullscreenchange']);
+    hideFromHandlers(prototype);
+  },
+  members: {
+    get implementation() {
+      return kept(self(this), 'implementation', (document) => instantiate('DOMImplementation', { document }));
+    },
+    get URL() {
+      return self(this).url;
+    },
+    get documentURI() {
+      return self(this).url;
+    },
+    get compatMode() {
+      return self(this).quirks ? 'BackCompat' : 'CSS1Compat';
+    },
+    get characterSet() {
+      return self(this).encoding;
+    },
+    get charset() {
+      return self(this).encoding;
+    },
+    set charset(_: unknown) {},
+    get inputEncoding() {
+      return self(this).encoding;
+    },
+    get contentType() {
+      return self(this).contentType;
+    },
+    get doctype() {
+      return wrap(childrenOf(self(this)).find(({ type }) => type === DOCTYPE) ?? null);
+    },
+    get documentElement() {
+      return wrap(elementFrom(self(this).first));
+    },
+    createElement(value: unknown, options?: unknown) {
+      const document = self(this);
+      const name = validElementName(`${value}`);
+      const namespace = document.isHtml || document.contentType === 'application/xhtml+xml' ? HTML_NS : null;
+      return finishElement(new DomElement(document, document.isHtml ? asciiLower(name) : name, namespace), options);
+    },
+    createElementNS(namespace: unknown, name: unknown, options?: unknown) {
+      return finishElement(elementInNamespace(self(this), namespace, name), options);
+    },
+    createDocumentFragment() {
+      return wrap(new DomFragment(self(this)));
+    },
+    createTextNode(data: unknown) {
+      return wrap(new DomText(self(this), `${data}`));
+    },
+    createComment(data: unknown) {
+      return wrap(new DomText(self(this), `${data}`, COMMENT));
+    },
+    createCDATASection(data: unknown) {
+      if (self(this).isHtml) fail('NotSupportedError', 'An HTML document cannot have CDATA sections.');
+      return wrap(new DomText(self(this), `${data}`, CDATA));
+    },
+    createProcessingInstruction(target: unknown, data: unknown) {
+      return wrap(new DomInstruction(self(this), validElementName(`${target}`), `${data}`));
+    },
+    createAttribute(value: unknown) {
+      const name = validAttributeName(`${value}`);
+      return wrap(new DomAttr(self(this), { name: self(this).isHtml ? asciiLower(name) : name, value: '' }));
+    },
+    createAttributeNS(uri: unknown, name: unknown) {
+      const namespace = namespaceArgument(uri);
+      splitName(namespace, `${name}`, validAttributeName);
+      return wrap(new DomAttr(self(this), { name: `${name}`, value: '', namespace: namespace ?? undefined }));
+    },
+    importNode(node: unknown, deep?: unknown) {
+      return wrap(cloneNode(movable(node), !!deep && !dictionary(deep).selfOnly, self(this)));
+    },
+    adoptNode(node: unknown) {
+      adoptNode(movable(node), self(this));
+      return node;
+    },
+    createEvent: (kind: unknown) => createEvent(`${kind}`),
+    createRange() {
+      return wrapRange(makeRange(self(this)));
+    },
+  },
+}));
+
+define('HTMLDocument', () => ({ parent: 'Document' }));
+define('XMLDocument', () => ({ parent: 'Document' }));
+
+define('DOMImplementation', () => ({
+  members: {
+    hasFeature: () => true,
+    createDocumentType(name: unknown, publicId: unknown, systemId: unknown) {
+      return wrap(
+        new DomDoctype(own<{ document: DomDocument }>(this).document, `${name}`, `${publicId}`, `${systemId}`),
+      );
+    },
+    createDocument(namespace: unknown, name: unknown, doctype?: unknown) {
+      const type =
+        namespace === HTML_NS ? 'application/xhtml+xml' : namespace === SVG_NS ? 'image/svg+xml' : 'application/xml';
+      const document = new DomDocument(type);
+      if (doctype != null) insertNode(document, nodeArgument(doctype));
+      if (name !== null && name !== '') insertNode(document, elementInNamespace(document, namespace, name));
+      return wrap(document);
+    },
+    createHTMLDocument(title?: unknown) {
+      const document = new DomDocument();
+      const add = (parent: DomNode, name: string) => {
+        insertNode(parent, new DomElement(document, name, HTML_NS));
+        return parent.last as DomNode;
+      };
+      insertNode(document, new DomDoctype(document, 'html'));
+      const html = add(document, 'html');
+      const head = add(html, 'head');
+      if (title !== undefined) insertNode(add(head, 'title'), new DomText(document, `${title}`));
+      add(html, 'body');
+      return wrap(document);
+    },
+  },
+}));

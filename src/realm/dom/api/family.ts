@@ -1,0 +1,124 @@
+// The ParentNode and ChildNode mixins.
+import { selectAll, selectFirst } from '../../css/selectors/query.ts';
+import { defineProperty, own } from '../../idl/binding.ts';
+import { elementById } from '../tree/ids.ts';
+import { insertNode, removeNode, replaceChildren, replaceNode } from '../tree/mutate.ts';
+import { DomFragment, type DomNode, DomText } from '../tree/nodes.ts';
+import { assignedSlot } from '../tree/slots.ts';
+import { checkInsertion, insertChecked } from '../tree/validity.ts';
+import { childElements, elementBackFrom, elementFrom, rootOf } from '../tree/walk.ts';
+import { nodeOf, staticNodeList, wrap } from '../wrap.ts';
+import { collection } from './collections.ts';
+
+const self = own<DomNode>;
+
+function intoOneNode(values: unknown[], { document }: DomNode): DomNode {
+  const nodes = values.map((value) => nodeOf(value) ?? new DomText(document, `${value}`));
+  if (nodes.length === 1) return nodes[0] as DomNode;
+  const fragment = new DomFragment(document);
+  for (const node of nodes) insertChecked(fragment, node, null);
+  return fragment;
+}
+
+function siblingOutside(node: DomNode, side: 'previous' | 'next', values: unknown[]): DomNode | null {
+  let sibling = node[side];
+  while (sibling?.object && values.includes(sibling.object)) sibling = sibling[side];
+  return sibling;
+}
+
+export const parentMembers = {
+  get children() {
+    const node = self(this);
+    return collection(node, 'children', 'elements', () => childElements(node));
+  },
+  get firstElementChild() {
+    return wrap(elementFrom(self(this).first));
+  },
+  get lastElementChild() {
+    return wrap(elementBackFrom(self(this).last));
+  },
+  get childElementCount() {
+    return childElements(self(this)).length;
+  },
+  append(...values: unknown[]) {
+    insertChecked(self(this), intoOneNode(values, self(this)), null);
+  },
+  prepend(...values: unknown[]) {
+    insertChecked(self(this), intoOneNode(values, self(this)), self(this).first);
+  },
+  replaceChildren(...values: unknown[]) {
+    const parent = self(this);
+    const node = intoOneNode(values, parent);
+    checkInsertion(parent, node, null);
+    replaceChildren(parent, node);
+  },
+  querySelector(selector: unknown) {
+    return wrap(selectFirst(self(this), `${selector}`));
+  },
+  querySelectorAll(selector: unknown) {
+    return staticNodeList(selectAll(self(this), `${selector}`));
+  },
+};
+
+export const idMembers = {
+  getElementById(id: unknown) {
+    return wrap(elementById(self(this), `${id}`));
+  },
+};
+
+export const childMembers = {
+  remove() {
+    removeNode(self(this));
+  },
+  before(...values: unknown[]) {
+    const { parent } = self(this);
+    const previous = siblingOutside(self(this), 'previous', values);
+    if (parent) insertChecked(parent, intoOneNode(values, parent), previous ? previous.next : parent.first);
+  },
+  after(...values: unknown[]) {
+    const { parent } = self(this);
+    const next = siblingOutside(self(this), 'next', values);
+    if (parent) insertChecked(parent, intoOneNode(values, parent), next);
+  },
+  replaceWith(...values: unknown[]) {
+    const old = self(this);
+    const { parent } = old;
+    if (!parent) return;
+    const next = siblingOutside(old, 'next', values);
+    const node = intoOneNode(values, parent);
+    const stayed = old.parent === parent;
+    checkInsertion(parent, node, stayed ? old : next, stayed);
+    if (stayed) replaceNode(parent, old, node);
+    else insertNode(parent, node, next);
+  },
+};
+
+export const siblingMembers = {
+  get previousElementSibling() {
+    return wrap(elementBackFrom(self(this).previous));
+  },
+  get nextElementSibling() {
+    return wrap(elementFrom(self(this).next));
+  },
+  get assignedSlot() {
+    const slot = assignedSlot(self(this));
+    return slot && (rootOf(slot) as DomFragment).options?.mode === 'open' ? wrap(slot) : null;
+  },
+};
+
+/** Handler attributes see the element's members as variables. Old pages have functions of their own by these names. */
+export function hideFromHandlers(prototype: object): void {
+  const value = {
+    __proto__: null,
+    after: true,
+    append: true,
+    before: true,
+    prepend: true,
+    remove: true,
+    replaceChildren: true,
+    replaceWith: true,
+    slot: true,
+    fullscreen: true,
+  };
+  defineProperty(prototype, Symbol.unscopables, { value, configurable: true });
+}

@@ -1,0 +1,172 @@
+// What HTML adds to Document.
+import { fontsOf } from '../css/api/fonts.ts';
+import { collection, kept } from '../dom/api/collections.ts';
+import { environment } from '../dom/environment.ts';
+import { selectionOf } from '../dom/ranges/selection.ts';
+import { getAttribute, hasAttribute, setAttribute } from '../dom/tree/attributes.ts';
+import { insertNode, replaceNode, replaceWithText } from '../dom/tree/mutate.ts';
+import { collapseSpace } from '../dom/tree/names.ts';
+import { attachment, type DomDocument, DomElement, HTML_NS, isTag } from '../dom/tree/nodes.ts';
+import { cachedBy } from '../dom/tree/versions.ts';
+import { bodyOf, childTag, childText, descendants, elementFrom, firstDescendant } from '../dom/tree/walk.ts';
+import { elementArgument, wrap } from '../dom/wrap.ts';
+import { own } from '../idl/binding.ts';
+import { accessor } from '../idl/interface.ts';
+import { List, liveList } from '../idl/list.ts';
+
+const self = own<DomDocument>;
+
+const headOf = (document: DomDocument) => childTag(childTag(document, 'html'), 'head');
+const titleOf = (document: DomDocument) => firstDescendant(document, (element) => isTag(element, 'title'));
+const assigned = attachment((_: DomDocument): { domain?: string; designMode?: string } => ({}));
+
+function setTitle(document: DomDocument, text: string): void {
+  const title = titleOf(document) ?? new DomElement(document, 'title', HTML_NS);
+  const head = headOf(document);
+  if (title.parent === null && head) insertNode(head, title);
+  replaceWithText(title, text);
+}
+
+function lastModified(): string {
+  const [, year, month, day, time] = /(\d+)-(\d+)-(\d+)T([\d:]+)/.exec(new Date().toISOString()) ?? [];
+  return `${month}/${day}/${year} ${time}`;
+}
+
+export const htmlDocumentMembers = {
+  get defaultView() {
+    return self(this).window;
+  },
+  get location() {
+    return self(this).window && environment.location(self(this));
+  },
+  set location(address: unknown) {
+    if (self(this).window) Reflect.set(environment.location(self(this)), 'href', address);
+  },
+  get domain() {
+    return (
+      assigned(self(this)).domain ??
+      environment.parseUrl('', self(this).inheritedBase ?? self(this).url)?.hostname ??
+      ''
+    );
+  },
+  set domain(value: unknown) {
+    assigned(self(this)).domain = `${value}`;
+  },
+  get designMode() {
+    return assigned(self(this)).designMode ?? 'off';
+  },
+  set designMode(value: unknown) {
+    assigned(self(this)).designMode = `${value}`.toLowerCase();
+  },
+  get referrer() {
+    return self(this).referrer;
+  },
+  get cookie() {
+    return environment.readCookie(self(this));
+  },
+  set cookie(line: unknown) {
+    environment.writeCookie(self(this), `${line}`);
+  },
+  get lastModified() {
+    return lastModified();
+  },
+  get readyState() {
+    return self(this).readyState;
+  },
+  get currentScript() {
+    return wrap(self(this).currentScript);
+  },
+  get title() {
+    const title = titleOf(self(this));
+    return title ? collapseSpace(childText(title)) : '';
+  },
+  set title(text: unknown) {
+    setTitle(self(this), `${text}`);
+  },
+  get dir() {
+    const root = elementFrom(self(this).first);
+    return (root && getAttribute(root, 'dir')) ?? '';
+  },
+  set dir(value: unknown) {
+    const root = elementFrom(self(this).first);
+    if (root) setAttribute(root, 'dir', `${value}`);
+  },
+  get head() {
+    return wrap(headOf(self(this)));
+  },
+  get body() {
+    return wrap(bodyOf(self(this)));
+  },
+  set body(value: unknown) {
+    const [old, root] = [bodyOf(self(this)), elementFrom(self(this).first)];
+    if (root && old) replaceNode(root, old, elementArgument(value));
+    else if (root) insertNode(root, elementArgument(value));
+  },
+  get scrollingElement() {
+    return wrap(self(this).quirks ? bodyOf(self(this)) : elementFrom(self(this).first));
+  },
+  get hidden() {
+    return self(this).window === null;
+  },
+  get visibilityState() {
+    return self(this).window ? 'visible' : 'hidden';
+  },
+  get fullscreenElement() {
+    return null;
+  },
+  get fullscreenEnabled() {
+    return false;
+  },
+  get fonts() {
+    return fontsOf(self(this));
+  },
+  getElementsByName(value: unknown) {
+    const [document, name] = [self(this), `${value}`];
+    const find = () => descendants(document, (element) => getAttribute(element, 'name') === name);
+    return kept(document, `name ${name}`, () => liveList('NodeList', new List(cachedBy('matching', find), wrap)));
+  },
+  getSelection() {
+    return selectionOf(self(this));
+  },
+  open() {
+    environment.open(self(this));
+    return this;
+  },
+  close() {
+    environment.close(self(this));
+  },
+  write(...parts: unknown[]) {
+    environment.write(self(this), parts.map(String).join(''));
+  },
+  writeln(...parts: unknown[]) {
+    environment.write(self(this), `${parts.map(String).join('')}\n`);
+  },
+  hasFocus: () => true,
+  execCommand: () => false,
+  queryCommandSupported: () => false,
+  queryCommandEnabled: () => false,
+  queryCommandState: () => false,
+  queryCommandValue: () => '',
+  clear() {},
+  captureEvents() {},
+  releaseEvents() {},
+};
+
+const COLLECTIONS: Record<string, (element: DomElement) => boolean> = {
+  forms: (element) => isTag(element, 'form'),
+  images: (element) => isTag(element, 'img'),
+  scripts: (element) => isTag(element, 'script'),
+  embeds: (element) => isTag(element, 'embed'),
+  plugins: (element) => isTag(element, 'embed'),
+  applets: () => false,
+  links: (element) => (isTag(element, 'a') || isTag(element, 'area')) && hasAttribute(element, 'href'),
+  anchors: (element) => isTag(element, 'a') && hasAttribute(element, 'name'),
+};
+
+export function addDocumentCollections(prototype: object): void {
+  for (const [name, test] of Object.entries(COLLECTIONS)) {
+    accessor(prototype, name, function () {
+      return collection(self(this), name, 'matching', () => descendants(self(this), test));
+    });
+  }
+}

@@ -1,0 +1,105 @@
+// The form element, whose controls are its properties.
+import { isNamed, kept } from '../../dom/api/collections.ts';
+import { getAttribute, setAttribute } from '../../dom/tree/attributes.ts';
+import { behaviours } from '../../dom/tree/behaviour.ts';
+import type { DomElement } from '../../dom/tree/nodes.ts';
+import { elementArgument, elementProxies, wrap } from '../../dom/wrap.ts';
+import { own } from '../../idl/binding.ts';
+import { define } from '../../idl/interface.ts';
+import { List, liveList, staticList } from '../../idl/list.ts';
+import { defineElement } from '../define.ts';
+import { noteName } from '../named.ts';
+import { urlAttribute } from '../reflect.ts';
+import { setChecked } from './input.ts';
+import { controlsOf, noteForm } from './owner.ts';
+import { controlType, controlValue, isChecked } from './state.ts';
+import { requestSubmit, reset, submit } from './submit.ts';
+import { checkValidity } from './validity.ts';
+
+const self = own<DomElement>;
+
+const radiosIn = (list: object) =>
+  own<List<DomElement>>(list)
+    .read()
+    .filter((control) => controlType(control) === 'radio');
+
+define('RadioNodeList', () => ({
+  parent: 'NodeList',
+  members: {
+    get value() {
+      return radiosIn(this).filter(isChecked).map(controlValue)[0] ?? '';
+    },
+    set value(value: unknown) {
+      const radio = radiosIn(this).find((each) => controlValue(each) === `${value}`);
+      if (radio) setChecked(radio, true);
+    },
+  },
+}));
+
+define('HTMLFormControlsCollection', () => ({ parent: 'HTMLCollection' }));
+
+function controlList(form: DomElement): List<DomElement> {
+  const list = new List(() => controlsOf(form).filter((control) => controlType(control) !== 'image'), wrap);
+  list.named = (name) => {
+    const found = controlsOf(form).filter((control) => isNamed(control, name));
+    return found.length > 1 ? staticList('RadioNodeList', found, wrap) : (wrap(found[0] ?? null) ?? undefined);
+  };
+  return list;
+}
+
+/** A control hides a member only of these names. Others are spared a search of the page at each use. */
+const HIDEABLE = /^(?:action|method|target|name|id|title|submit|reset|length|elements|style|dir|lang)$/;
+
+elementProxies.set('HTMLFormElement', (form) => {
+  const list = controlList(form);
+  list.hidesMember = (name) => HIDEABLE.test(name);
+  return list;
+});
+
+behaviours.set('form', {
+  connected(form) {
+    noteName(form);
+    noteForm(form);
+  },
+  attributeChanged(form, name) {
+    if (name === 'name') noteName(form);
+  },
+});
+
+const ENCODINGS = 'application/x-www-form-urlencoded|multipart/form-data|text/plain';
+
+defineElement('Form', 'form', () => ({
+  strings: 'name target rel acceptCharset=accept-charset',
+  flags: 'noValidate',
+  keywords: { method: 'get|post|dialog', autocomplete: 'on|off', enctype: ENCODINGS, 'encoding=enctype': ENCODINGS },
+  members: {
+    get action() {
+      return getAttribute(self(this), 'action') ? urlAttribute(self(this), 'action') : self(this).document.url;
+    },
+    set action(value: unknown) {
+      setAttribute(self(this), 'action', `${value}`);
+    },
+    get elements() {
+      return kept(self(this), 'elements', (form) => liveList('HTMLFormControlsCollection', controlList(form)));
+    },
+    get length() {
+      return controlList(self(this)).read().length;
+    },
+    submit() {
+      submit(self(this));
+    },
+    requestSubmit(submitter?: unknown) {
+      requestSubmit(self(this), submitter == null ? undefined : elementArgument(submitter));
+    },
+    reset() {
+      reset(self(this));
+    },
+    checkValidity() {
+      return checkValidity(self(this));
+    },
+    reportValidity() {
+      return checkValidity(self(this));
+    },
+    [Symbol.iterator]: Array.prototype.values,
+  },
+}));

@@ -1,0 +1,70 @@
+// Which form a control belongs to, and which control a label.
+import { getAttribute } from '../../dom/tree/attributes.ts';
+import { elementById } from '../../dom/tree/ids.ts';
+import { attachment, type DomDocument, type DomElement, HTML_NS, isTag } from '../../dom/tree/nodes.ts';
+import { cachedBy } from '../../dom/tree/versions.ts';
+import {
+  ancestorTag,
+  contains,
+  descendants,
+  firstDescendant,
+  parentElement,
+  rootOf,
+  treeOrder,
+} from '../../dom/tree/walk.ts';
+import { controlType } from './state.ts';
+
+/** Old pages open a form between a table's rows. The parser leaves it empty, yet the controls after it are its own. */
+const formsInTables = attachment((_: DomDocument) => new Set<DomElement>());
+
+export function noteForm(form: DomElement): void {
+  if (/^(?:table|tbody|thead|tfoot|tr)$/.test(parentElement(form)?.localName ?? ''))
+    formsInTables(form.document).add(form);
+}
+
+function formAround(control: DomElement): DomElement | null {
+  const isAround = (form: DomElement) =>
+    contains(ancestorTag(form, 'table') ?? form, control) && treeOrder(form, control) < 0;
+  return ancestorTag(control, 'form') ?? [...formsInTables(control.document)].findLast(isAround) ?? null;
+}
+
+export function formOwner(control: DomElement): DomElement | null {
+  const id = control.connected ? getAttribute(control, 'form') : null;
+  if (id === null) return formAround(control);
+  const form = elementById(rootOf(control), id);
+  return isTag(form, 'form') ? form : null;
+}
+
+export const isListed = (element: DomElement): boolean =>
+  element.namespace === HTML_NS &&
+  (/^(?:button|fieldset|input|object|output|select|textarea)$/.test(element.localName) ||
+    !!element.custom?.definition.formAssociated);
+
+const controlFinder = attachment((form) =>
+  cachedBy('matching', () => descendants(rootOf(form), (each) => isListed(each) && formOwner(each) === form)),
+);
+
+export const controlsOf = (form: DomElement): DomElement[] => controlFinder(form)();
+
+const isLabelable = (element: DomElement) =>
+  (isListed(element) || isTag(element, 'meter') || isTag(element, 'progress')) &&
+  !/^(?:hidden|fieldset|object)$/.test(controlType(element));
+
+export function labelledControl(label: DomElement): DomElement | null {
+  const id = getAttribute(label, 'for');
+  const control = id === null ? firstDescendant(label, isLabelable) : elementById(rootOf(label), id);
+  return control && isLabelable(control) ? control : null;
+}
+
+export const labelsOf = (control: DomElement): DomElement[] =>
+  descendants(rootOf(control), (label) => isTag(label, 'label') && labelledControl(label) === control);
+
+export function radioGroup(radio: DomElement): DomElement[] {
+  const name = getAttribute(radio, 'name');
+  if (!name || radio.parent === null) return [radio];
+  const form = formOwner(radio);
+  return descendants(
+    rootOf(radio),
+    (each) => getAttribute(each, 'name') === name && controlType(each) === 'radio' && formOwner(each) === form,
+  );
+}

@@ -1,0 +1,117 @@
+// What form controls hold beyond their attributes.
+import { getAttribute, hasAttribute } from '../../dom/tree/attributes.ts';
+import { collapseSpace } from '../../dom/tree/names.ts';
+import { attachment, type DomElement, HTML_NS, isTag, peek } from '../../dom/tree/nodes.ts';
+import { stateChanged } from '../../dom/tree/versions.ts';
+import {
+  ancestorTag,
+  childTag,
+  childText,
+  contains,
+  descendants,
+  parentElement,
+  textContent,
+} from '../../dom/tree/walk.ts';
+import { keywordAttribute, numberAttribute } from '../reflect.ts';
+
+/** A null value or checkedness follows the attributes. */
+export const controlState = attachment(() => ({
+  value: null as string | null,
+  checked: null as boolean | null,
+  indeterminate: false,
+  /** Of a select: a script chose no option, so the first does not stand in. */
+  cleared: false,
+  customError: '',
+  selectionStart: 0,
+  selectionEnd: 0,
+}));
+
+const INPUT_TYPES =
+  'text|hidden|search|tel|url|email|password|date|month|week|time|datetime-local|number|range|color|checkbox|radio|file|submit|image|reset|button';
+
+export const inputType = (input: DomElement): string => keywordAttribute(input, 'type', INPUT_TYPES);
+export const buttonType = (button: DomElement): string => keywordAttribute(button, 'type', 'submit|reset|button');
+
+/** The type of an input or a button; otherwise the tag. */
+export const controlType = (control: DomElement): string =>
+  isTag(control, 'input') ? inputType(control) : isTag(control, 'button') ? buttonType(control) : control.localName;
+
+export const valueIsAttribute = (input: DomElement): boolean =>
+  /^(?:hidden|submit|image|reset|button|checkbox|radio)$/.test(inputType(input));
+
+function sanitize(input: DomElement, value: string): string {
+  const type = inputType(input);
+  const isNumber = /^-?(?:\d+|\d*\.\d+)(?:e[+-]?\d+)?$/i.test(value);
+  if (type === 'file') return '';
+  if (type === 'number') return isNumber ? value : '';
+  if (type === 'color') return /^#[\da-f]{6}$/i.test(value) ? value.toLowerCase() : '#000000';
+  if (type === 'range' && !isNumber)
+    return `${Math.round((numberAttribute(input, 'min', 0) + numberAttribute(input, 'max', 100)) / 2)}`;
+  const line = value.replace(/[\r\n]/g, '');
+  return type === 'url' || type === 'email' ? line.trim() : line;
+}
+
+/** Of an input or a text area. */
+export function controlValue(control: DomElement): string {
+  const given = peek(control, controlState)?.value;
+  if (isTag(control, 'textarea')) return (given ?? childText(control)).replace(/\r\n?/g, '\n');
+  const attribute = getAttribute(control, 'value');
+  if (!valueIsAttribute(control)) return sanitize(control, given ?? attribute ?? '');
+  return attribute ?? (/^(?:checkbox|radio)$/.test(inputType(control)) ? 'on' : '');
+}
+
+export const isChecked = (input: DomElement): boolean =>
+  peek(input, controlState)?.checked ?? hasAttribute(input, 'checked');
+
+export const canBeDisabled = (element: DomElement): boolean =>
+  element.namespace === HTML_NS &&
+  /^(?:button|input|select|textarea|optgroup|option|fieldset)$/.test(element.localName);
+
+export function isDisabled(element: DomElement): boolean {
+  if (!canBeDisabled(element)) return false;
+  if (hasAttribute(element, 'disabled')) return true;
+  if (element.localName.startsWith('opt'))
+    return isTag(element.parent, 'optgroup') && hasAttribute(element.parent as DomElement, 'disabled');
+  for (let group = ancestorTag(element, 'fieldset'); group; group = ancestorTag(group, 'fieldset')) {
+    const legend = childTag(group, 'legend');
+    if (hasAttribute(group, 'disabled') && !(legend && contains(legend, element))) return true;
+  }
+  return false;
+}
+
+export const optionsOf = (select: DomElement): DomElement[] =>
+  descendants(select, (element) => isTag(element, 'option'));
+export const optionText = (option: DomElement): string => collapseSpace(textContent(option));
+export const optionValue = (option: DomElement): string => getAttribute(option, 'value') ?? optionText(option);
+
+export function selectOf(option: DomElement): DomElement | null {
+  const parent = parentElement(option);
+  const holder = parent && isTag(parent, 'optgroup') ? parentElement(parent) : parent;
+  return isTag(holder, 'select') ? holder : null;
+}
+
+const isMarked = (option: DomElement) => peek(option, controlState)?.checked ?? hasAttribute(option, 'selected');
+
+/** https://html.spec.whatwg.org/multipage/form-elements.html#selectedness-setting-algorithm, run when it is asked for. */
+export function selectedOptions(select: DomElement): DomElement[] {
+  const options = optionsOf(select);
+  const marked = options.filter(isMarked);
+  if (hasAttribute(select, 'multiple')) return marked;
+  if (marked.length > 0 || numberAttribute(select, 'size', 1) > 1 || peek(select, controlState)?.cleared)
+    return marked.slice(-1);
+  const first = options.find((option) => !isDisabled(option));
+  return first ? [first] : [];
+}
+
+export function isSelected(option: DomElement): boolean {
+  const select = selectOf(option);
+  return select ? selectedOptions(select).includes(option) : isMarked(option);
+}
+
+/** Selects that option alone, or none. */
+export function chooseOption(select: DomElement, chosen: DomElement | undefined): void {
+  for (const option of optionsOf(select))
+    if (option === chosen || isMarked(option)) controlState(option).checked = option === chosen;
+  controlState(select).cleared = chosen === undefined;
+  stateChanged();
+}

@@ -1,0 +1,109 @@
+// Elements that do little more than reflect their attributes.
+import { getAttribute, setAttribute } from '../dom/tree/attributes.ts';
+import { behaviours } from '../dom/tree/behaviour.ts';
+import { replaceWithText } from '../dom/tree/mutate.ts';
+import type { DomElement } from '../dom/tree/nodes.ts';
+import { childText } from '../dom/tree/walk.ts';
+import { BODY_HANDLERS } from '../events/handler-types.ts';
+import { defineHandlers, handlerAttributeChanged, isWindowHandler, targetOf } from '../events/listeners.ts';
+import { own } from '../idl/binding.ts';
+import { accessor, inertMethods } from '../idl/interface.ts';
+import { defineElement } from './define.ts';
+import type { Reflection } from './reflect.ts';
+
+const aligned = { strings: 'align' };
+
+const PLAIN: [kind: string, tags: string, reflection?: Reflection][] = [
+  ['Unknown', ''],
+  ['Html', 'html', { strings: 'version' }],
+  ['Head', 'head'],
+  ['Base', 'base', { strings: 'target', urls: 'href' }],
+  ['Meta', 'meta', { strings: 'name content media scheme httpEquiv=http-equiv' }],
+  ['Div', 'div', aligned],
+  ['Span', 'span'],
+  ['Paragraph', 'p', aligned],
+  ['Heading', 'h1 h2 h3 h4 h5 h6', aligned],
+  ['HR', 'hr', { strings: 'align color size width', flags: 'noShade' }],
+  ['BR', 'br', { strings: 'clear' }],
+  ['Pre', 'pre listing xmp'],
+  ['Quote', 'blockquote q', { urls: 'cite' }],
+  ['Mod', 'ins del', { strings: 'dateTime', urls: 'cite' }],
+  ['OList', 'ol', { strings: 'type', flags: 'reversed compact', numbers: { start: 1 } }],
+  ['UList', 'ul', { strings: 'type', flags: 'compact' }],
+  ['LI', 'li', { strings: 'type', numbers: { value: 0 } }],
+  ['DList', 'dl'],
+  ['Menu', 'menu'],
+  ['Directory', 'dir'],
+  ['Data', 'data', { strings: 'value' }],
+  ['Time', 'time', { strings: 'dateTime' }],
+  ['Font', 'font', { strings: 'color face size' }],
+  ['Map', 'map', { strings: 'name' }],
+  ['Picture', 'picture'],
+  ['Source', 'source', { strings: 'type srcset sizes media', urls: 'src' }],
+  ['Track', 'track', { strings: 'kind srclang label', urls: 'src', flags: 'default' }],
+  ['Param', 'param', { strings: 'name value type' }],
+  ['Embed', 'embed', { strings: 'type width height name align', urls: 'src' }],
+  ['Object', 'object', { strings: 'type width height name align', urls: 'data' }],
+  ['Legend', 'legend', aligned],
+  ['OptGroup', 'optgroup', { strings: 'label', flags: 'disabled' }],
+  ['TableCaption', 'caption', aligned],
+  ['TableCol', 'col colgroup', { strings: 'align vAlign width', numbers: { span: 1 } }],
+];
+
+for (const [kind, tags, reflection = {}] of PLAIN) defineElement(kind, tags, () => reflection);
+
+export const textMembers = {
+  get text() {
+    return childText(own(this));
+  },
+  set text(text: unknown) {
+    replaceWithText(own(this), `${text}`);
+  },
+};
+
+defineElement('Title', 'title', () => ({ mixins: [textMembers] }));
+
+defineElement('Marquee', 'marquee', () => ({
+  strings: 'behavior direction width height',
+  numbers: { scrollAmount: 6, scrollDelay: 85 },
+  finish: (prototype) => inertMethods(prototype, 'start stop'),
+}));
+
+const gauge = (defaults: Record<string, number>) => () => ({
+  finish(prototype: object) {
+    for (const [name, fallback] of Object.entries(defaults)) {
+      accessor(
+        prototype,
+        name,
+        function () {
+          return Number.parseFloat(getAttribute(own(this), name) ?? '') || fallback;
+        },
+        function (value) {
+          setAttribute(own(this), name, `${Number(value)}`);
+        },
+      );
+    }
+  },
+});
+
+defineElement('Progress', 'progress', gauge({ value: 0, max: 1 }));
+defineElement('Meter', 'meter', gauge({ value: 0, min: 0, max: 1, low: 0, high: 1, optimum: 0.5 }));
+
+function windowOf(body: object) {
+  const { window } = own<DomElement>(body).document;
+  return window && targetOf(window);
+}
+
+const forwardHandlers = (prototype: object) => defineHandlers(prototype, BODY_HANDLERS, windowOf);
+
+defineElement('Body', 'body', () => ({ strings: 'text link vLink aLink bgColor background', finish: forwardHandlers }));
+defineElement('FrameSet', 'frameset', () => ({ strings: 'cols rows', finish: forwardHandlers }));
+
+function handOverToWindow(body: DomElement): void {
+  for (const { name, value } of body.attributes) {
+    if (name.startsWith('on') && isWindowHandler(body, name.slice(2)))
+      handlerAttributeChanged(body, name.slice(2), value);
+  }
+}
+
+for (const tag of ['body', 'frameset']) behaviours.set(tag, { connected: handOverToWindow });

@@ -1,0 +1,147 @@
+// https://html.spec.whatwg.org/multipage/tables.html
+import { collection } from '../dom/api/collections.ts';
+import { insertNode, removeNode } from '../dom/tree/mutate.ts';
+import { DomElement, type DomNode, HTML_NS, isTag } from '../dom/tree/nodes.ts';
+import { childElements, childTag, elementFrom } from '../dom/tree/walk.ts';
+import { wrap } from '../dom/wrap.ts';
+import { own } from '../idl/binding.ts';
+import { fail } from '../idl/exception.ts';
+import { accessor, method } from '../idl/interface.ts';
+import { defineElement } from './define.ts';
+
+const self = own<DomElement>;
+
+const childTags = (parent: DomNode | null, ...names: string[]) =>
+  parent ? childElements(parent).filter((child) => names.some((name) => isTag(child, name))) : [];
+const rowsIn = (part: DomElement) => (part.localName === 'tr' ? [part] : childTags(part, 'tr'));
+const cellsOf = (row: DomNode | null) => childTags(row, 'td', 'th');
+const rowsOf = (table: DomNode) =>
+  [...childTags(table, 'thead'), ...childTags(table, 'tbody', 'tr'), ...childTags(table, 'tfoot')].flatMap(rowsIn);
+
+function add(parent: DomNode, name: string, before: DomNode | null = null): DomElement {
+  const element = new DomElement(parent.document, name, HTML_NS);
+  insertNode(parent, element, before);
+  return element;
+}
+
+const outOfRange = (index: number) => fail('IndexSizeError', `The index ${index} is out of range.`);
+
+/** `home` gives the parent of an item that goes at the end. */
+function insertAt(items: DomElement[], given: unknown, name: string, home: () => DomNode): object | null {
+  const index = Number(given) | 0;
+  if (index < -1 || index > items.length) outOfRange(index);
+  const before = items[index];
+  return wrap(add(before?.parent ?? home(), name, before));
+}
+
+function deleteAt(items: DomElement[], given: unknown): void {
+  const index = Number(given) | 0;
+  if (index < -1 || index >= items.length) outOfRange(index);
+  const item = items.at(index);
+  if (item) removeNode(item);
+}
+
+function placeFor(table: DomElement, name: string): DomNode | null {
+  if (name === 'caption') return elementFrom(table.first);
+  return (
+    (name === 'thead' && childElements(table).find((child) => !/^(?:caption|colgroup)$/.test(child.localName))) || null
+  );
+}
+
+function addSingleParts(prototype: object): void {
+  for (const [property, title] of [
+    ['caption', 'Caption'],
+    ['tHead', 'THead'],
+    ['tFoot', 'TFoot'],
+  ] as const) {
+    const name = property.toLowerCase();
+    accessor(prototype, property, function () {
+      return wrap(childTag(self(this), name));
+    });
+    method(prototype, `create${title}`, function () {
+      return wrap(childTag(self(this), name) ?? add(self(this), name, placeFor(self(this), name)));
+    });
+    method(prototype, `delete${title}`, function () {
+      const part = childTag(self(this), name);
+      if (part) removeNode(part);
+    });
+  }
+}
+
+defineElement('Table', 'table', () => ({
+  strings: 'align border frame rules summary width bgColor cellPadding cellSpacing',
+  finish: addSingleParts,
+  members: {
+    get rows() {
+      return collection(self(this), 'rows', 'elements', () => rowsOf(self(this)));
+    },
+    get tBodies() {
+      return collection(self(this), 'tBodies', 'elements', () => childTags(self(this), 'tbody'));
+    },
+    createTBody() {
+      return wrap(add(self(this), 'tbody', childTags(self(this), 'tbody').at(-1)?.next));
+    },
+    insertRow(index: unknown = -1) {
+      const table = self(this);
+      const rows = rowsOf(table);
+      return insertAt(
+        rows,
+        index,
+        'tr',
+        () => rows.at(-1)?.parent ?? childTags(table, 'tbody').at(-1) ?? add(table, 'tbody'),
+      );
+    },
+    deleteRow(index: unknown) {
+      deleteAt(rowsOf(self(this)), index);
+    },
+  },
+}));
+
+defineElement('TableSection', 'thead tbody tfoot', () => ({
+  strings: 'align vAlign',
+  members: {
+    get rows() {
+      return collection(self(this), 'rows', 'elements', () => rowsIn(self(this)));
+    },
+    insertRow(index: unknown = -1) {
+      return insertAt(rowsIn(self(this)), index, 'tr', () => self(this));
+    },
+    deleteRow(index: unknown) {
+      deleteAt(rowsIn(self(this)), index);
+    },
+  },
+}));
+
+defineElement('TableRow', 'tr', () => ({
+  strings: 'align vAlign bgColor',
+  members: {
+    get cells() {
+      return collection(self(this), 'cells', 'elements', () => cellsOf(self(this)));
+    },
+    get rowIndex() {
+      const row = self(this);
+      const table = [row.parent, row.parent?.parent ?? null].find((each) => isTag(each, 'table'));
+      return table ? rowsOf(table).indexOf(row) : -1;
+    },
+    get sectionRowIndex() {
+      return childTags(self(this).parent, 'tr').indexOf(self(this));
+    },
+    insertCell(index: unknown = -1) {
+      return insertAt(cellsOf(self(this)), index, 'td', () => self(this));
+    },
+    deleteCell(index: unknown) {
+      deleteAt(cellsOf(self(this)), index);
+    },
+  },
+}));
+
+defineElement('TableCell', 'td th', () => ({
+  strings: 'align vAlign bgColor headers scope abbr width height',
+  flags: 'noWrap',
+  numbers: { colSpan: 1, rowSpan: 1 },
+  members: {
+    get cellIndex() {
+      return cellsOf(self(this).parent).indexOf(self(this));
+    },
+  },
+}));
