@@ -44,6 +44,8 @@ export interface RenderJob {
   /** With its fragment, when that is a route. */
   url: string;
   html: string;
+  /** The bytes that `html` was decoded from. A browser needs them to take on the page's encoding. */
+  body?: Uint8Array;
   /** The WHATWG name of the page's encoding, which its scripts and query strings inherit. */
   encoding: string;
   contentType: string;
@@ -56,6 +58,8 @@ export interface RenderJob {
   waitFor?: string;
   /** Pages with different keys never share a process. */
   isolation: string;
+  /** What the page finds in its local storage. */
+  localStorage?: [key: string, value: string][];
   /** Called once for each attempt at the page. The renderer closes what it opens. */
   openNetwork(): PageNetwork;
   /** Aborting rejects the render with the signal's reason. */

@@ -1,0 +1,30 @@
+// Runs in every frame before the page's own scripts. Nothing here is a guard: a page can undo all of it.
+import { AGENT } from '../protocol.ts';
+import { watchChanges } from './changes.ts';
+import { installClock } from './clock.ts';
+import { watchErrands } from './errands.ts';
+import { SLOW_RATE } from './limits.ts';
+import { shareCookies, tagRequests } from './requests.ts';
+import { stayOnPage, takeNavigations } from './staying.ts';
+import { step } from './step.ts';
+import { installTimers, setRate } from './timers.ts';
+
+// These would reach the network, cookies or other pages by ways of their own. Pages test for them before use.
+for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection', 'WebTransport', 'SharedWorker', 'cookieStore']) {
+  Reflect.deleteProperty(window, name);
+}
+Reflect.deleteProperty(Navigator.prototype, 'serviceWorker');
+shareCookies();
+tagRequests();
+
+if (window === top && location.protocol !== 'about:') {
+  // They belong to the tab, which has held other pages.
+  sessionStorage.clear();
+  window.name = '';
+  installClock();
+  installTimers();
+  watchChanges();
+  watchErrands();
+  stayOnPage();
+  Object.defineProperty(window, AGENT, { value: { step, takeNavigations, slowDown: () => setRate(SLOW_RATE) } });
+}

@@ -1,0 +1,22 @@
+import { MAX_ADDRESS_LENGTH, MAX_HTML_LENGTH } from './limits.ts';
+import type { Tab } from './tab.ts';
+
+export interface Snapshot {
+  /** With shadow trees, closed ones too, as `<template shadowrootmode>`. */
+  html: string;
+  /** `location.href`, which `pushState` may have moved. */
+  url: string;
+}
+
+/** The browser writes the markup itself, so nothing that the page has done to the DOM's methods gets in the way. */
+export async function takeSnapshot({ cdp }: Tab, pageUrl: string): Promise<Snapshot> {
+  const [root, address] = await Promise.all([
+    cdp.send('Runtime.evaluate', { expression: 'document' }),
+    cdp.send('Runtime.evaluate', { expression: 'location.href' }),
+  ]);
+  const url = String(address.result.value);
+  if (!URL.canParse(url) || new URL(url).origin !== new URL(pageUrl).origin) throw new Error('it left the page');
+  const { outerHTML } = await cdp.send('DOM.getOuterHTML', { objectId: root.result.objectId, includeShadowDOM: true });
+  if (outerHTML.length > MAX_HTML_LENGTH) throw new Error(`the page grew beyond ${MAX_HTML_LENGTH / 2 ** 20} MB`);
+  return { html: outerHTML, url: url.length > MAX_ADDRESS_LENGTH ? pageUrl : url };
+}
