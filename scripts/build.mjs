@@ -48,18 +48,22 @@ const TARGETS = {
   // Each is one strict expression, which leaves no name behind in a page's global scope.
   realm() {
     const shared = { platform: 'neutral', mainFields: ['module', 'main'], format: 'iife', globalName: 'bundle' };
-    const wrapped = (head, tail) => ({
-      banner: { js: `(${head} => {'use strict';const { ${BUILT_INS} } = globalThis;` },
+    const wrapped = (imports, tail) => ({
+      banner: { js: `(given => {'use strict';const { ${BUILT_INS} } = globalThis, { ${imports} } = given;` },
       footer: { js: `return bundle;})${tail}` },
     });
     return Promise.all([
-      bundle({ ...shared, ...wrapped('()', '()'), entryPoints: { realm: 'src/realm/index.ts' } }),
+      bundle({ ...shared, ...wrapped('', '({})'), entryPoints: { realm: 'src/realm/index.ts' } }),
       bundle({
         ...shared,
         // The libraries get these from the realm, rather than from globals that a page may have replaced.
-        ...wrapped('({ queueTask, queueMicrotask, structuredClone, DOMException, AbortController })', ''),
+        ...wrapped('queueTask, queueMicrotask, structuredClone, DOMException, AbortController', ''),
         define: { 'globalThis.setImmediate': 'queueTask' },
-        entryPoints: { 'realm-streams': 'web-streams-polyfill', 'realm-indexeddb': 'fake-indexeddb', 'realm-xpath': 'xpath' },
+        entryPoints: {
+          'realm-streams': 'web-streams-polyfill',
+          'realm-indexeddb': 'fake-indexeddb',
+          'realm-xpath': 'xpath',
+        },
       }),
     ]);
   },

@@ -44,8 +44,8 @@ export class Session {
     this.#onEnd = onEnd;
     this.#network = job.openNetwork();
     job.signal?.addEventListener('abort', this.#abort);
-    const { url, encoding, contentType, referrer, userAgent, locale } = job;
-    const settings = { url, encoding, contentType, referrer, userAgent, locale };
+    const { url, encoding, contentType, referrer, userAgent, locale, localStorage } = job;
+    const settings = { url, encoding, contentType, referrer, userAgent, locale, localStorage };
     channel.send({ type: 'open', page, settings, timeoutMs: job.scriptTimeoutMs }, job.html);
   }
 

@@ -19,10 +19,24 @@ function freezeAll(roots: unknown[]): void {
   }
 }
 
+/** Node names its errors by assignment, which a frozen prototype would refuse. */
+function allowOverride(prototype: object, key: string): void {
+  const inherited: unknown = Reflect.get(prototype, key);
+  Object.defineProperty(prototype, key, {
+    get: () => inherited,
+    set(value) {
+      Object.defineProperty(this, key, { value, writable: true, configurable: true });
+    },
+  });
+}
+
 export function harden(): void {
   for (const name of POWERS) Reflect.deleteProperty(process, name);
   for (const name of GLOBALS) Reflect.deleteProperty(globalThis, name);
   for (const name of Object.keys(process.env)) if (name !== 'TZ' && name !== 'LC_ALL') delete process.env[name];
+  for (const { prototype } of [Error, TypeError, RangeError, SyntaxError]) {
+    for (const key of ['name', 'message']) allowOverride(prototype, key);
+  }
   const standard: string[] = runInNewContext('Object.getOwnPropertyNames(globalThis)');
   const unnamed = [
     async () => {},
