@@ -34,11 +34,6 @@ export interface Showing {
   close(): Promise<Warning[]>;
 }
 
-function storageScript({ localStorage = [] }: RenderJob): string[] {
-  const fill = `if (window === top) for (const item of ${JSON.stringify(localStorage)}) localStorage.setItem(...item);`;
-  return localStorage.length > 0 ? [fill] : [];
-}
-
 export function showPage({ tab, release }: Lease, job: RenderJob): Showing {
   const { cdp } = tab;
   const network = job.openNetwork();
