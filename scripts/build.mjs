@@ -24,7 +24,12 @@ const BUILT_INS = `Array, ArrayBuffer, Date, Error, JSON, Map, Math, Number, Obj
 const TARGETS = {
   async main() {
     await bundle({
-      entryPoints: { index: 'src/index.ts', cli: 'src/cli/main.ts', reader: 'src/crawl/reader/thread.ts' },
+      entryPoints: {
+        index: 'src/index.ts',
+        cli: 'src/cli/main.ts',
+        reader: 'src/crawl/reader/thread.ts',
+        compare: 'src/compare/child.ts',
+      },
       platform: 'node',
       format: 'esm',
       packages: 'external',
@@ -57,8 +62,8 @@ const TARGETS = {
       bundle({
         ...shared,
         // The libraries get these from the realm, rather than from globals that a page may have replaced.
-        ...wrapped('queueTask, queueMicrotask, structuredClone, DOMException, AbortController', ''),
-        define: { 'globalThis.setImmediate': 'queueTask' },
+        ...wrapped('queueRealmTask, queueMicrotask, structuredClone, DOMException, AbortController', ''),
+        define: { 'globalThis.setImmediate': 'queueRealmTask' },
         entryPoints: {
           'realm-streams': 'web-streams-polyfill',
           'realm-indexeddb': 'fake-indexeddb',

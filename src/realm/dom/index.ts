@@ -10,7 +10,14 @@ export { selectAll } from '../css/selectors/query.ts';
 export { VIEWPORT } from '../css/syntax/conditions.ts';
 export { dispatchTrusted, fire } from '../events/dispatch.ts';
 export { Event, EventTarget } from '../events/event.ts';
-export { defineHandlers, hasListeners, listen, listenedTypes, makeEventTarget } from '../events/listeners.ts';
+export {
+  defineHandlers,
+  forgetListeners,
+  hasListeners,
+  listen,
+  listenedTypes,
+  makeEventTarget,
+} from '../events/listeners.ts';
 export { formEntries } from '../html/forms/submit.ts';
 export { isAsyncScript } from '../html/script.ts';
 export { attachWindow } from '../html/window.ts';

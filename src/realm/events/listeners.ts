@@ -48,6 +48,10 @@ export const listenedTypes = (target: object): string[] => [...(listenerMap(targ
 
 export const hasListeners = (target: object, type: string): boolean => listenersOf(targetOf(target), type).length > 0;
 
+export function forgetListeners(target: object): void {
+  targetOf(target).listeners = null;
+}
+
 export function addListener(target: Target, type: string, listener: Listener): void {
   const listeners = listenersOf(target, type);
   target.listeners ??= new Map();

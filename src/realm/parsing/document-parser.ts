@@ -1,5 +1,5 @@
 // Parsing a window's document: scripts run as the parser meets them, and may write into its input.
-import { type DomElement, fire, removeNode } from '../dom/index.ts';
+import { type DomElement, fire, forgetListeners, removeNode } from '../dom/index.ts';
 import { host } from '../runtime/bridge.ts';
 import { queueTask } from '../runtime/loop.ts';
 import type { Frame } from '../runtime/scope.ts';
@@ -178,6 +178,8 @@ export function openDocument(frame: Frame): void {
   // While a page's own markup is still arriving, a stray write from a timer or a handler must not wipe it.
   if (frame.parser?.hasInput) return;
   clear(frame);
+  forgetListeners(frame.document);
+  forgetListeners(frame.global);
   new DocumentParser(frame, true);
 }
 

@@ -31,7 +31,7 @@ function load<Exports>(name: (typeof LIBRARIES)[number]): Exports {
   const AbortController = abortInterfaces.AbortController();
   const build = host.library(name) as (platform: object) => Exports;
   return build({
-    queueTask: (task: () => void) => queueTask(task),
+    queueRealmTask: (task: () => void) => queueTask(task),
     queueMicrotask,
     structuredClone,
     DOMException,

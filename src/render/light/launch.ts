@@ -46,7 +46,7 @@ function start([program = '', ...args]: string[], jailed: boolean, locale: strin
     let started = false;
 
     const hold = (held: boolean) => {
-      for (const handle of [child, ...pipes]) held ? handle.ref() : handle.unref();
+      for (const handle of [child, ...pipes.filter((pipe) => !pipe.destroyed)]) held ? handle.ref() : handle.unref();
     };
     const kill = () => {
       hold(true);
