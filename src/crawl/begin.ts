@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { reconsider } from '../frontier/reconsider.ts';
 import type { CrawlRequest } from '../input/request.ts';
 import { wrongCall } from '../model/errors.ts';
@@ -5,7 +6,10 @@ import { readChoices } from '../model/options/read.ts';
 import { overlay, toSettings } from '../model/options/settings.ts';
 import type { PageRecord } from '../model/record.ts';
 import type { CrawlState, Store } from '../store/store.ts';
+import { lostSecrets, secretIsLost, withoutSecrets } from './secrets.ts';
 import { openStages, type Stages } from './stages.ts';
+
+const SESSION_FILE = 'session.json';
 
 /** The start addresses' failures, if not one of them could be fetched. */
 export async function failedStarts({ archive, backlog }: Store): Promise<PageRecord[] | undefined> {
@@ -47,21 +51,36 @@ async function seed(store: Store, { starts, add }: CrawlRequest): Promise<boolea
 export async function begin(store: Store, request: CrawlRequest): Promise<{ stages: Stages; state: CrawlState }> {
   const earlier = await store.readState();
   const remembered = readChoices(earlier.options ?? {});
-  const options = overlay(remembered, request.choices);
-  const settings = toSettings(options);
+  const choices = overlay(remembered, request.choices);
+  const settings = toSettings(choices);
+  const { kept: options, secrets } = withoutSecrets(choices);
+  secrets.push(...Object.keys(request.passwords));
+  const startsAfresh = request.starts.length > 0 && (await failedStarts(store)) !== undefined;
+  const lost = startsAfresh ? [] : lostSecrets(earlier.secrets ?? [], request);
   const gainedStarts = await seed(store, request);
   await store.setStrategy(settings.overall.strategy);
 
-  const stages = openStages(settings, await store.backlog.roots());
+  const stages = openStages(settings, await store.backlog.roots(), {
+    passwords: request.passwords,
+    sessionFile: join(store.location, SESSION_FILE),
+  });
   try {
+    const newLogin =
+      stages.session.isNew || secrets.some((name) => !earlier.finishedAt || !earlier.secrets?.includes(name));
     // A crawl that was cut off may not have got to what its last change of scope admitted.
-    if (gainedStarts || !earlier.finishedAt || JSON.stringify(options) !== JSON.stringify(remembered)) {
-      await reconsider(store.backlog, { ...stages, before: toSettings(remembered), now: settings });
+    if (gainedStarts || newLogin || !earlier.finishedAt || JSON.stringify(options) !== JSON.stringify(remembered)) {
+      await reconsider(store.backlog, { ...stages, before: toSettings(remembered), now: settings, newLogin });
     }
     const { stored, pending } = await store.archive.counts();
     const hasWork = pending > 0 && stored < settings.overall.maxPages;
+    if (hasWork && lost[0]) throw secretIsLost(lost[0]);
     const startedAt = earlier.startedAt ?? new Date().toISOString();
-    const state = { options, startedAt, finishedAt: hasWork ? undefined : earlier.finishedAt };
+    const state = {
+      options,
+      secrets: [...secrets, ...lost],
+      startedAt,
+      finishedAt: hasWork ? undefined : earlier.finishedAt,
+    };
     await store.writeState(state);
     return { stages, state };
   } catch (error) {

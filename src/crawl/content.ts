@@ -57,8 +57,8 @@ function renderedContent(served: Reading, rendered: Reading): Content {
 /** Reads a response, running its scripts first where it has any. */
 export async function readContent(page: Served, { task, signal }: Errand, stages: Stages): Promise<Content> {
   const { url, answer, contentType, isHtml } = page;
-  const { reader, renderer, gate } = stages;
-  const { types, render, userAgent, locale, scriptTimeout } = stages.settings.at(url);
+  const { reader, gate } = stages;
+  const { types, render, userAgent, locale, scriptTimeout, waitFor } = stages.settings.at(url);
   const { body, headers } = answer;
   const served = await reader.read({ kind: 'served', url: url.href, body, headers, contentType, isHtml, types });
   const { scriptedSource: html, encoding } = served;
@@ -68,9 +68,12 @@ export async function readContent(page: Served, { task, signal }: Errand, stages
   }
   if (html === undefined || render === 'never') return staticContent(served);
 
+  const renderer = render === 'browser' ? stages.browser : stages.renderer;
   const rendering = await renderer.render({
-    ...{ url: url.href, html, encoding, contentType, referrer: task.parent ?? '', userAgent, locale },
-    ...{ scriptTimeoutMs: scriptTimeout, isolation: '', signal },
+    ...{ url: url.href, html, body, encoding, contentType, referrer: task.parent ?? '', userAgent, locale },
+    ...{ scriptTimeoutMs: scriptTimeout, waitFor, signal },
+    isolation: stages.access.isLoggedIn(url) ? url.origin : '',
+    localStorage: stages.session.storage[url.origin],
     openNetwork: () => gate.openPageNetwork(url, signal),
   });
   signal.throwIfAborted();
@@ -83,7 +86,7 @@ export async function readContent(page: Served, { task, signal }: Errand, stages
   const isSignpost = (rendered ?? served).textLength < SIGNPOST_TEXT_LENGTH;
   return {
     ...content,
-    renderer: 'light',
+    renderer: render === 'browser' ? 'browser' : 'light',
     warnings,
     links: [...content.links, ...navigations.map((target) => ({ url: target, text: '', via: 'script' as const }))],
     forwardsTo: content.forwardsTo ?? (isSignpost ? navigations[0] : undefined),

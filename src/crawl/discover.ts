@@ -45,7 +45,7 @@ export async function discover(
     const known = found.get(address.key);
     if (known) known.anchor ||= text;
     else {
-      const skip = rules({ url, depth: task.depth + 1, from, nofollow });
+      const skip = rules({ url, depth: task.depth + 1, from, anchor: text, nofollow });
       found.set(address.key, { ...address, anchor: text, standsIn: false, skip });
     }
   }

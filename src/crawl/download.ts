@@ -29,10 +29,10 @@ export type Download = { redirects: Verdict[] } & (
   | { kind: 'nothing'; end: Verdict; unfollowed?: URL }
 );
 
-function factsOf({ status, headers, body, elapsedMs }: Answer): ResponseFacts {
+function factsOf({ status, headers, body, elapsedMs }: Answer, restricted: boolean): ResponseFacts {
   const contentType =
     body.length > 0 ? sniffType(body, headers['content-type']) : parseContentType(headers['content-type']).type;
-  return { status, headers, contentType, fetchedAt: Date.now(), elapsedMs };
+  return { status, headers, contentType, fetchedAt: Date.now(), elapsedMs, restricted };
 }
 
 const failed = (address: Address, reason: FailReason, detail: string, response?: ResponseFacts): Verdict => ({
@@ -43,11 +43,13 @@ const failed = (address: Address, reason: FailReason, detail: string, response?:
   response,
 });
 
-function setback(address: Address, exchange: Exchange): Verdict {
+function setback(address: Address, exchange: Exchange, restricted: boolean): Verdict {
   if (exchange.kind !== 'answer')
     return { address, outcome: exchange.kind, reason: exchange.reason, detail: exchange.detail };
   const status = `${exchange.status} ${exchange.statusText.slice(0, 60)}`.trim();
-  return failed(address, 'http-status', `The server answered ${status}.`, factsOf(exchange));
+  const advice = restricted ? 'the user name or password was not accepted' : 'see --auth, --login and --auth-host';
+  const detail = `The server answered ${status}${exchange.status === 401 ? `; ${advice}` : ''}.`;
+  return failed(address, 'http-status', detail, factsOf(exchange, restricted));
 }
 
 /** A failure that may pass leaves the address pending, until its tries are spent. */
@@ -64,7 +66,7 @@ function plainHttpInstead(url: URL, exchange: Exchange): URL | undefined {
 }
 
 /** Fetches a task's address, and on through its redirects. */
-export async function download(errand: Errand, { gate, settings }: Stages): Promise<Download> {
+export async function download(errand: Errand, { gate, settings, access }: Stages): Promise<Download> {
   const { task, signal } = errand;
   const redirects: Verdict[] = [];
   const skipBodyAt = (url: URL) => (status: number, headers: HeaderMap) => {
@@ -75,6 +77,7 @@ export async function download(errand: Errand, { gate, settings }: Stages): Prom
 
   for (let url = new URL(task.url); ; ) {
     const address = toAddress(url);
+    const restricted = access.isLoggedIn(url);
     const urgent = redirects.length > 0;
     const exchange = await gate.fetchPage(url, {
       referrer: task.parent ?? undefined,
@@ -84,17 +87,17 @@ export async function download(errand: Errand, { gate, settings }: Stages): Prom
     });
     const answer = exchange.kind === 'answer' ? exchange : undefined;
     if (answer && answer.status >= 200 && answer.status < 300) {
-      return { kind: 'content', redirects, url, answer, response: factsOf(answer) };
+      return { kind: 'content', redirects, url, answer, response: factsOf(answer, restricted) };
     }
 
     const mayGuessAgain = task.schemeGuessed && redirects.length === 0;
     const target = answer ? redirectTarget(answer) : mayGuessAgain ? plainHttpInstead(url, exchange) : undefined;
-    const response = answer && factsOf(answer);
+    const response = answer && factsOf(answer, restricted);
     if (target === undefined) {
       return {
         kind: 'nothing',
         redirects,
-        end: orRetry(setback(address, exchange), exchange, task, settings.at(url).retries),
+        end: orRetry(setback(address, exchange, restricted), exchange, task, settings.at(url).retries),
       };
     }
     if (target === 'invalid') {

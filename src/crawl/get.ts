@@ -8,8 +8,8 @@ import type { Task, Verdict } from '../model/visit.ts';
 import { unpack } from '../store/packing.ts';
 import { toRecord } from '../store/record.ts';
 import type { Errand } from './download.ts';
+import { visitWithLogin } from './login/index.ts';
 import { openStages, type Stages } from './stages.ts';
-import { visit } from './visit.ts';
 
 const MAX_FORWARDS = 5;
 
@@ -33,7 +33,7 @@ async function visitToTheEnd(first: Task, signal: AbortSignal, stages: Stages): 
   };
   let last: Verdict | undefined;
   for (let task = first, forwards = 0; ; ) {
-    const { end, found } = await visit({ ...errand, task }, stages);
+    const { end, found } = await visitWithLogin({ ...errand, task }, stages);
     const forward = found.find((discovery) => discovery.standsIn);
     if (end.retryAt !== undefined) {
       await sleep(end.retryAt - Date.now(), undefined, { signal });
@@ -46,13 +46,12 @@ async function visitToTheEnd(first: Task, signal: AbortSignal, stages: Stages): 
 }
 
 export async function fetchPage(address: string | URL, options: GetOptions = {}): Promise<FetchedPage> {
-  const { starts, choices } = await readRequest(address, options);
+  const { starts, choices, passwords } = await readRequest(address, options);
   const [start] = starts;
   if (!start || starts.length > 1) throw wrongCall('give one address to get');
   // Nothing is indexed here, so a page that asks not to be is still shown.
-  const stages = openStages(toSettings({ ...choices, maxRequests: Infinity, ignoreNoindex: true }), [
-    { ...start, given: true },
-  ]);
+  const settings = toSettings({ ...choices, maxRequests: Infinity, ignoreNoindex: true });
+  const stages = openStages(settings, [{ ...start, given: true }], { passwords });
   const url = new URL(start.url);
   // A page's scripts may read any fragment, route or not.
   url.hash = /#.*/s.exec(String(address).trim())?.[0] ?? '';

@@ -7,8 +7,8 @@ import { Alarm } from './alarm.ts';
 import { createCommitter } from './committer.ts';
 import { standIn } from './discover.ts';
 import type { Errand } from './download.ts';
+import { visitWithLogin } from './login/index.ts';
 import type { Stages } from './stages.ts';
-import { visit } from './visit.ts';
 
 /** How long pages in progress may take to finish once the crawl is stopping. The rest stay pending. */
 const GRACE_MS = 2000;
@@ -98,7 +98,7 @@ export class Loop {
     try {
       const result: Visit = skip
         ? { task, redirects: [], end: { address: task, outcome: 'skipped', ...skip }, found: [] }
-        : await visit(this.#errand(lease), this.#stages);
+        : await visitWithLogin(this.#errand(lease), this.#stages);
       await this.#commit(result);
       done = result;
     } catch (error) {

@@ -1,5 +1,5 @@
 // Bytes to text, and what kind of thing the bytes are. Shared by every stage and by the sandbox.
 export { parseContentType } from './content-type.ts';
 export { decodeHtml, decodeText } from './decode.ts';
-export { resolveUrl } from './resolve-url.ts';
+export { percentEncode, resolveUrl } from './resolve-url.ts';
 export { sniffType } from './sniff.ts';

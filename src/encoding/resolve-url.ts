@@ -7,6 +7,12 @@ const SCHEMES_WITH_LEGACY_QUERIES = new Set(['http:', 'https:', 'ftp:', 'file:']
 const SPECIAL_QUERY_SET = ' "#\'<>';
 const NON_ASCII = /[\u0080-\uffff]/;
 
+/** Text as the bytes of `encoding`, escaping those beyond printable ASCII and the `marks`, which are in ASCII order. */
+export function percentEncode(text: string, encoding: string, marks: string, spaceAsPlus = false): string {
+  const name = normalizeEncoding(encoding) ?? 'utf-8';
+  return percentEncodeAfterEncoding(SENT_AS_UTF8.has(name) ? 'utf-8' : name, text, marks, spaceAsPlus);
+}
+
 /** Parses an address as a page in `encoding` would: the path in UTF-8, the query in the page's own encoding. */
 export function resolveUrl(href: string, base: string | URL | undefined, encoding: string): URL | undefined {
   let url: URL;

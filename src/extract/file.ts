@@ -1,3 +1,4 @@
+import { decodeText } from '../encoding/index.ts';
 import { printable } from './display.ts';
 import { escapeText } from './markdown/inline.ts';
 import type { Extracted } from './page.ts';
@@ -8,7 +9,9 @@ function fileName(url: string): string {
   try {
     return decodeURIComponent(name);
   } catch {
-    return name;
+    // A name in an older encoding, as FTP servers have them.
+    const bytes = name.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
+    return decodeText(Buffer.from(bytes, 'latin1')).text;
   }
 }
 

@@ -11,6 +11,12 @@ export function requestTarget({ href, protocol }: URL): string {
 
 export const isHttp = (url: URL): boolean => url.protocol === 'https:' || url.protocol === 'http:';
 
+export const isFetchable = (url: URL): boolean => isHttp(url) || url.protocol === 'ftp:';
+
+const DEFAULT_PORTS: Record<string, number> = { 'http:': 80, 'https:': 443, 'ftp:': 21, 'socks5:': 1080 };
+
+export const portOf = (url: URL): number => Number(url.port || DEFAULT_PORTS[url.protocol]);
+
 /** An IPv6 address loses its brackets. */
 export const unbracketed = (hostname: string): string => (hostname[0] === '[' ? hostname.slice(1, -1) : hostname);
 

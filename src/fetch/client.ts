@@ -1,13 +1,23 @@
-// One request on behalf of the crawl: the address guard, a turn, identity and cookies. robots.txt sits above this.
+// One request on behalf of the crawl: the address guard, a proxy, a password and a turn. robots.txt sits above this.
+import { isLoopback } from '../model/address.ts';
 import type { Exchange, HeaderMap, TurnReport } from '../model/exchange.ts';
-import { isHttp, unbracketed } from './address.ts';
+import { unlessAborted } from './abort.ts';
+import { isFetchable, isHttp, unbracketed } from './address.ts';
+import { createAuthenticator } from './auth/authenticator.ts';
 import type { Cookies } from './cookies.ts';
+import { createDialer, type Route } from './dial.ts';
+import type { Resolver } from './dns.ts';
+import type { FtpTransport } from './ftp/transport.ts';
 import { failed } from './http/failure.ts';
 import { createTransport } from './http/transport.ts';
-import { identityHeaders } from './identity.ts';
+import { headersFor } from './identity.ts';
 import { isPrivateAddress, privateAddressBlock } from './private-address.ts';
+import { createRotation } from './proxy/rotation.ts';
 import { retryAfterMs } from './retry.ts';
 import type { GateOptions } from './settings.ts';
+
+const MAX_PROXIES_TRIED = 5;
+const MAX_FTP_LATENCY_MS = 1000;
 
 export interface GateRequest {
   url: URL;
@@ -15,6 +25,8 @@ export interface GateRequest {
   headers: HeaderMap;
   body?: Uint8Array;
   cookies: 'same-site' | 'cross-site' | 'none';
+  /** It comes from a page that is not trusted with secrets, and so carries none. */
+  foreign?: boolean;
   urgent: boolean;
   signal?: AbortSignal;
   /** In place of the settings' limit. */
@@ -25,42 +37,39 @@ export interface GateRequest {
 /** Rejects only when the request's signal aborts or the pacer rejects. */
 export type Send = (request: GateRequest) => Promise<Exchange>;
 
-export function createClient(options: GateOptions, cookies: Cookies): { send: Send; close(): void } {
-  const transport = createTransport();
+export function createClient(
+  options: GateOptions,
+  cookies: Cookies,
+  resolver: Resolver,
+): { send: Send; close(): void } {
+  const { access, pacer, settingsFor } = options;
+  const dialer = createDialer(resolver);
+  const transport = createTransport(dialer);
+  const authenticate = createAuthenticator();
+  const rotation = createRotation();
+  let ftp: Promise<FtpTransport> | undefined;
 
-  async function send(request: GateRequest, again = false): Promise<Exchange> {
-    const { url, signal, cookies: access } = request;
-    signal?.throwIfAborted();
-    if (!isHttp(url)) return failed('connection', `Addresses that begin with ${url.protocol} cannot be fetched.`);
-    const settings = options.settingsFor(url);
-    const publicOnly = !settings.allowPrivate && !options.isStartHost(url);
-    if (publicOnly && isPrivateAddress(unbracketed(url.hostname))) return privateAddressBlock(url);
+  const limitsOf = ({ url, signal, maxSize }: GateRequest) => {
+    const settings = settingsFor(url);
+    return { timeout: settings.timeout, maxSize: maxSize ?? settings.maxSize, signal };
+  };
 
-    const endTurn = await options.pacer.turn(url, { urgent: request.urgent || again, signal });
+  async function overHttp(request: GateRequest, route: Route, authorize?: () => string | undefined): Promise<Exchange> {
+    const { url, method, body, signal, cookies: reach } = request;
+    const endTurn = await pacer.turn(url, { urgent: request.urgent, signal });
     const started = performance.now();
     let report: TurnReport | undefined;
+    const tidied = transport.needsTidying(url);
     let exchange: Exchange;
-    const tidied = again || transport.needsTidying(url);
     try {
-      const headers = Object.assign(identityHeaders(url, settings), request.headers);
-      const cookie = access !== 'none' && cookies.read(url, access);
-      if (cookie) headers.cookie = cookie;
       exchange = await transport.send({
-        url,
-        method: request.method,
-        headers,
-        body: request.body,
-        timeout: settings.timeout,
-        maxSize: request.maxSize ?? settings.maxSize,
-        insecure: settings.insecure,
-        publicOnly,
-        tidied,
-        signal,
+        ...{ ...route, ...limitsOf(request), method, body, tidied },
+        headers: headersFor(request, { ...options, cookies, authorization: authorize?.() }),
         onHead(status, head, cookieLines) {
           report = { status, latencyMs: performance.now() - started };
           const wait = status === 429 || status === 503 ? retryAfterMs(head) : undefined;
           if (wait !== undefined) report.retryAfterMs = wait;
-          if (access !== 'none') for (const line of cookieLines) cookies.write(url, line, access);
+          if (reach !== 'none') for (const line of cookieLines) cookies.write(url, line, reach);
           return request.skipBody?.(status, head) ? 'skip' : 'read';
         },
       });
@@ -68,8 +77,70 @@ export function createClient(options: GateOptions, cookies: Cookies): { send: Se
       endTurn(report ?? { latencyMs: performance.now() - started });
     }
     const unparsed = exchange.kind === 'failed' && exchange.reason === 'bad-response' && transport.needsTidying(url);
-    return unparsed && !tidied && /^(GET|HEAD|OPTIONS)$/.test(request.method) ? send(request, true) : exchange;
+    const mayRepeat = unparsed && !tidied && /^(GET|HEAD|OPTIONS)$/.test(method);
+    return mayRepeat ? overHttp({ ...request, urgent: true }, route, authorize) : exchange;
   }
 
-  return { send: (request) => send(request), close: transport.close };
+  async function overFtp(request: GateRequest, route: Route): Promise<Exchange> {
+    const { url, urgent, signal } = request;
+    ftp ??= import('./ftp/transport.ts').then((module) => module.createFtpTransport(dialer));
+    const { send } = await ftp;
+    const endTurn = await pacer.turn(url, { urgent, signal });
+    const started = performance.now();
+    let exchange: Exchange | undefined;
+    try {
+      exchange = await send({ ...route, ...limitsOf(request), account: access.accountFor(url) });
+      return exchange;
+    } finally {
+      // A long transfer is no sign of a struggling host.
+      const answer = exchange?.kind === 'answer' ? exchange : undefined;
+      const elapsed = performance.now() - started;
+      endTurn({ status: answer?.status, latencyMs: answer ? Math.min(elapsed, MAX_FTP_LATENCY_MS) : elapsed });
+    }
+  }
+
+  function along(request: GateRequest, route: Route): Promise<Exchange> {
+    const { url, foreign, headers } = request;
+    if (!isHttp(url)) return overFtp(request, route);
+    const account = foreign || headers.authorization ? undefined : access.accountFor(url);
+    if (!account) return overHttp(request, route);
+    let tries = 0;
+    return authenticate(request, account, (authorize) =>
+      overHttp(tries++ > 0 ? { ...request, urgent: true } : request, route, authorize),
+    );
+  }
+
+  /** A proxy resolves names itself, so the best that can be done is to ask the same question here. */
+  const resolvesPrivately = async ({ hostname }: URL) =>
+    isLoopback(hostname) || (await resolver.resolve(hostname)).some(isPrivateAddress);
+
+  async function send(request: GateRequest): Promise<Exchange> {
+    const { url, signal } = request;
+    signal?.throwIfAborted();
+    if (!isFetchable(url)) return failed('connection', `Addresses that begin with ${url.protocol} cannot be fetched.`);
+    const { allowPrivate, insecure } = settingsFor(url);
+    const publicOnly = !allowPrivate && !options.isStartHost(url);
+    const proxies = access.proxiesFor(url);
+    if (publicOnly && isPrivateAddress(unbracketed(url.hostname))) return privateAddressBlock(url);
+    if (proxies.length === 0) return along(request, { url, publicOnly, insecure });
+    if (publicOnly && (await unlessAborted(resolvesPrivately(url), signal))) return privateAddressBlock(url);
+
+    for (let tried = 1; ; tried++) {
+      // A session may be bound to the address that it comes from.
+      const proxy = rotation.choose(proxies, !isHttp(url) || access.isLoggedIn(url));
+      const exchange = await along(request, { url, publicOnly, insecure, proxy });
+      if (!proxy || exchange.kind !== 'failed' || exchange.reason !== 'proxy') return exchange;
+      rotation.rest(proxy);
+      if (tried >= Math.min(proxies.length, MAX_PROXIES_TRIED)) return exchange;
+    }
+  }
+
+  return {
+    send,
+    close() {
+      transport.close();
+      void ftp?.then(({ close }) => close());
+      dialer.close();
+    },
+  };
 }

@@ -1,7 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { Cookie, CookieJar, MemoryCookieStore } from 'tough-cookie';
 import { decodeText } from '../encoding/index.ts';
-import { bareAddress, siteOf } from './address.ts';
+import type { SavedCookie } from '../model/access.ts';
+import { bareAddress, parseUrl, siteOf } from './address.ts';
 
 const MAX_COOKIE_BYTES = 4096;
 const MAX_COOKIES_PER_SITE = 180;
@@ -13,6 +14,10 @@ export type CookieAccess = 'same-site' | 'cross-site' | 'script';
 export interface Cookies {
   read(url: URL, access: CookieAccess): string;
   write(url: URL, line: string, access: CookieAccess): void;
+  list(): SavedCookie[];
+  load(cookies: SavedCookie[]): void;
+  /** Called after a site has set a cookie. */
+  onChange?: () => void;
 }
 
 // Cookies are bytes, but the jar trims 0xA0 as a space, and that byte ends many a UTF-8 character.
@@ -23,10 +28,38 @@ const unshield = (text: string) => text.replace(/[\uf780-\uf7ff]/g, (c) => Strin
 /** As in Chromium, a cookie that names no `SameSite` is `Lax`. */
 const permits = (cookie: Cookie, access: CookieAccess) => access !== 'cross-site' || cookie.sameSite === 'none';
 
+const allIn = (store: MemoryCookieStore) =>
+  Object.values(store.idx).flatMap((paths) => Object.values(paths).flatMap((named) => Object.values(named)));
+
+/** Cookies from the user's file. */
+const given = new WeakSet<Cookie>();
+
+const toSaved = (cookie: Cookie): SavedCookie => ({
+  name: unshield(cookie.key),
+  value: unshield(cookie.value),
+  domain: `${cookie.hostOnly ? '' : '.'}${cookie.domain}`,
+  path: cookie.path ?? '/',
+  expires: cookie.expires instanceof Date ? cookie.expires.getTime() / 1000 : undefined,
+  secure: cookie.secure,
+  httpOnly: cookie.httpOnly,
+  sameSite: cookie.sameSite,
+  given: given.has(cookie) || undefined,
+});
+
+function fromSaved({ name, value, domain, path, expires, secure, httpOnly, sameSite, ...rest }: SavedCookie): Cookie {
+  const cookie = new Cookie({
+    ...{ key: shield(name), value: shield(value), path, secure, httpOnly, sameSite },
+    domain: domain.replace(/^\./, ''),
+    hostOnly: !domain.startsWith('.'),
+    expires: expires === undefined ? 'Infinity' : new Date(expires * 1000),
+    lastAccessed: new Date(),
+  });
+  if (rest.given) given.add(cookie);
+  return cookie;
+}
+
 function dropOldest(store: MemoryCookieStore): void {
-  const all = Object.values(store.idx).flatMap((paths) =>
-    Object.values(paths).flatMap((named) => Object.values(named)),
-  );
+  const all = allIn(store);
   if (all.length <= MAX_COOKIES_PER_SITE) return;
   const used = (cookie: Cookie) => Number(cookie.lastAccessed);
   all.sort((a, b) => used(a) - used(b) || a.creationIndex - b.creationIndex);
@@ -35,7 +68,8 @@ function dropOldest(store: MemoryCookieStore): void {
   for (const cookie of all.slice(-MAX_COOKIES_PER_SITE)) store.putCookie(cookie, () => {});
 }
 
-export function createCookies(): Cookies {
+/** `trusts` says where the cookies of the user's own file may go. */
+export function createCookies(trusts: (url: URL) => boolean): Cookies {
   const sites = new LRUCache<string, { jar: CookieJar; store: MemoryCookieStore }>({ max: MAX_COOKIE_SITES });
 
   function open(site: string) {
@@ -45,12 +79,31 @@ export function createCookies(): Cookies {
     return opened;
   }
 
-  return {
+  const cookies: Cookies = {
+    list: () =>
+      [...sites.values()].flatMap(({ store }) =>
+        allIn(store)
+          .filter((cookie) => cookie.TTL() > 0)
+          .map(toSaved),
+      ),
+
+    load(saved) {
+      for (const cookie of saved.map(fromSaved)) {
+        const host = cookie.domain?.includes(':') ? `[${cookie.domain}]` : cookie.domain;
+        const url = parseUrl(`http://${host}`);
+        if (!url) continue;
+        const { store } = sites.get(siteOf(url)) ?? open(siteOf(url));
+        store.putCookie(cookie, () => {});
+      }
+    },
+
     read(url, access) {
       const jar = sites.size > 0 ? sites.get(siteOf(url))?.jar : undefined;
       if (!jar) return '';
       const found = jar.getCookiesSync(bareAddress(url), { http: access !== 'script', sort: true });
-      const pairs = found.filter((cookie) => permits(cookie, access)).map((cookie) => cookie.cookieString());
+      const pairs = found
+        .filter((cookie) => permits(cookie, access) && (!given.has(cookie) || trusts(url)))
+        .map((cookie) => cookie.cookieString());
       const bytes = unshield(pairs.join('; '));
       return access === 'script' ? decodeText(Buffer.from(bytes, 'latin1'), { fallback: 'utf-8' }).text : bytes;
     },
@@ -72,6 +125,8 @@ export function createCookies(): Cookies {
       const { jar, store } = sites.get(site) ?? open(site);
       jar.setCookieSync(cookie, bareAddress(url), { http: access !== 'script', ignoreError: true });
       dropOldest(store);
+      cookies.onChange?.();
     },
   };
+  return cookies;
 }

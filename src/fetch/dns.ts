@@ -1,27 +1,55 @@
-import { lookup } from 'node:dns';
+// Names to addresses, remembered for a while: the system's resolver is slow, and shares four threads with all file work.
+import type { LookupAddress } from 'node:dns';
+import { lookup } from 'node:dns/promises';
 import type { LookupFunction } from 'node:net';
+import { LRUCache } from 'lru-cache';
 import { unbracketed } from './address.ts';
 import { isPrivateAddress } from './private-address.ts';
 
 export const ONLY_PRIVATE_ADDRESSES = 'ONLY_PRIVATE_ADDRESSES';
 
-/** Hands a socket nothing but public addresses, so that no later DNS answer can differ from the one checked. */
-export const lookupPublic: LookupFunction = (hostname, options, done) => {
-  lookup(hostname, { ...options, all: true }, (error, found) => {
-    if (error) return done(error, []);
-    const addresses = found.filter(({ address }) => !isPrivateAddress(address));
-    const [first] = addresses;
-    if (!first) done(Object.assign(new Error(`${hostname} is private`), { code: ONLY_PRIVATE_ADDRESSES }), []);
-    else if (options.all) done(null, addresses);
-    else done(null, first.address, first.family);
-  });
-};
+/** The system's resolver does not tell an answer's own lifetime. */
+const KEPT_MS = 60_000;
+const MAX_NAMES = 10_000;
 
-export function resolveHost(hostname: string): Promise<string[]> {
-  if (!hostname) return Promise.resolve([]);
-  return new Promise((resolve) => {
-    lookup(unbracketed(hostname), { all: true }, (error, found) => {
-      resolve(error ? [] : found.map(({ address }) => address));
-    });
-  });
+export interface Resolver {
+  /** Empty when the name does not resolve. */
+  resolve(hostname: string): Promise<string[]>;
+  /** With `publicOnly`, a socket gets nothing but public addresses, so no later answer can differ from the one checked. */
+  forSockets(publicOnly: boolean): LookupFunction;
+}
+
+export function createResolver(ask = (hostname: string) => lookup(hostname, { all: true })): Resolver {
+  const known = new LRUCache<string, { found: Promise<LookupAddress[]>; until: number }>({ max: MAX_NAMES });
+
+  function addressesOf(hostname: string): Promise<LookupAddress[]> {
+    const entry = known.get(hostname);
+    if (entry && entry.until > Date.now()) return entry.found;
+    const found = ask(hostname);
+    known.set(hostname, { found, until: Date.now() + KEPT_MS });
+    // A failure is not kept, so that a retry asks again.
+    found.catch(() => known.delete(hostname));
+    return found;
+  }
+
+  return {
+    async resolve(hostname) {
+      const found = hostname ? await addressesOf(unbracketed(hostname)).catch(() => []) : [];
+      return found.map(({ address }) => address);
+    },
+    forSockets: (publicOnly) => (hostname, options, done) => {
+      const answer = (found: LookupAddress[]) => {
+        const addresses = found.filter(({ address }) => !publicOnly || !isPrivateAddress(address));
+        const [first] = addresses;
+        if (!first) done(Object.assign(new Error(`${hostname} is private`), { code: ONLY_PRIVATE_ADDRESSES }), []);
+        else if (options.all) done(null, addresses);
+        else done(null, first.address, first.family);
+      };
+      // As with the system's resolver, the socket's owner gets to listen for errors first.
+      addressesOf(hostname).then(
+        (found) => setImmediate(answer, found),
+        (error) => setImmediate(() => done(error, [])),
+      );
+    },
+  };
 }

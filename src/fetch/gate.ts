@@ -1,8 +1,8 @@
 import type { Exchange, HeaderMap } from '../model/exchange.ts';
 import type { PageNetwork } from '../model/rendering.ts';
 import { createClient, type Send } from './client.ts';
-import { createCookies } from './cookies.ts';
-import { resolveHost } from './dns.ts';
+import { type Cookies, createCookies } from './cookies.ts';
+import { createResolver } from './dns.ts';
 import { ACCEPT_PAGE } from './identity.ts';
 import { createHttpCache } from './page/cache.ts';
 import { openPageNetwork } from './page/network.ts';
@@ -16,33 +16,62 @@ interface PageOptions {
   signal?: AbortSignal;
   /** Return true to drop the body unread, and be answered with an empty one. */
   skipBody?(status: number, headers: HeaderMap): boolean;
+  /** Makes it a form's POST. */
+  post?: { type: string; body: Uint8Array };
 }
 
-export interface Gate {
+interface Entrance {
   /** One hop and one attempt: a 3xx or 5xx is an answer. Rejects only when `signal` aborts or the pacer rejects. */
   fetchPage(url: URL, options: PageOptions): Promise<Exchange>;
   openPageNetwork(pageUrl: URL, signal?: AbortSignal): PageNetwork;
+}
+
+export interface Gate extends Entrance {
+  cookies: Cookies;
+  /**
+   * The way in for a login, which the user asked for by name, so that robots.txt has no say in it.
+   * `screen` may answer a request in place of its server. Answers that were cached before are dropped.
+   */
+  forLogin(screen: (request: Parameters<Send>[0]) => Exchange | undefined): Entrance;
   /** Empty when the name does not resolve. */
   resolveHost(hostname: string): Promise<string[]>;
   close(): void;
 }
 
 export function createGate(options: GateOptions): Gate {
-  const cookies = createCookies();
-  const client = createClient(options, cookies);
+  const { access, settingsFor } = options;
+  const cookies = createCookies(access.trusts);
+  const resolver = createResolver();
+  const client = createClient(options, cookies, resolver);
   const robots = createRobots(options, client.send);
-  const send: Send = async (request) => (await robots.refusal(request.url, request.signal)) ?? client.send(request);
-  const shared = { cookies, cache: createHttpCache(send, cookies), settingsFor: options.settingsFor };
 
+  function entrance(send: Send): Entrance {
+    const shared = { cookies, cache: createHttpCache(send, cookies), settingsFor, access };
+    return {
+      fetchPage(url, { referrer, urgent = false, signal, skipBody, post }) {
+        const headers: HeaderMap = { accept: ACCEPT_PAGE };
+        const referer = referrer && refererFor(referrer, url);
+        if (referer) headers.referer = referer;
+        if (post)
+          Object.assign(headers, { 'content-type': post.type, origin: referer ? new URL(referer).origin : 'null' });
+        const method = post ? 'POST' : 'GET';
+        return send({ url, method, headers, body: post?.body, cookies: 'same-site', urgent, signal, skipBody });
+      },
+      openPageNetwork: (pageUrl, signal) => openPageNetwork(shared, pageUrl, signal),
+    };
+  }
+
+  const politely: Send = async (request) => (await robots.refusal(request.url, request.signal)) ?? client.send(request);
+  let main = entrance(politely);
   return {
-    fetchPage(url, { referrer, urgent = false, signal, skipBody }) {
-      const headers: HeaderMap = { accept: ACCEPT_PAGE };
-      const referer = referrer && refererFor(referrer, url);
-      if (referer) headers.referer = referer;
-      return send({ url, method: 'GET', headers, cookies: 'same-site', urgent, signal, skipBody });
+    fetchPage: (url, how) => main.fetchPage(url, how),
+    openPageNetwork: (pageUrl, signal) => main.openPageNetwork(pageUrl, signal),
+    cookies,
+    forLogin(screen) {
+      main = entrance(politely);
+      return entrance(async (request) => screen(request) ?? client.send(request));
     },
-    openPageNetwork: (pageUrl, signal) => openPageNetwork(shared, pageUrl, signal),
-    resolveHost,
+    resolveHost: resolver.resolve,
     close() {
       robots.close();
       client.close();

@@ -1,7 +1,9 @@
 // The headers that say who is asking, and for what.
 import { unescape as percentDecode } from 'node:querystring';
 import type { HeaderMap } from '../model/exchange.ts';
-import type { RequestSettings } from './settings.ts';
+import type { GateRequest } from './client.ts';
+import type { Cookies } from './cookies.ts';
+import type { GateOptions, RequestSettings } from './settings.ts';
 
 export const ACCEPT_PAGE = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8';
 
@@ -13,7 +15,7 @@ function acceptLanguage(locale: string): string {
   return language ? `${locale},${language};q=0.9` : locale;
 }
 
-export function identityHeaders(url: URL, settings: RequestSettings): HeaderMap {
+function identityHeaders(url: URL, settings: RequestSettings): HeaderMap {
   const headers: HeaderMap = {
     host: url.host,
     'user-agent': asBytes(settings.userAgent),
@@ -26,4 +28,28 @@ export function identityHeaders(url: URL, settings: RequestSettings): HeaderMap 
     headers.authorization = `Basic ${Buffer.from(percentDecode(`${url.username}:${url.password}`)).toString('base64')}`;
   }
   return headers;
+}
+
+/** The user's `--header` replaces the crawler's own, and a page's own token replaces the user's. */
+export function headersFor(
+  { url, headers: own, foreign, cookies: reach }: GateRequest,
+  { settingsFor, access, cookies, authorization }: GateOptions & { cookies: Cookies; authorization?: string },
+): HeaderMap {
+  const headers = Object.assign(identityHeaders(url, settingsFor(url)), own);
+  if (authorization) headers.authorization = authorization;
+  const { cookie: givenCookie = '', ...given } = foreign ? {} : access.headersFor(url);
+  for (const [name, value] of Object.entries(given)) {
+    if (!(name in own && /^(authorization|content-type)$/.test(name))) headers[name] = asBytes(value);
+  }
+  const cookie = reach === 'none' ? '' : joinCookies(asBytes(givenCookie), cookies.read(url, reach));
+  if (cookie) headers.cookie = cookie;
+  return headers;
+}
+
+/** A cookie that the site has set since replaces the given one of its name. */
+function joinCookies(given: string, kept: string): string {
+  if (!given || !kept) return given || kept;
+  const nameOf = (pair: string) => pair.split('=', 1)[0];
+  const renewed = new Set(kept.split('; ').map(nameOf));
+  return [...given.split(/; */).filter((pair) => pair && !renewed.has(nameOf(pair))), kept].join('; ');
 }

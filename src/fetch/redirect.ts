@@ -1,5 +1,5 @@
 import type { Answer, HeaderMap } from '../model/exchange.ts';
-import { isHttp, parseUrl } from './address.ts';
+import { isFetchable, parseUrl } from './address.ts';
 
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 
@@ -15,7 +15,7 @@ export function redirectTarget(answer: Answer): URL | 'invalid' | undefined {
     (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`,
   );
   const target = parseUrl(location, answer.url);
-  if (!target || !isHttp(target)) return 'invalid';
+  if (!target || !isFetchable(target)) return 'invalid';
   const fragment = answer.url.indexOf('#');
   if (fragment >= 0 && !location.includes('#')) target.hash = answer.url.slice(fragment);
   return target;

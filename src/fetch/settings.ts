@@ -1,3 +1,4 @@
+import type { Access } from '../model/access.ts';
 import type { Pacer } from '../model/exchange.ts';
 
 export interface RequestSettings {
@@ -19,7 +20,8 @@ export interface RequestSettings {
 
 export interface GateOptions {
   pacer: Pacer;
+  access: Access;
   settingsFor(url: URL): RequestSettings;
-  /** Whether this is a start address's own host and port, which may be private. */
+  /** Whether this is a start address's own host and port, or one named in an option, which may be private. */
   isStartHost(url: URL): boolean;
 }

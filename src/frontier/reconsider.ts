@@ -11,10 +11,12 @@ interface Change {
   now: CrawlSettings;
   scope: Scope;
   rules: Rules;
+  /** This run brings a login that the one before did not have. */
+  newLogin?: boolean;
 }
 
 /** Whether the option that once stood in an address's way has been loosened. */
-function isLifted({ reason, contentType, parent }: SetAside, url: URL, change: Change): boolean {
+function isLifted({ reason, contentType, parent, status }: SetAside, url: URL, change: Change): boolean {
   const before = change.before.at(url);
   const now = change.now.at(url);
   switch (reason) {
@@ -42,6 +44,12 @@ function isLifted({ reason, contentType, parent }: SetAside, url: URL, change: C
       return now.timeout > before.timeout;
     case 'tls':
       return now.insecure && !before.insecure;
+    case 'proxy':
+      return true;
+    case 'login':
+      return change.newLogin === true;
+    case 'http-status':
+      return change.newLogin === true && (status === 401 || status === 403);
     default:
       return false;
   }

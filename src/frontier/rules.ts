@@ -1,4 +1,5 @@
 import { compileUrlGlobs } from '../model/glob.ts';
+import { isLogout } from '../model/logout.ts';
 import type { CrawlSettings } from '../model/options/settings.ts';
 import { kindOfPath, type ResourceKind } from '../model/resource-type.ts';
 import type { Skip } from '../model/visit.ts';
@@ -7,6 +8,7 @@ import type { Scope } from './scope.ts';
 const OUT_OF_SCOPE: Skip = { reason: 'scope', detail: "It lies outside the crawl's scope." };
 const EXCLUDED: Skip = { reason: 'excluded', detail: 'It matches an --exclude pattern.' };
 const NOT_INCLUDED: Skip = { reason: 'not-included', detail: 'It matches no --include pattern.' };
+const LOGOUT: Skip = { reason: 'logout', detail: 'It looks as if it would log the crawl out.' };
 const TOO_DEEP: Skip = { reason: 'depth', detail: 'It lies deeper than --depth.' };
 export const NOFOLLOW: Skip = {
   reason: 'nofollow',
@@ -24,6 +26,8 @@ export interface Candidate {
   depth: number;
   /** The page that links to it. */
   from?: URL;
+  /** The text of that link. */
+  anchor?: string;
   /** The linking page asks that its links be left alone. */
   nofollow?: boolean;
 }
@@ -31,7 +35,7 @@ export interface Candidate {
 /** Says why an address is to be left out, or nothing. */
 export type Rules = (candidate: Candidate) => Skip | undefined;
 
-export function createRules(settings: CrawlSettings, scope: Scope): Rules {
+export function createRules(settings: CrawlSettings, scope: Scope, isLoggedIn = (_url: URL) => false): Rules {
   const compiled = new WeakMap<string[], (url: URL) => boolean>();
   const matches = (globs: string[], url: URL) => {
     const test = compiled.get(globs) ?? compileUrlGlobs(globs);
@@ -39,12 +43,13 @@ export function createRules(settings: CrawlSettings, scope: Scope): Rules {
     return test(url);
   };
 
-  return ({ url, depth, from, nofollow }) => {
+  return ({ url, depth, from, anchor, nofollow }) => {
     if (depth === 0) return undefined;
     const { include, exclude, types, depth: maxDepth } = settings.at(url);
     if (!scope.contains(url, from)) return OUT_OF_SCOPE;
     if (exclude.length > 0 && matches(exclude, url)) return EXCLUDED;
     if (include.length > 0 && !matches(include, url)) return NOT_INCLUDED;
+    if (isLoggedIn(url) && isLogout(url, anchor)) return LOGOUT;
     // Pages are fetched even when they are not wanted, since they lead to what is.
     const kind = kindOfPath(url.pathname) ?? 'html';
     if (kind !== 'html' && !types.some((type) => type === kind)) return unwantedType(kind);

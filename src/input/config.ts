@@ -1,10 +1,10 @@
 import { dirname, resolve } from 'node:path';
-import { parseDocument } from 'yaml';
 import { quoted, within, wrongCall } from '../model/errors.ts';
 import { isMap, readChoices } from '../model/options/read.ts';
 import type { Choices } from '../model/options/schema.ts';
 import { parseStart, type Start } from '../model/start.ts';
 import { readTextFile } from './text-file.ts';
+import { parseYaml } from './yaml.ts';
 
 export interface Config {
   choices: Choices;
@@ -12,37 +12,6 @@ export interface Config {
   seeds?: string;
   store?: string;
 }
-
-/** An empty value, as in `exclude:` with its items commented out, sets nothing. */
-const dropEmpty = (_key: unknown, value: unknown) =>
-  value === '' || value === 'null' || value === '~' ? undefined : value;
-
-function parseYaml(text: string): unknown {
-  // JSON is YAML, bar the comments that people add to it and its freedom to indent with tabs.
-  const isJson = /^(\s|\/\/.*\n)*\{/.test(text);
-  const source = isJson ? text.replace(/("(?:[^"\\\n]|\\.)*")|\/\/.*|\/\*[\s\S]*?\*\//g, keepStrings) : text;
-  const spaced = source.replace(/^[ \t\u00a0\u3000]+/gm, (indent) =>
-    indent.replace(/[\t\u3000]/g, '  ').replaceAll('\u00a0', ' '),
-  );
-  // YAML would take a pattern that starts with a star for an alias.
-  const patternsQuoted = isJson
-    ? spaced
-    : spaced.replace(/(?<=^ *(?:- +|[\w-]+: +)?)\*[./*?][^\s"]*?(?=:?(?: |$))/gm, '"$&"');
-  // Every scalar stays text, so that options read it as they read a flag: `locale: no` is Norwegian.
-  const document = parseDocument(patternsQuoted, { schema: 'failsafe', merge: true, logLevel: 'silent' });
-  const [problem] = document.errors;
-  if (problem) {
-    const cause = problem.message.replace(/ at line \d+[\s\S]*/, '');
-    throw wrongCall(`line ${problem.linePos?.[0].line ?? 1}: not valid ${isJson ? 'JSON' : 'YAML'}: ${cause}`);
-  }
-  try {
-    return document.toJS({ reviver: dropEmpty });
-  } catch (error) {
-    throw wrongCall(`not valid YAML: ${(error as Error).message}; put quotes around a value that starts with *`);
-  }
-}
-
-const keepStrings = (match: string, string?: string) => string ?? match.replace(/[^\n]/g, '');
 
 export function parseConfig(text: string, folder: string): Config {
   const parsed = parseYaml(text) ?? {};
@@ -53,6 +22,9 @@ export function parseConfig(text: string, folder: string): Config {
     if (typeof value !== 'string') throw wrongCall(`${key}: expected a path, not ${quoted(value)}`);
     return value.includes('://') ? value : resolve(folder, value);
   };
+  for (const key of ['cookies', 'login', 'proxyList', 'proxy-list']) {
+    if (options[key] !== 'none') options[key] = pathOf(key, options[key]);
+  }
   return {
     choices: readChoices(options),
     starts: within('urls', () => [urls].flat().map((url) => parseStart(String(url)))),

@@ -4,7 +4,11 @@ import type { Choices, Options, SiteOptions } from '../model/options/schema.ts';
 import { overlay } from '../model/options/settings.ts';
 import { onOff, text } from '../model/options/values.ts';
 import { parseStart, type Start } from '../model/start.ts';
+import { isChosen } from './access.ts';
+import { readCookieFile } from './cookie-file.ts';
+import { readProxyList } from './proxies.ts';
 import { readSeeds } from './seeds.ts';
+import { withVariables } from './variables.ts';
 
 export interface SharedOptions {
   /** A JSON or YAML file of options. Those given directly win. */
@@ -29,12 +33,21 @@ export type Addresses = string | URL | readonly (string | URL)[];
 export interface CrawlRequest {
   starts: Start[];
   choices: Choices;
+  /** The `user:password` of start addresses, by origin. */
+  passwords: Record<string, string>;
   store?: string;
   add: boolean;
 }
 
 const path = (name: string, input: string | undefined) =>
   input === undefined ? undefined : within(name, () => text('PATH', 'a path').read(input));
+
+/** They are read again when they are needed. A mistake in one is told now, before a store is made. */
+async function checkFiles({ cookies, login, proxyList }: Choices): Promise<void> {
+  if (isChosen(cookies)) readCookieFile(cookies);
+  if (isChosen(proxyList)) readProxyList(proxyList);
+  if (isChosen(login)) (await import('./login-file.ts')).readLoginFile(login);
+}
 
 export async function readRequest(addresses: Addresses, options: CrawlOptions): Promise<CrawlRequest> {
   const { config: configPath, seeds, store, add = false, signal: _, ...given } = options;
@@ -45,9 +58,15 @@ export async function readRequest(addresses: Addresses, options: CrawlOptions): 
   const seedsFile = path('seeds', seeds);
   const direct = [...[addresses].flat().map(parseStart), ...(seedsFile ? readSeeds(seedsFile) : [])];
   const fromConfig = () => [...(config?.starts ?? []), ...(config?.seeds ? readSeeds(config.seeds) : [])];
+  const starts = direct.length > 0 ? direct : fromConfig();
+  const chosen = withVariables(overlay(config?.choices ?? {}, choices));
+  await checkFiles(chosen);
   return {
-    starts: direct.length > 0 ? direct : fromConfig(),
-    choices: overlay(config?.choices ?? {}, choices),
+    starts: starts.map(({ account: _, ...start }) => start),
+    choices: chosen,
+    passwords: Object.fromEntries(
+      starts.flatMap(({ url, account }) => (account ? [[new URL(url).origin, account]] : [])),
+    ),
     store: path('store', store) ?? config?.store,
     add: within('add', () => onOff.read(add)),
   };

@@ -8,7 +8,7 @@ export interface Address {
   host: string;
 }
 
-export const isWebUrl = (url: URL): boolean => url.protocol === 'http:' || url.protocol === 'https:';
+export const isWebUrl = (url: URL): boolean => /^(https?|ftp):$/.test(url.protocol);
 
 export const isRoute = (hash: string): boolean => hash.startsWith('#/') || hash.startsWith('#!');
 

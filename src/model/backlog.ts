@@ -11,6 +11,7 @@ export interface SetAside {
   reason: Reason;
   /** Known when the address was fetched. */
   contentType: string | null;
+  status: number | null;
 }
 
 /** The frontier's side of a store. */

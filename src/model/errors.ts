@@ -9,6 +9,8 @@ export type ErrorCode =
   | 'no-browser'
   /** An export could not be written. */
   | 'write-failed'
+  /** A login failed, or a session expired and could not be renewed. */
+  | 'login'
   /** No start address could be fetched. */
   | 'unreachable';
 
@@ -40,6 +42,6 @@ export function within<T>(place: string, work: () => T): T {
 /** A value as a message may show it: short, on one line, and without the password of an address. */
 export function quoted(value: unknown): string {
   const text = (typeof value === 'string' ? value : (JSON.stringify(value) ?? String(value))).slice(0, 4096);
-  const safe = text.replace(/(^|\/\/)[^/@\s:]*:[^/\s]*@/, '$1…@');
+  const safe = text.replace(/(^|\/\/)[^/\s:]*:(?!\/\/).*@/, '$1…@');
   return JSON.stringify(safe.length > 80 ? `${safe.slice(0, 80)}…` : safe);
 }

@@ -13,13 +13,16 @@ export const OUTCOMES = [
 export type Outcome = (typeof OUTCOMES)[number];
 
 /** Why a guard sent no request. */
-export type BlockReason = 'robots' | 'robots-unreachable' | 'private-address';
+export type BlockReason = 'robots' | 'robots-unreachable' | 'private-address' | 'untrusted-host';
 
 /** Why a request brought no usable answer. */
 export type FailReason =
   | 'dns'
   | 'connection'
   | 'tls'
+  | 'proxy'
+  /** The page asks for a login that the crawl's own does not satisfy. */
+  | 'login'
   | 'timeout'
   | 'bad-response'
   | 'too-large'
@@ -29,7 +32,8 @@ export type FailReason =
   | 'unreadable';
 
 /** Which of the user's rules left an address out. */
-export type SkipReason = 'scope' | 'excluded' | 'not-included' | 'type' | 'depth' | 'nofollow' | 'host-limit';
+export type SkipReason =
+  'scope' | 'excluded' | 'not-included' | 'type' | 'depth' | 'nofollow' | 'logout' | 'host-limit';
 
 export type Reason = BlockReason | FailReason | SkipReason | 'redirected' | 'noindex';
 

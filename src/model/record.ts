@@ -36,4 +36,6 @@ export interface PageRecord {
   markdown: string;
   fullText: string;
   links: Link[];
+  /** It was fetched with a login, and so may not be for everyone's eyes. */
+  restricted: boolean;
 }

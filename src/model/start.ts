@@ -1,3 +1,4 @@
+import { unescape as percentDecode } from 'node:querystring';
 import { type Address, isLoopback, isWebUrl, toAddress } from './address.ts';
 import { quoted, wrongCall } from './errors.ts';
 
@@ -5,6 +6,8 @@ import { quoted, wrongCall } from './errors.ts';
 export interface Start extends Address {
   /** It came without a scheme, so http is worth a try if https does not answer. */
   schemeGuessed: boolean;
+  /** The `user:password` that it carried, which is no part of the address. */
+  account?: string;
 }
 
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i;
@@ -12,17 +15,17 @@ const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i;
 /** Reads an address as people type it: the scheme may be left out. */
 export function parseStart(input: string | URL): Start {
   const typed = String(input).trim();
-  const hasScheme = HAS_SCHEME.test(typed) && !/^[\w-]+(\.[\w-]+)+:/.test(typed);
+  const hasScheme = HAS_SCHEME.test(typed) && !/^[\w-]+(\.[\w-]+)+:|^(?!mailto:)[^/:]+:[^/]*@/i.test(typed);
   const malformed = !hasScheme && /^(\/(?!\/)|[.\\~])|^https?\/\//i.test(typed);
   const url = malformed ? null : URL.parse(hasScheme ? typed : `http://${typed.replace(/^\/\//, '')}`);
   if (!url || (isWebUrl(url) && /[^\w.:[\]-]/.test(url.hostname))) {
     throw wrongCall(`${quoted(typed)} is not a web address; write it like https://example.org/docs/`);
   }
-  if (!isWebUrl(url)) throw wrongCall(`${quoted(typed)} is not an http or https address`);
-  if (url.username || url.password) throw wrongCall(`${quoted(typed)} holds a user name, which is not supported`);
+  if (!isWebUrl(url)) throw wrongCall(`${quoted(typed)} is not an http, https or ftp address`);
 
   const isLocal = isLoopback(url.hostname) || /^[\d.]+$|^\[/.test(url.hostname);
-  const schemeGuessed = !hasScheme && (url.port === '443' || (!isLocal && !/^[^/?#]*:\d/.test(typed)));
+  const schemeGuessed = !hasScheme && (url.port === '443' || (!isLocal && !/^[^/?#]*:\d+([/?#]|$)/.test(typed)));
   if (schemeGuessed) url.protocol = 'https:';
-  return { ...toAddress(url), schemeGuessed };
+  const account = url.username || url.password ? percentDecode(`${url.username}:${url.password}`) : undefined;
+  return { ...toAddress(url), schemeGuessed, ...(account && { account }) };
 }

@@ -36,6 +36,8 @@ export interface ResponseFacts {
   contentType: string;
   fetchedAt: number;
   elapsedMs: number;
+  /** The request carried a login. */
+  restricted: boolean;
 }
 
 /** The text of a page, which the store keeps compressed. */

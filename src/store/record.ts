@@ -12,6 +12,7 @@ export type RecordParts = Pick<PageRecord, 'id' | 'url' | 'outcome' | 'depth' | 
     fetchedAt?: number | null;
     changedAt?: number | null;
     title?: string | null;
+    restricted?: boolean | number | null;
     packedText?: Uint8Array | null;
   };
 
@@ -44,5 +45,6 @@ export function toRecord(parts: RecordParts): PageRecord {
     markdown: text?.markdown ?? '',
     fullText: text?.fullText ?? '',
     links: parts.links ?? [],
+    restricted: Boolean(parts.restricted),
   };
 }

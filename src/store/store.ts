@@ -7,6 +7,8 @@ import type { Visit } from '../model/visit.ts';
 export interface CrawlState {
   /** The user's choices, in the form that the options schema reads. */
   options?: unknown;
+  /** The names of the choices that were left out of `options` for being secret. */
+  secrets?: string[];
   startedAt?: string;
   /** Set while nothing is left to do under the remembered options. */
   finishedAt?: string;

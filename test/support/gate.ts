@@ -15,8 +15,16 @@ const SETTINGS = {
   thirdParty: true,
 };
 
+const NO_ACCESS = {
+  trusts: () => false,
+  isLoggedIn: () => false,
+  accountFor: () => undefined,
+  headersFor: () => ({}),
+  proxiesFor: () => [],
+};
+
 /** A gate whose pacer never waits and records each turn. `settings` may be changed between requests. */
-export function openGate(overrides = {}, isStartHost = (_url) => false) {
+export function openGate(overrides = {}, isStartHost = (_url) => false, access = {}) {
   const settings = { ...SETTINGS, ...overrides };
   const turns = [];
   const crawlDelays = [];
@@ -28,7 +36,7 @@ export function openGate(overrides = {}, isStartHost = (_url) => false) {
     },
     setCrawlDelay: (_url, ms) => crawlDelays.push(ms),
   };
-  const gate = createGate({ pacer, settingsFor: () => settings, isStartHost });
+  const gate = createGate({ pacer, settingsFor: () => settings, isStartHost, access: { ...NO_ACCESS, ...access } });
   onTestFinished(gate.close);
   const get = (url, options = {}) => gate.fetchPage(new URL(url), options);
   return { gate, get, settings, pacer, turns, crawlDelays };

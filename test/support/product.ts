@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -71,3 +71,10 @@ export function latch() {
   });
   return { opened, open };
 }
+
+/** The bytes of every file in a store, to search for what must not be there. */
+export const everythingIn = (store, except = '') =>
+  readdirSync(store)
+    .filter((name) => name !== except)
+    .map((name) => readFileSync(join(store, name), 'latin1'))
+    .join('\n');

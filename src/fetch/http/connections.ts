@@ -1,72 +1,46 @@
-// Where sockets come from.
-import { constants } from 'node:crypto';
+// Pools of kept-alive connections.
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
-import { connect as connectTcp, isIP, type Socket } from 'node:net';
-import { connect as connectTls, createSecureContext, type SecureContext } from 'node:tls';
-import { unbracketed } from '../address.ts';
-import { lookupPublic } from '../dns.ts';
+import type { Socket } from 'node:net';
+import { LRUCache } from 'lru-cache';
+import { type Dialer, isForwarded, type Route } from '../dial.ts';
 
 const IDLE_SOCKET_MS = 10_000;
-/** Node moves on to a host's next address after 250 ms, sooner than a far-off server can answer. */
-const ADDRESS_ATTEMPT_MS = 2000;
-
-export interface Route {
-  url: URL;
-  /** Whether the address guard applies. */
-  publicOnly: boolean;
-  insecure: boolean;
-}
+/** A long list of proxies has a pool for each. Sockets of a pool that is let go close when they fall idle. */
+const MAX_POOLS = 2000;
 
 export interface Connections {
   /** Guarded and unguarded requests have pools of their own, so a reused socket has passed the same guard. */
   pool(route: Route): HttpAgent;
-  single(route: Route): Socket;
   close(): void;
 }
 
-export function createConnections(): Connections {
-  const pools = new Map<string, HttpAgent>();
-  const contexts = new Map<boolean, SecureContext>();
+export function createConnections(dialer: Dialer): Connections {
+  const pools = new LRUCache<string, HttpAgent>({ max: MAX_POOLS });
 
-  function tlsOptions(insecure: boolean) {
-    const secureContext =
-      contexts.get(insecure) ??
-      createSecureContext({
-        // Browsers still talk to servers that lack secure renegotiation.
-        secureOptions: constants.SSL_OP_LEGACY_SERVER_CONNECT,
-        ...(insecure ? { minVersion: 'TLSv1', ciphers: 'DEFAULT:@SECLEVEL=0' } : {}),
-      });
-    contexts.set(insecure, secureContext);
-    return { secureContext, rejectUnauthorized: !insecure };
+  function open(route: Route): HttpAgent {
+    const { url, proxy, publicOnly, insecure } = route;
+    const { protocol } = url;
+    const options = { keepAlive: true, timeout: IDLE_SOCKET_MS, ...dialer.options(route) };
+    const agent = protocol === 'https:' ? new HttpsAgent(options) : new HttpAgent(options);
+    if (!proxy) return agent;
+    return Object.assign(agent, {
+      createConnection({ host, port }: { host: string; port: number }, done: (error: unknown, made?: Socket) => void) {
+        const target = new URL(`${protocol}//${host.includes(':') ? `[${host}]` : host}:${port}`);
+        dialer.dial({ url: target, proxy, publicOnly, insecure }).then((socket) => done(null, socket), done);
+      },
+      // A connection to a forwarding proxy serves any host.
+      ...(isForwarded(route) && { getName: () => proxy.host }),
+    });
   }
 
-  const tcpOptions = (publicOnly: boolean) => ({
-    autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT_MS,
-    ...(publicOnly && { lookup: lookupPublic }),
-  });
-
   return {
-    pool({ url, publicOnly, insecure }) {
-      const key = `${url.protocol}${publicOnly}${insecure}`;
-      let agent = pools.get(key);
-      if (!agent) {
-        const options = { keepAlive: true, timeout: IDLE_SOCKET_MS, ...tcpOptions(publicOnly) };
-        const secure = url.protocol === 'https:';
-        agent = secure ? new HttpsAgent({ ...options, ...tlsOptions(insecure) }) : new HttpAgent(options);
-        pools.set(key, agent);
-      }
+    pool(route) {
+      const key = `${route.url.protocol}${route.publicOnly}${route.insecure}${route.proxy ?? ''}`;
+      const agent = pools.get(key) ?? open(route);
+      pools.set(key, agent);
       return agent;
     },
-
-    single({ url, publicOnly, insecure }) {
-      const secure = url.protocol === 'https:';
-      const host = unbracketed(url.hostname);
-      const options = { host, port: Number(url.port || (secure ? 443 : 80)), ...tcpOptions(publicOnly) };
-      if (!secure) return connectTcp(options);
-      return connectTls({ ...options, ...tlsOptions(insecure), servername: isIP(host) ? undefined : host });
-    },
-
     close() {
       for (const agent of pools.values()) agent.destroy();
     },

@@ -3,6 +3,7 @@ import type { Blocked, Failed } from '../../model/exchange.ts';
 import type { FailReason } from '../../model/outcome.ts';
 import { ONLY_PRIVATE_ADDRESSES } from '../dns.ts';
 import { privateAddressBlock } from '../private-address.ts';
+import { ProxyError, proxyFault } from '../proxy/tunnel.ts';
 
 export const failed = (reason: FailReason, detail: string, passing = false): Failed => ({
   kind: 'failed',
@@ -15,6 +16,9 @@ export const tooLarge = (limit: number): Failed =>
   failed('too-large', `The body is larger than the limit of ${limit.toLocaleString('en')} bytes (--max-size).`);
 
 export const cutShort = (): Failed => failed('connection', 'The body was cut short.', true);
+
+export const timedOut = (url: URL, limitMs: number): Failed =>
+  failed('timeout', `${url.host} did not answer in full within ${limitMs / 1000} s.`, true);
 
 export const stopped = (): Failed => failed('connection', 'The crawl stopped before the answer came.');
 
@@ -43,6 +47,7 @@ const CONNECTION_FAULTS: Record<string, string> = {
 export const isParseError = (error: NodeJS.ErrnoException): boolean => error.code?.startsWith('HPE_') === true;
 
 export function describeError(error: NodeJS.ErrnoException, url: URL): Failed | Blocked {
+  if (error instanceof ProxyError) return error.failure;
   const { code = '', message } = error;
   const { host, hostname } = url;
   if (code === ONLY_PRIVATE_ADDRESSES) return privateAddressBlock(url);
@@ -63,4 +68,9 @@ export function describeError(error: NodeJS.ErrnoException, url: URL): Failed | 
   }
   if (code.startsWith('ERR_INVALID_')) return failed('connection', `The request to ${host} is not valid: ${message}.`);
   return failed('connection', `${host} ${CONNECTION_FAULTS[code] ?? `could not be asked (${code || message})`}.`, true);
+}
+
+export function describeProxyError(error: NodeJS.ErrnoException, proxy: URL): Failed {
+  const fault = CONNECTION_FAULTS[error.code ?? ''];
+  return proxyFault(proxy, fault ?? `cannot be used: ${describeError(error, proxy).detail.replace(/\.$/, '')}`);
 }

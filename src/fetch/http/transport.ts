@@ -1,12 +1,15 @@
 // One HTTP request on the wire, within its limits of time and size.
 import { type ClientRequest, request as httpRequest, type IncomingMessage } from 'node:http';
+import type { Duplex } from 'node:stream';
 import { LRUCache } from 'lru-cache';
 import type { Exchange, HeaderMap } from '../../model/exchange.ts';
 import { onAbort } from '../abort.ts';
-import { bareAddress, requestTarget, unbracketed } from '../address.ts';
+import { bareAddress, portOf, requestTarget, unbracketed } from '../address.ts';
+import { type Dialer, isForwarded, type Route } from '../dial.ts';
+import { proxyHeaders, refusedCredentials } from '../proxy/tunnel.ts';
 import { isRedirect } from '../redirect.ts';
-import { createConnections, type Route } from './connections.ts';
-import { cutShort, describeError, failed, isParseError, stopped, tooLarge } from './failure.ts';
+import { createConnections } from './connections.ts';
+import { cutShort, describeError, failed, isParseError, stopped, timedOut, tooLarge } from './failure.ts';
 import { MAX_HEAD_BYTES } from './head-repair.ts';
 import { readHead } from './response-head.ts';
 import { tidyStream } from './tidy-stream.ts';
@@ -35,25 +38,27 @@ interface Transport {
   close(): void;
 }
 
-export function createTransport(): Transport {
-  const connections = createConnections();
+export function createTransport(dialer: Dialer): Transport {
+  const connections = createConnections(dialer);
   const sloppy = new LRUCache<string, true>(SLOPPY_ORIGINS);
   const inFlight = new Set<(exchange: Exchange) => void>();
   let closed = false;
 
   function open(wire: WireRequest): ClientRequest {
     const { url, body } = wire;
-    const port = url.port || (url.protocol === 'https:' ? 443 : 80);
+    const via = isForwarded(wire) ? wire.proxy : undefined;
+    const ownConnection = (_: unknown, done: (error: Error | null, stream: Duplex) => void) =>
+      void dialer.dial(wire).then((socket) => done(null, tidyStream(socket)), done as (error: Error) => void);
     return httpRequest({
       host: unbracketed(url.hostname),
-      port,
-      path: requestTarget(url),
+      port: portOf(url),
+      path: via ? bareAddress(url) : requestTarget(url),
       method: wire.method,
-      headers: body ? { ...wire.headers, 'content-length': body.length } : wire.headers,
+      headers: { ...wire.headers, ...(body && { 'content-length': body.length }), ...(via && proxyHeaders(via)) },
       insecureHTTPParser: true,
       maxHeaderSize: MAX_HEAD_BYTES,
       ...(wire.tidied
-        ? { createConnection: () => tidyStream(connections.single(wire)) }
+        ? { createConnection: ownConnection }
         : { protocol: url.protocol, agent: connections.pool(wire) }),
     });
   }
@@ -65,7 +70,7 @@ export function createTransport(): Transport {
     let response: IncomingMessage | undefined;
 
     const timer = setTimeout(
-      () => finish(failed('timeout', `${url.host} did not answer in full within ${wire.timeout / 1000} s.`, true)),
+      () => finish(timedOut(url, wire.timeout)),
       Math.min(wire.timeout || MAX_TIMER_MS, MAX_TIMER_MS),
     );
     const stopListening = onAbort(signal, () => giveUp(signal?.reason));
@@ -112,6 +117,7 @@ export function createTransport(): Transport {
       };
 
       if (misread) refuseAsSloppy();
+      else if (status === 407 && wire.proxy && isForwarded(wire)) finish(refusedCredentials(wire.proxy));
       else if (wire.onHead(status, headers, cookieLines) === 'skip' || isRedirect(status, headers)) {
         answer(new Uint8Array(), performance.now());
       } else if (wire.method !== 'HEAD' && status !== 304 && Number(headers['content-length']) > maxSize) {

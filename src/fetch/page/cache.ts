@@ -48,8 +48,8 @@ export function createHttpCache(send: Send, cookies: Cookies): HttpCache {
   const stored = new LRUCache<string, Entry[]>({ maxSize: MAX_CACHE_BYTES, sizeCalculation: roughSize });
   const loading = new Map<string, Promise<{ exchange: Exchange; variant?: string }>>();
 
-  /** What was fetched with cookies, or for one origin, never serves a request without them, or from another. */
-  const partitionOf = (request: GateRequest) => `${request.cookies} ${request.headers.origin ?? ''}`;
+  /** What was fetched with cookies or secrets, or for one origin, never serves a request without them, or from another. */
+  const partitionOf = (request: GateRequest) => `${request.cookies} ${request.foreign} ${request.headers.origin ?? ''}`;
 
   const cookieOf = ({ url, cookies: access }: GateRequest) => (access === 'none' ? '' : cookies.read(url, access));
 

@@ -1,5 +1,7 @@
 // The network of one page: its limits, its retries, and the record of what it did not get.
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Access } from '../../model/access.ts';
+import { isLogout } from '../../model/logout.ts';
 import type { Warning, WarningCode } from '../../model/outcome.ts';
 import type { PageNetwork, PageRequest, PageResponse } from '../../model/rendering.ts';
 import { onAbort } from '../abort.ts';
@@ -20,22 +22,28 @@ const MAX_WARNINGS = 20;
 const MAX_WARNING_ADDRESS_LENGTH = 2048;
 
 interface Shared {
+  access: Access;
   cache: HttpCache;
   cookies: Cookies;
   settingsFor(url: URL): RequestSettings;
 }
 
-function createPage({ cache, settingsFor }: Shared, url: URL): Page & { isFull(): boolean } {
+function createPage({ access, cache, settingsFor }: Shared, url: URL): Page & { isFull(): boolean } {
   const { thirdParty, retries } = settingsFor(url);
+  const foreign = !access.trusts(url);
   let requests = 0;
   let bytes = 0;
 
   const ask: Page['ask'] = async (request, share) => {
+    // An idle timer that logs the visitor out fires at once on virtual time.
+    if (access.isLoggedIn(request.url) && isLogout(request.url)) {
+      throw new Refusal('request-blocked', 'It looks as if it would log the crawl out.');
+    }
     for (let attempt = 1; ; attempt++) {
       if (++requests > MAX_PAGE_REQUESTS)
         throw new Refusal('limit', `The page made over ${MAX_PAGE_REQUESTS} requests.`);
       bytes += request.body?.length ?? 0;
-      const exchange = bytes <= MAX_PAGE_BYTES ? await cache({ ...request, urgent: true }, share) : undefined;
+      const exchange = bytes <= MAX_PAGE_BYTES ? await cache({ ...request, foreign, urgent: true }, share) : undefined;
       if (exchange?.kind === 'answer') bytes += exchange.body.length;
       if (!exchange || bytes > MAX_PAGE_BYTES) {
         throw new Refusal('limit', `The page's requests carried over ${MAX_PAGE_BYTES / 2 ** 20} MiB.`);

@@ -3,7 +3,7 @@ import { parseContentType } from '../../encoding/index.ts';
 import type { Answer, HeaderMap } from '../../model/exchange.ts';
 import type { WarningCode } from '../../model/outcome.ts';
 import type { PageRequest, PageResponse } from '../../model/rendering.ts';
-import { bareAddress, siteOf } from '../address.ts';
+import { bareAddress, isHttp, siteOf } from '../address.ts';
 import type { GateRequest } from '../client.ts';
 import { ACCEPT_PAGE } from '../identity.ts';
 import { redirectTarget } from '../redirect.ts';
@@ -125,7 +125,8 @@ export async function pageFetch(
     if (request.redirect === 'manual') return { status, response: emptyResponse('opaqueredirect', bareAddress(first)) };
     if (request.redirect !== 'follow')
       throw new Refusal('request-failed', 'It redirects, which the page had ruled out.');
-    if (target === 'invalid') throw new Refusal('request-failed', 'It redirects to an address that cannot be fetched.');
+    if (target === 'invalid' || !isHttp(target))
+      throw new Refusal('request-failed', 'It redirects to an address that cannot be fetched.');
 
     if (status === 303 ? method !== 'HEAD' : status < 303 && method === 'POST') {
       method = 'GET';

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Blocked, Exchange, Failed } from '../../model/exchange.ts';
 import { unlessAborted } from '../abort.ts';
-import { isHttp, requestTarget } from '../address.ts';
+import { isFetchable, requestTarget } from '../address.ts';
 import type { Send } from '../client.ts';
 import { stopped } from '../http/failure.ts';
 import { redirectTarget } from '../redirect.ts';
@@ -18,12 +18,13 @@ const MAX_ROBOTS_REDIRECTS = 10;
 const MAX_ROBOTS_BYTES = 32 * 1024 * 1024;
 const MAX_CACHE_BYTES = 32 * 1024 * 1024;
 const RULES_KEPT_MS = 24 * 3_600_000;
+const OLD_RULES_KEPT_MS = 3_600_000;
 const UNREACHABLE_KEPT_MS = 30_000;
 
 type Verdict = ({ kind: 'file' } & RobotsFile) | Blocked | Failed;
 
 const ALLOW_ALL: Verdict = { kind: 'file', rules: [], sitemaps: [] };
-const NETWORK_FAULTS = new Set(['dns', 'connection', 'tls', 'timeout']);
+const NETWORK_FAULTS = new Set(['dns', 'connection', 'tls', 'timeout', 'proxy']);
 
 interface Robots {
   /** Why `url` may not be asked for, if there is a reason. */
@@ -43,7 +44,10 @@ function unreachable(origin: string, exchange: Exchange): Blocked {
 }
 
 export function createRobots({ pacer, settingsFor }: GateOptions, send: Send): Robots {
-  const known = new LRUCache<string, Verdict>({ maxSize: MAX_CACHE_BYTES, sizeCalculation: roughSize });
+  const known = new LRUCache<string, { verdict: Verdict; until: number }>({
+    maxSize: MAX_CACHE_BYTES,
+    sizeCalculation: ({ verdict }) => roughSize(verdict),
+  });
   const loading = new Map<string, Promise<Verdict>>();
   // Many requests wait for one file, so only closing abandons it.
   const closing = new AbortController();
@@ -92,11 +96,17 @@ export function createRobots({ pacer, settingsFor }: GateOptions, send: Send): R
   async function load(url: URL, settings: RequestSettings): Promise<Verdict> {
     try {
       const verdict = await judge(url.origin, settings);
+      const earlier = known.get(url.origin)?.verdict;
+      const rules = earlier?.kind === 'file' ? earlier : undefined;
       if (verdict.kind === 'file') {
-        known.set(url.origin, verdict, { ttl: RULES_KEPT_MS });
-        if (verdict.crawlDelayMs) pacer.setCrawlDelay(url, verdict.crawlDelayMs);
+        known.set(url.origin, { verdict, until: Date.now() + RULES_KEPT_MS });
+        if (verdict.crawlDelayMs || rules?.crawlDelayMs) pacer.setCrawlDelay(url, verdict.crawlDelayMs ?? 0);
+      } else if (rules) {
+        // Section 2.4: yesterday's rules may stand while the file is out of reach.
+        known.set(url.origin, { verdict: rules, until: Date.now() + OLD_RULES_KEPT_MS });
+        return rules;
       } else if (verdict.reason === 'robots-unreachable') {
-        known.set(url.origin, verdict, { ttl: UNREACHABLE_KEPT_MS });
+        known.set(url.origin, { verdict, until: Date.now() + UNREACHABLE_KEPT_MS });
       }
       return verdict;
     } catch (error) {
@@ -110,8 +120,9 @@ export function createRobots({ pacer, settingsFor }: GateOptions, send: Send): R
   return {
     async refusal(url, waiting) {
       const settings = settingsFor(url);
-      if (settings.ignoreRobots || !isHttp(url)) return undefined;
-      let verdict = known.get(url.origin);
+      if (settings.ignoreRobots || !isFetchable(url)) return undefined;
+      const kept = known.get(url.origin);
+      let verdict = kept && kept.until > Date.now() ? kept.verdict : undefined;
       if (!verdict) {
         waiting?.throwIfAborted();
         const work = loading.get(url.origin) ?? load(url, settings);

@@ -1,6 +1,7 @@
 // Every option, once: the flags, the config file, the library and the reference in the docs all come from this table.
 import { VERSION } from '../package.ts';
 import { RESOURCE_TYPES } from '../resource-type.ts';
+import * as secrets from './secrets.ts';
 import type { ValueKind } from './values.ts';
 import * as values from './values.ts';
 
@@ -82,6 +83,20 @@ export const OPTIONS = {
     help: 'the From header, so that a site can reach you' },
   locale: { group: 'Identity', kind: values.locale, default: 'en-US', ...forPages,
     help: 'the Accept-Language header, and what scripts see' },
+  header: { group: 'Identity', kind: secrets.headers, default: [], ...forPages,
+    help: "a header for the start addresses' hosts, such as a token" },
+  auth: { group: 'Identity', kind: secrets.account, ...forPages,
+    help: 'an account for Basic or Digest authentication, or for FTP' },
+  cookies: { group: 'Identity', kind: secrets.file, page: true,
+    help: "cookies to start with: a Netscape file, a browser's JSON export or Playwright's storageState" },
+  login: { group: 'Identity', kind: secrets.file, page: true,
+    help: 'a file that says how to fill in the login form' },
+  authHost: { group: 'Identity', kind: listOf(secrets.hostPattern), default: [], page: true,
+    help: 'another host that may be sent secrets, such as that of a single sign-on' },
+  proxy: { group: 'Identity', kind: secrets.proxies, ...forPages,
+    help: 'an HTTP, HTTPS or SOCKS5 proxy; several take turns (default: from https_proxy and the like)' },
+  proxyList: { group: 'Identity', kind: secrets.file, page: true,
+    help: 'a file of proxies that take turns, one on each line' },
 
   ignoreRobots: { group: 'Guards', kind: onOff, default: false, ...forPages,
     help: 'disregard robots.txt, robots meta tags and X-Robots-Tag' },

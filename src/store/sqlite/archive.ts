@@ -17,7 +17,7 @@ const TALLY_BATCH = 5000;
 
 const RECORDS = `
   SELECT a.id, a.url, a.outcome, a.reason, a.detail, a.redirect_to AS redirectTo, a.depth, parent.url AS parent, a.anchor,
-    r.status, r.headers, r.content_type AS contentType, r.fetched_at AS fetchedAt,
+    r.status, r.headers, r.restricted, r.content_type AS contentType, r.fetched_at AS fetchedAt,
     p.sequence, p.renderer, p.encoding, p.changed_at AS changedAt, p.warnings, p.title, p.links, p.text AS packedText
   FROM addresses a
     LEFT JOIN pages p ON p.address_id = a.id

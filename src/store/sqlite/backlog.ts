@@ -76,7 +76,7 @@ export const sqliteBacklog = (db: Database): Backlog => ({
 
   async setAside(afterId, limit) {
     return db.all<SetAside>(
-      `SELECT a.id, a.url, a.depth, p.url AS parent, a.reason, r.content_type AS contentType
+      `SELECT a.id, a.url, a.depth, p.url AS parent, a.reason, r.status, r.content_type AS contentType
        FROM addresses a LEFT JOIN addresses p ON p.id = a.parent_id LEFT JOIN responses r ON r.address_id = a.id
        WHERE a.id > ? AND a.outcome IN ('skipped', 'blocked', 'failed', 'noindex') ORDER BY a.id LIMIT ?`,
       afterId,

@@ -63,10 +63,10 @@ function writeVerdict(batch: Batch, id: number, verdict: Verdict): void {
   else batch.settled.push({ id, outcome });
 
   if (!response) return;
-  const { status, contentType, fetchedAt, elapsedMs, headers } = response;
+  const { status, contentType, fetchedAt, elapsedMs, headers, restricted } = response;
   db.run(
-    'INSERT OR REPLACE INTO responses VALUES (?, ?, ?, ?, ?, ?)',
-    ...[id, status, contentType, fetchedAt, Math.round(elapsedMs), JSON.stringify(headers)],
+    'INSERT OR REPLACE INTO responses VALUES (?, ?, ?, ?, ?, ?, ?)',
+    ...[id, status, contentType, fetchedAt, Math.round(elapsedMs), JSON.stringify(headers), restricted ? 1 : 0],
   );
 
   if (!content) return;

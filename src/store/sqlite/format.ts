@@ -40,7 +40,8 @@ const MIGRATIONS = [
     content_type TEXT NOT NULL,
     fetched_at INTEGER NOT NULL,
     elapsed_ms INTEGER NOT NULL,
-    headers TEXT NOT NULL
+    headers TEXT NOT NULL,
+    restricted INTEGER NOT NULL
   );
 
   CREATE TABLE pages (

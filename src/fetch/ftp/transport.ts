@@ -1,0 +1,100 @@
+// FTP requests, within their limits of time and size, over sessions that are kept for the next.
+import { FTPError } from 'basic-ftp';
+import type { Account } from '../../model/access.ts';
+import type { Exchange } from '../../model/exchange.ts';
+import { unlessAborted } from '../abort.ts';
+import { bareAddress } from '../address.ts';
+import type { Dialer, Route } from '../dial.ts';
+import { describeError, failed, stopped, timedOut } from '../http/failure.ts';
+import { type Reply, refusal, retrieve } from './retrieve.ts';
+import { FtpSession } from './session.ts';
+
+const IDLE_SESSION_MS = 10_000;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+interface FtpRequest extends Route {
+  account?: Account;
+  timeout: number;
+  maxSize: number;
+  signal?: AbortSignal;
+}
+
+export interface FtpTransport {
+  /** Rejects only when the request's signal aborts. */
+  send(request: FtpRequest): Promise<Exchange>;
+  close(): void;
+}
+
+export function createFtpTransport(dialer: Dialer): FtpTransport {
+  const idle = new Map<FtpSession, { key: string; timer: NodeJS.Timeout }>();
+  const busy = new Set<FtpSession>();
+  let closed = false;
+
+  function wake(session: FtpSession): FtpSession {
+    clearTimeout(idle.get(session)?.timer);
+    idle.delete(session);
+    return session;
+  }
+
+  async function send(request: FtpRequest): Promise<Exchange> {
+    const { url, account, proxy, publicOnly, timeout, signal } = request;
+    if (closed) return stopped();
+    const started = performance.now();
+    const answer = (reply: Reply): Exchange => ({
+      kind: 'answer',
+      url: bareAddress(url),
+      ...reply,
+      elapsedMs: performance.now() - started,
+    });
+    const key = JSON.stringify([url.host, account?.user, proxy, publicOnly]);
+    const [kept] = [...idle].find(([session, entry]) => entry.key === key && !session.closed) ?? [];
+    const session = kept ? wake(kept) : new FtpSession();
+    let isOpen = kept !== undefined;
+    let isSound = false;
+    let timer: NodeJS.Timeout | undefined;
+
+    async function work(): Promise<Exchange> {
+      try {
+        if (!isOpen) await session.open(dialer, request, account);
+        isOpen = true;
+        const result = await retrieve(session, url, request.maxSize);
+        isSound = true;
+        return 'kind' in result ? result : answer(result);
+      } catch (error) {
+        if (!(error instanceof FTPError)) return describeFault(error as Error, url);
+        const reply = refusal(error);
+        isSound = isOpen && reply.status === 404;
+        return answer(reply);
+      }
+    }
+
+    busy.add(session);
+    try {
+      const late = new Promise<Exchange>((resolve) => {
+        timer = setTimeout(() => resolve(timedOut(url, timeout)), Math.min(timeout || MAX_TIMER_MS, MAX_TIMER_MS));
+      });
+      return await unlessAborted(Promise.race([work(), late]), signal);
+    } finally {
+      clearTimeout(timer);
+      busy.delete(session);
+      if (!isSound || closed || session.closed) session.close();
+      else idle.set(session, { key, timer: setTimeout(() => wake(session).close(), IDLE_SESSION_MS) });
+    }
+  }
+
+  return {
+    send,
+    close() {
+      closed = true;
+      for (const session of [...busy, ...idle.keys()]) wake(session).close();
+    },
+  };
+}
+
+function describeFault(error: Error, url: URL): Exchange {
+  if (/only supports MLSD|exceeded maximum|Maximum bytes/i.test(error.message)) {
+    return failed('bad-response', `The listing or reply from ${url.host} is too long, or in an unknown format.`);
+  }
+  const isHangUp = /closed connection|FIN packet/.test(error.message);
+  return describeError(isHangUp ? Object.assign(error, { code: 'ECONNRESET' }) : error, url);
+}
