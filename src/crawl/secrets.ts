@@ -5,6 +5,7 @@ import type { Choices } from '../model/options/schema.ts';
 
 const HOLDS_SECRET = {
   auth: ({ auth }: Choices) => auth !== undefined && auth !== 'none',
+  browser: ({ browser = '' }: Choices) => /^\w+:\/\/[^/?@]*([?@]|\/.)/.test(browser),
   header: ({ header = [] }: Choices) => header.length > 0,
   proxy: ({ proxy = [] }: Choices) => proxy.some((address) => address.includes('@')),
 };

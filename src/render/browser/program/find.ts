@@ -48,9 +48,11 @@ function placesOf(named: string): string[] {
 
 export const isRemote = (named: string): boolean => /^(ws|http)s?:\/\//i.test(named);
 
-/** The program that `--browser` names, or else the installed one. */
+/** The program that `--browser` names, or else the installed one. `none` clears what a store remembers. */
 export const findProgram = (named?: string): string | undefined =>
-  (named === undefined ? [...NAMES.flatMap(onPath), ...usualPlaces()] : placesOf(named)).find(isProgram);
+  (named === undefined || named === 'none' ? [...NAMES.flatMap(onPath), ...usualPlaces()] : placesOf(named)).find(
+    isProgram,
+  );
 
 /** Looks only at files: a remote browser is taken on trust, and a program may yet fail to start. */
 export const isBrowserAvailable = (named?: string): boolean =>
