@@ -1,5 +1,7 @@
 // Commands load their modules only when they run, which keeps `--help` quick.
 import { Command, Option } from 'commander';
+import { DEFAULT_MAX_PAGES } from '../compare/haul.ts';
+import { OPTIONS } from '../model/options/schema.ts';
 import { VERSION } from '../model/package.ts';
 import { addOptionFlags, DEFAULT_STORE } from './flags.ts';
 import { note } from './terminal.ts';
@@ -48,6 +50,16 @@ export function createProgram(): Command {
     .option('--json', "print the page's record")
     .action(async (address, flags) => (await import('./commands/get.ts')).getCommand(address, flags));
   addOptionFlags(get, (spec) => spec.page === true);
+
+  const compare = program
+    .command('compare')
+    .description('Crawl with scripts off, in the light engine and in a browser, and show what each found and cost.')
+    .argument('<URL>', `the start address; each crawl stops at ${DEFAULT_MAX_PAGES} pages unless --max-pages is given`)
+    .option('--html <FILE>', 'also write a report with charts')
+    .option('--config <FILE>', 'a JSON or YAML file of options')
+    .option('--json', 'print the comparison as JSON')
+    .action(async (address, flags) => (await import('./commands/compare.ts')).compareCommand(address, flags));
+  addOptionFlags(compare, (spec) => spec !== OPTIONS.render && spec !== OPTIONS.deferIndex);
 
   program
     .command('export')
