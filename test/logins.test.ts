@@ -40,6 +40,7 @@ describe('--login', () => {
   test.each([
     [{ fields: { user: 'ada', pass: 'hunter2' } }, 'asks for the password again', 1],
     [{ fields: { name: 'ada', word: 'hunter2' } }, 'has a field "name" or "word"', 0],
+    [{ fields: { user: 'ada', pw: PASSWORD, code: '1' } }, 'has a field "code"', 1],
     [{ success: { cookie: 'auth' } }, 'no cookie "auth" was set', 1],
     [{ success: { url: '/home*' } }, 'does not match /home*', 1],
   ])('stops at once and says why with %j', async (more, cause, logins) => {
@@ -190,6 +191,12 @@ describe('--auth and --header', () => {
     request.headers.authorization === BASIC
       ? body
       : { status: 401, headers: { 'www-authenticate': 'Basic realm="r"' } };
+
+  test('a header that is no session does not make a login form an error', async () => {
+    const site = await serveSite({ '/': WALLS.form });
+    expect((await get(site.origin, { header: { 'X-Crawl': '1' } })).outcome).toBe('stored');
+    expect(site.requests.at(-1).headers['x-crawl']).toBe('1');
+  });
 
   test.each([
     ['--auth', (origin) => [origin, '--auth', 'ada:p@ss:word'], 'had --auth; give it again'],

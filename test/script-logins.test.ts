@@ -87,6 +87,22 @@ function suite(render) {
     expect((await get(club.origin, { render, login })).text).toContain('Members read');
   });
 
+  test('a form whose script reloads the page, and a home page that opens a pop-up', async () => {
+    const send = `fetch('/session', { method: 'POST', body: pw.value }).then(() => location.reload()); return false`;
+    const home = scripted(`open('/advert')`, `<p>Welcome. ${'News of the club. '.repeat(80)}</p>`);
+    const club = await serveClub({
+      routes: {
+        '/login': ({ headers }) =>
+          headers.cookie ? home : html(`<form onsubmit="${send}">${FIELDS}<input type=submit></form>`),
+        '/session': () => jsonReply(1, { 'set-cookie': `sid=${club.admit()}` }),
+      },
+    });
+    expect((await get(club.origin, { render, login: club.loginFile({ success: 'Welcome' }) })).text).toContain(
+      'Members read',
+    );
+    expect([club.timesAsked('/session'), club.timesAsked('/advert')]).toEqual([1, 0]);
+  });
+
   test('an application with a token in local storage, which runs out', async () => {
     const app = await serveApp(4);
     const crawl = await crawled(app.origin, { render, login: app.loginFile(PASSWORD), concurrency: 2 });

@@ -10,6 +10,9 @@ import { compileProxies } from './proxies.ts';
 /** Headers that tell a site nothing of who is asking. Any other may be a login. */
 const PLAIN_HEADER = /^(accept.*|user-agent|from|referer|origin|cache-control|pragma|dnt|sec-.*|x-requested-with)$/;
 
+/** Only these are taken for a session, whose end would stop the crawl. */
+const SESSION_HEADER = /cookie|auth|token|session|jwt/;
+
 export interface SiteAccess extends Access {
   /** Whether the user named this host in an option, so that it may be private. */
   isNamed(url: URL): boolean;
@@ -84,7 +87,7 @@ export function createAccess(
 
   const hasSession = (url: URL) =>
     url.protocol !== 'ftp:' &&
-    ((hasCookies && trusts(url)) || Object.keys(headersFor(url)).some((name) => !PLAIN_HEADER.test(name)));
+    ((hasCookies && trusts(url)) || Object.keys(headersFor(url)).some((name) => SESSION_HEADER.test(name)));
 
   return {
     ...{ trusts, isNamed, isAkin, accountFor, headersFor, hasSession },
@@ -92,6 +95,7 @@ export function createAccess(
     isLoggedIn: (url) =>
       accountFor(url) !== undefined ||
       hasSession(url) ||
+      Object.keys(headersFor(url)).some((name) => !PLAIN_HEADER.test(name)) ||
       (hasCookies && url.protocol !== 'ftp:' && isAkin(url.hostname)),
     proxiesFor: compileProxies(settings),
   };

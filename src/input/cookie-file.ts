@@ -14,7 +14,7 @@ const isTrue = (value: unknown) => /^(true|yes|1|✓|encrypted.*)$/i.test(String
 
 /** Exporters write seconds, milliseconds, Chromium's microseconds or a date; 0, -1 and "Session" mean no expiry. */
 function expiryOf(value: unknown): number | undefined {
-  const number = Number(String(value).replace(',', '.'));
+  const number = Number(String(value).replace(/^\d([.,]\d{3}){3}$/, (grouped) => grouped.replace(/\D/g, '')));
   const seconds =
     number > 1e16 && number < 1e17 ? number / 1e6 - WINDOWS_EPOCH_SECONDS : number > 1e12 ? number / 1000 : number;
   const time = Number.isNaN(number) ? Date.parse(String(value)) / 1000 : seconds;
@@ -41,7 +41,7 @@ function toCookie(given: Record<string, unknown>): SavedCookie {
     String(get('samesite')).toLowerCase().replace('no_restriction', 'none'),
   )?.[0];
   return {
-    name: asBytes(name),
+    name: asBytes(name.trim()),
     value: asBytes(String(value)),
     domain: isTrue(hostOnly) || /^[\d.]+$|:/.test(host) ? host : `.${host}`,
     path: path.startsWith('/') ? path : '/',
@@ -55,7 +55,7 @@ function toCookie(given: Record<string, unknown>): SavedCookie {
 
 /** Editors turn tabs into spaces, and spreadsheets into commas or semicolons, with quotes around the cells. */
 const NETSCAPE_LINE =
-  /^"?(#HttpOnly_)?([^\s,;"]+)"?[\s,;]+"?(true|false)"?[\s,;]+"?(\/.*?|)"?[\s,;]+"?(true|false)"?(\t|[,;]| +) *"?(-?[\d.]*)"? *?(?:\t|[,;]| +)(.*)$/i;
+  /^"?(#HttpOnly_)?([^\s,;"]+)"?[\s,;]+"?(true|false)"?[\s,;]+"?(\/.*?|)"?[\s,;]+"?(true|false)"?(\t|[,;]| +) *"?(\d(?:[.,]\d{3}){3}|-?[\d.]*(?:e\+?\d+)?)"? *?(?:\t|[,;]| +)(.*)$/i;
 
 function netscapeCookie(line: string): SavedCookie | undefined {
   const [found, httpOnly, domain, subdomains, path, secure, gap = '', expires, rest = ''] =
@@ -94,7 +94,7 @@ function parseNetscape(text: string): SavedCookie[] {
       else if (/^(cookie: *)?[\w.-]+=\S{2}/i.test(line))
         throw wrongCall('this is a Cookie header, which --header takes');
       else if (!isHeading)
-        throw wrongCall('expected seven fields: domain, subdomains, path, secure, expiry, name and value');
+        throw wrongCall('expected seven fields: domain, subdomains, path, secure, expiry in seconds, name and value');
     });
   }
   return cookies;

@@ -72,6 +72,14 @@ describe('a cookie file', () => {
     );
   });
 
+  test.each(['2E+09', '2.000.000.000', '2,000,000,000', '2000000000000'])(
+    'may be pasted, with the expiry %s',
+    (time) => {
+      const text = ['```', `a.test\tFALSE\t/\tFALSE\t${time}\tn\tv`, '```'].join('\n');
+      expect(readCookieFile(scratch().write('c.txt', text)).cookies).toMatchObject([{ expires: 2e9, name: 'n' }]);
+    },
+  );
+
   test('may be UTF-16 with Windows line ends', () => {
     const bytes = Buffer.from('\ufeffa.test\tFALSE\t/\tFALSE\t0\tn\tv\r\n', 'utf16le');
     expect(readCookieFile(scratch().write('c.txt', bytes)).cookies).toMatchObject([{ domain: 'a.test', value: 'v' }]);

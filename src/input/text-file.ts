@@ -25,5 +25,7 @@ export function readTextFile(path: string): string {
   const { text } = decodeText(readBytes(path), {});
   if (text.includes('\0')) throw wrongCall(`cannot read ${path}: it is not a text file; save it as plain text`);
   // Joined files keep each part's byte order mark, and DOS editors end a file with Ctrl-Z.
-  return text.replace(/\r\n?/g, '\n').replaceAll('\ufeff', '').replaceAll('\x1a', '');
+  const plain = text.replace(/\r\n?/g, '\n').replaceAll('\ufeff', '').replaceAll('\x1a', '');
+  // What was pasted from Markdown keeps its fence. Its lines stay, so that messages count right.
+  return /^\s*```/.test(plain) ? plain.replace(/^```\w*[ \t]*$/gm, '') : plain;
 }

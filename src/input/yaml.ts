@@ -12,9 +12,9 @@ export function parseYaml(text: string, { secret = false } = {}): unknown {
   // JSON is YAML, bar the comments that people add to it and its freedom to indent with tabs.
   const isJson = /^(\s|\/\/.*\n)*\{/.test(text);
   const source = isJson ? text.replace(/("(?:[^"\\\n]|\\.)*")|\/\/.*|\/\*[\s\S]*?\*\//g, keepStrings) : text;
-  const spaced = source.replace(/^[ \t\u00a0\u3000]+/gm, (indent) =>
-    indent.replace(/[\t\u3000]/g, '  ').replaceAll('\u00a0', ' '),
-  );
+  const spaced = source
+    .replace(/^([^:\n]*:)[\u00a0\u3000]/gm, '$1 ')
+    .replace(/^[ \t\u00a0\u3000]+/gm, (indent) => indent.replace(/[\t\u3000]/g, '  ').replaceAll('\u00a0', ' '));
   // YAML would take a pattern that starts with a star for an alias.
   const patternsQuoted = isJson
     ? spaced

@@ -81,6 +81,14 @@ export function asksForPassword({ tree }: Markup): boolean {
   return fields === 1;
 }
 
+/** Whether the page has one of these fields, in a form or not. */
+export const hasField = ({ tree }: Markup, keys: string[]): boolean =>
+  find(
+    tree,
+    (element) =>
+      element.tagName === 'input' && FIELD_ATTRIBUTES.some((name) => keys.includes(attribute(element, name) ?? '')),
+  ) !== undefined;
+
 function presetValue(control: Element): string | undefined {
   const type = typeOf(control);
   if (type === 'textarea') return control.childNodes.map(textOf).join('');

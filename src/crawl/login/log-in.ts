@@ -3,11 +3,13 @@ import type { LoginPlan } from '../../model/access.ts';
 import { compileUrlGlobs } from '../../model/glob.ts';
 import type { Stages } from '../stages.ts';
 import { loginFailed, openBrowsing } from './browse.ts';
-import { asksForPassword, textIn } from './forms.ts';
+import { asksForPassword, hasField, textIn } from './forms.ts';
 import { type Attempt, type Step, takeStep } from './step.ts';
 import type { Navigation } from './submission.ts';
 
 const MAX_PAGES = 12;
+/** A page with more text than this is somewhere to stay, whatever its pop-ups and timers say. */
+const MAX_SIGNPOST_TEXT = 1000;
 
 interface Landing extends Step {
   status: number;
@@ -46,7 +48,10 @@ async function follow(first: URL, attempt: Attempt, stages: Stages): Promise<Lan
     landing = { ...step, warnings: [...(landing?.warnings ?? []), ...step.warnings], status: page.answer.status };
     // A page that says "welcome" and then moves on has said enough.
     const hasSaidSo = attempt.wanted.length === 0 && plan.success.text && !step.next?.post && step.filled.length === 0;
-    if (!step.next || (hasSaidSo && !doubt(landing, plan, stages))) return landing;
+    const isIdle = attempt.wanted.length === 0 && step.filled.length === 0 && !step.next?.isForm;
+    const stays =
+      isIdle && (step.next?.url.href === page.url.href || textIn(step.markup.tree).length > MAX_SIGNPOST_TEXT);
+    if (!step.next || stays || (hasSaidSo && !doubt(landing, plan, stages))) return landing;
     to = step.next;
   }
   throw loginFailed(`it goes through more than ${MAX_PAGES} pages`);
@@ -63,9 +68,16 @@ export async function logIn(plan: LoginPlan, stages: Stages, signal: AbortSignal
 
   // With cookies that are still good, a site shows no form.
   const mayBeIn = session.hasLoggedIn || (settings.overall.cookies ?? 'none') !== 'none';
-  const judged = plan.check ? await follow(new URL(plan.check), { ...attempt, wanted: [] }, stages) : landing;
-  const against = doubt(judged, plan, stages);
-  if (against || (wanted.length === names.length && !mayBeIn)) {
+  // A script that has sent the form may leave it standing, and reload the page.
+  const mayReload = landing.filled.length > 0 && doubt(landing, plan, stages) !== undefined;
+  const proof = plan.check ?? (mayReload ? landing.url : undefined);
+  const judged = proof ? await follow(new URL(proof), { ...attempt, wanted: [] }, stages) : landing;
+  const isBackAtTheForm = !plan.check && mayReload && hasField(judged.markup, names);
+  const against = doubt(isBackAtTheForm ? landing : judged, plan, stages);
+  // A field that was never asked for is a sign of failure, unless the file has a test of its own.
+  const hasTest = plan.check !== undefined || Object.keys(plan.success).length > 0;
+  const isUnfinished = wanted.length > (hasTest ? names.length - 1 : 0);
+  if (against || (isUnfinished && !mayBeIn)) {
     const missing = wanted.length > 0 && `no form at ${landing.url.host} has a field "${wanted.join('" or "')}"`;
     const status = landing.status >= 400 && `${landing.url.host} answered with status ${landing.status}`;
     const blocked = landing.warnings.find(({ code }) => code === 'request-blocked' || code === 'request-failed');
