@@ -67,7 +67,7 @@ export interface Environment {
   readStyleSheet(url: string): string;
 
   /** Compiles a handler attribute within `with` each of `scopes`, outermost first. Throws on a syntax error. */
-  compileHandler(body: string, parameters: string[], scopes: object[]): (...values: unknown[]) => unknown;
+  compileHandler(name: string, body: string, parameters: string[], scopes: object[]): (...values: unknown[]) => unknown;
   queueTask(task: () => void): void;
   /** Queues a task that a page could cause again and again, and that is dropped if it does. */
   schedule(task: () => void, delay?: number): void;
@@ -76,6 +76,8 @@ export interface Environment {
   reportError(error: unknown): void;
   /** The page looked for a global that is not there. */
   unknownGlobal(name: string): void;
+  /** A new object that is falsy and whose `typeof` is `undefined`, if V8 gives one. */
+  undetectable(): object | undefined;
   /** `performance.now()`. */
   now(): number;
 

@@ -1,6 +1,7 @@
 // The event types that have an `on…` property. Those of touch screens are left out, as on a desktop.
 export const GLOBAL_HANDLERS = (
-  'abort animationend animationiteration animationstart auxclick beforeinput beforetoggle blur cancel canplay ' +
+  'abort animationcancel gotpointercapture lostpointercapture webkitanimationend webkittransitionend ' +
+  'animationend animationiteration animationstart auxclick beforeinput beforetoggle blur cancel canplay ' +
   'canplaythrough change click close contextmenu copy cut dblclick drag dragend dragenter dragleave dragover ' +
   'dragstart drop durationchange emptied ended error focus formdata input invalid keydown keypress keyup load ' +
   'loadeddata loadedmetadata loadstart mousedown mouseenter mouseleave mousemove mouseout mouseover mouseup ' +

@@ -1,8 +1,10 @@
 // The interfaces that extend Event. Each is its parent, its properties' defaults and perhaps an old `init…` method.
+
 import { own } from '../idl/binding.ts';
 import { fail } from '../idl/exception.ts';
 import { accessor, define, interfaceOf, method, numbered } from '../idl/interface.ts';
 import { dictionary, type Fields } from '../idl/plain.ts';
+import { objectOf } from './dispatch.ts';
 import { constructEvent, initEvent } from './event.ts';
 import type { EventState } from './state.ts';
 
@@ -16,6 +18,7 @@ interface Kind {
 }
 
 const fieldsOf = (event: object) => own<EventState>(event).fields;
+const isLeaving = (event: object) => /^mouse(?:out|leave)$/.test(own<EventState>(event).type);
 const keys = () => ({ ctrlKey: false, shiftKey: false, altKey: false, metaKey: false });
 
 function getModifierState(this: object, key: string): boolean {
@@ -43,6 +46,12 @@ const KINDS: Record<string, () => Kind> = {
     initOrder: 'view detail screenX screenY clientX clientY ctrlKey altKey shiftKey metaKey button relatedTarget',
     members: pointerPosition({
       getModifierState,
+      get fromElement() {
+        return (isLeaving(this) ? objectOf(own<EventState>(this).target) : fieldsOf(this).relatedTarget) ?? null;
+      },
+      get toElement() {
+        return (isLeaving(this) ? fieldsOf(this).relatedTarget : objectOf(own<EventState>(this).target)) ?? null;
+      },
       get which() {
         return Number(fieldsOf(this).button ?? 0) + 1;
       },
@@ -76,7 +85,12 @@ const KINDS: Record<string, () => Kind> = {
     constants: numbered(
       'DOM_KEY_LOCATION_STANDARD DOM_KEY_LOCATION_LEFT DOM_KEY_LOCATION_RIGHT DOM_KEY_LOCATION_NUMPAD',
     ),
-    members: { getModifierState },
+    members: {
+      getModifierState,
+      get which() {
+        return fieldsOf(this).which || fieldsOf(this).keyCode || 0;
+      },
+    },
   }),
   InputEvent: () => ({
     parent: 'UIEvent',
@@ -168,7 +182,7 @@ for (const name of Object.keys(KINDS)) {
 }
 
 const CREATABLE =
-  /^(?:(?:html|svg)events|(?:ui|mouse)?events?|(?:beforeunload|composition|custom|drag|focus|hashchange|keyboard|message|storage|text)event)$/;
+  /^(?:(?:html|svg)events|(?:ui|mouse)?events?|(?:beforeunload|composition|custom|drag|focus|hashchange|keyboard|message|storage|text|transition)event)$/;
 
 /** `document.createEvent`. */
 export function createEvent(alias: string): object {

@@ -110,7 +110,7 @@ export function handlerValue(target: Target, type: string, handler: Listener): u
   if (element?.namespace === SVG_NS) parameters[0] = 'evt';
   handler.callback = null;
   try {
-    handler.callback = environment.compileHandler(source, parameters, scopes);
+    handler.callback = environment.compileHandler(`on${type}`, source, parameters, scopes);
   } catch (error) {
     environment.reportError(error);
   }

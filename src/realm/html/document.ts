@@ -1,9 +1,10 @@
 // What HTML adds to Document.
+
 import { fontsOf } from '../css/api/fonts.ts';
-import { collection, kept } from '../dom/api/collections.ts';
+import { kept } from '../dom/api/collections.ts';
 import { environment } from '../dom/environment.ts';
 import { selectionOf } from '../dom/ranges/selection.ts';
-import { getAttribute, hasAttribute, setAttribute } from '../dom/tree/attributes.ts';
+import { getAttribute, setAttribute } from '../dom/tree/attributes.ts';
 import { insertNode, replaceNode, replaceWithText } from '../dom/tree/mutate.ts';
 import { collapseSpace } from '../dom/tree/names.ts';
 import { attachment, type DomDocument, DomElement, HTML_NS, isTag } from '../dom/tree/nodes.ts';
@@ -11,8 +12,8 @@ import { cachedBy } from '../dom/tree/versions.ts';
 import { bodyOf, childTag, childText, descendants, elementFrom, firstDescendant } from '../dom/tree/walk.ts';
 import { elementArgument, wrap } from '../dom/wrap.ts';
 import { own } from '../idl/binding.ts';
-import { accessor } from '../idl/interface.ts';
 import { List, liveList } from '../idl/list.ts';
+import { allOf } from './all.ts';
 
 const self = own<DomDocument>;
 
@@ -117,6 +118,9 @@ export const htmlDocumentMembers = {
   get fullscreenEnabled() {
     return false;
   },
+  get all() {
+    return allOf(self(this));
+  },
   get fonts() {
     return fontsOf(self(this));
   },
@@ -151,22 +155,3 @@ export const htmlDocumentMembers = {
   captureEvents() {},
   releaseEvents() {},
 };
-
-const COLLECTIONS: Record<string, (element: DomElement) => boolean> = {
-  forms: (element) => isTag(element, 'form'),
-  images: (element) => isTag(element, 'img'),
-  scripts: (element) => isTag(element, 'script'),
-  embeds: (element) => isTag(element, 'embed'),
-  plugins: (element) => isTag(element, 'embed'),
-  applets: () => false,
-  links: (element) => (isTag(element, 'a') || isTag(element, 'area')) && hasAttribute(element, 'href'),
-  anchors: (element) => isTag(element, 'a') && hasAttribute(element, 'name'),
-};
-
-export function addDocumentCollections(prototype: object): void {
-  for (const [name, test] of Object.entries(COLLECTIONS)) {
-    accessor(prototype, name, function () {
-      return collection(self(this), name, 'matching', () => descendants(self(this), test));
-    });
-  }
-}

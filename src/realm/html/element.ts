@@ -1,13 +1,15 @@
 // HTMLElement, and what it shares with SVG and MathML elements.
+
 import { inlineStyle } from '../css/api/style.ts';
 import { offsetMembers } from '../css/geometry/members.ts';
 import { inherited } from '../css/selectors/pseudo.ts';
 import { kept } from '../dom/api/collections.ts';
 import { makeDataset } from '../dom/api/tokens.ts';
 import { constructElement } from '../dom/custom/registry.ts';
-import { getAttribute, setAttribute } from '../dom/tree/attributes.ts';
+import { getAttribute, hasAttribute, removeAttribute, setAttribute, setFlag } from '../dom/tree/attributes.ts';
 import { replaceChildren, replaceNode } from '../dom/tree/mutate.ts';
-import type { DomElement } from '../dom/tree/nodes.ts';
+import { type DomElement, isTag } from '../dom/tree/nodes.ts';
+import { normalize } from '../dom/tree/text.ts';
 import { htmlInterfaces } from '../dom/wrap.ts';
 import { GLOBAL_HANDLERS } from '../events/handler-types.ts';
 import { defineHandlers } from '../events/listeners.ts';
@@ -80,22 +82,34 @@ define('HTMLElement', () => {
       const element = self(this);
       const parent = element.parent ?? fail('NoModificationAllowedError', 'The element has no parent.');
       replaceNode(parent, element, textFragment(element, stringOrEmpty(text)));
+      normalize(parent);
     },
     get contentEditable() {
       const value = getAttribute(self(this), 'contenteditable');
       return value === null ? 'inherit' : value.toLowerCase() || 'true';
     },
     set contentEditable(value: unknown) {
-      setAttribute(self(this), 'contenteditable', `${value}`);
+      if (value === 'inherit') removeAttribute(self(this), 'contenteditable');
+      else setAttribute(self(this), 'contenteditable', `${value}`);
     },
     get isContentEditable() {
       return (inherited(self(this), 'contenteditable') ?? 'false') !== 'false';
     },
     get draggable() {
-      return getAttribute(self(this), 'draggable') === 'true';
+      const element = self(this);
+      const byDefault = isTag(element, 'img') || (isTag(element, 'a') && hasAttribute(element, 'href'));
+      return (getAttribute(element, 'draggable') ?? `${byDefault}`) === 'true';
     },
     set draggable(value: unknown) {
       setAttribute(self(this), 'draggable', `${!!value}`);
+    },
+    get hidden() {
+      const value = getAttribute(self(this), 'hidden');
+      return value === 'until-found' ? value : value !== null;
+    },
+    set hidden(value: unknown) {
+      if (value === 'until-found') setAttribute(self(this), 'hidden', value);
+      else setFlag(self(this), 'hidden', value);
     },
     get spellcheck() {
       return inherited(self(this), 'spellcheck') !== 'false';
@@ -118,7 +132,7 @@ define('HTMLElement', () => {
   };
   reflect(members, {
     strings: 'title lang accessKey autocapitalize enterKeyHint inputMode',
-    flags: 'hidden inert',
+    flags: 'inert',
     keywords: { dir: '|ltr|rtl|auto' },
   });
   return { ...styledElement(offsetMembers, popoverMembers), members, construct: constructElement };

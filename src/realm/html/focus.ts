@@ -1,8 +1,9 @@
 // https://html.spec.whatwg.org/multipage/interaction.html#focus
+import { plainDisplay } from '../css/cascade/defaults.ts';
 import { getAttribute, hasAttribute } from '../dom/tree/attributes.ts';
-import { DOCUMENT, type DomElement, type DomNode } from '../dom/tree/nodes.ts';
+import { DOCUMENT, type DomElement, type DomNode, isElement } from '../dom/tree/nodes.ts';
 import { stateChanged } from '../dom/tree/versions.ts';
-import { bodyOf, firstDescendant, retarget, rootOf } from '../dom/tree/walk.ts';
+import { bodyOf, firstDescendant, lineage, retarget, rootOf } from '../dom/tree/walk.ts';
 import { wrap } from '../dom/wrap.ts';
 import { fire } from '../events/dispatch.ts';
 import { own } from '../idl/binding.ts';
@@ -38,6 +39,7 @@ export function focus(wanted: DomElement): void {
   const { document } = wanted;
   const previous = document.focused;
   if (!element?.connected || !isFocusable(element) || previous === element) return;
+  if (lineage(element).some((node) => isElement(node) && plainDisplay(node) === 'none')) return;
   if (previous) blur(previous, element);
   document.focused = element;
   stateChanged();

@@ -5,6 +5,7 @@ import './element.ts';
 import './forms/controls.ts';
 import './forms/form.ts';
 import './forms/input.ts';
+import './forms/option.ts';
 import './forms/select.ts';
 import './frames.ts';
 import './hyperlinks.ts';

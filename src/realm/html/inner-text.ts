@@ -1,5 +1,7 @@
 // `innerText`, judged by tags and inline styles alone: reading it does not fetch style sheets.
+
 import { plainDisplay } from '../css/cascade/defaults.ts';
+import { inlineDeclarations } from '../css/cascade/inline.ts';
 import { insertNode, insertText } from '../dom/tree/mutate.ts';
 import { DomElement, DomFragment, type DomNode, HTML_NS, isElement, isTag, isText } from '../dom/tree/nodes.ts';
 import { elementFrom, textContent } from '../dom/tree/walk.ts';
@@ -12,7 +14,9 @@ function piecesOf(root: DomElement): Piece[] {
   const agenda: (Piece | DomNode)[] = [];
   const preformatted = new Set<DomNode | null>();
   const enter = (element: DomElement) => {
-    if (/^(?:pre|listing|xmp)$/.test(element.localName) || preformatted.has(element.parent)) preformatted.add(element);
+    const keepsSpace = /^pre(?:-wrap)?$/.test(inlineDeclarations(element).get('white-space')?.value ?? '');
+    if (keepsSpace || /^(?:pre|listing|xmp)$/.test(element.localName) || preformatted.has(element.parent))
+      preformatted.add(element);
     for (let child = element.last; child !== null; child = child.previous) agenda.push(child);
   };
   enter(root);

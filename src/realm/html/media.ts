@@ -48,7 +48,9 @@ const naturalSize = (image: DomElement, side: 'width' | 'height') =>
   getAttribute(image, 'src') ? IMAGE_SIZE[side] : 0;
 
 defineElement('Image', 'img', () => ({
-  strings: 'alt srcset sizes crossOrigin useMap referrerPolicy decoding loading fetchPriority name align border',
+  strings: 'alt srcset sizes useMap referrerPolicy fetchPriority name align border',
+  nullables: 'crossOrigin',
+  keywords: { decoding: 'auto|sync|async', loading: 'auto|lazy|eager' },
   urls: 'src',
   flags: 'isMap',
   finish(prototype) {
@@ -116,7 +118,8 @@ const playerDefaults = (): Record<string, unknown> => ({
 const player = attachment(playerDefaults);
 
 defineElement('Media', '', () => ({
-  strings: 'preload crossOrigin',
+  strings: 'preload',
+  nullables: 'crossOrigin',
   urls: 'src currentSrc=src',
   flags: 'autoplay loop controls defaultMuted=muted',
   constants: {

@@ -1,6 +1,6 @@
 // https://html.spec.whatwg.org/multipage/common-dom-interfaces.html#reflect
 import { tokenList } from '../dom/api/tokens.ts';
-import { getAttribute, hasAttribute, setAttribute, setFlag } from '../dom/tree/attributes.ts';
+import { getAttribute, hasAttribute, removeAttribute, setAttribute, setFlag } from '../dom/tree/attributes.ts';
 import { resolveUrl } from '../dom/tree/base-url.ts';
 import type { DomElement } from '../dom/tree/nodes.ts';
 import { own } from '../idl/binding.ts';
@@ -10,6 +10,8 @@ import { accessor } from '../idl/interface.ts';
 export interface Reflection {
   strings?: string;
   urls?: string;
+  /** Null while the attribute is missing. */
+  nullables?: string;
   flags?: string;
   tokens?: string;
   /** With the value when the attribute is missing or invalid. */
@@ -30,6 +32,13 @@ export function urlAttribute(element: DomElement, name: string): string {
   return value === null ? '' : (resolveUrl(element, value)?.href ?? value);
 }
 
+function nullableAttribute(element: DomElement, name: string): string | null {
+  const value = getAttribute(element, name);
+  return name === 'crossorigin' && value !== null
+    ? keywordAttribute(element, name, 'anonymous|use-credentials')
+    : value;
+}
+
 export function keywordAttribute(element: DomElement, name: string, known: string): string {
   const keywords = known.split('|');
   const value = getAttribute(element, name)?.toLowerCase() ?? '';
@@ -37,12 +46,14 @@ export function keywordAttribute(element: DomElement, name: string, known: strin
 }
 
 const writeString = (element: DomElement, name: string, value: unknown) => setAttribute(element, name, `${value}`);
+const writeNullable = (element: DomElement, name: string, value: unknown) =>
+  value == null ? removeAttribute(element, name) : writeString(element, name, value);
 const writeNumber = (element: DomElement, name: string, value: unknown) =>
   setAttribute(element, name, `${Number(value) | 0}`);
 
 export function reflect(
   prototype: object,
-  { strings, urls, flags, tokens, numbers = {}, keywords = {} }: Reflection,
+  { strings, urls, nullables, flags, tokens, numbers = {}, keywords = {} }: Reflection,
 ): void {
   function add(list: string | undefined, read: Read, write = writeString) {
     for (const entry of list?.split(' ') ?? []) {
@@ -61,6 +72,7 @@ export function reflect(
   }
   add(strings, (element, name) => getAttribute(element, name) ?? '');
   add(urls, urlAttribute);
+  add(nullables, nullableAttribute, writeNullable);
   add(flags, hasAttribute, setFlag);
   add(tokens, tokenList);
   for (const [entry, fallback] of Object.entries(numbers))

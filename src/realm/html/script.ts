@@ -26,7 +26,8 @@ behaviours.set('script', {
 });
 
 defineElement('Script', 'script', () => ({
-  strings: 'type charset event htmlFor=for integrity referrerPolicy crossOrigin fetchPriority',
+  strings: 'type charset event htmlFor=for integrity referrerPolicy fetchPriority',
+  nullables: 'crossOrigin',
   urls: 'src',
   flags: 'defer noModule',
   mixins: [textMembers],

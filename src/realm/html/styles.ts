@@ -73,7 +73,8 @@ defineElement('Style', 'style', () => ({
 }));
 
 defineElement('Link', 'link', () => ({
-  strings: 'rel as media hreflang type integrity referrerPolicy crossOrigin charset target fetchPriority',
+  strings: 'rel as media hreflang type integrity referrerPolicy charset target fetchPriority',
+  nullables: 'crossOrigin',
   urls: 'href',
   flags: 'disabled',
   tokens: 'relList=rel sizes',

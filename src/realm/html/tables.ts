@@ -3,7 +3,7 @@ import { collection } from '../dom/api/collections.ts';
 import { insertNode, removeNode } from '../dom/tree/mutate.ts';
 import { DomElement, type DomNode, HTML_NS, isTag } from '../dom/tree/nodes.ts';
 import { childElements, childTag, elementFrom } from '../dom/tree/walk.ts';
-import { wrap } from '../dom/wrap.ts';
+import { elementArgument, wrap } from '../dom/wrap.ts';
 import { own } from '../idl/binding.ts';
 import { fail } from '../idl/exception.ts';
 import { accessor, method } from '../idl/interface.ts';
@@ -55,15 +55,20 @@ function addSingleParts(prototype: object): void {
     ['tFoot', 'TFoot'],
   ] as const) {
     const name = property.toLowerCase();
-    accessor(prototype, property, function () {
+    function read(this: object) {
       return wrap(childTag(self(this), name));
-    });
+    }
+    function replace(this: object, value?: unknown) {
+      const old = childTag(self(this), name);
+      if (old) removeNode(old);
+      if (value != null) insertNode(self(this), elementArgument(value), placeFor(self(this), name));
+    }
+    accessor(prototype, property, read, replace);
     method(prototype, `create${title}`, function () {
       return wrap(childTag(self(this), name) ?? add(self(this), name, placeFor(self(this), name)));
     });
     method(prototype, `delete${title}`, function () {
-      const part = childTag(self(this), name);
-      if (part) removeNode(part);
+      replace.call(this);
     });
   }
 }

@@ -110,6 +110,7 @@ export function accessor(
 }
 
 export function method(owner: object, name: string, value: (this: object, ...values: never[]) => unknown): void {
+  defineProperty(value, 'name', { value: name });
   defineProperty(owner, name, { value: markNative(value), writable: true, enumerable: true, configurable: true });
 }
 

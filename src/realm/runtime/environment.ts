@@ -1,5 +1,6 @@
 // The runtime's answers to what the DOM calls out for.
 import { type DomDocument, type Environment, fire, getAttribute } from '../dom/index.ts';
+import { withAllCalls } from '../host.ts';
 import { fetchNow } from '../net/transport.ts';
 import { closeDocument, openDocument, writeDocument } from '../parsing/document-parser.ts';
 import { parseDocument, parseFragment, parseXml } from '../parsing/inert-parsers.ts';
@@ -21,14 +22,18 @@ import { currentScope, type Frame, frameOf, scopes, settings, topFrame } from '.
 /** Each scope's own, which compiles code into that scope. Taken before a page can replace it. */
 export const functionConstructors: FunctionConstructor[] = [];
 
-const compileHandler: Environment['compileHandler'] = (body, parameters, chain) => {
+const compileHandler: Environment['compileHandler'] = (name, body, parameters, chain) => {
   const { defaultView } = (chain[0] ?? {}) as { defaultView?: object };
   const scope = scopes.find(({ global }) => global === defaultView) ?? currentScope();
   const compile = functionConstructors[scope.id] as FunctionConstructor;
   const within = chain.map((_, index) => `with(this[${index}])`).join('');
   // Compiled alone first, so that stray braces cannot reach out of the function.
   compile(parameters.join(), body);
-  return Reflect.apply(compile(`${within}return function(${parameters.join()}){${body}\n}`), chain, []);
+  return Reflect.apply(
+    compile(`${within}return {${name}: function (${parameters.join()}) {\n${withAllCalls(body)}\n}}.${name}`),
+    chain,
+    [],
+  );
 };
 
 const inWindow =
@@ -68,6 +73,7 @@ export const environment: Environment = {
   queueMicrotask,
   reportError: (error) => reportError(error),
   now,
+  undetectable: () => host.undetectable(),
   unknownGlobal: noteUnknownGlobal,
 
   write(document, markup) {

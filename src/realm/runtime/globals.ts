@@ -50,18 +50,14 @@ export function natives<Owner>(table: Record<string, (owner: Owner) => object>):
 
 /** An interface with one instance, such as Navigator, whose members are plain properties. */
 export function singleton<Members extends object>(name: string, members: Members, parent?: object): Members {
-  const prototype = Object.create(parent ?? Object.prototype, {
+  const type = {
+    [name]: () => {
+      throw new TypeError('Illegal constructor');
+    },
+  }[name] as () => never;
+  type.prototype = Object.create(parent ?? Object.prototype, {
+    constructor: { value: markNative(type), writable: true, configurable: true },
     [Symbol.toStringTag]: { value: name, configurable: true },
   });
-  return Object.setPrototypeOf(members, prototype);
-}
-
-/** The interface object of a `singleton`. */
-export function interfaceOf(name: string, instance: object): object {
-  function Interface() {
-    throw new TypeError('Illegal constructor');
-  }
-  Interface.prototype = Object.getPrototypeOf(instance);
-  Object.defineProperty(Interface.prototype, 'constructor', { value: Interface, writable: true, configurable: true });
-  return markNative(Object.defineProperty(Interface, 'name', { value: name }));
+  return Object.setPrototypeOf(members, type.prototype);
 }

@@ -1,47 +1,25 @@
 // SVG elements, with enough geometry for charts to lay out their labels.
+
 import { CHARACTER_WIDTH, extentOf, LINE_HEIGHT } from '../css/geometry/extent.ts';
-import { makeMatrix, matrixOf, parseTransform } from '../css/geometry/matrix.ts';
+import { makeMatrix, matrixOf } from '../css/geometry/matrix.ts';
 import { makePoint, makeRect } from '../css/geometry/rect.ts';
-import { getAttribute, setAttribute } from '../dom/tree/attributes.ts';
+import { getAttribute } from '../dom/tree/attributes.ts';
+import { elementById } from '../dom/tree/ids.ts';
 import type { DomElement } from '../dom/tree/nodes.ts';
 import { lineage, textContent } from '../dom/tree/walk.ts';
 import { svgInterfaces, wrap } from '../dom/wrap.ts';
 import { styledElement } from '../html/element.ts';
 import { sheetOwnerMembers } from '../html/styles.ts';
 import { own } from '../idl/binding.ts';
-import { accessor, define, inertMethods, instantiate } from '../idl/interface.ts';
+import { accessor, define } from '../idl/interface.ts';
+import { animated, animatedLength, animatedString, animatedTransforms, numberIn, transformOf } from './values.ts';
 
 const self = own<DomElement>;
 
-type AttributeView = { element: DomElement; name: string };
-
-const viewed = (view: object) => getAttribute(own<AttributeView>(view).element, own<AttributeView>(view).name) ?? '';
-const animatedString = (element: DomElement, name: string) => instantiate('SVGAnimatedString', { element, name });
-const animated = <Value>(value: Value) => ({ baseVal: value, animVal: value });
-const numberIn = (element: DomElement, name: string) => Number.parseFloat(getAttribute(element, name) ?? '') || 0;
-const transformOf = (matrix: object) => ({
-  type: 1,
-  angle: 0,
-  matrix,
-  setMatrix() {},
-  setTranslate() {},
-  setScale() {},
-  setRotate() {},
-});
-
-define('SVGAnimatedString', () => ({
-  members: {
-    get baseVal() {
-      return viewed(this);
-    },
-    set baseVal(value: unknown) {
-      setAttribute(own<AttributeView>(this).element, own<AttributeView>(this).name, `${value}`);
-    },
-    get animVal() {
-      return viewed(this);
-    },
-  },
-}));
+const ownerOf = (element: DomElement) =>
+  lineage(element)
+    .slice(0, -1)
+    .findLast((node) => (node as DomElement).localName === 'svg') ?? null;
 
 define('SVGElement', () => ({
   ...styledElement(),
@@ -51,11 +29,10 @@ define('SVGElement', () => ({
     },
     set className(_: unknown) {},
     get ownerSVGElement() {
-      return wrap(
-        lineage(self(this))
-          .slice(0, -1)
-          .findLast((node) => (node as DomElement).localName === 'svg') ?? null,
-      );
+      return wrap(ownerOf(self(this)));
+    },
+    get viewportElement() {
+      return wrap(ownerOf(self(this)));
     },
   },
 }));
@@ -77,16 +54,14 @@ function graphics(): object {
       return makeRect(
         numberIn(element, 'width') || diameter || characters * CHARACTER_WIDTH,
         numberIn(element, 'height') || diameter || height,
+        numberIn(element, 'x'),
+        numberIn(element, 'y'),
       );
     },
     getCTM: () => makeMatrix(),
     getScreenCTM: () => makeMatrix(),
     get transform() {
-      const text = getAttribute(self(this), 'transform');
-      const item = text ? transformOf(makeMatrix(parseTransform(text))) : null;
-      const list = { numberOfItems: item ? 1 : 0, length: item ? 1 : 0, consolidate: () => item, getItem: () => item };
-      inertMethods(list, 'appendItem initialize clear');
-      return animated(list);
+      return animatedTransforms(self(this));
     },
   };
   for (const name of 'x y width height cx cy r rx ry x1 y1 x2 y2'.split(' ')) {
@@ -94,13 +69,7 @@ function graphics(): object {
       members,
       name,
       function () {
-        const value = numberIn(self(this), name);
-        return animated({
-          value,
-          valueInSpecifiedUnits: value,
-          valueAsString: getAttribute(self(this), name) ?? '0',
-          unitType: 1,
-        });
+        return animatedLength(self(this), name);
       },
       () => {},
     );
@@ -114,6 +83,9 @@ const root = {
       Number,
     );
     return animated({ x, y, width, height });
+  },
+  getElementById(id: unknown) {
+    return wrap(elementById(self(this), `${id}`));
   },
   createSVGRect: () => makeRect(0, 0),
   createSVGPoint: () => makePoint(),
@@ -142,19 +114,23 @@ define('SVGGraphicsElement', () => ({ parent: 'SVGElement', members: graphics() 
 define('SVGGeometryElement', () => ({ parent: 'SVGGraphicsElement', members: shape }));
 define('SVGTextContentElement', () => ({ parent: 'SVGGraphicsElement', members: text }));
 
+define('SVGTextPositioningElement', () => ({ parent: 'SVGTextContentElement' }));
+
 const FAMILIES: [parent: string, tags: string, ...mixins: object[]][] = [
   ['Graphics', 'svg', root],
   ['Graphics', 'g defs foreignObject switch symbol'],
   ['Graphics', 'a use image', linking],
   ['Geometry', 'path rect circle ellipse line polyline polygon'],
-  ['TextContent', 'text tspan textPath'],
+  ['TextPositioning', 'text tspan'],
+  ['TextContent', 'textPath', linking],
+  ['', 'animateTransform animateMotion set metadata view feGaussianBlur feColorMatrix feOffset feBlend feImage'],
   ['', 'style', sheetOwnerMembers],
   ['', 'title desc script stop marker mask pattern clipPath filter linearGradient radialGradient animate'],
 ];
 
 for (const [parent, tags, ...mixins] of FAMILIES) {
   for (const tag of tags.split(' ')) {
-    const name = `SVG${tag.replace(/^(?:svg|ts|.)/, (start) => start.toUpperCase())}Element`;
+    const name = `SVG${tag.replace(/^(?:svg|ts|fe|.)/, (start) => start.toUpperCase())}Element`;
     svgInterfaces.set(tag, name);
     define(name, () => ({ parent: `SVG${parent}Element`, mixins }));
   }

@@ -1,4 +1,4 @@
-import { type DomElement, formEntries, isTag, nodeOf } from '../dom/index.ts';
+import { type DomElement, fire, formEntries, isTag, nodeOf } from '../dom/index.ts';
 import { published } from '../runtime/globals.ts';
 import { Blob, bytesOfBlob, File } from './blob.ts';
 import { randomUuid } from './crypto.ts';
@@ -23,6 +23,7 @@ export class FormData extends EntryList<string | File> {
     )) {
       entriesOf(this).list.push([name, isFile ? new File([], '', { type: 'application/octet-stream' }) : value]);
     }
+    fire(form as object, 'formdata', { bubbles: true, formData: this }, 'FormDataEvent');
   }
 }
 

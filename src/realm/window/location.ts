@@ -27,7 +27,12 @@ function setPart(frame: Frame, part: keyof UrlParts, value: string): void {
 /** Its members are its own, as in a browser, so copying it copies them. */
 function createLocation(frame: Frame): object {
   const location = singleton('Location', {
-    ancestorOrigins: [],
+    ancestorOrigins: singleton('DOMStringList', {
+      length: 0,
+      item: () => null,
+      contains: () => false,
+      [Symbol.iterator]: Array.prototype.values,
+    }),
     assign: (address: unknown) => assignLocation(frame, address),
     replace: (address: unknown) => assignLocation(frame, address, true),
     reload() {},

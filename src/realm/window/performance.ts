@@ -37,7 +37,7 @@ export const performance = once(() => {
   };
   return eventTarget('Performance', {
     timeOrigin,
-    timing: timings(timeOrigin),
+    timing: { ...timings(timeOrigin), toJSON: () => timings(timeOrigin) },
     navigation: { type: 0, redirectCount: 0, TYPE_NAVIGATE: 0, TYPE_RELOAD: 1, TYPE_BACK_FORWARD: 2 },
     now: () => now(),
     mark: (name: unknown) => add({ name: `${name}`, entryType: 'mark', startTime: now(), duration: 0 }),

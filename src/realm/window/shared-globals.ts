@@ -1,4 +1,6 @@
 // What windows and workers both have.
+
+import { supplyBuiltIns } from '../language/index.ts';
 import { createFetch } from '../net/fetch.ts';
 import { headersInterface } from '../net/headers.ts';
 import { requestInterface } from '../net/request.ts';
@@ -8,7 +10,7 @@ import { xhrInterfaces } from '../net/xhr.ts';
 import { pageOrigin } from '../runtime/address.ts';
 import { installDate } from '../runtime/clock.ts';
 import { reportError } from '../runtime/errors.ts';
-import { defineLazily, type GlobalTable, interfaceOf, natives, singleton } from '../runtime/globals.ts';
+import { defineLazily, type GlobalTable, natives, singleton } from '../runtime/globals.ts';
 import { queueMicrotask } from '../runtime/loop.ts';
 import type { Scope } from '../runtime/scope.ts';
 import { abortInterfaces } from '../web/abort.ts';
@@ -24,6 +26,7 @@ import { atob, btoa, codingInterfaces } from '../web/text-coding.ts';
 import { urlInterface } from '../web/url.ts';
 import { navigator } from './device.ts';
 import { performance, performanceObserverInterface } from './performance.ts';
+import { createScheduler } from './scheduler.ts';
 import { timerFunctions } from './timers.ts';
 import { tameWebAssembly } from './web-assembly.ts';
 
@@ -57,11 +60,13 @@ const OBJECTS: GlobalTable<Scope> = {
   URLSearchParams: searchParamsInterface,
   PerformanceObserver: performanceObserverInterface,
   crypto,
+  scheduler: createScheduler,
   navigator,
   performance,
-  Crypto: () => interfaceOf('Crypto', crypto()),
-  Navigator: () => interfaceOf('Navigator', navigator()),
-  Performance: () => interfaceOf('Performance', performance()),
+  Crypto: () => crypto().constructor,
+  SubtleCrypto: () => crypto().subtle.constructor,
+  Navigator: () => navigator().constructor,
+  Performance: () => performance().constructor,
   origin: pageOrigin,
   isSecureContext: () => /^https:|^http:\/\/(localhost|127\.[\d.]+|\[::1\])(:|$)/.test(pageOrigin()),
   crossOriginIsolated: () => false,
@@ -88,6 +93,7 @@ class IdleRegistry {
 
 export function installSharedGlobals(scope: Scope): void {
   const { global } = scope;
+  supplyBuiltIns(global as unknown as typeof globalThis);
   installDate(global);
   tameWebAssembly(global);
   global.FinalizationRegistry = IdleRegistry;

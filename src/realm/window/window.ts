@@ -10,7 +10,7 @@ import {
 import { pageOrigin, parseUrl, resolve } from '../runtime/address.ts';
 import { host } from '../runtime/bridge.ts';
 import { functionConstructors } from '../runtime/environment.ts';
-import { defineLazily, type GlobalTable, interfaceOf, natives } from '../runtime/globals.ts';
+import { defineLazily, type GlobalTable, natives, singleton } from '../runtime/globals.ts';
 import { noteNavigation } from '../runtime/report.ts';
 import { currentScope, Frame, topFrame } from '../runtime/scope.ts';
 import { deliver, messageOf, type Transfer } from '../web/messaging.ts';
@@ -18,6 +18,7 @@ import { urlInterface } from '../web/url.ts';
 import { navigator, screen, visualViewport } from './device.ts';
 import { foreignWindow, frameElements } from './frames.ts';
 import { historyInterface } from './history.ts';
+import './idle-interfaces.ts';
 import { assignLocation, locationOf } from './location.ts';
 import { scroller } from './scrolling.ts';
 import { installSharedGlobals } from './shared-globals.ts';
@@ -78,13 +79,14 @@ const FUNCTIONS = natives<Frame>({
 const OBJECTS: GlobalTable<Frame> = {
   history: (frame) => new (historyInterface())(frame),
   History: historyInterface,
-  Location: (frame) => interfaceOf('Location', locationOf(frame)),
+  Location: (frame) => locationOf(frame).constructor,
   localStorage,
   sessionStorage,
   Storage: storageInterface,
   screen,
-  Screen: () => interfaceOf('Screen', screen()),
+  Screen: () => screen().constructor,
   visualViewport,
+  external: () => singleton('External', { AddSearchProvider() {}, IsSearchProviderInstalled() {} }),
   clientInformation: navigator,
   Worker: workerInterface,
   webkitURL: urlInterface,

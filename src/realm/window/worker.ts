@@ -5,7 +5,7 @@ import { evaluate, loadGraph, moduleAt } from '../parsing/modules.ts';
 import { runCode } from '../parsing/scripts.ts';
 import { parseUrl, resolve } from '../runtime/address.ts';
 import { host } from '../runtime/bridge.ts';
-import { defineLazily, interfaceOf, published } from '../runtime/globals.ts';
+import { defineLazily, published, singleton } from '../runtime/globals.ts';
 import { MAX_WORKERS } from '../runtime/limits.ts';
 import { queueTask } from '../runtime/loop.ts';
 import { warn } from '../runtime/report.ts';
@@ -49,7 +49,7 @@ function importScripts(scope: Scope, addresses: unknown[]): void {
 function openScope(url: string, name: string, post: (message: object) => void): Scope {
   const scope = new WorkerScope(url);
   const { global } = scope;
-  const prototype = Object.create(EventTarget.prototype);
+  const prototype = Object.getPrototypeOf(singleton('DedicatedWorkerGlobalScope', {}, EventTarget.prototype));
   defineHandlers(prototype, [...MESSAGE_EVENTS, 'error', 'unhandledrejection']);
   // A bare `addEventListener(…)` has no receiver, and would reach the page's window.
   for (const method of ['addEventListener', 'removeEventListener', 'dispatchEvent']) {
@@ -59,7 +59,7 @@ function openScope(url: string, name: string, post: (message: object) => void): 
   makeEventTarget(global);
   installSharedGlobals(scope);
   defineLazily(global, Object.fromEntries(DOM_GLOBALS.map((each) => [each, () => interfaces[each]?.()])), scope);
-  const Interface = interfaceOf('DedicatedWorkerGlobalScope', global);
+  const Interface = global.constructor;
   Object.assign(global, {
     self: global,
     name,

@@ -23,7 +23,9 @@ export const matchMedia = (query: string): object =>
 defineGlobal('CSS', () => ({
   escape: (text: unknown) => escapeIdentifier(`${text}`),
   supports: (first: unknown, value?: unknown) =>
-    value === undefined ? isSupported(`${first}`) || isSupported(`(${first})`) : isSupported(`(${first}: ${value})`),
+    isSupported(
+      value !== undefined ? `(${first}: ${value})` : /^[\w-]+\s*:/.test(`${first}`) ? `(${first})` : `${first}`,
+    ),
   registerProperty() {},
   [Symbol.toStringTag]: 'CSS',
 }));

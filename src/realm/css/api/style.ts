@@ -17,19 +17,20 @@ import {
   parseDeclarations,
   serializeDeclarations,
 } from '../syntax/declarations.ts';
-import { propertyInCss, propertyNamed } from '../syntax/properties.ts';
+import { knownProperties, propertyInCss, propertyNamed } from '../syntax/properties.ts';
 
 interface Style {
   declarations(): Declarations;
   /** Absent where the style cannot be changed. */
   changed?(): void;
   compute?(name: string): string;
+  quirks?: boolean;
 }
 
 const { get, has, set } = Reflect;
 const self = own<Style>;
 
-const namesIn = (style: Style) => [...style.declarations().keys()];
+const namesIn = (style: Style) => (style.compute ? knownProperties() : [...style.declarations().keys()]);
 const read = (style: Style, name: string | null) =>
   name === null ? '' : (style.compute?.(name) ?? declaredValue(style.declarations(), name));
 
@@ -39,7 +40,8 @@ function edit(style: Style, change: (declarations: Declarations) => boolean): vo
 }
 
 function write(style: Style, name: string | null, value: unknown, important = false): void {
-  if (name !== null) edit(style, (declarations) => declare(declarations, name, stringOrEmpty(value).trim(), important));
+  if (name !== null)
+    edit(style, (declarations) => declare(declarations, name, stringOrEmpty(value).trim(), important, style.quirks));
 }
 
 /** Stands behind the prototype, and gives it each of some hundreds of properties when a page first names it. */
@@ -83,12 +85,13 @@ define('CSSStyleDeclaration', () => ({
     set cssText(text: unknown) {
       edit(self(this), (declarations) => {
         declarations.clear();
-        for (const [name, declaration] of parseDeclarations(stringOrEmpty(text))) declarations.set(name, declaration);
+        for (const [name, declaration] of parseDeclarations(stringOrEmpty(text), self(this).quirks))
+          declarations.set(name, declaration);
         return true;
       });
     },
     get length() {
-      return self(this).declarations().size;
+      return namesIn(self(this)).length;
     },
     get parentRule() {
       return null;
@@ -119,7 +122,11 @@ define('CSSStyleDeclaration', () => ({
 export const exposeStyle = (style: Style): object => instantiate('CSSStyleDeclaration', style);
 
 const makeInlineStyle = (element: DomElement) =>
-  exposeStyle({ declarations: () => editableDeclarations(element), changed: () => saveInlineStyle(element) });
+  exposeStyle({
+    declarations: () => editableDeclarations(element),
+    changed: () => saveInlineStyle(element),
+    quirks: element.document.quirks,
+  });
 
 export const inlineStyle = (element: DomElement): object => kept(element, 'style', makeInlineStyle);
 

@@ -6,7 +6,7 @@ import { type Declarations, deciding, declaredValue } from '../syntax/declaratio
 import { findOutside } from '../syntax/scan.ts';
 import { joinParts, partsOf } from '../syntax/shorthands.ts';
 import { tidyColor } from '../syntax/values.ts';
-import { defaultDisplay, INHERITED, initialValue } from './defaults.ts';
+import { defaultDisplay, defaultValue, INHERITED, initialValue } from './defaults.ts';
 import { inlineDeclarations } from './inline.ts';
 import { matchingRules } from './matching.ts';
 
@@ -38,6 +38,8 @@ function specifiedValue(element: DomElement, name: string, pseudoElement: string
     const value = cascadedValue(at, name, pseudo);
     const isUnset = value === '' || value === 'unset' || value.startsWith('revert');
     if (isUnset && name === 'display' && pseudo === null) return defaultDisplay(at);
+    const hint = isUnset && pseudo === null ? defaultValue(at, name) : undefined;
+    if (hint) return hint;
     if (value === 'initial' || (isUnset && !INHERITED.test(name))) break;
     if (!isUnset && value !== 'inherit') return value;
     if (pseudo === null) at = styleParent(at);
@@ -65,19 +67,51 @@ const NAMED: Record<string, string | undefined> = {
   transparent: '#0000',
 };
 
-export function computedValue(element: DomElement, name: string, pseudoElement: string | null = null): string {
+function fontSize(element: DomElement, pseudoElement: string | null): number {
+  let scale = 1;
+  for (let at: DomElement | null = element, pseudo = pseudoElement; at !== null; pseudo = null) {
+    const value = substitute(at, cascadedValue(at, 'font-size', pseudo));
+    if (/\d(?:em|%)$/.test(value)) scale *= Number.parseFloat(value) / (value.endsWith('%') ? 100 : 1);
+    else if (!Number.isNaN(quantity(value))) return scale * quantity(value);
+    if (pseudo === null) at = styleParent(at);
+  }
+  return scale * quantity('1rem');
+}
+
+const isOutOfFlow = (element: DomElement) =>
+  /absolute|fixed|left|right/.test(cascadedValue(element, 'position') + cascadedValue(element, 'float'));
+
+export function computedValue(
+  element: DomElement,
+  name: string,
+  pseudoElement: string | null = null,
+  depth = 0,
+): string {
   if (!element.connected) return '';
   // Nothing moves, so no script is left waiting for the end of an animation.
   if (/^(?:animation|transition)(?:-name|-duration|-delay)?$/.test(name)) return initialValue(name);
+  if (name === 'font-size') return `${fontSize(element, pseudoElement)}px`;
+  if (/^border(?:-top|-right|-bottom|-left)?$/.test(name))
+    return ['width', 'style', 'color']
+      .map((aspect) => computedValue(element, `${name}-${aspect}`, pseudoElement))
+      .join(' ');
   const parts = partsOf(name);
   if (parts) return joinParts(parts.map((part) => computedValue(element, part, pseudoElement)));
   const value = substitute(element, specifiedValue(element, name, pseudoElement)) || initialValue(name);
   if (name.startsWith('--')) return value;
+  if (name === 'content' && value === 'normal' && pseudoElement !== null) return 'none';
+  if (name === 'display' && value.startsWith('inline') && isOutOfFlow(element)) return value.slice(7) || 'block';
+  if (value === 'currentcolor') {
+    const source = name === 'color' ? styleParent(element) : element;
+    return source && depth < MAX_SUBSTITUTIONS
+      ? computedValue(source, 'color', null, depth + 1)
+      : initialValue('color');
+  }
   if (name.endsWith('color')) return tidyColor(NAMED[value] ?? value);
   if (name === 'font-weight') return value === 'bold' ? '700' : value === 'normal' ? '400' : value;
-  if (name === 'font-size' && value.endsWith('%')) return `${Number.parseFloat(value) * 0.16}px`;
   if (name === 'line-height' && Number(value) > 0)
     return `${Number(value) * quantity(computedValue(element, 'font-size'))}px`;
-  if (/^(?:margin|padding)-|^border.*width$/.test(name)) return `${quantity(value) || 0}px`;
-  return /\d(?:r?em|pt|v[wh])$/.test(value) && !Number.isNaN(quantity(value)) ? `${quantity(value)}px` : value;
+  const pixels = quantity(value, /\dem$/.test(value) ? fontSize(element, pseudoElement) : undefined);
+  if (/^(?:margin|padding)-|^border.*width$/.test(name)) return `${pixels || 0}px`;
+  return /\d(?:r?em|pt|v[wh])$/.test(value) && !Number.isNaN(pixels) ? `${pixels}px` : value;
 }

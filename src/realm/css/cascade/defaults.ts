@@ -39,6 +39,13 @@ export function defaultDisplay(element: DomElement): string {
   return displays.get(localName) ?? 'inline';
 }
 
+/** What the browser's sheet says of other properties that scripts ask about. */
+export function defaultValue(element: DomElement, name: string): string | undefined {
+  if (name === 'direction') return /^(?:ltr|rtl)$/i.exec(getAttribute(element, 'dir') ?? '')?.[0].toLowerCase();
+  if (name === 'white-space') return element.localName === 'pre' ? 'pre' : undefined;
+  return element.localName === 'body' && name.startsWith('margin-') ? '8px' : undefined;
+}
+
 /** Without regard to the page's style sheets. */
 export const plainDisplay = (element: DomElement): string =>
   inlineDeclarations(element).get('display')?.value ?? defaultDisplay(element);
@@ -49,22 +56,24 @@ export const INHERITED =
 const INITIAL: [RegExp, string][] = [
   [/^--/, ''],
   [/^background-color$/, 'rgba(0, 0, 0, 0)'],
+  [/^(?:border|outline).*color$/, 'currentcolor'],
+  [/-timing-function$/, 'ease'],
   [/color$|^fill$/, 'rgb(0, 0, 0)'],
   [/-(?:duration|delay)$/, '0s'],
   [/^(?:margin|padding|text-indent|word-spacing|min-)|^(?:border|outline).*-(?:width|radius)$/, '0px'],
   [
-    /^(?:width|height|top|right|bottom|left|inset|z-index|cursor|pointer-events|flex-basis|user-select|scroll-behavior|touch-action|clip|will-change)$/,
+    /^(?:width|height|top|right|bottom|left|inset|z-index|cursor|pointer-events|flex-basis|user-select|scroll-behavior|touch-action|clip|will-change|background-size|table-layout)$/,
     'auto',
   ],
-  [/^(?:overflow(?:-[xy])?|visibility|backface-visibility)$/, 'visible'],
-  [/opacity$|^(?:zoom|flex-shrink)$/, '1'],
+  [/^(?:overflow(?:-[xy])?|visibility|(?:backface|content)-visibility)$/, 'visible'],
+  [/opacity$|^(?:zoom|flex-shrink|animation-iteration-count)$/, '1'],
   [/^(?:flex-grow|order)$/, '0'],
   [
-    /^(?:content|line-height|letter-spacing|white-space|font-style|font-variant|word-break|(?:.*-)?gap|(?:align|justify)-.*|color-scheme)$/,
+    /^(?:content|line-height|letter-spacing|white-space|font-style|font-variant|word-break|(?:.*-)?gap|(?:align|justify)-.*|color-scheme|overflow-wrap|container-type|mix-blend-mode|unicode-bidi)$/,
     'normal',
   ],
   [
-    /^(?:transform|filter|float|clear|perspective|translate|rotate|scale|contain|appearance|resize|stroke|animation(?:-name)?|max-.*|text-(?:transform|decoration.*))$|-(?:style|image|shadow)$/,
+    /^(?:transform|(?:backdrop-)?filter|clip-path|grid-template-.*|float|clear|perspective|translate|rotate|scale|contain|appearance|resize|stroke|animation(?:-name)?|max-.*|text-(?:transform|decoration.*))$|-(?:style|image|shadow)$/,
     'none',
   ],
 ];
@@ -85,6 +94,13 @@ const SINGLE: Record<string, string | undefined> = {
   'vertical-align': 'baseline',
   'writing-mode': 'horizontal-tb',
   'list-style-type': 'disc',
+  'transform-origin': '50% 50%',
+  'text-overflow': 'clip',
+  'background-position': '0% 0%',
+  'background-repeat': 'repeat',
+  'border-collapse': 'separate',
+  'object-fit': 'fill',
+  'tab-size': '8',
 };
 
 export const initialValue = (name: string): string =>

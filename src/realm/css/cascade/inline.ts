@@ -11,7 +11,8 @@ const parsed = attachment(() => ({ text: '', declarations: new Map() as Declarat
 export function editableDeclarations(element: DomElement): Declarations {
   const state = parsed(element);
   const text = getAttribute(element, 'style') ?? '';
-  if (text !== state.text) Object.assign(state, { text, declarations: parseDeclarations(text) });
+  if (text !== state.text)
+    Object.assign(state, { text, declarations: parseDeclarations(text, element.document.quirks) });
   return state.declarations;
 }
 

@@ -9,11 +9,13 @@ import { matchesSelector, type Selector } from '../selectors/match.ts';
 import { parseSelectors } from '../selectors/parse.ts';
 import { matchesMedia } from '../syntax/conditions.ts';
 import { splitOnCommas } from '../syntax/scan.ts';
-import { activeRules, adopted, type Rule, Sheet, sheetsIn } from './sheets.ts';
+import { activeRules } from './active.ts';
+import { adopted, type Rule, Sheet, sheetsIn } from './sheets.ts';
 
 interface Entry {
   rule: Rule;
   order: number;
+  layer: number;
   text: string;
   /** Parsed when an element first has its name. Null if invalid. */
   selector?: Selector | null;
@@ -22,6 +24,7 @@ interface Entry {
 export interface Match {
   rule: Rule;
   pseudoElement: string | null;
+  layer: number;
   rank: number;
 }
 
@@ -42,10 +45,10 @@ function indexOf(sheet: Sheet): Index {
   const known = indexes.get(sheet);
   if (known?.version === sheet.version) return known.index;
   const index: Index = new Map();
-  activeRules(sheet.rules).forEach((rule, order) => {
-    for (const text of rule.prelude.includes(',') ? splitOnCommas(rule.prelude) : [rule.prelude]) {
+  activeRules(sheet.rules).forEach(({ rule, selectors, layer }, order) => {
+    for (const text of selectors.includes(',') ? splitOnCommas(selectors) : [selectors]) {
       const key = keyOf(text);
-      const entry = { rule, order, text };
+      const entry = { rule, order, layer, text };
       if (!index.get(key)?.push(entry)) index.set(key, [entry]);
     }
   });
@@ -67,7 +70,7 @@ function matchesIn(root: DomNode, element: DomElement, keys: string[]): Match[] 
     for (const key of keys) {
       for (const entry of index.get(key) ?? []) {
         if (entry.selector === undefined) entry.selector = parseSelectors(entry.text)?.[0] ?? null;
-        const { selector, rule, order } = entry;
+        const { selector, rule, order, layer } = entry;
         if (
           !selector ||
           (root === element.shadow && !selector.subject.isHost) ||
@@ -76,13 +79,14 @@ function matchesIn(root: DomNode, element: DomElement, keys: string[]): Match[] 
           continue;
         found.push({
           rule,
+          layer,
           pseudoElement: selector.pseudoElement,
           rank: (selector.specificity * 2 ** 10 + position) * 2 ** 18 + order,
         });
       }
     }
   });
-  return found.sort((a, b) => a.rank - b.rank);
+  return found.sort((a, b) => a.layer - b.layer || a.rank - b.rank);
 }
 
 function findMatches(element: DomElement): Match[] {

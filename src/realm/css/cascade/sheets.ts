@@ -4,12 +4,8 @@ import { getAttribute } from '../../dom/tree/attributes.ts';
 import { attachment, type DomElement, type DomNode } from '../../dom/tree/nodes.ts';
 import { stateChanged } from '../../dom/tree/versions.ts';
 import { rootOf, treeOrder } from '../../dom/tree/walk.ts';
-import { isSupported, matchesMedia } from '../syntax/conditions.ts';
 import { type Declarations, parseDeclarations } from '../syntax/declarations.ts';
 import { type Statement, splitStatements } from '../syntax/scan.ts';
-
-/** How deep groups of rules and imports are followed. */
-const MAX_RULE_DEPTH = 8;
 
 export class Rule {
   prelude: string;
@@ -42,7 +38,7 @@ export class Rule {
   }
 
   get declarations(): Declarations {
-    this.#declarations ??= parseDeclarations(this.body ?? '');
+    this.#declarations ??= parseDeclarations(this.body ?? '', this.sheet.owner?.document.quirks);
     return this.#declarations;
   }
 
@@ -106,24 +102,6 @@ export class Sheet {
     this.version++;
     stateChanged();
   }
-}
-
-/** The style rules that apply to the window, in order. */
-export function activeRules(rules: Rule[], depth = 0): Rule[] {
-  if (depth > MAX_RULE_DEPTH) return [];
-  return rules.flatMap((rule) => {
-    const { keyword } = rule;
-    if (keyword === '') return rule;
-    if (keyword === 'import')
-      return matchesMedia(rule.target[1]) ? activeRules(rule.imported.rules, depth + MAX_RULE_DEPTH / 2) : [];
-    const applies =
-      keyword === 'media'
-        ? matchesMedia(rule.condition)
-        : keyword === 'supports'
-          ? isSupported(rule.condition)
-          : keyword === 'layer';
-    return applies ? activeRules(rule.rules, depth + 1) : [];
-  });
 }
 
 const owned = new Map<DomElement, Sheet>();

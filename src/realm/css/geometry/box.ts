@@ -86,3 +86,17 @@ export function heightOf(element: DomElement): number {
   const natural = Math.max(contentHeight(element) || LINE_HEIGHT, length(element, 'min-height', VIEWPORT.height) || 0);
   return Number.isNaN(most) ? natural : Math.min(natural, most);
 }
+
+/** The padding or the borders on both ends of a side. */
+export function edges(element: DomElement, side: Side, pattern: 'padding-*' | 'border-*-width'): number {
+  const ends = side === 'width' ? ['left', 'right'] : ['top', 'bottom'];
+  return ends.reduce((sum, end) => sum + (quantity(computedValue(element, pattern.replace('*', end))) || 0), 0);
+}
+
+/** The border box. Padding and borders add only to a size that was given: an estimate stands for the whole. */
+export function outerSize(element: DomElement, side: Side): number {
+  if (!isShown(element)) return 0;
+  const size = (side === 'width' ? widthOf : heightOf)(element);
+  if (!/\d/.test(cascadedValue(element, side)) || computedValue(element, 'box-sizing') === 'border-box') return size;
+  return size + edges(element, side, 'padding-*') + edges(element, side, 'border-*-width');
+}

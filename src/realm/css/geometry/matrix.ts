@@ -72,6 +72,13 @@ define('DOMMatrix', () => ({
           self(this)[key] = Number(value);
         },
       );
+    for (const cell of '13 14 23 24 31 32 33 34 43 44'.split(' '))
+      accessor(
+        prototype,
+        `m${cell}`,
+        () => Number(cell[0] === cell[1]),
+        () => {},
+      );
     for (const [name, step] of Object.entries({ ...STEPS, multiply: matrixOf })) {
       method(prototype, name, function (...values: number[]) {
         return makeMatrix(multiply(self(this), step(...(values as [number]))));

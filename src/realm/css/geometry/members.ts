@@ -6,8 +6,8 @@ import { fire } from '../../events/dispatch.ts';
 import { own } from '../../idl/binding.ts';
 import { dictionary } from '../../idl/plain.ts';
 import { computedValue, styleParent } from '../cascade/computed.ts';
-import { VIEWPORT } from '../syntax/conditions.ts';
-import { contentHeight, heightOf, isShown, widthOf } from './box.ts';
+import { quantity, VIEWPORT } from '../syntax/conditions.ts';
+import { contentHeight, edges, isShown, outerSize } from './box.ts';
 import { makeRect, makeRectList } from './rect.ts';
 
 const self = own<DomElement>;
@@ -37,10 +37,16 @@ function scroll(element: DomElement, [x, y]: unknown[], relative = false): void 
   }
 }
 
-export const boundsOf = (element: DomElement): object => makeRect(widthOf(element), heightOf(element));
+export const boundsOf = (element: DomElement): object =>
+  makeRect(outerSize(element, 'width'), outerSize(element, 'height'));
 
-const clientHeight = (element: DomElement) => (isViewport(element) ? VIEWPORT.height : Math.round(heightOf(element)));
-const clientWidth = (element: DomElement) => (isViewport(element) ? VIEWPORT.width : Math.round(widthOf(element)));
+const clientSize = (element: DomElement, side: 'width' | 'height') =>
+  isViewport(element)
+    ? VIEWPORT[side]
+    : Math.max(Math.round(outerSize(element, side) - edges(element, side, 'border-*-width')), 0);
+
+const border = (element: DomElement, end: string) =>
+  Math.round(quantity(computedValue(element, `border-${end}-width`)) || 0);
 
 export const geometryMembers = {
   getBoundingClientRect() {
@@ -53,22 +59,22 @@ export const geometryMembers = {
     return isShown(self(this));
   },
   get clientTop() {
-    return 0;
+    return border(self(this), 'top');
   },
   get clientLeft() {
-    return 0;
+    return border(self(this), 'left');
   },
   get clientWidth() {
-    return clientWidth(self(this));
+    return clientSize(self(this), 'width');
   },
   get clientHeight() {
-    return clientHeight(self(this));
+    return clientSize(self(this), 'height');
   },
   get scrollWidth() {
-    return clientWidth(self(this));
+    return clientSize(self(this), 'width');
   },
   get scrollHeight() {
-    return Math.max(clientHeight(self(this)), Math.round(contentHeight(self(this))));
+    return Math.max(clientSize(self(this), 'height'), Math.round(contentHeight(self(this))));
   },
   get scrollTop() {
     return positionOf(self(this)).top;
@@ -114,9 +120,9 @@ export const offsetMembers = {
     return 0;
   },
   get offsetWidth() {
-    return Math.round(widthOf(self(this)));
+    return Math.round(outerSize(self(this), 'width'));
   },
   get offsetHeight() {
-    return Math.round(heightOf(self(this)));
+    return Math.round(outerSize(self(this), 'height'));
   },
 };

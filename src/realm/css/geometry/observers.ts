@@ -12,10 +12,12 @@ import { boundsOf } from './members.ts';
 import { makeRect } from './rect.ts';
 
 const FRAME_MS = 16;
+/** A feed that loads more whenever its end shows would never stop. After this many arrivals it takes a scroll. */
+const ROUNDS_ON_SCREEN = 10;
 
 interface Kind {
   /** An element is reported whenever this changes. */
-  stateOf(element: DomElement): string;
+  stateOf(element: DomElement, reported: string | undefined): string;
   entry(element: DomElement, state: string): object;
 }
 
@@ -33,15 +35,18 @@ let isScheduled = false;
 let checkedVersion = -1;
 /** While it is set, nothing is on screen. */
 let isScrolledAway = false;
+let roundsLeft = ROUNDS_ON_SCREEN;
 
 function report(): void {
   isScheduled = false;
   checkedVersion = versions.styles + versions.content;
+  let hasArrival = false;
   for (const observer of [...observers]) {
     const { kind, targets, callback, object } = observer;
     const entries: object[] = [];
     for (const [element, reported] of targets) {
-      const state = kind.stateOf(element);
+      const state = kind.stateOf(element, reported);
+      if (state === 'in' && reported !== 'in') hasArrival = true;
       if (state !== reported) entries.push(kind.entry(element, state));
       targets.set(element, state);
     }
@@ -52,6 +57,7 @@ function report(): void {
       environment.reportError(error);
     }
   }
+  if (hasArrival) roundsLeft--;
 }
 
 function scheduleReport(): void {
@@ -59,7 +65,7 @@ function scheduleReport(): void {
   isScheduled = true;
 }
 
-/** To be called after each task. */
+/** To be called between tasks. */
 export function updateObservers(): void {
   if (observers.size > 0 && checkedVersion !== versions.styles + versions.content) scheduleReport();
 }
@@ -69,8 +75,12 @@ export function revisitObserved(): void {
   isScrolledAway = true;
   report();
   isScrolledAway = false;
+  roundsLeft = 1;
   report();
 }
+
+export const watchesIntersections = (): boolean =>
+  [...observers].some(({ kind, targets }) => kind === INTERSECTION && targets.size > 0);
 
 const observerOf = (kind: Kind, members: object = {}): Definition => ({
   construct([callback, options], prototype) {
@@ -104,7 +114,8 @@ const observerOf = (kind: Kind, members: object = {}): Definition => ({
 });
 
 const INTERSECTION: Kind = {
-  stateOf: (element) => (element.connected && !isScrolledAway ? 'in' : 'out'),
+  stateOf: (element, reported) =>
+    element.connected && !isScrolledAway && (reported === 'in' || roundsLeft > 0) ? 'in' : 'out',
   entry: (element, state) =>
     instantiate('IntersectionObserverEntry', {
       ...{
@@ -140,7 +151,10 @@ define('IntersectionObserver', () =>
       return optionsOf(this).rootMargin ?? '0px 0px 0px 0px';
     },
     get thresholds() {
-      return [optionsOf(this).threshold ?? 0].flat();
+      return [optionsOf(this).threshold ?? 0]
+        .flat()
+        .map(Number)
+        .sort((a, b) => a - b);
     },
     takeRecords: () => [],
   }),

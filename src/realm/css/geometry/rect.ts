@@ -24,8 +24,8 @@ const toPoint = ([x = 0, y = 0, z = 0, w = 1]: unknown[]): Point => ({
   w: Number(w),
 });
 
-export const makeRect = (width: number, height: number): object =>
-  instantiate('DOMRect', { x: 0, y: 0, width, height });
+export const makeRect = (width: number, height: number, x = 0, y = 0): object =>
+  instantiate('DOMRect', { x, y, width, height });
 export const makeRectList = (rects: object[]): object => staticList('DOMRectList', rects, itself);
 export const makePoint = (...values: number[]): object => instantiate('DOMPoint', toPoint(values));
 

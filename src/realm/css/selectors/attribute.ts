@@ -1,7 +1,7 @@
 // https://drafts.csswg.org/selectors/#attribute-selectors
 import { getAttribute } from '../../dom/tree/attributes.ts';
 import { attributeLocalName } from '../../dom/tree/names.ts';
-import { isInHtml } from '../../dom/tree/nodes.ts';
+import { type DomElement, isInHtml, SVG_NS } from '../../dom/tree/nodes.ts';
 import { hasToken, type Test } from './match.ts';
 
 /** HTML compares these attributes' values without regard to case. */
@@ -27,6 +27,12 @@ function satisfies(actual: string, operator: string, wanted: string): boolean {
   }
 }
 
+/** In an HTML document, SVG's names such as `viewBox` match in any case too. */
+const foreignAttribute = (element: DomElement, lowerName: string) =>
+  element.namespace === SVG_NS && element.document.isHtml
+    ? element.attributes.find(({ name }) => name.toLowerCase() === lowerName)?.value
+    : undefined;
+
 export function attributeTest(
   name: string,
   anyNamespace: boolean,
@@ -41,7 +47,7 @@ export function attributeTest(
     const wanted = name !== lowerName && isInHtml(element) ? lowerName : name;
     const actual = anyNamespace
       ? element.attributes.find((each) => attributeLocalName(each) === wanted)?.value
-      : getAttribute(element, wanted);
+      : (getAttribute(element, wanted) ?? foreignAttribute(element, lowerName));
     if (actual == null) return false;
     return flag === 'i' || (caseless && isInHtml(element))
       ? satisfies(actual.toLowerCase(), operator, lowerValue)

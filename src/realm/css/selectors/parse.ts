@@ -1,5 +1,6 @@
 // https://drafts.csswg.org/selectors/#grammar
-import { type DomElement, hostOf } from '../../dom/tree/nodes.ts';
+import { customStates } from '../../dom/custom/reactions.ts';
+import { type DomElement, hostOf, peek } from '../../dom/tree/nodes.ts';
 import { firstDescendant, rootOf } from '../../dom/tree/walk.ts';
 import { unescapeCss } from '../syntax/identifiers.ts';
 import { findOutside, splitOnCommas, withoutComments } from '../syntax/scan.ts';
@@ -99,7 +100,7 @@ function functionalTest(reader: Reader, name: string, argument: string): Test | 
   if (!/^[\w-]+$/.test(word)) return undefined;
   if (name === 'lang') return (element) => `${inherited(element, 'lang')}-`.startsWith(`${word}-`);
   if (name === 'dir') return (element) => (inherited(element, 'dir') === 'rtl' ? 'rtl' : 'ltr') === word;
-  return name === 'state' ? never : undefined;
+  return name === 'state' ? (element) => !!peek(element, customStates)?.has(argument) : undefined;
 }
 
 const isScopeHost: Test = (element, scope) => scope !== null && hostOf(rootOf(scope)) === element;

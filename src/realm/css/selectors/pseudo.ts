@@ -1,18 +1,21 @@
 // Pseudo-classes.
+
 import { isCustomName } from '../../dom/custom/reactions.ts';
 import { getAttribute, hasAttribute } from '../../dom/tree/attributes.ts';
 import { DOCUMENT, type DomElement, HTML_NS, isElement, isTag, isText } from '../../dom/tree/nodes.ts';
 import { childrenOf, containsDeep, elementBackFrom, elementFrom, parentOrHost } from '../../dom/tree/walk.ts';
+import { controlsOf, formOwner } from '../../html/forms/owner.ts';
 import {
   canBeDisabled,
   controlState,
+  controlType,
   controlValue,
   inputType,
   isChecked,
   isDisabled,
   isSelected,
 } from '../../html/forms/state.ts';
-import { canValidate, isValid } from '../../html/forms/validity.ts';
+import { canValidate, isOutOfRange, isValid } from '../../html/forms/validity.ts';
 import { openState } from '../../html/interactive.ts';
 import type { Test } from './match.ts';
 import { childrenOfType } from './position.ts';
@@ -30,6 +33,13 @@ const isWritable: Test = (element) =>
   isField(element)
     ? !hasAttribute(element, 'readonly') && !isDisabled(element) && !isToggle(element)
     : (inherited(element, 'contenteditable') ?? 'false') !== 'false';
+const submits = (control: DomElement) => /^(?:submit|image)$/.test(controlType(control));
+function isDefaultButton(element: DomElement): boolean {
+  const form = submits(element) && formOwner(element);
+  return !!form && controlsOf(form).find(submits) === element;
+}
+const hasRange = (element: DomElement) =>
+  controlType(element) === 'number' && (hasAttribute(element, 'min') || hasAttribute(element, 'max'));
 const takesInput = (element: DomElement) => isField(element) || isTag(element, 'select');
 
 /** An attribute's value on the element or the nearest ancestor that has it. */
@@ -63,7 +73,11 @@ const TESTS: Record<string, Test> = {
   default: (element) =>
     isToggle(element)
       ? hasAttribute(element, 'checked')
-      : isTag(element, 'option') && hasAttribute(element, 'selected'),
+      : isTag(element, 'option')
+        ? hasAttribute(element, 'selected')
+        : isDefaultButton(element),
+  'in-range': (element) => hasRange(element) && !isOutOfRange(element),
+  'out-of-range': (element) => hasRange(element) && isOutOfRange(element),
   indeterminate: (element) => isToggle(element) && controlState(element).indeterminate,
   disabled: isDisabled,
   enabled: (element) => canBeDisabled(element) && !isDisabled(element),
@@ -86,7 +100,7 @@ const TESTS: Record<string, Test> = {
 
 /** Valid, but true only after something that a visitor does. */
 const NEVER =
-  /^(?:hover|active|visited|(?:-webkit-)?autofill|fullscreen|-webkit-full-screen|picture-in-picture|user-(?:in)?valid|in-range|out-of-range|past|future)$/;
+  /^(?:hover|active|visited|(?:-webkit-)?autofill|fullscreen|-webkit-full-screen|picture-in-picture|user-(?:in)?valid|past|future)$/;
 
 export const never: Test = () => false;
 

@@ -13,7 +13,7 @@ export type Declarations = Map<string, Declaration>;
 
 const IMPORTANT = /!\s*important$/i;
 
-export function parseDeclarations(text: string): Declarations {
+export function parseDeclarations(text: string, quirks = false): Declarations {
   const declarations: Declarations = new Map();
   for (const { prelude, body } of splitStatements(text)) {
     const colon = prelude.indexOf(':');
@@ -26,6 +26,7 @@ export function parseDeclarations(text: string): Declarations {
         .slice(colon + 1)
         .replace(IMPORTANT, '')
         .trim(),
+      quirks,
     );
     if (value === null || (!important && declarations.get(name)?.important)) continue;
     declarations.delete(name);
@@ -62,10 +63,26 @@ export function declaredValue(declarations: Declarations, name: string): string 
   return declaration.name === name ? declaration.value : extractLonghand(name, declaration.name, declaration.value);
 }
 
+/** Replaces the shorthand that gives one side with its longhands, so that this one can be removed. */
+function takeApart(declarations: Declarations, longhand: string): void {
+  const shorthand = deciding(declarations, longhand);
+  const parts = shorthand && shorthand.name !== longhand && partsOf(shorthand.name);
+  if (!parts) return;
+  for (const name of parts) declarations.set(name, { ...shorthand, name, value: declaredValue(declarations, name) });
+  declarations.delete(shorthand.name);
+}
+
 /** Sets a property, or removes it if the value is empty. Returns whether anything changed. */
-export function declare(declarations: Declarations, name: string, text: string, important: boolean): boolean {
-  const value = text === '' ? '' : tidyValue(name, text);
+export function declare(
+  declarations: Declarations,
+  name: string,
+  text: string,
+  important: boolean,
+  quirks = false,
+): boolean {
+  const value = text === '' ? '' : tidyValue(name, text, quirks);
   if (value === null) return false;
+  if (value === '') takeApart(declarations, name);
   const { size } = declarations;
   for (const other of declarations.keys()) if (isShorthandOf(name, other)) declarations.delete(other);
   const old = declarations.get(name);

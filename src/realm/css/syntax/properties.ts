@@ -35,12 +35,14 @@ const KNOWN =
   ' transform-box transform-origin transform-style transition transition-behavior transition-delay transition-duration' +
   ' transition-property transition-timing-function translate unicode-bidi unicode-range user-drag user-select' +
   ' vector-effect vertical-align view-transition-name visibility white-space widows width will-change word-break' +
-  ' word-spacing word-wrap writing-mode x y z-index zoom ';
+  ' scroll-timeline text-security text-wrap-mode word-spacing word-wrap writing-mode x y z-index zoom ';
 
 const SIDE = '(?:-(?:top|right|bottom|left|(?:inline|block)(?:-start|-end)?))?';
 const BY_SIDE = `^(?:(?:(?:scroll-)?(?:margin|padding)|inset)${SIDE}|border${SIDE}(?:-width|-style|-color)?|border-(?:top|bottom|start|end)-(?:left|right|start|end)-radius)$`;
 const PREFIXABLE =
   /^-webkit-(?=align|animation|appearance|back|border-.*radius|box|clip-path|column|filter|flex|font-s|justify|line-clamp|mask|opacity|order|perspective|tap|text-[fs]|trans|user)/;
+
+export const knownProperties = (): string[] => KNOWN.trim().split(' ');
 
 const names = new Map<string, string | null>();
 
@@ -57,7 +59,8 @@ export function propertyNamed(key: string): string | null {
             .toLowerCase();
     const plain = dashed.replace(PREFIXABLE, '');
     const isKnown = /^[a-z-]+$/.test(plain) && (KNOWN.includes(` ${plain} `) || new RegExp(BY_SIDE).test(plain));
-    const keepsPrefix = /^(?:box-[adfop]|font-smoothing|line-clamp|tap|text-fill|text-stroke|user-drag)/.test(plain);
+    const keepsPrefix =
+      /^(?:box-[adfop]|font-smoothing|line-clamp|tap|text-fill|text-security|text-stroke|user-drag)/.test(plain);
     name = !isKnown ? null : keepsPrefix ? dashed : plain;
     names.set(key, name);
   }

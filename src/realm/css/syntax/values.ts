@@ -18,10 +18,10 @@ const KEYWORDS: Record<string, RegExp | undefined> = {
 
 export const isGlobalKeyword = (value: string): boolean => /^(?:inherit|initial|unset|revert(?:-layer)?)$/.test(value);
 
-function tidyLength(part: string): string | null {
+function tidyLength(part: string, quirks: boolean): string | null {
   if (part.includes('(') || LENGTH_KEYWORD.test(part)) return part;
   const [, number, unit] = DIMENSION.exec(part) ?? [];
-  if (number === undefined || (unit === undefined && +number !== 0)) return null;
+  if (number === undefined || (unit === undefined && +number !== 0 && !quirks)) return null;
   return `${+(+number).toPrecision(6)}${unit ?? 'px'}`;
 }
 
@@ -42,17 +42,18 @@ export function tidyColor(value: string): string {
   return (channels[3] ?? 1) >= 1 ? `rgb(${channels.slice(0, 3).join(', ')})` : `rgba(${channels.join(', ')})`;
 }
 
-/** The value as a browser would give it back, or null if a browser would refuse it. */
-export function tidyValue(property: string, value: string): string | null {
+/** The value as a browser would give it back, or null if it would refuse it. With `quirks`, a bare number is pixels. */
+export function tidyValue(property: string, value: string, quirks: boolean): string | null {
   if (value.includes(';') && findOutside(value, 0, ';') < value.length) return null;
-  if (property[1] === '-' || value.includes('var(')) return value;
+  if (property.startsWith('--') || value.includes('var(')) return value;
   const lower = value.toLowerCase();
   if (isGlobalKeyword(lower)) return lower;
   if (value === '' || value === 'undefined' || value === 'NaN' || /!\s*important$/.test(lower)) return null;
   const keywords = KEYWORDS[property];
   if (keywords) return keywords.test(lower) ? lower : null;
   if (TAKES_LENGTHS.test(property)) {
-    const parts = splitOnSpaces(lower.replace(/\s*\/\s*/g, ' / ')).map(tidyLength);
+    const parts = splitOnSpaces(lower.replace(/\s*\/\s*/g, ' / ')).map((part) => tidyLength(part, quirks));
+    if (/^-[\d.]/.test(lower) && /width|height|padding/.test(property)) return null;
     return parts.includes(null) ? null : parts.join(' ');
   }
   if (/^[+-]?\d*\.?\d+$/.test(value) && !/^(?:border|outline)/.test(property)) return `${+value}`;

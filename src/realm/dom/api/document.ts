@@ -1,26 +1,28 @@
 // The Document interface as the DOM standard has it. HTML's additions are mixed in.
+
 import { styleRootMembers } from '../../css/api/sheet.ts';
 import { GLOBAL_HANDLERS } from '../../events/handler-types.ts';
 import { createEvent } from '../../events/kinds.ts';
 import { defineHandlers } from '../../events/listeners.ts';
-import { addDocumentCollections, htmlDocumentMembers } from '../../html/document.ts';
+import { htmlDocumentMembers } from '../../html/document.ts';
+import { addDocumentCollections } from '../../html/document-lists.ts';
 import { focusRootMembers } from '../../html/focus.ts';
 import { own } from '../../idl/binding.ts';
 import { fail } from '../../idl/exception.ts';
 import { define, instantiate, mix } from '../../idl/interface.ts';
 import { dictionary } from '../../idl/plain.ts';
 import { definitionsByType, runReactions, tryUpgrade } from '../custom/reactions.ts';
+import { parseDocument } from '../markup/parse.ts';
 import { makeRange, wrapRange } from '../ranges/range.ts';
 import { DomAttr } from '../tree/attr.ts';
 import { cloneNode } from '../tree/clone.ts';
-import { adoptNode, insertNode } from '../tree/mutate.ts';
+import { adoptNode } from '../tree/mutate.ts';
 import { asciiLower, namespaceArgument, splitName, validAttributeName, validElementName } from '../tree/names.ts';
 import {
   CDATA,
   COMMENT,
   DOCTYPE,
   DOCUMENT,
-  DomDoctype,
   DomDocument,
   DomElement,
   DomFragment,
@@ -29,13 +31,13 @@ import {
   DomText,
   HTML_NS,
   hostOf,
-  SVG_NS,
 } from '../tree/nodes.ts';
 import { childrenOf, elementFrom } from '../tree/walk.ts';
 import { makeObject, nodeArgument, wrap } from '../wrap.ts';
 import { xpathMembers } from '../xpath/api.ts';
 import { kept, searchMembers } from './collections.ts';
 import { hideFromHandlers, idMembers, parentMembers } from './family.ts';
+import { elementInNamespace } from './implementation.ts';
 import { traversalMembers } from './traversal.ts';
 
 const self = own<DomDocument>;
@@ -49,14 +51,6 @@ function finishElement(element: DomElement, options: unknown): object | null {
   return wrap(element);
 }
 
-function elementInNamespace(document: DomDocument, uri: unknown, name: unknown): DomElement {
-  const namespace = namespaceArgument(uri);
-  const { prefix, localName } = splitName(namespace, `${name}`, validElementName);
-  const element = new DomElement(document, localName, namespace);
-  element.prefix = prefix;
-  return element;
-}
-
 function movable(value: unknown): DomNode {
   const node = nodeArgument(value);
   return node.type === DOCUMENT || hostOf(node)
@@ -68,6 +62,7 @@ define('Document', () => ({
   parent: 'Node',
   construct: (_, prototype) => makeObject(new DomDocument('application/xml'), prototype),
   mixins: [parentMembers, idMembers, searchMembers, traversalMembers, xpathMembers, styleRootMembers, focusRootMembers],
+  statics: { parseHTMLUnsafe: (markup: unknown) => wrap(parseDocument(`${markup}`, 'text/html')) },
   finish(prototype) {
     mix(prototype, htmlDocumentMembers);
     addDocumentCollections(prototype);
@@ -156,35 +151,3 @@ define('Document', () => ({
 
 define('HTMLDocument', () => ({ parent: 'Document' }));
 define('XMLDocument', () => ({ parent: 'Document' }));
-
-define('DOMImplementation', () => ({
-  members: {
-    hasFeature: () => true,
-    createDocumentType(name: unknown, publicId: unknown, systemId: unknown) {
-      return wrap(
-        new DomDoctype(own<{ document: DomDocument }>(this).document, `${name}`, `${publicId}`, `${systemId}`),
-      );
-    },
-    createDocument(namespace: unknown, name: unknown, doctype?: unknown) {
-      const type =
-        namespace === HTML_NS ? 'application/xhtml+xml' : namespace === SVG_NS ? 'image/svg+xml' : 'application/xml';
-      const document = new DomDocument(type);
-      if (doctype != null) insertNode(document, nodeArgument(doctype));
-      if (name !== null && name !== '') insertNode(document, elementInNamespace(document, namespace, name));
-      return wrap(document);
-    },
-    createHTMLDocument(title?: unknown) {
-      const document = new DomDocument();
-      const add = (parent: DomNode, name: string) => {
-        insertNode(parent, new DomElement(document, name, HTML_NS));
-        return parent.last as DomNode;
-      };
-      insertNode(document, new DomDoctype(document, 'html'));
-      const html = add(document, 'html');
-      const head = add(html, 'head');
-      if (title !== undefined) insertNode(add(head, 'title'), new DomText(document, `${title}`));
-      add(html, 'body');
-      return wrap(document);
-    },
-  },
-}));

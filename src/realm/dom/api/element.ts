@@ -1,14 +1,15 @@
 import { animationMembers } from '../../css/api/animation.ts';
 import { geometryMembers } from '../../css/geometry/members.ts';
 import { closest, matches } from '../../css/selectors/query.ts';
+import { reflectAria } from '../../html/aria.ts';
 import { own } from '../../idl/binding.ts';
 import { fail } from '../../idl/exception.ts';
-import { accessor, define } from '../../idl/interface.ts';
+import { define } from '../../idl/interface.ts';
 import { dictionary, stringOrEmpty } from '../../idl/plain.ts';
 import { toHtml } from '../markup/html.ts';
 import { contextIn, parseFragment, setInnerMarkup, setMarkupWithShadows, setOuterMarkup } from '../markup/parse.ts';
 import { innerMarkup, serialize } from '../markup/xml.ts';
-import { getAttribute, removeAttribute, setAttribute } from '../tree/attributes.ts';
+import { getAttribute, setAttribute } from '../tree/attributes.ts';
 import { insertNode } from '../tree/mutate.ts';
 import { DOCUMENT, type DomElement, type DomNode, DomText } from '../tree/nodes.ts';
 import { attachShadow } from '../tree/shadow.ts';
@@ -64,26 +65,6 @@ export const markupMembers = {
     );
   },
 };
-
-const ARIA =
-  'role ariaBusy ariaChecked ariaControls ariaCurrent ariaDisabled ariaExpanded ariaHasPopup ariaHidden ariaLabel ariaLevel ariaLive ariaModal ariaPressed ariaSelected ariaValueNow';
-
-function reflectAria(prototype: object): void {
-  for (const property of ARIA.split(' ')) {
-    const name = property.replace('aria', 'aria-').toLowerCase();
-    accessor(
-      prototype,
-      property,
-      function () {
-        return getAttribute(self(this), name);
-      },
-      function (value) {
-        if (value == null) removeAttribute(self(this), name);
-        else setAttribute(self(this), name, `${value}`);
-      },
-    );
-  }
-}
 
 define('Element', () => ({
   parent: 'Node',

@@ -7,7 +7,7 @@ import { DomFragment, type DomNode, DomText } from '../tree/nodes.ts';
 import { assignedSlot } from '../tree/slots.ts';
 import { checkInsertion, insertChecked } from '../tree/validity.ts';
 import { childElements, elementBackFrom, elementFrom, rootOf } from '../tree/walk.ts';
-import { nodeOf, staticNodeList, wrap } from '../wrap.ts';
+import { nodeArgument, nodeOf, staticNodeList, wrap } from '../wrap.ts';
 import { collection } from './collections.ts';
 
 const self = own<DomNode>;
@@ -51,6 +51,9 @@ export const parentMembers = {
     const node = intoOneNode(values, parent);
     checkInsertion(parent, node, null);
     replaceChildren(parent, node);
+  },
+  moveBefore(node: unknown, child: unknown) {
+    insertChecked(self(this), nodeArgument(node), child == null ? null : nodeArgument(child));
   },
   querySelector(selector: unknown) {
     return wrap(selectFirst(self(this), `${selector}`));

@@ -3,8 +3,7 @@ import { fail } from '../../idl/exception.ts';
 import { define } from '../../idl/interface.ts';
 import { List, liveList } from '../../idl/list.ts';
 import { dictionary } from '../../idl/plain.ts';
-import { type DomAttr, ownerOf, setAttrValue } from '../tree/attr.ts';
-import { getAttribute } from '../tree/attributes.ts';
+import { type DomAttr, setAttrValue } from '../tree/attr.ts';
 import { baseUrl } from '../tree/base-url.ts';
 import { cloneNode, isEqual } from '../tree/clone.ts';
 import { removeNode, replaceNode, replaceWithText } from '../tree/mutate.ts';
@@ -23,23 +22,13 @@ import {
   hostOf,
   INSTRUCTION,
   isCharacterData,
-  isElement,
   isInHtml,
   qualifiedName,
-  XML_NS,
 } from '../tree/nodes.ts';
+import { comparePosition, lookupNamespace, lookupPrefix } from '../tree/position.ts';
 import { normalize, setData } from '../tree/text.ts';
 import { checkInsertion, insertChecked } from '../tree/validity.ts';
-import {
-  childrenOf,
-  contains,
-  elementFrom,
-  lineage,
-  parentElement,
-  rootOf,
-  textContent,
-  treeOrder,
-} from '../tree/walk.ts';
+import { childrenOf, contains, parentElement, rootOf, textContent } from '../tree/walk.ts';
 import { nodeArgument, nodeOf, wrap } from '../wrap.ts';
 
 const self = own<DomNode>;
@@ -80,37 +69,6 @@ function setNodeValue(node: DomNode, value: string): void {
 }
 
 const childNodes = attachment((node: DomNode) => liveList('NodeList', new List(() => childrenOf(node), wrap)));
-
-let rootsRanked = 0;
-/** An arbitrary but lasting order among separate trees. */
-const rankOf = attachment((_: DomNode) => rootsRanked++);
-
-const holderOf = (node: DomNode) => (node.type === ATTRIBUTE ? (ownerOf(node as DomAttr) ?? node) : node);
-
-export function comparePosition(reference: DomNode, other: DomNode): number {
-  if (reference === other) return 0;
-  const [a, b] = [holderOf(reference), holderOf(other)];
-  if (rootOf(a) !== rootOf(b)) return rankOf(rootOf(b)) < rankOf(rootOf(a)) ? 35 : 37;
-  if (b === other && contains(b, a)) return 10;
-  if (a === reference && contains(a, b)) return 20;
-  return treeOrder(b, a) < 0 ? 2 : 4;
-}
-
-/** The element and its ancestors, nearest first, for looking namespaces up. */
-const scopesOf = (node: DomNode) =>
-  lineage((node.type === DOCUMENT && elementFrom(node.first)) || holderOf(node))
-    .filter(isElement)
-    .reverse();
-
-export function lookupNamespace(node: DomNode, prefix: string | null): string | null {
-  for (const element of scopesOf(node)) {
-    if (prefix === 'xml') return XML_NS;
-    if (element.namespace !== null && element.prefix === prefix) return element.namespace;
-    const declared = getAttribute(element, prefix === null ? 'xmlns' : `xmlns:${prefix}`);
-    if (declared !== null) return declared || null;
-  }
-  return null;
-}
 
 define('Node', () => ({
   parent: 'EventTarget',
@@ -220,14 +178,7 @@ define('Node', () => ({
       return lookupNamespace(self(this), null) === namespaceArgument(namespace);
     },
     lookupPrefix(namespace: unknown) {
-      for (const element of scopesOf(self(this))) {
-        if (element.prefix !== null && element.namespace === namespace) return element.prefix;
-        const declaration = element.attributes.find(
-          ({ name, value }) => name.startsWith('xmlns:') && value === namespace,
-        );
-        if (declaration) return declaration.name.slice(6);
-      }
-      return null;
+      return lookupPrefix(self(this), namespace);
     },
     appendChild(node: unknown) {
       insertChecked(self(this), nodeArgument(node), null);

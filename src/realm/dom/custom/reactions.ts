@@ -142,3 +142,6 @@ export function runReactions(): void {
     }
   }
 }
+
+/** What `:state()` matches. */
+export const customStates = attachment(() => new Set<string>());

@@ -67,7 +67,7 @@ export function setOuterMarkup(element: DomElement, markup: string): void {
 /** The document of the first window: what `new Text()` and the like belong to. */
 export const realm = { document: null as unknown as DomDocument };
 
-function parseDocument(markup: string, type: string): DomDocument {
+export function parseDocument(markup: string, type: string): DomDocument {
   if (!/^(?:text\/(?:html|xml)|application\/(?:xhtml\+)?xml|image\/svg\+xml)$/.test(type)) {
     throw new TypeError(`'${type}' is not a type that DOMParser supports.`);
   }

@@ -1,9 +1,9 @@
-// https://w3c.github.io/selection-api/. A selection here always runs forwards.
+// https://w3c.github.io/selection-api/
 import { own } from '../../idl/binding.ts';
 import { fail } from '../../idl/exception.ts';
 import { define, inertMethods, instantiate } from '../../idl/interface.ts';
 import { attachment, type DomDocument } from '../tree/nodes.ts';
-import { lengthOf } from '../tree/walk.ts';
+import { lengthOf, rootOf } from '../tree/walk.ts';
 import { nodeArgument, wrap } from '../wrap.ts';
 import { comparePoints, copyContents, type Range, textOf } from './contents.ts';
 import type { Point } from './live.ts';
@@ -11,17 +11,22 @@ import { isCollapsed, makeRange, pointAt, setEdge, wrapRange } from './range.ts'
 
 interface Selection {
   range: Range | null;
+  isBackwards?: boolean;
 }
 
 const self = own<Selection>;
 
 function select(selection: Selection, from: Point, to = from): void {
-  const [start, end] = comparePoints(from, to) <= 0 ? [from, to] : [to, from];
+  selection.isBackwards = comparePoints(from, to) > 0;
+  const [start, end] = selection.isBackwards ? [to, from] : [from, to];
   selection.range = makeRange(start.node, start.offset);
   setEdge(selection.range, 'end', end);
 }
 
 const rangeIn = (selection: object) => self(selection).range ?? fail('InvalidStateError', 'Nothing is selected.');
+
+const anchorOf = ({ range, isBackwards }: Selection) => range?.[isBackwards ? 'end' : 'start'];
+const focusOf = ({ range, isBackwards }: Selection) => range?.[isBackwards ? 'start' : 'end'];
 
 function clear(this: object): void {
   self(this).range = null;
@@ -33,19 +38,19 @@ function collapse(this: object, node: unknown, offset = 0): void {
 }
 
 define('Selection', () => ({
-  finish: (prototype) => inertMethods(prototype, 'modify containsNode'),
+  finish: (prototype) => inertMethods(prototype, 'modify'),
   members: {
     get anchorNode() {
-      return wrap(self(this).range?.start.node ?? null);
+      return wrap(anchorOf(self(this))?.node ?? null);
     },
     get anchorOffset() {
-      return self(this).range?.start.offset ?? 0;
+      return anchorOf(self(this))?.offset ?? 0;
     },
     get focusNode() {
-      return wrap(self(this).range?.end.node ?? null);
+      return wrap(focusOf(self(this))?.node ?? null);
     },
     get focusOffset() {
-      return self(this).range?.end.offset ?? 0;
+      return focusOf(self(this))?.offset ?? 0;
     },
     get isCollapsed() {
       return !self(this).range || isCollapsed(rangeIn(this));
@@ -60,7 +65,7 @@ define('Selection', () => ({
       return wrapRange((!index && self(this).range) || fail('IndexSizeError', `${index} is not a valid index.`));
     },
     addRange(range: unknown) {
-      self(this).range ??= own<Range>(range);
+      if (!self(this).range) Object.assign(self(this), { range: own<Range>(range), isBackwards: false });
     },
     removeRange: clear,
     removeAllRanges: clear,
@@ -74,13 +79,20 @@ define('Selection', () => ({
       select(self(this), rangeIn(this).end);
     },
     extend(node: unknown, offset = 0) {
-      select(self(this), rangeIn(this).start, pointAt(node, offset));
+      select(self(this), anchorOf(self(this)) ?? rangeIn(this).start, pointAt(node, offset));
     },
     setBaseAndExtent(from: unknown, fromOffset: number, to: unknown, toOffset: number) {
       select(self(this), pointAt(from, fromOffset), pointAt(to, toOffset));
     },
     selectAllChildren(node: unknown) {
       select(self(this), pointAt(node, 0), pointAt(node, lengthOf(nodeArgument(node))));
+    },
+    containsNode(node: unknown, partly?: unknown) {
+      const { range } = self(this);
+      if (!range || rootOf(nodeArgument(node)) !== rootOf(range.start.node)) return false;
+      const ends = [pointAt(node, 0), pointAt(node, lengthOf(nodeArgument(node)))];
+      const [first, last] = (partly ? ends.reverse() : ends) as [Point, Point];
+      return comparePoints(range.start, first) <= 0 && comparePoints(last, range.end) <= 0;
     },
     deleteFromDocument() {
       if (self(this).range) copyContents(rangeIn(this), true);

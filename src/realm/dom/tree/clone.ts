@@ -34,7 +34,7 @@ function copyElement(element: DomElement, document: DomDocument): DomElement {
   copy.prefix = element.prefix;
   copy.alreadyStarted = element.alreadyStarted;
   behaviourOf(element)?.cloned?.(copy, element);
-  tryUpgrade(copy);
+  tryUpgrade(copy, element.custom?.definition.name);
   return copy;
 }
 

@@ -61,6 +61,9 @@ export function normalize(root: DomNode): void {
         point.node = text;
         point.offset += length;
       });
+      movePoints(text.parent as DomNode, (point) => {
+        if (point.offset === indexOf(text) + 1) Object.assign(point, { node: text, offset: length });
+      });
       removeNode(text.next);
     }
     node = following(node, root);

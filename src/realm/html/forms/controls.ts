@@ -11,7 +11,7 @@ import { own } from '../../idl/binding.ts';
 import { click } from '../click.ts';
 import { defineElement } from '../define.ts';
 import { togglePopover } from '../interactive.ts';
-import { SUBMITTER_STRINGS } from './input.ts';
+import { SUBMITTER_STRINGS, submitterMembers } from './input.ts';
 import { formOwner, isListed, labelledControl } from './owner.ts';
 import { buttonType } from './state.ts';
 import { pressButton } from './submit.ts';
@@ -30,7 +30,7 @@ behaviours.set('button', {
 defineElement('Button', 'button', () => ({
   strings: `name value ${SUBMITTER_STRINGS}`,
   flags: 'disabled formNoValidate',
-  mixins: [controlMembers],
+  mixins: [controlMembers, submitterMembers],
   members: {
     get type() {
       return buttonType(self(this));
@@ -82,6 +82,9 @@ defineElement('Output', 'output', () => ({
   members: {
     get type() {
       return 'output';
+    },
+    get defaultValue() {
+      return textContent(self(this));
     },
     get value() {
       return textContent(self(this));

@@ -1,8 +1,10 @@
 // The form element, whose controls are its properties.
+
 import { isNamed, kept } from '../../dom/api/collections.ts';
 import { getAttribute, setAttribute } from '../../dom/tree/attributes.ts';
 import { behaviours } from '../../dom/tree/behaviour.ts';
-import type { DomElement } from '../../dom/tree/nodes.ts';
+import { type DomElement, isTag } from '../../dom/tree/nodes.ts';
+import { descendants } from '../../dom/tree/walk.ts';
 import { elementArgument, elementProxies, wrap } from '../../dom/wrap.ts';
 import { own } from '../../idl/binding.ts';
 import { define } from '../../idl/interface.ts';
@@ -38,10 +40,12 @@ define('RadioNodeList', () => ({
 
 define('HTMLFormControlsCollection', () => ({ parent: 'HTMLCollection' }));
 
-function controlList(form: DomElement): List<DomElement> {
+function controlList(form: DomElement, withImages = false): List<DomElement> {
   const list = new List(() => controlsOf(form).filter((control) => controlType(control) !== 'image'), wrap);
   list.named = (name) => {
     const found = controlsOf(form).filter((control) => isNamed(control, name));
+    if (found.length === 0 && withImages)
+      found.push(...descendants(form, (each) => isTag(each, 'img') && isNamed(each, name)));
     return found.length > 1 ? staticList('RadioNodeList', found, wrap) : (wrap(found[0] ?? null) ?? undefined);
   };
   return list;
@@ -51,7 +55,7 @@ function controlList(form: DomElement): List<DomElement> {
 const HIDEABLE = /^(?:action|method|target|name|id|title|submit|reset|length|elements|style|dir|lang)$/;
 
 elementProxies.set('HTMLFormElement', (form) => {
-  const list = controlList(form);
+  const list = controlList(form, true);
   list.hidesMember = (name) => HIDEABLE.test(name);
   return list;
 });

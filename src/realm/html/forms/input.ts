@@ -1,9 +1,10 @@
 // The input and textarea elements.
+
 import { getAttribute, setAttribute } from '../../dom/tree/attributes.ts';
 import { behaviours } from '../../dom/tree/behaviour.ts';
 import { elementById } from '../../dom/tree/ids.ts';
 import { replaceWithText } from '../../dom/tree/mutate.ts';
-import { type DomElement, isTag, peek } from '../../dom/tree/nodes.ts';
+import { type DomElement, peek } from '../../dom/tree/nodes.ts';
 import { stateChanged } from '../../dom/tree/versions.ts';
 import { childText, rootOf } from '../../dom/tree/walk.ts';
 import { wrap } from '../../dom/wrap.ts';
@@ -11,11 +12,20 @@ import { fire } from '../../events/dispatch.ts';
 import { own } from '../../idl/binding.ts';
 import { define, inertMethods } from '../../idl/interface.ts';
 import { itself, listMembers, staticList } from '../../idl/list.ts';
-import { stringOrEmpty } from '../../idl/plain.ts';
 import { defineElement } from '../define.ts';
+import { urlAttribute } from '../reflect.ts';
 import { radioGroup } from './owner.ts';
-import { controlState, controlValue, inputType, isChecked, valueIsAttribute } from './state.ts';
+import {
+  controlState,
+  controlValue,
+  decimalAttribute,
+  inputType,
+  instantOf,
+  isChecked,
+  valueIsAttribute,
+} from './state.ts';
 import { pressButton } from './submit.ts';
+import { setValue, textMembers } from './text.ts';
 import { controlMembers } from './validity.ts';
 
 const self = own<DomElement>;
@@ -24,12 +34,6 @@ export function setChecked(input: DomElement, checked: boolean): void {
   if (checked && inputType(input) === 'radio')
     for (const other of radioGroup(input)) controlState(other).checked = false;
   controlState(input).checked = checked;
-  stateChanged();
-}
-
-export function setValue(control: DomElement, value: string): void {
-  if (isTag(control, 'input') && valueIsAttribute(control)) setAttribute(control, 'value', value);
-  else Object.assign(controlState(control), { value, selectionStart: value.length, selectionEnd: value.length });
   stateChanged();
 }
 
@@ -48,6 +52,10 @@ const toggled = new WeakSet<DomElement>();
 behaviours.set('textarea', { cloned });
 behaviours.set('input', {
   cloned,
+  connected(input) {
+    if (isChecked(input) && inputType(input) === 'radio')
+      for (const other of radioGroup(input).filter(isChecked).slice(0, -1)) controlState(other).checked = false;
+  },
   beforeActivation(input) {
     const type = inputType(input);
     const was = isChecked(input);
@@ -66,34 +74,24 @@ behaviours.set('input', {
   },
 });
 
-const textMembers = {
-  get value() {
-    return controlValue(self(this));
+const numberIn = (input: DomElement) =>
+  /^(?:number|range)$/.test(inputType(input))
+    ? Number.parseFloat(controlValue(input))
+    : instantOf(inputType(input), controlValue(input));
+
+const step = (input: DomElement, count: number) =>
+  setValue(input, `${(numberIn(input) || 0) + count * decimalAttribute(input, 'step', 1)}`);
+
+export const SUBMITTER_STRINGS = 'formEnctype formMethod formTarget';
+
+export const submitterMembers = {
+  get formAction() {
+    return getAttribute(self(this), 'formaction') ? urlAttribute(self(this), 'formaction') : self(this).document.url;
   },
-  set value(value: unknown) {
-    setValue(self(this), stringOrEmpty(value));
-  },
-  get selectionStart() {
-    return controlState(self(this)).selectionStart;
-  },
-  set selectionStart(value: number) {
-    controlState(self(this)).selectionStart = value >>> 0;
-  },
-  get selectionEnd() {
-    return controlState(self(this)).selectionEnd;
-  },
-  set selectionEnd(value: number) {
-    controlState(self(this)).selectionEnd = value >>> 0;
-  },
-  setSelectionRange(start: number, end: number) {
-    Object.assign(controlState(self(this)), { selectionStart: start >>> 0, selectionEnd: end >>> 0 });
-  },
-  select() {
-    Object.assign(controlState(self(this)), { selectionStart: 0, selectionEnd: controlValue(self(this)).length });
+  set formAction(value: unknown) {
+    setAttribute(self(this), 'formaction', `${value}`);
   },
 };
-
-export const SUBMITTER_STRINGS = 'formAction formEnctype formMethod formTarget';
 
 define('FileList', () => ({ members: listMembers() }));
 
@@ -102,8 +100,8 @@ defineElement('Input', 'input', () => ({
   urls: 'src',
   flags: 'disabled multiple readOnly required formNoValidate defaultChecked=checked',
   numbers: { maxLength: -1, minLength: -1, size: 20, width: 0, height: 0 },
-  mixins: [controlMembers, textMembers],
-  finish: (prototype) => inertMethods(prototype, 'showPicker stepUp stepDown setRangeText'),
+  mixins: [controlMembers, textMembers, submitterMembers],
+  finish: (prototype) => inertMethods(prototype, 'showPicker'),
   members: {
     get type() {
       return inputType(self(this));
@@ -128,10 +126,25 @@ defineElement('Input', 'input', () => ({
       controlState(self(this)).indeterminate = !!value;
     },
     get valueAsNumber() {
-      return Number.parseFloat(controlValue(self(this)));
+      return numberIn(self(this));
     },
     set valueAsNumber(value: number) {
       setValue(self(this), `${value}`);
+    },
+    get valueAsDate() {
+      const time = /^(?:date|month|time)$/.test(inputType(self(this))) ? numberIn(self(this)) : Number.NaN;
+      return Number.isNaN(time) ? null : new Date(time);
+    },
+    set valueAsDate(date: Date | null) {
+      const [start, end] =
+        inputType(self(this)) === 'time' ? [11, 16] : [0, inputType(self(this)) === 'month' ? 7 : 10];
+      setValue(self(this), date?.toJSON()?.slice(start, end) ?? '');
+    },
+    stepUp(count = 1) {
+      step(self(this), count);
+    },
+    stepDown(count = 1) {
+      step(self(this), -count);
     },
     get files() {
       return inputType(self(this)) === 'file' ? staticList('FileList', [], itself) : null;
@@ -148,7 +161,6 @@ defineElement('TextArea', 'textarea', () => ({
   flags: 'disabled readOnly required',
   numbers: { maxLength: -1, minLength: -1, cols: 20, rows: 2 },
   mixins: [controlMembers, textMembers],
-  finish: (prototype) => inertMethods(prototype, 'setRangeText'),
   members: {
     get type() {
       return 'textarea';

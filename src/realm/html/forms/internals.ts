@@ -1,18 +1,20 @@
 // https://html.spec.whatwg.org/multipage/custom-elements.html#the-elementinternals-interface
-import { attachment, type DomElement } from '../../dom/tree/nodes.ts';
+import { customStates } from '../../dom/custom/reactions.ts';
+import type { DomElement } from '../../dom/tree/nodes.ts';
 import { wrap } from '../../dom/wrap.ts';
 import { own } from '../../idl/binding.ts';
 import { fail } from '../../idl/exception.ts';
 import { define, instantiate } from '../../idl/interface.ts';
 import { dictionary } from '../../idl/plain.ts';
+import { reflectAria } from '../aria.ts';
 import { controlState } from './state.ts';
 import { controlMembers } from './validity.ts';
 
 const self = own<DomElement>;
-const customStates = attachment(() => new Set<string>());
 
 define('ElementInternals', () => ({
   mixins: [controlMembers],
+  finish: reflectAria,
   members: {
     get shadowRoot() {
       return wrap(self(this).shadow);

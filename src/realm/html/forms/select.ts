@@ -1,28 +1,17 @@
-// The select and option elements.
-import { collection, elementList, isNamed, kept } from '../../dom/api/collections.ts';
-import { getAttribute, hasAttribute, setAttribute, setFlag } from '../../dom/tree/attributes.ts';
+// The select element.
+import { elementList, isNamed, kept } from '../../dom/api/collections.ts';
+import { hasAttribute } from '../../dom/tree/attributes.ts';
 import { behaviours } from '../../dom/tree/behaviour.ts';
-import { insertNode, removeNode, replaceNode, replaceWithText } from '../../dom/tree/mutate.ts';
+import { insertNode, removeNode, replaceNode } from '../../dom/tree/mutate.ts';
 import { attachment, DomElement, type DomNode, HTML_NS, peek } from '../../dom/tree/nodes.ts';
 import { checkInsertion } from '../../dom/tree/validity.ts';
-import { cachedBy, stateChanged } from '../../dom/tree/versions.ts';
+import { cachedBy } from '../../dom/tree/versions.ts';
 import { elementArgument, elementProxies, nodeOf, wrap } from '../../dom/wrap.ts';
 import { own } from '../../idl/binding.ts';
 import { define } from '../../idl/interface.ts';
 import { List, liveList } from '../../idl/list.ts';
 import { defineElement } from '../define.ts';
-import { defineFactory } from '../media.ts';
-import { formOwner } from './owner.ts';
-import {
-  chooseOption,
-  controlState,
-  isSelected,
-  optionsOf,
-  optionText,
-  optionValue,
-  selectedOptions,
-  selectOf,
-} from './state.ts';
+import { chooseOption, controlState, optionsOf, optionValue, selectedOptions } from './state.ts';
 import { controlMembers } from './validity.ts';
 
 /** The standard's own bound on growing a list by its length. */
@@ -47,6 +36,7 @@ class OptionList extends List<DomElement> {
       wrap,
     );
     this.select = select;
+    this.named = (name) => wrap(this.read().find((option) => isNamed(option, name)) ?? null) ?? undefined;
     this.assign = (index, value) => {
       const old = this.read()[index];
       if (value == null) old && removeNode(old);
@@ -59,9 +49,9 @@ class OptionList extends List<DomElement> {
   }
 }
 
-const optionList = attachment((select) => new OptionList(select));
+export const optionList = attachment((select) => new OptionList(select));
 
-elementProxies.set('HTMLSelectElement', optionList);
+elementProxies.set('HTMLSelectElement', (select) => Object.assign(new OptionList(select), { named: null }));
 
 behaviours.set('select', {
   childrenChanged(select) {
@@ -90,11 +80,7 @@ const listMembers = (listOf: (object: object) => OptionList) => ({
     return listOf(this).at(index >>> 0) ?? null;
   },
   namedItem(name: unknown) {
-    return wrap(
-      listOf(this)
-        .read()
-        .find((option) => isNamed(option, `${name}`)) ?? null,
-    );
+    return listOf(this).named?.(`${name}`) ?? null;
   },
   add(option: unknown, place?: unknown) {
     const list = listOf(this);
@@ -143,63 +129,3 @@ defineElement('Select', 'select', () => ({
     },
   },
 }));
-
-function setSelected(option: DomElement, selected: boolean): void {
-  const select = selectOf(option);
-  if (selected && select && !hasAttribute(select, 'multiple')) chooseOption(select, option);
-  controlState(option).checked = selected;
-  stateChanged();
-}
-
-defineElement('Option', 'option', () => ({
-  flags: 'disabled defaultSelected=selected',
-  members: {
-    get selected() {
-      return isSelected(self(this));
-    },
-    set selected(value: unknown) {
-      setSelected(self(this), !!value);
-    },
-    get value() {
-      return optionValue(self(this));
-    },
-    set value(value: unknown) {
-      setAttribute(self(this), 'value', `${value}`);
-    },
-    get text() {
-      return optionText(self(this));
-    },
-    set text(text: unknown) {
-      replaceWithText(self(this), `${text}`);
-    },
-    get label() {
-      return getAttribute(self(this), 'label') ?? optionText(self(this));
-    },
-    set label(value: unknown) {
-      setAttribute(self(this), 'label', `${value}`);
-    },
-    get index() {
-      const select = selectOf(self(this));
-      return select ? optionList(select).read().indexOf(self(this)) : 0;
-    },
-    get form() {
-      const select = selectOf(self(this));
-      return wrap(select && formOwner(select));
-    },
-  },
-}));
-
-defineElement('DataList', 'datalist', () => ({
-  members: {
-    get options() {
-      return collection(self(this), 'options', 'elements', () => optionsOf(self(this)));
-    },
-  },
-}));
-
-defineFactory('Option', 'option', (option, [text = '', value, byDefault, selected]) => {
-  replaceWithText(option, `${text}`);
-  if (value !== undefined) setAttribute(option, 'value', `${value}`);
-  setFlag(option, 'selected', byDefault);
-  if (byDefault || selected) controlState(option).checked = !!selected;
-});

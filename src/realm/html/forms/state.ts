@@ -39,14 +39,29 @@ export const controlType = (control: DomElement): string =>
 export const valueIsAttribute = (input: DomElement): boolean =>
   /^(?:hidden|submit|image|reset|button|checkbox|radio)$/.test(inputType(input));
 
+export function decimalAttribute(input: DomElement, name: string, fallback: number): number {
+  const value = Number.parseFloat(getAttribute(input, name) ?? '');
+  return Number.isNaN(value) ? fallback : value;
+}
+
+/** The value of a date or time control, in milliseconds. */
+export function instantOf(type: string, value: string): number {
+  if (type === 'time') return Date.parse(`1970-01-01T${value}Z`);
+  if (!/^\d{4}-\d\d/.test(value)) return Number.NaN;
+  return Date.parse(type === 'date' ? `${value}T00:00Z` : type === 'month' ? `${value}-01T00:00Z` : `${value}Z`);
+}
+
 function sanitize(input: DomElement, value: string): string {
   const type = inputType(input);
   const isNumber = /^-?(?:\d+|\d*\.\d+)(?:e[+-]?\d+)?$/i.test(value);
   if (type === 'file') return '';
   if (type === 'number') return isNumber ? value : '';
   if (type === 'color') return /^#[\da-f]{6}$/i.test(value) ? value.toLowerCase() : '#000000';
-  if (type === 'range' && !isNumber)
-    return `${Math.round((numberAttribute(input, 'min', 0) + numberAttribute(input, 'max', 100)) / 2)}`;
+  if (type === 'range') {
+    const [min, max] = [decimalAttribute(input, 'min', 0), decimalAttribute(input, 'max', 100)];
+    return `${isNumber ? Math.max(min, Math.min(+value, max)) : Math.round((min + max) / 2)}`;
+  }
+  if (/^(?:date|month|time)/.test(type)) return Number.isNaN(instantOf(type, value)) ? '' : value;
   const line = value.replace(/[\r\n]/g, '');
   return type === 'url' || type === 'email' ? line.trim() : line;
 }

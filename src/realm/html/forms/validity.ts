@@ -11,6 +11,7 @@ import {
   controlState,
   controlType,
   controlValue,
+  decimalAttribute,
   isChecked,
   isDisabled,
   optionValue,
@@ -40,10 +41,18 @@ function breaksPattern(input: DomElement): boolean {
 const SHAPES: Record<string, RegExp | undefined> = { email: /^$|^[^\s@]+@[^\s@]+$/, url: /^$|^[a-z][\w+.-]*:./i };
 const beyond = (input: DomElement, bound: string) =>
   Number.parseFloat(controlValue(input)) - Number.parseFloat(getAttribute(input, bound) ?? '');
+export const isOutOfRange = (input: DomElement): boolean => beyond(input, 'min') < 0 || beyond(input, 'max') > 0;
+
+function missesStep(input: DomElement): boolean {
+  if (controlType(input) !== 'number' || getAttribute(input, 'step') === 'any') return false;
+  const steps = beyond(input, hasAttribute(input, 'min') ? 'min' : 'value') / decimalAttribute(input, 'step', 1);
+  return Math.abs(steps - Math.round(steps)) > 1e-7;
+}
+
 const onlyByTyping = () => false;
 
 const FAULTS: Record<string, (control: DomElement) => boolean> = {
-  valueMissing: (control) => hasAttribute(control, 'required') && isEmpty(control),
+  valueMissing: (control) => hasAttribute(control, 'required') && !isDisabled(control) && isEmpty(control),
   typeMismatch: (control) => SHAPES[controlType(control)]?.test(controlValue(control)) === false,
   patternMismatch: breaksPattern,
   rangeUnderflow: (control) => controlType(control) === 'number' && beyond(control, 'min') < 0,
@@ -51,7 +60,7 @@ const FAULTS: Record<string, (control: DomElement) => boolean> = {
   customError: (control) => controlState(control).customError !== '',
   tooLong: onlyByTyping,
   tooShort: onlyByTyping,
-  stepMismatch: onlyByTyping,
+  stepMismatch: missesStep,
   badInput: onlyByTyping,
 };
 

@@ -1,7 +1,7 @@
 // Makes a page's realm, and the functions through which it reaches out.
 import process from 'node:process';
 import { types } from 'node:util';
-import { type Connect, type Host, LIBRARIES, type Realm } from '../../../realm/host.ts';
+import { type Connect, type Host, LIBRARIES, type Realm, withAllCalls } from '../../../realm/host.ts';
 import { MAX_MESSAGE_BYTES } from '../limits.ts';
 import { runBundle } from './bundles.ts';
 import { asBytes, asNumber, asString, isOwn, isOwnError, lookUp } from './crossing.ts';
@@ -11,6 +11,7 @@ import { type Delivery, send, waitFor } from './pipe.ts';
 import { compileScript, createScope, setImporter } from './scripts.ts';
 import { byteServices, services } from './services.ts';
 import { inlineSource, type Source } from './sources.ts';
+import { undetectableIn } from './undetectable.ts';
 import { parseXml } from './xml-parser.ts';
 
 export interface Bridge {
@@ -61,6 +62,7 @@ export function createBridge(page: number): Bridge {
     ...modules,
     checkpoint,
     createScope: () => lookUp(scopes, scopes.push(createScope(scopes.length)) - 1),
+    undetectable: () => undetectableIn(top),
     library: (name) => (LIBRARIES.includes(name) ? runBundle(`realm-${name}`, top) : undefined),
 
     addSource: (text) => sources.push(inlineSource(asString(text))) - 1,
@@ -70,7 +72,7 @@ export function createBridge(page: number): Bridge {
       const url = inline === true ? undefined : asString(address);
       try {
         if (!source.compiled || source.compiled.url !== url) {
-          source.compiled = { url, script: compileScript(source.text, url ?? '<inline>', url) };
+          source.compiled = { url, script: compileScript(withAllCalls(source.text), url ?? '<inline>', url) };
         }
         source.compiled.script.runInContext(lookUp(scopes, scope), { displayErrors: false });
       } catch (error) {
