@@ -81,6 +81,8 @@ export interface Host {
   checkpoint(): void;
   /** Adds a scope, numbered in order, and returns its global object. */
   createScope(): object;
+  /** The makings of `document.all`. */
+  undetectable(): object | undefined;
   /** Evaluates a bundle, which gives a function that builds the library. */
   library(name: (typeof LIBRARIES)[number]): unknown;
 
@@ -166,3 +168,6 @@ export interface Realm {
 
 /** The realm's bundle evaluates to this. */
 export type Connect = (host: Host) => Realm;
+
+/** The object behind `document.all` cannot answer calls, so source that calls it is made to call its `item`. */
+export const withAllCalls = (source: string): string => source.replace(/\bdocument\.all(?=\s*\()/g, '$&.item');
