@@ -126,6 +126,8 @@ export interface Host {
   randomBytes(length: number): Uint8Array;
   digest(algorithm: string, bytes: Uint8Array): Uint8Array;
 }
+  /** `format` is one of the Compression Standard's. Nothing comes of bytes that are corrupt or unpack to too many. */
+  compress(format: string, bytes: Uint8Array, unpack: boolean): Uint8Array | undefined;
 
 export const URL_PARTS = [
   'href',
