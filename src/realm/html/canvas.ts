@@ -75,10 +75,23 @@ define('CanvasRenderingContext2D', () => ({
     createImageData: (width: number | { width: number; height: number }, height?: number) =>
       makeImageData(typeof width === 'object' ? [width.width, width.height] : [width, height]),
     getImageData: (_x: number, _y: number, width: number, height: number) => makeImageData([width, height]),
+    getContextAttributes: () => ({ alpha: true }),
     getLineDash: () => [],
     getTransform: () => makeMatrix(),
     isPointInPath: () => false,
     isPointInStroke: () => false,
+  },
+}));
+
+define('OffscreenCanvas', () => ({
+  construct: ([width, height], prototype) => bind(create(prototype), { width, height }),
+  finish: (prototype) => exposeFields(prototype, ['width', 'height'], true),
+  members: {
+    getContext(kind: unknown) {
+      const record = own<{ context?: object }>(this);
+      record.context ??= instantiate('CanvasRenderingContext2D', { ...DRAWING_STATE, canvas: this });
+      return kind === '2d' ? record.context : null;
+    },
   },
 }));
 

@@ -121,6 +121,9 @@ export const htmlDocumentMembers = {
   get all() {
     return allOf(self(this));
   },
+  get timeline() {
+    return { currentTime: environment.now() };
+  },
   get fonts() {
     return fontsOf(self(this));
   },
@@ -145,6 +148,8 @@ export const htmlDocumentMembers = {
   writeln(...parts: unknown[]) {
     environment.write(self(this), `${parts.map(String).join('')}\n`);
   },
+  caretRangeFromPoint: () => null,
+  exitFullscreen: () => Promise.reject(new TypeError('Document not active')),
   hasFocus: () => true,
   execCommand: () => false,
   queryCommandSupported: () => false,

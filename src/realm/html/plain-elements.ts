@@ -1,9 +1,10 @@
 // Elements that do little more than reflect their attributes.
+import { collection } from '../dom/api/collections.ts';
 import { getAttribute, setAttribute } from '../dom/tree/attributes.ts';
 import { behaviours } from '../dom/tree/behaviour.ts';
 import { replaceWithText } from '../dom/tree/mutate.ts';
 import type { DomElement } from '../dom/tree/nodes.ts';
-import { childText } from '../dom/tree/walk.ts';
+import { childText, descendants } from '../dom/tree/walk.ts';
 import { BODY_HANDLERS } from '../events/handler-types.ts';
 import { defineHandlers, handlerAttributeChanged, isWindowHandler, targetOf } from '../events/listeners.ts';
 import { own } from '../idl/binding.ts';
@@ -37,7 +38,6 @@ const PLAIN: [kind: string, tags: string, reflection?: Reflection][] = [
   ['Data', 'data', { strings: 'value' }],
   ['Time', 'time', { strings: 'dateTime' }],
   ['Font', 'font', { strings: 'color face size' }],
-  ['Map', 'map', { strings: 'name' }],
   ['Picture', 'picture'],
   ['Source', 'source', { strings: 'type srcset sizes media', urls: 'src' }],
   ['Track', 'track', { strings: 'kind srclang label', urls: 'src', flags: 'default' }],
@@ -63,6 +63,15 @@ export const textMembers = {
 
 defineElement('Title', 'title', () => ({ mixins: [textMembers] }));
 
+defineElement('Map', 'map', () => ({
+  strings: 'name',
+  members: {
+    get areas() {
+      const map = own<DomElement>(this);
+      return collection(map, 'areas', 'elements', () => descendants(map, (each) => each.localName === 'area'));
+    },
+  },
+}));
 defineElement('Marquee', 'marquee', () => ({
   strings: 'behavior direction width height',
   numbers: { scrollAmount: 6, scrollDelay: 85 },

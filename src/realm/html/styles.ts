@@ -73,7 +73,7 @@ defineElement('Style', 'style', () => ({
 }));
 
 defineElement('Link', 'link', () => ({
-  strings: 'rel as media hreflang type integrity referrerPolicy charset target fetchPriority',
+  strings: 'rel as media hreflang type integrity referrerPolicy charset target fetchPriority imageSrcset imageSizes',
   nullables: 'crossOrigin',
   urls: 'href',
   flags: 'disabled',

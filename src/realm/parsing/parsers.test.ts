@@ -28,6 +28,15 @@ test('tag soup becomes the tree that parse5 itself builds, as a document and as 
   expect(built).toEqual(expected);
 });
 
+test('the text of scripts and styles is what parse5 itself reads', async () => {
+  const bits = fc.constantFrom(...'<!-- --> <script> </script> </style> < - a=b 中 😀 \0 \r \n'.split(' '), ' ');
+  const texts = fc.sample(fc.array(bits, { maxLength: 25, size: 'max' }).map((pieces) => pieces.join('')));
+  const samples = texts.flatMap((text) => [`<script>${text}`, `<style>${text}`]);
+  const built = await evaluate(`return ${JSON.stringify(samples).replaceAll('<', '\\x3c')}.map((soup) =>
+    Object.assign(document.createElement('div'), { innerHTML: soup }).firstChild.textContent)`);
+  expect(built).toEqual(samples.map((soup) => parseFragment(soup).childNodes[0].childNodes[0]?.value ?? ''));
+});
+
 test('markup that is written a character at a time parses as it does whole', async () => {
   const samples = soups().slice(0, 40);
   const code = `const inner = document.body.appendChild(document.createElement('iframe')).contentDocument;

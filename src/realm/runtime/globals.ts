@@ -1,5 +1,8 @@
 // Globals are built when a page first touches them: most pages use a few dozen of many hundreds.
 import { defineHandlers, exposeClass, markNative } from '../dom/index.ts';
+import { once } from '../idl/once.ts';
+
+export { once };
 
 export type GlobalTable<Owner> = Record<string, (owner: Owner) => unknown>;
 
@@ -16,14 +19,6 @@ export function defineLazily<Owner>(target: object, table: GlobalTable<Owner>, o
     };
     Object.defineProperty(target, name, { get, set, enumerable, configurable: true });
   }
-}
-
-export function once<Value>(build: () => Value): () => Value {
-  let built: { value: Value } | undefined;
-  return () => {
-    built ??= { value: build() };
-    return built.value;
-  };
 }
 
 /** A function that gives a class, dressing it as a built-in interface on the first call. */

@@ -95,6 +95,10 @@ const root = {
   createSVGTransformFromMatrix: (matrix: unknown) => transformOf(makeMatrix(matrixOf(matrix))),
   suspendRedraw: () => 1,
   unsuspendRedraw() {},
+  forceRedraw() {},
+  pauseAnimations() {},
+  unpauseAnimations() {},
+  setCurrentTime() {},
 };
 
 const text = {

@@ -16,7 +16,9 @@ export function bytesOf(source: unknown): Uint8Array {
 }
 
 export function concatBytes(chunks: Uint8Array[]): Uint8Array {
-  const whole = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
+  let size = 0;
+  for (const { length } of chunks) size += length;
+  const whole = new Uint8Array(size);
   let at = 0;
   for (const chunk of chunks) {
     whole.set(chunk, at);

@@ -1,10 +1,12 @@
 // Streams, IndexedDB and XPath come from libraries, in bundles of their own.
+
 import { DOMException, type XPathLibrary } from '../dom/index.ts';
 import type { LIBRARIES } from '../host.ts';
 import { host } from '../runtime/bridge.ts';
 import { once } from '../runtime/globals.ts';
 import { queueMicrotask, queueTask } from '../runtime/loop.ts';
 import { abortInterfaces } from './abort.ts';
+import { bytesOf, concatBytes } from './bytes.ts';
 import { structuredClone } from './clone.ts';
 import { TextDecoder, TextEncoder } from './text-coding.ts';
 
@@ -21,10 +23,13 @@ interface Controller {
 
 interface Streams extends Record<string, unknown> {
   ReadableStream: new (source: { type: 'bytes'; start(controller: Controller): void }) => Stream;
-  TransformStream: new (transformer: {
-    transform(chunk: unknown, controller: Controller): void;
-    flush?(controller: Controller): void;
-  }) => { readable: Stream; writable: unknown };
+  TransformStream: new (
+    transformer: {
+      transform(chunk: unknown, controller: Controller): void;
+      flush?(controller: Controller): void;
+    },
+    ...strategies: object[]
+  ) => { readable: Stream; writable: unknown };
 }
 
 function load<Exports>(name: (typeof LIBRARIES)[number]): Exports {
@@ -86,6 +91,27 @@ const encoderStream = () =>
     }
   };
 
+/** Gives its output in one piece, once the input has ended. */
+const compressionStream = (unpack: boolean) => () =>
+  class extends streams().TransformStream {
+    constructor(format: string) {
+      if (!/^(?:gzip|deflate(?:-raw)?)$/.test(format)) throw new TypeError(`Unsupported compression format: ${format}`);
+      const chunks: Uint8Array[] = [];
+      super(
+        {
+          transform: (chunk) => void chunks.push(bytesOf(chunk).slice()),
+          flush(controller) {
+            const bytes = host.compress(`${format}`, concatBytes(chunks), unpack);
+            if (!bytes) throw new TypeError('The compressed data is corrupt or too large.');
+            controller.enqueue(bytes);
+          },
+        },
+        { highWaterMark: 1 },
+        { highWaterMark: 1 },
+      );
+    }
+  };
+
 const STREAM_NAMES = `ReadableStream ReadableStreamDefaultReader ReadableStreamBYOBReader ReadableStreamDefaultController
   ReadableByteStreamController WritableStream WritableStreamDefaultWriter WritableStreamDefaultController TransformStream
   TransformStreamDefaultController ByteLengthQueuingStrategy CountQueuingStrategy`;
@@ -95,6 +121,8 @@ const DATABASE_NAMES = `indexedDB IDBCursor IDBCursorWithValue IDBDatabase IDBFa
 export const libraryGlobals: Record<string, () => unknown> = {
   TextDecoderStream: once(decoderStream),
   TextEncoderStream: once(encoderStream),
+  CompressionStream: once(compressionStream(false)),
+  DecompressionStream: once(compressionStream(true)),
 };
 for (const name of STREAM_NAMES.split(/\s+/)) libraryGlobals[name] = () => streams()[name];
 for (const name of DATABASE_NAMES.split(/\s+/)) libraryGlobals[name] = () => indexedDb()[name];

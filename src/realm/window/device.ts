@@ -1,6 +1,8 @@
 // The browser and the screen that a page believes it has.
+
 import { EventTarget, makeEventTarget, VIEWPORT } from '../dom/index.ts';
 import { once, singleton } from '../runtime/globals.ts';
+import { queueTask } from '../runtime/loop.ts';
 import { settings } from '../runtime/scope.ts';
 
 export function eventTarget<Members extends object>(name: string, members: Members): Members {
@@ -34,6 +36,12 @@ function createLocks() {
   };
 }
 
+/** Sites that ask where the visitor is show their default place once they are refused. */
+function refusePosition(_found: unknown, refused?: (error: object) => void): number {
+  queueTask(() => refused?.({ code: 1, PERMISSION_DENIED: 1, message: 'User denied Geolocation' }));
+  return 1;
+}
+
 export const navigator = once(() => {
   const { userAgent, locale } = settings;
   const language = locale.replace(/[,;].*/s, '').trim() || 'en-US';
@@ -61,6 +69,7 @@ export const navigator = once(() => {
     javaEnabled: () => false,
     // Beacons only report on the visitor, so none is sent.
     sendBeacon: () => true,
+    geolocation: { getCurrentPosition: refusePosition, watchPosition: refusePosition, clearWatch() {} },
     clipboard: { writeText: async () => {}, readText: async () => '', write: async () => {} },
     permissions: { query: async () => eventTarget('PermissionStatus', { state: 'denied' }) },
     storage: {

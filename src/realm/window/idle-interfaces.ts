@@ -4,7 +4,8 @@ import { define, inertMethods } from '../idl/interface.ts';
 
 const NAMED_ONLY = `DOMStringList Plugin PluginArray MimeType MimeTypeArray PerformanceEntry PerformanceMark PerformanceMeasure
   PerformanceResourceTiming PerformanceNavigationTiming PerformanceTiming TimeRanges TextTrack TextTrackList MediaError
-  TextMetrics FontFaceSet VisualViewport`;
+  TextMetrics FontFaceSet VisualViewport Touch TouchList CSSAnimation CSSTransition CSSLayerStatementRule CSSPropertyRule
+  CSSNamespaceRule SVGAnimatedLength SVGNumber SVGTransformList`;
 for (const name of NAMED_ONLY.split(/\s+/)) define(name, () => ({}));
 
 const holding = (fields: (values: unknown[]) => object, methods: string) => ({

@@ -2,10 +2,10 @@ import { once } from '../runtime/globals.ts';
 import { missingApis } from '../runtime/report.ts';
 
 /** Globals that Chromium has, that content may depend on, and that the engine lacks. */
-const WELL_KNOWN = `AudioContext OfflineAudioContext caches CacheStorage CompressionStream DecompressionStream cookieStore
-  createImageBitmap ImageBitmap OffscreenCanvas WebGLRenderingContext WebGL2RenderingContext MediaSource
+const WELL_KNOWN = `AudioContext OfflineAudioContext caches CacheStorage cookieStore
+  createImageBitmap ImageBitmap WebGLRenderingContext WebGL2RenderingContext MediaSource
   MediaRecorder MediaStream navigation RTCPeerConnection SharedWorker ServiceWorker speechSynthesis
-  trustedTypes URLPattern WebTransport XSLTProcessor Highlight Temporal CryptoKey`;
+  URLPattern WebTransport XSLTProcessor Highlight Temporal CryptoKey`;
 
 const wellKnown = once(() => new Set(WELL_KNOWN.split(/\s+/)));
 

@@ -24,6 +24,7 @@ class Animation extends EventTarget {
   playbackRate = 1;
   currentTime = 0;
   startTime = null;
+  pending = false;
   ready: Promise<object> = Promise.resolve(this);
   finished = this.ready;
 

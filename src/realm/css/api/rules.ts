@@ -157,6 +157,17 @@ const importing = {
   },
 };
 
+const appending = {
+  appendRule(text: unknown) {
+    insertRule(self(this), `${text}`, self(this).rules.length);
+  },
+};
+const keyed = {
+  get keyText() {
+    return self(this).prelude.replace('from', '0%').replace('to', '100%');
+  },
+};
+
 const INTERFACES: [name: string, parent: string, ...mixins: object[]][] = [
   ['Grouping', '', holderMembers],
   ['Condition', 'Grouping', conditional],
@@ -168,8 +179,8 @@ const INTERFACES: [name: string, parent: string, ...mixins: object[]][] = [
   ['Container', 'Condition'],
   ['LayerBlock', 'Grouping', named],
   ['FontFace', '', styled],
-  ['Keyframes', 'Grouping', named],
-  ['Keyframe', '', styled],
+  ['Keyframes', 'Grouping', named, appending],
+  ['Keyframe', '', styled, keyed],
 ];
 
 for (const [name, parent, ...mixins] of INTERFACES)

@@ -1,10 +1,12 @@
 // CSSStyleDeclaration: an element's inline style, its computed style, or a rule's.
+
 import { kept } from '../../dom/api/collections.ts';
 import type { DomElement } from '../../dom/tree/nodes.ts';
 import { own, recordOf, setPrototypeOf } from '../../idl/binding.ts';
 import { fail } from '../../idl/exception.ts';
 import { accessor, define, instantiate } from '../../idl/interface.ts';
 import { indexIn } from '../../idl/list.ts';
+import { once } from '../../idl/once.ts';
 import { stringOrEmpty } from '../../idl/plain.ts';
 import { computedValue } from '../cascade/computed.ts';
 import { editableDeclarations, saveInlineStyle } from '../cascade/inline.ts';
@@ -30,7 +32,8 @@ interface Style {
 const { get, has, set } = Reflect;
 const self = own<Style>;
 
-const namesIn = (style: Style) => (style.compute ? knownProperties() : [...style.declarations().keys()]);
+const computedNames = once(knownProperties);
+const namesIn = (style: Style) => (style.compute ? computedNames() : [...style.declarations().keys()]);
 const read = (style: Style, name: string | null) =>
   name === null ? '' : (style.compute?.(name) ?? declaredValue(style.declarations(), name));
 
@@ -64,7 +67,8 @@ function lazyProperties(prototype: object): object {
   return new Proxy(
     {},
     {
-      has: (target, key) => has(target, key) || adopts(key),
+      // It is not told which style is asked, and array methods skip an index that is not there.
+      has: (target, key) => has(target, key) || indexIn(key) >= 0 || adopts(key),
       set: (target, key, value, receiver) => set(adopts(key) ? prototype : target, key, value, receiver),
       get(target, key, receiver) {
         if (recordOf(receiver) === undefined) return get(target, key, receiver);

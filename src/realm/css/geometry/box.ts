@@ -1,4 +1,3 @@
-// An element's size: what its styles give, or else an estimate. Every box lies at the top left of the window.
 import { getAttribute } from '../../dom/tree/attributes.ts';
 import { attachment, type DomElement } from '../../dom/tree/nodes.ts';
 import { versions } from '../../dom/tree/versions.ts';
@@ -28,13 +27,15 @@ const frames = attachment((): Frame => ({ ...WINDOW, version: -1 }));
 function length(element: DomElement, name: string, whole: number): number {
   const value = computedValue(element, name);
   if (/^calc\(100v/.test(value)) return VIEWPORT[value[9] === 'w' ? 'width' : 'height'];
-  if (value.startsWith('calc(100%')) return whole;
+  if (/^calc\(100%/.test(value)) return whole;
   return value.endsWith('%') ? (Number.parseFloat(value) * whole) / 100 : quantity(value);
 }
 
 function givenSize(element: DomElement, side: Side, whole: number): number {
   const styled = length(element, side, whole);
   if (!Number.isNaN(styled)) return styled;
+  const hint = element.localName === 'table' ? (getAttribute(element, side) ?? '') : '';
+  if (hint !== '') return Number.parseFloat(hint) * (hint.endsWith('%') ? whole / 100 : 1);
   if (isReplaced(element)) return Number(getAttribute(element, side)) || REPLACED_SIZE[side];
   return isControl(element) ? CONTROL_SIZE[side] : Number.NaN;
 }
@@ -46,7 +47,8 @@ function settle(element: DomElement, outer: Frame): Omit<Frame, 'version'> {
   const isPinned = (...sides: string[]) =>
     isPlaced && sides.every((side) => !/^(?:auto)?$/.test(cascadedValue(element, side)));
   const shrinks =
-    /^inline|cell$/.test(display) ||
+    /^inline|^table$|cell$/.test(display) ||
+    (display.startsWith('table-') && Number.isNaN(outer.width)) ||
     /left|right/.test(cascadedValue(element, 'float')) ||
     (isPlaced && !isPinned('left', 'right'));
   let width = givenSize(element, 'width', outer.room);
@@ -89,8 +91,8 @@ export function heightOf(element: DomElement): number {
 
 /** The padding or the borders on both ends of a side. */
 export function edges(element: DomElement, side: Side, pattern: 'padding-*' | 'border-*-width'): number {
-  const ends = side === 'width' ? ['left', 'right'] : ['top', 'bottom'];
-  return ends.reduce((sum, end) => sum + (quantity(computedValue(element, pattern.replace('*', end))) || 0), 0);
+  const at = (end: string) => quantity(computedValue(element, pattern.replace('*', end))) || 0;
+  return side === 'width' ? at('left') + at('right') : at('top') + at('bottom');
 }
 
 /** The border box. Padding and borders add only to a size that was given: an estimate stands for the whole. */

@@ -36,12 +36,18 @@ const STEPS: Record<string, (...values: number[]) => Matrix> = {
   translate: (x, y) => fromNumbers([1, 0, 0, 1, x, y]),
   scale: (x, y = x) => fromNumbers([x, 0, 0, y]),
   rotate: rotation,
+  skewX: (degrees) => fromNumbers([1, 0, Math.tan((degrees * Math.PI) / 180)]),
+  skewY: (degrees) => fromNumbers([1, Math.tan((degrees * Math.PI) / 180)]),
+  flipX: () => fromNumbers([-1]),
+  flipY: () => fromNumbers([1, 0, 0, -1]),
+  translateX: (x) => fromNumbers([1, 0, 0, 1, x]),
+  translateY: (y) => fromNumbers([1, 0, 0, 1, 0, y]),
 };
 
 /** A CSS or SVG list of transforms. Functions that it does not know are left out. */
 export function parseTransform(text: string): Matrix {
   let matrix = fromNumbers([]);
-  for (const [, name = '', list = ''] of text.matchAll(/([a-z]+)\(([^)]*)\)/g)) {
+  for (const [, name = '', list = ''] of text.matchAll(/([a-zXY]+)\(([^)]*)\)/g)) {
     const values = (list.match(/-?[\d.]+(?:e-?\d+)?/g) ?? []).map(Number);
     matrix = multiply(matrix, name === 'matrix' ? fromNumbers(values) : (STEPS[name]?.(...values) ?? fromNumbers([])));
   }
@@ -98,6 +104,10 @@ define('DOMMatrix', () => ({
     },
     inverse() {
       return makeMatrix(inverse(self(this)));
+    },
+    invertSelf() {
+      Object.assign(self(this), inverse(self(this)));
+      return this;
     },
     transformPoint(point: unknown) {
       const { x = 0, y = 0 } = dictionary(point);

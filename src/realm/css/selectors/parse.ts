@@ -73,8 +73,9 @@ function hasTest(selectors: Selector[], reachesSiblings: boolean): Test {
 function functionalTest(reader: Reader, name: string, argument: string): Test | undefined {
   const inner = (text: string, mode?: Mode) => {
     const selectors = parseList(text, reader.depth + 1, mode);
-    if (selectors && name !== 'where')
-      reader.specificity += selectors.reduce((most, each) => Math.max(most, each.specificity), 0);
+    let most = 0;
+    for (const { specificity } of selectors ?? []) most = Math.max(most, specificity);
+    if (name !== 'where') reader.specificity += most;
     return selectors;
   };
   if (/^(?:is|where|not|has|-webkit-any)$/.test(name)) {

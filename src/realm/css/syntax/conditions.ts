@@ -106,7 +106,7 @@ export function matchesMedia(queries: string): boolean {
 
 export function isSupported(condition: string): boolean {
   return holds(condition.trim(), (term) =>
-    term.startsWith('selector(')
+    /^selector\(/.test(term)
       ? parseSelectors(term.slice(9, -1)) !== null
       : term[0] === '(' && parseDeclarations(term.slice(1, -1)).size === 1,
   );

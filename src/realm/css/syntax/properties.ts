@@ -42,7 +42,13 @@ const BY_SIDE = `^(?:(?:(?:scroll-)?(?:margin|padding)|inset)${SIDE}|border${SID
 const PREFIXABLE =
   /^-webkit-(?=align|animation|appearance|back|border-.*radius|box|clip-path|column|filter|flex|font-s|justify|line-clamp|mask|opacity|order|perspective|tap|text-[fs]|trans|user)/;
 
-export const knownProperties = (): string[] => KNOWN.trim().split(' ');
+const SHORTHAND = /^(?:all|animation|background|flex|font|gap|outline|overflow|transition)$/;
+
+/** The names in a computed style, which pages copy one by one. */
+export function knownProperties(): string[] {
+  const bySide = ['top', 'right', 'bottom', 'left'].flatMap((side) => [`margin-${side}`, `padding-${side}`]);
+  return [...KNOWN.trim().split(' '), ...bySide].filter((name) => !SHORTHAND.test(name));
+}
 
 const names = new Map<string, string | null>();
 

@@ -2,6 +2,9 @@
 import { html, Parser, type Token, type TreeAdapter, type TreeAdapterTypeMap } from 'parse5';
 import { NAMESPACES, OP } from '../../../realm/host.ts';
 import { MAX_TREE_DEPTH } from '../limits.ts';
+import { leapOverRawText } from './raw-text.ts';
+
+leapOverRawText();
 
 /** As much of a node as the parser needs to ask about later. */
 interface Stub {

@@ -1,10 +1,12 @@
-// The parts of the bridge that keep no state: addresses, encodings and digests.
+// The parts of the bridge that keep no state: addresses, encodings, digests and compression.
 import { atob, Buffer, btoa } from 'node:buffer';
 import { createHash, randomBytes } from 'node:crypto';
+import { deflateRawSync, deflateSync, gunzipSync, gzipSync, inflateRawSync, inflateSync } from 'node:zlib';
 import { normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { decodeHtml, decodeText } from '../../../encoding/decode.ts';
 import { resolveUrl } from '../../../encoding/resolve-url.ts';
 import { type Host, URL_PARTS } from '../../../realm/host.ts';
+import { MAX_MESSAGE_BYTES } from '../limits.ts';
 import { asBytes, asNumber, asString } from './crossing.ts';
 
 function attempt<Value>(work: () => Value): Value | undefined {
@@ -14,6 +16,12 @@ function attempt<Value>(work: () => Value): Value | undefined {
     return undefined;
   }
 }
+
+const CODECS = new Map([
+  ['gzip', [gzipSync, gunzipSync]],
+  ['deflate', [deflateSync, inflateSync]],
+  ['deflate-raw', [deflateRawSync, inflateRawSync]],
+]);
 
 export const services = {
   parseUrl(address, base, encoding) {
@@ -46,4 +54,9 @@ export const byteServices = (handOver: (bytes: Uint8Array) => Uint8Array) =>
     encode: (text) => handOver(Buffer.from(asString(text))),
     randomBytes: (length) => handOver(randomBytes(asNumber(length))),
     digest: (algorithm, bytes) => handOver(createHash(asString(algorithm)).update(asBytes(bytes)).digest()),
+    compress(format, bytes, unpack) {
+      const codec = CODECS.get(asString(format))?.[Number(unpack === true)];
+      const result = attempt(() => codec?.(asBytes(bytes), { maxOutputLength: MAX_MESSAGE_BYTES }));
+      return result && handOver(result);
+    },
   }) satisfies Partial<Host>;
