@@ -1,6 +1,6 @@
 // Builds dist/: `node scripts/build.mjs [TARGET...]`, every target by default.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { root, toolPath } from './project.mjs';
@@ -50,6 +50,18 @@ const TARGETS = {
       outExtension: { '.js': '.cjs' },
     }),
 
+  // The same holds for the process that reads documents. PDF.js needs Adobe's CMaps for Chinese, Japanese and Korean.
+  documents() {
+    cpSync(join(root, 'node_modules/pdfjs-dist/cmaps'), join(root, 'dist/cmaps'), { recursive: true });
+    return bundle({
+      entryPoints: { documents: 'src/extract/documents/child/main.ts' },
+      platform: 'node',
+      format: 'cjs',
+      define: { 'import.meta': '{}' },
+      outExtension: { '.js': '.cjs' },
+    });
+  },
+
   // Each is one strict expression, which leaves no name behind in a page's global scope.
   realm() {
     const shared = { platform: 'neutral', mainFields: ['module', 'main'], format: 'iife', globalName: 'bundle' };
@@ -68,6 +80,7 @@ const TARGETS = {
           'realm-streams': 'web-streams-polyfill',
           'realm-indexeddb': 'fake-indexeddb',
           'realm-xpath': 'xpath',
+          'realm-explorer': 'src/render/explore/inside/index.ts',
         },
       }),
     ]);
@@ -76,7 +89,10 @@ const TARGETS = {
   // What runs inside each page of a real browser, ahead of the page's own scripts.
   browser: () =>
     bundle({
-      entryPoints: { 'browser-inside': 'src/render/browser/inside/index.ts' },
+      entryPoints: {
+        'browser-inside': 'src/render/browser/inside/index.ts',
+        'browser-explorer': 'src/render/explore/inside/browser.ts',
+      },
       format: 'iife',
       banner: { js: `{const { ${BUILT_INS} } = globalThis;` },
       footer: { js: '}' },

@@ -48,6 +48,7 @@ export function createProgram(): Command {
     )
     .option('--config <FILE>', 'a JSON or YAML file of options')
     .option('--json', "print the page's record")
+    .option('--verbose', "show the page's requests, script errors and missing APIs")
     .action(async (address, flags) => (await import('./commands/get.ts')).getCommand(address, flags));
   addOptionFlags(get, (spec) => spec.page === true);
 

@@ -11,6 +11,8 @@ const LEFT_OUT_BECAUSE: Partial<Record<Reason, (flag: string) => string>> = {
   type: (flag) => `of other types; see ${flag}`,
   excluded: (flag) => `matching ${flag}`,
   'not-included': (flag) => `not matching ${flag}`,
+  trap: (flag) => `cut as traps; ${flag} or ${flag}-for GLOB would take them`,
+  duplicate: (flag) => `to copies of other pages; ${flag} would store them`,
   robots: () => 'closed by robots.txt',
   nofollow: () => 'linked only from nofollow pages',
   noindex: (flag) => `marked noindex; ${flag} would store them`,
@@ -25,10 +27,15 @@ export const tallyList = (counts: Partial<Record<string, number>>): string =>
     .map(([name, count]) => `${number(count ?? 0)} ${name}`)
     .join(', ');
 
+const ENDINGS: Partial<Record<Summary['ending'], string>> = {
+  finished: 'Finished in',
+  stopped: 'Stopped after',
+  outage: 'Left what is down for later, after',
+};
+
 function headline({ ending, alreadyFinished, finishedAt, seconds, added, pagesPerSecond, requests }: Summary): string {
   if (alreadyFinished) return `This crawl finished at ${finishedAt}. Nothing was fetched.`;
-  const how =
-    ending === 'finished' ? 'Finished in' : ending === 'stopped' ? 'Stopped after' : `Reached --${ending} after`;
+  const how = ENDINGS[ending] ?? `Reached --${ending} after`;
   const rate = `${pagesPerSecond.toFixed(1)} a second`;
   return `${how} ${elapsed(seconds)}: ${counted(added, 'page')} stored (${rate}), with ${counted(requests, 'request')}.`;
 }

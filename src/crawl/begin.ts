@@ -48,7 +48,11 @@ async function seed(store: Store, { starts, add }: CrawlRequest): Promise<boolea
 }
 
 /** Makes a store ready for a new or resumed crawl. Returns its stages, and the store's state as it now is. */
-export async function begin(store: Store, request: CrawlRequest): Promise<{ stages: Stages; state: CrawlState }> {
+export async function begin(
+  store: Store,
+  request: CrawlRequest,
+  notify: Stages['notify'],
+): Promise<{ stages: Stages; state: CrawlState }> {
   const earlier = await store.readState();
   const remembered = readChoices(earlier.options ?? {});
   const choices = overlay(remembered, request.choices);
@@ -60,7 +64,9 @@ export async function begin(store: Store, request: CrawlRequest): Promise<{ stag
   const gainedStarts = await seed(store, request);
   await store.setStrategy(settings.overall.strategy);
 
-  const stages = openStages(settings, await store.backlog.roots(), {
+  const stages = await openStages(settings, await store.backlog.roots(), {
+    recall: store.archive.recall,
+    notify,
     passwords: request.passwords,
     sessionFile: join(store.location, SESSION_FILE),
   });

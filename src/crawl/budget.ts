@@ -4,6 +4,8 @@ import type { Pacer } from '../model/exchange.ts';
 export class RequestBudget implements Pacer {
   sent = 0;
   inFlight = 0;
+  /** Called when a request has to be held back. */
+  onSpent = (): void => {};
   readonly #pace: Pacer;
   readonly #most: number;
 
@@ -25,6 +27,7 @@ export class RequestBudget implements Pacer {
     if (this.left <= 0) {
       // A refusal would look like a network error to the page, which would then be stored half built.
       end({ latencyMs: 0 });
+      this.onSpent();
       return untilAborted(how.signal);
     }
     this.sent++;

@@ -1,18 +1,20 @@
 import type { Answer } from '../model/exchange.ts';
-import type { Warning } from '../model/outcome.ts';
 import type { Link } from '../model/record.ts';
+import type { PostedForm } from '../model/rendering.ts';
 import type { PageContent } from '../model/visit.ts';
+import { EMPTY_TEXT_LENGTH, runIfWorthIt } from './auto.ts';
 import type { Errand } from './download.ts';
-import type { PlainLink, Reading } from './reader/read.ts';
+import type { Reading } from './reader/read.ts';
+import { formFor, runScripts, type ScriptRun } from './scripts.ts';
 import type { Stages } from './stages.ts';
-
-/** With less text than this, a page that sends its visitor on is only a signpost. */
-const SIGNPOST_TEXT_LENGTH = 200;
 
 export type UnjudgedLink = Omit<Link, 'inScope'>;
 
-export interface Content extends Omit<PageContent, 'links'>, Pick<Reading, 'media' | 'metas'> {
+export interface Content
+  extends Omit<PageContent, 'links'>,
+    Pick<Reading, 'media' | 'metas' | 'anchorParameter' | 'readsAsMissing'> {
   links: UnjudgedLink[];
+  posts: PostedForm[];
   /** Where the page sends its visitor at once, by a refresh or a script. */
   forwardsTo?: string;
 }
@@ -24,71 +26,88 @@ export interface Served {
   isHtml: boolean;
 }
 
-function staticContent(served: Reading): Content {
-  const { title, encoding, links, media, metas, refreshTo, packedText, packedCopy } = served;
+function staticContent(reading: Reading): Content {
+  const { links, refreshTo, packedText, packedCopy, scriptedSource: _, ...facts } = reading;
   return {
-    title,
-    encoding,
+    ...facts,
     renderer: 'none',
-    warnings: [],
-    links: links.map((link) => ({ ...link, via: 'html' })),
-    media,
-    metas,
+    links: links.map(({ url, text }) => ({ url, text, via: 'html' })),
+    posts: [],
     forwardsTo: refreshTo,
     packed: { text: packedText, body: packedCopy },
   };
 }
 
-/** Scripts that failed and took most of the page with them have not shown what a browser would. */
-const isWrecked = (served: Reading, rendered: Reading, warnings: Warning[]) =>
-  warnings.length > 0 && served.textLength > SIGNPOST_TEXT_LENGTH && rendered.textLength < served.textLength / 2;
-
 function renderedContent(served: Reading, rendered: Reading): Content {
   const inHtml = new Set(served.links.map((link) => link.url));
-  const withSource = (link: PlainLink): UnjudgedLink => ({ ...link, via: inHtml.has(link.url) ? 'html' : 'script' });
   return {
     ...staticContent(rendered),
-    links: rendered.links.map(withSource),
+    links: rendered.links.map(({ url, text, byAction }) => ({
+      url,
+      text,
+      via: inHtml.has(url) ? 'html' : byAction ? 'action' : 'script',
+    })),
     metas: [...served.metas, ...rendered.metas],
-    packed: { text: rendered.packedText, body: served.packedCopy, rendered: rendered.packedCopy },
+    packed: {
+      text: rendered.packedText,
+      body: served.packedCopy,
+      rendered: rendered.packedCopy,
+      states: rendered.packedStates,
+    },
+  };
+}
+
+function scriptedContent(
+  served: Reading,
+  { renderer, reading, warnings, navigations, exploration }: ScriptRun,
+): Content {
+  // Scripts that failed and took most of the page with them have not shown what a browser would.
+  const isWrecked =
+    !reading ||
+    (warnings.length > 0 && served.textLength > EMPTY_TEXT_LENGTH && reading.textLength < served.textLength / 2);
+  const content = isWrecked ? staticContent(served) : renderedContent(served, reading);
+  const known = new Set(content.links.map(({ url }) => url));
+  const isSignpost = (reading ?? served).textLength < EMPTY_TEXT_LENGTH;
+  return {
+    ...content,
+    renderer,
+    warnings: [...warnings, ...content.warnings],
+    links: [
+      ...content.links,
+      ...navigations.map((url) => ({ url, text: '', via: 'script' as const })),
+      ...(exploration?.links ?? [])
+        .filter(({ url }) => !known.has(url))
+        .map((link) => ({ ...link, via: 'action' as const })),
+    ],
+    posts: exploration?.posts ?? [],
+    forwardsTo: content.forwardsTo ?? (isSignpost ? navigations[0] : undefined),
   };
 }
 
 /** Reads a response, running its scripts first where it has any. */
-export async function readContent(page: Served, { task, signal }: Errand, stages: Stages): Promise<Content> {
+export async function readContent(page: Served, errand: Errand, stages: Stages): Promise<Content> {
   const { url, answer, contentType, isHtml } = page;
-  const { reader, gate } = stages;
-  const { types, render, userAgent, locale, scriptTimeout, waitFor } = stages.settings.at(url);
+  const { types, render } = stages.settings.at(url);
   const { body, headers } = answer;
-  const served = await reader.read({ kind: 'served', url: url.href, body, headers, contentType, isHtml, types });
-  const { scriptedSource: html, encoding } = served;
-  if (encoding === null) {
-    const detail = `The file is kept, but no text is read out of ${contentType}.`;
-    return { ...staticContent(served), warnings: [{ code: 'unread', detail }] };
-  }
-  if (html === undefined || render === 'never') return staticContent(served);
-
-  const renderer = render === 'browser' ? stages.browser : stages.renderer;
-  const rendering = await renderer.render({
-    ...{ url: url.href, html, body, encoding, contentType, referrer: task.parent ?? '', userAgent, locale },
-    ...{ scriptTimeoutMs: scriptTimeout, waitFor, signal },
-    isolation: stages.access.isLoggedIn(url) ? url.origin : '',
-    localStorage: stages.session.storage[url.origin],
-    openNetwork: () => gate.openPageNetwork(url, signal),
+  const form = formFor(url, errand, stages);
+  const wantsSource = form ? 'always' : render === 'never' ? 'never' : 'if-scripted';
+  const reading = await stages.reader.read({
+    kind: 'served',
+    url: url.href,
+    body,
+    headers,
+    contentType,
+    isHtml,
+    types,
+    wantsSource,
   });
-  signal.throwIfAborted();
-  const { warnings, navigations } = rendering;
-  const job = { kind: 'rendered', url: rendering.url, encoding, types, refreshHeader: headers.refresh } as const;
-  const rendered = rendering.html === undefined ? undefined : await reader.read({ ...job, html: rendering.html });
-  const content =
-    rendered && !isWrecked(served, rendered, warnings) ? renderedContent(served, rendered) : staticContent(served);
+  const { scriptedSource: html, encoding } = reading;
+  if (html === undefined || encoding === null) return staticContent(reading);
 
-  const isSignpost = (rendered ?? served).textLength < SIGNPOST_TEXT_LENGTH;
-  return {
-    ...content,
-    renderer: render === 'browser' ? 'browser' : 'light',
-    warnings,
-    links: [...content.links, ...navigations.map((target) => ({ url: target, text: '', via: 'script' as const }))],
-    forwardsTo: content.forwardsTo ?? (isSignpost ? navigations[0] : undefined),
-  };
+  const scripted = { ...page, html, encoding, reading, form };
+  const run =
+    render === 'auto'
+      ? await runIfWorthIt(scripted, errand, stages)
+      : await runScripts(render === 'browser' ? render : 'light', scripted, errand, stages);
+  return run ? scriptedContent(reading, run) : staticContent(reading);
 }

@@ -1,7 +1,10 @@
 import { isWebUrl, toAddress } from '../model/address.ts';
+import type { SiteNote } from '../model/notebook.ts';
 import type { Link } from '../model/record.ts';
+import type { PostedForm } from '../model/rendering.ts';
 import type { Discovery, Task } from '../model/visit.ts';
 import type { Content } from './content.ts';
+import type { PlainLink } from './reader/read.ts';
 import type { Stages } from './stages.ts';
 
 /** The target of a redirect, in the place of the address that led to it. */
@@ -17,6 +20,18 @@ const webUrl = (href: string) => {
   return url && isWebUrl(url) ? url : undefined;
 };
 
+/** Returns a function that takes out of the site's routes the parameter that only names a place in a page. */
+async function anchorStripper({ origin }: URL, { anchorParameter, renderer }: Content, { notebook }: Stages) {
+  const note = renderer === 'none' ? {} : await notebook.open<SiteNote>('site', origin, {});
+  if (anchorParameter && !note.anchorParameter) notebook.save('site', origin, Object.assign(note, { anchorParameter }));
+  return (url: URL | undefined) => {
+    const [route, query] = (note.anchorParameter && url?.origin === origin && url.hash.split(/\?(.*)/s)) || [];
+    if (!url || query === undefined) return url;
+    const rest = query.split('&').filter((pair) => !pair.startsWith(`${note.anchorParameter}=`));
+    return Object.assign(url, { hash: rest.length > 0 ? `${route}?${rest.join('&')}` : route });
+  };
+}
+
 /** Judges a page's links: which are in scope, and what becomes of each address that they lead to. */
 export async function discover(
   page: { url: URL; task: Task; content: Content; nofollow: boolean },
@@ -31,7 +46,9 @@ export async function discover(
     found.set(target.key, target);
   }
 
-  const targets = [...content.links, ...content.media].map(({ url, text }) => ({ url: webUrl(url), text }));
+  const withoutAnchor = await anchorStripper(from, content, stages);
+  const leads: (PlainLink & Partial<PostedForm>)[] = [...content.links, ...content.media, ...content.posts];
+  const targets = leads.map(({ url, text, post }) => ({ url: withoutAnchor(webUrl(url)), text, post }));
   await scope.prepare(targets.flatMap(({ url }) => url ?? []));
   // A route means something only to scripts.
   const routeMatters = (url: URL) =>
@@ -39,14 +56,14 @@ export async function discover(
       ? content.renderer !== 'none'
       : settings.at(url).render !== 'never';
 
-  for (const { url, text } of targets) {
+  for (const { url, text, post } of targets) {
     if (!url) continue;
     const address = toAddress(url, { keepRoute: url.hash !== '' && routeMatters(url) });
     const known = found.get(address.key);
     if (known) known.anchor ||= text;
     else {
       const skip = rules({ url, depth: task.depth + 1, from, anchor: text, nofollow });
-      found.set(address.key, { ...address, anchor: text, standsIn: false, skip });
+      found.set(address.key, { ...address, anchor: text, standsIn: false, skip, post });
     }
   }
 

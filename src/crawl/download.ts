@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parseContentType, sniffType } from '../encoding/index.ts';
 import { redirectTarget, retryDelay } from '../fetch/index.ts';
 import { type Address, toAddress } from '../model/address.ts';
@@ -10,6 +11,8 @@ import type { Stages } from './stages.ts';
 const MAX_REDIRECTS = 20;
 /** A site may send a visitor back to the same address to set a cookie, and back once more to check it. */
 const MAX_RETURNS = 2;
+/** A 429 is about the pace and not the address, which gets this many times the tries. */
+const RATE_LIMIT_PATIENCE = 3;
 /** Labels under which pages and documents also come, so that only the bytes can tell. */
 const VAGUE_TYPE = /^$|octet-stream|unknown|download|binary|zip/;
 
@@ -22,6 +25,10 @@ export interface Errand {
   follows(target: URL): Promise<boolean>;
   /** The last request for the page itself has ended. */
   fetched?(): void;
+  /** The address is made up, to see how the site answers. */
+  isProbe?: boolean;
+  /** Hears of each step, for `get --verbose`. */
+  trace?(line: string): void;
 }
 
 export type Download = { redirects: Verdict[] } & (
@@ -55,7 +62,9 @@ function setback(address: Address, exchange: Exchange, restricted: boolean): Ver
 /** A failure that may pass leaves the address pending, until its tries are spent. */
 function orRetry(verdict: Verdict, exchange: Exchange, task: Task, retries: number): Verdict {
   const attempt = task.attempts + 1;
-  const delay = attempt <= retries ? retryDelay(exchange, attempt) : undefined;
+  const isRateLimit = exchange.kind === 'answer' && exchange.status === 429;
+  const delay =
+    attempt <= retries * (isRateLimit ? RATE_LIMIT_PATIENCE : 1) ? retryDelay(exchange, attempt) : undefined;
   return delay === undefined ? verdict : { ...verdict, outcome: 'pending', retryAt: Date.now() + delay };
 }
 
@@ -84,7 +93,13 @@ export async function download(errand: Errand, { gate, settings, access }: Stage
       urgent,
       signal,
       skipBody: skipBodyAt(url),
+      post: redirects.every(({ response }) => response?.status === 307 || response?.status === 308)
+        ? task.post
+        : undefined,
     });
+    errand.trace?.(
+      `${task.post && !urgent ? 'POST' : 'GET'} ${address.url}: ${exchange.kind === 'answer' ? exchange.status : exchange.detail}`,
+    );
     const answer = exchange.kind === 'answer' ? exchange : undefined;
     if (answer && answer.status >= 200 && answer.status < 300) {
       return { kind: 'content', redirects, url, answer, response: factsOf(answer, restricted) };
@@ -125,4 +140,22 @@ export async function download(errand: Errand, { gate, settings, access }: Stage
     redirects.push(hop);
     url = target;
   }
+}
+
+/** A file that leaves no record, through its redirects and retries. Gives nothing unless it arrives. */
+export async function getWhole(
+  first: URL,
+  { gate, settings }: Stages,
+  how: { signal: AbortSignal; maxSize?: number },
+): Promise<Answer | undefined> {
+  for (let url = first, hops = 0, attempt = 1; hops <= MAX_REDIRECTS; ) {
+    const exchange = await gate.fetchPage(url, { ...how, skipBody: (status) => status >= 300 });
+    if (exchange.kind === 'answer' && exchange.status < 300) return exchange;
+    const target = exchange.kind === 'answer' ? redirectTarget(exchange) : undefined;
+    const delay = attempt <= settings.at(url).retries ? retryDelay(exchange, attempt) : undefined;
+    if (target instanceof URL) [url, hops] = [target, hops + 1];
+    else if (delay === undefined) break;
+    else await sleep(delay, attempt++, how);
+  }
+  return undefined;
 }

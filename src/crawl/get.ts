@@ -15,6 +15,11 @@ const MAX_FORWARDS = 5;
 
 export interface GetOptions extends PageOptions, SharedOptions {}
 
+interface Listeners {
+  notify?: Stages['notify'];
+  trace?: Errand['trace'];
+}
+
 export interface FetchedPage {
   record: PageRecord;
   /** The body as it was served, and the page after its scripts. */
@@ -22,9 +27,15 @@ export interface FetchedPage {
 }
 
 /** Waits out failures that may pass, and goes wherever the page sends its visitor. */
-async function visitToTheEnd(first: Task, signal: AbortSignal, stages: Stages): Promise<Verdict> {
+async function visitToTheEnd(
+  first: Task,
+  signal: AbortSignal,
+  stages: Stages,
+  trace?: Errand['trace'],
+): Promise<Verdict> {
   const errand: Omit<Errand, 'task'> = {
     signal,
+    trace,
     wants: () => true,
     async follows(url) {
       stages.scope.addRoot(url);
@@ -45,13 +56,17 @@ async function visitToTheEnd(first: Task, signal: AbortSignal, stages: Stages): 
   }
 }
 
-export async function fetchPage(address: string | URL, options: GetOptions = {}): Promise<FetchedPage> {
+export async function fetchPage(
+  address: string | URL,
+  options: GetOptions = {},
+  { notify, trace }: Listeners = {},
+): Promise<FetchedPage> {
   const { starts, choices, passwords } = await readRequest(address, options);
   const [start] = starts;
   if (!start || starts.length > 1) throw wrongCall('give one address to get');
   // Nothing is indexed here, so a page that asks not to be is still shown.
-  const settings = toSettings({ ...choices, maxRequests: Infinity, ignoreNoindex: true });
-  const stages = openStages(settings, [{ ...start, given: true }], { passwords });
+  const settings = toSettings({ ...choices, maxRequests: Infinity, ignoreNoindex: true, hours: undefined });
+  const stages = await openStages(settings, [{ ...start, given: true }], { passwords, notify });
   const url = new URL(start.url);
   // A page's scripts may read any fragment, route or not.
   url.hash = /#.*/s.exec(String(address).trim())?.[0] ?? '';
@@ -64,7 +79,7 @@ export async function fetchPage(address: string | URL, options: GetOptions = {})
     response,
     content,
     ...verdict
-  } = await visitToTheEnd(task, signal, stages).finally(stages.close);
+  } = await visitToTheEnd(task, signal, stages, trace).finally(stages.close);
   const packed = content?.packed;
   const changedAt = packed && response?.fetchedAt;
   return {

@@ -8,12 +8,15 @@ import { createCommitter } from './committer.ts';
 import { standIn } from './discover.ts';
 import type { Errand } from './download.ts';
 import { visitWithLogin } from './login/index.ts';
+import { Outages } from './outages.ts';
+import { sift } from './sift.ts';
+import { readSitemaps } from './sitemaps.ts';
 import type { Stages } from './stages.ts';
 
 /** How long pages in progress may take to finish once the crawl is stopping. The rest stay pending. */
 const GRACE_MS = 2000;
 
-export type Ending = 'finished' | 'stopped' | 'max-pages' | 'max-requests' | 'max-time';
+export type Ending = 'finished' | 'stopped' | 'outage' | 'max-pages' | 'max-requests' | 'max-time';
 
 export interface LoopHooks {
   /** True while a reader of the pages has fallen behind. Call `nudge` when it catches up. */
@@ -27,12 +30,16 @@ export class Loop {
   readonly #stages: Stages;
   readonly #hooks: LoopHooks;
   readonly #queue: Queue;
+  readonly #outages: Outages;
+  readonly #stopping = new AbortController();
   readonly #alarm = new Alarm();
   readonly #abandon = new AbortController();
   readonly #commit = createCommitter((visits) => this.#write(visits));
   #visits = 0;
   #fetching = 0;
   #stored = 0;
+  /** Links have led as far as they go, and sitemaps have been read. */
+  #isExhausted = false;
   #ending: Ending | undefined;
   #failure: { error: unknown } | undefined;
 
@@ -40,8 +47,10 @@ export class Loop {
     this.#store = store;
     this.#stages = stages;
     this.#hooks = hooks;
-    this.#queue = new Queue({ ...stages, backlog: store.backlog });
+    this.#outages = new Outages(store.backlog, stages, this.#abandon.signal, this.nudge);
+    this.#queue = new Queue({ ...stages, backlog: store.backlog, pauses: this.#outages });
     stages.pace.onChange = this.nudge;
+    stages.budget.onSpent = () => this.stop('max-requests');
     setMaxListeners(0, this.#abandon.signal);
   }
 
@@ -49,6 +58,7 @@ export class Loop {
 
   stop(ending: Ending = 'stopped'): void {
     this.#ending ??= ending;
+    this.#stopping.abort();
     this.nudge();
   }
 
@@ -59,13 +69,16 @@ export class Loop {
       this.#stored = (await this.#store.archive.counts()).stored;
       while (!this.#ending) await this.#step();
     } catch (error) {
-      this.fail(error);
+      if (!this.#ending || (error as Error).name !== 'AbortError') this.fail(error);
     }
     clearTimeout(timer);
     await this.#windDown();
+    this.#abandon.abort();
     if (this.#failure) throw this.#failure.error;
     const { pending } = await this.#store.archive.counts();
-    return pending === 0 ? 'finished' : (this.#ending ?? 'finished');
+    const ending = this.#ending ?? 'finished';
+    if (pending > 0) return ending === 'finished' && this.#outages.abandoned.size > 0 ? 'outage' : ending;
+    return this.#isExhausted || ending === 'max-pages' ? 'finished' : ending;
   }
 
   async #step(): Promise<void> {
@@ -88,7 +101,10 @@ export class Loop {
   async #finishOrWiden(): Promise<void> {
     const { scope, rules, settings } = this.#stages;
     if (scope.takeWidened()) await reconsider(this.#store.backlog, { before: settings, now: settings, scope, rules });
-    else this.stop('finished');
+    else if (!(await readSitemaps(this.#store, this.#stages, this.#stopping.signal))) {
+      this.#isExhausted = true;
+      this.stop('finished');
+    }
   }
 
   async #attend(lease: Lease): Promise<void> {
@@ -98,13 +114,13 @@ export class Loop {
     try {
       const result: Visit = skip
         ? { task, redirects: [], end: { address: task, outcome: 'skipped', ...skip }, found: [] }
-        : await visitWithLogin(this.#errand(lease), this.#stages);
+        : await this.#outages.review(await visitWithLogin(this.#errand(lease), this.#stages));
       await this.#commit(result);
       done = result;
     } catch (error) {
       if (!this.#abandon.signal.aborted) this.fail(error);
     }
-    if (done?.end.outcome === 'stored') this.#stored++;
+    if (done?.end.outcome === 'stored' && !done.end.displaces) this.#stored++;
     this.#visits--;
     lease.release(done);
     this.nudge();
@@ -130,7 +146,8 @@ export class Loop {
   }
 
   async #write(visits: Visit[]): Promise<void> {
-    const committed = await this.#store.commit(visits);
+    await sift(visits, this.#store.archive, this.#stages);
+    const committed = await this.#store.commit(visits, this.#stages.notebook.takeChanged());
     this.#queue.wake(committed.wokenHosts);
     await this.#hooks.onCommit(committed);
   }

@@ -19,6 +19,8 @@ export interface CrawlEvents {
   skip: PageRecord;
   fail: PageRecord;
   progress: Progress;
+  /** Something that concerns no single page, such as a host being paused. */
+  notice: string;
   done: Summary;
 }
 
@@ -102,6 +104,7 @@ class Run extends EventEmitter implements CrawlRun {
         isHeldBack: () => this.#feed.isBehind,
         onCommit: (committed) => this.#announce(store, committed),
         onProgress: (progress) => this.emit('progress', progress),
+        onNotice: (notice) => this.emit('notice', notice),
         onStart: (beginning, loop) => {
           this.#loop = loop;
           this.#feed.onRead = loop.nudge;

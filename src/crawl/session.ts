@@ -1,5 +1,6 @@
 import type { CrawlRequest } from '../input/request.ts';
 import { NephilaError } from '../model/errors.ts';
+import { untilHours } from '../model/hours.ts';
 import type { Store } from '../store/store.ts';
 import { begin, failedStarts } from './begin.ts';
 import { Loop, type LoopHooks } from './loop.ts';
@@ -17,6 +18,7 @@ export interface Beginning {
 export interface SessionHooks extends LoopHooks {
   onStart(beginning: Beginning, loop: Loop): void;
   onProgress(progress: Progress): void;
+  onNotice(notice: string): void;
 }
 
 async function refuseIfUnreachable(store: Store): Promise<void> {
@@ -34,7 +36,7 @@ export async function runSession(
 ): Promise<Omit<Summary, 'store'>> {
   const began = performance.now();
   const { archive } = store;
-  const { stages, state } = await begin(store, request);
+  const { stages, state } = await begin(store, request, hooks.onNotice);
   let ticker: NodeJS.Timeout | undefined;
   try {
     const before = await archive.counts();
@@ -47,6 +49,8 @@ export async function runSession(
 
     const loop = new Loop(store, stages, hooks);
     hooks.onStart({ scope: stages.scope.describe(), stored: before.stored, pending: before.pending }, loop);
+    const { hours } = stages.settings.overall;
+    if (before.pending > 0 && untilHours(hours) > 0) hooks.onNotice(`Waiting for the hours ${hours}, local time.`);
     ticker = setInterval(() => measure().then(hooks.onProgress).catch(loop.fail), PROGRESS_EVERY_MS);
     const ending = await loop.run();
     const progress = await measure();
@@ -54,13 +58,13 @@ export async function runSession(
     await refuseIfUnreachable(store);
 
     const isOver = ending === 'finished' || ending === 'max-pages';
-    const finishedAt = isOver ? (state.finishedAt ?? new Date().toISOString()) : undefined;
+    const finishedAt = isOver ? (progress.requests === 0 && state.finishedAt) || new Date().toISOString() : undefined;
     await store.writeState({ ...state, finishedAt });
     return {
       ...progress,
       ending,
       finishedAt: finishedAt ?? null,
-      alreadyFinished: state.finishedAt !== undefined,
+      alreadyFinished: state.finishedAt !== undefined && progress.requests === 0,
       warnings: await archive.warningCounts(),
       leftOut: await leftOutOf(archive, stages.scope),
     };

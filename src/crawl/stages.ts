@@ -2,12 +2,17 @@ import { createGate, type Gate } from '../fetch/index.ts';
 import { Pace } from '../frontier/pace.ts';
 import { createRules, type Rules } from '../frontier/rules.ts';
 import { Scope } from '../frontier/scope.ts';
-import { createAccess, type SiteAccess } from '../input/access.ts';
+import { Traps } from '../frontier/traps.ts';
+import { createAccess, isChosen, type SiteAccess } from '../input/access.ts';
+import { Notebook, type Recall } from '../model/notebook.ts';
 import type { CrawlSettings } from '../model/options/settings.ts';
-import type { Renderer } from '../model/rendering.ts';
+import type { FormPlan } from '../model/rendering.ts';
+import { Chooser } from '../render/choice.ts';
 import { RequestBudget } from './budget.ts';
+import { type Engines, openEngines } from './engines.ts';
 import { openSession, type Session } from './login/session.ts';
 import { ReaderPool } from './reader/pool.ts';
+import { SoftErrors } from './soft-404.ts';
 
 /** Everything that a visit passes through. */
 export interface Stages {
@@ -22,38 +27,44 @@ export interface Stages {
   budget: RequestBudget;
   gate: Gate;
   reader: ReaderPool;
-  renderer: Renderer;
-  browser: Renderer;
+  engines: Engines;
+  form?: FormPlan;
+  notebook: Notebook;
+  chooser: Chooser;
+  traps: Traps;
+  softErrors: SoftErrors;
+  /** Tells the user something that concerns no single page. */
+  notify(notice: string): void;
   close(): Promise<void>;
-}
-
-/** Nothing of the engine loads until a page has scripts. */
-function lazyRenderer(load: () => Promise<Renderer>): Renderer {
-  let engine: Promise<Renderer> | undefined;
-  return {
-    async render(job) {
-      engine ??= load();
-      return (await engine).render(job);
-    },
-    close: async () => (await engine)?.close(),
-  };
 }
 
 /** Ports 80 and 443 count as one. */
 const serverOf = (url: URL) => (url.protocol === 'ftp:' ? url.origin : url.host.replace(/:(80|443)$/, ''));
 
-interface Keys {
+interface Surroundings {
+  /** What earlier runs have learnt. */
+  recall?: Recall;
+  notify?(notice: string): void;
   /** The `user:password` of start addresses, by origin. */
   passwords?: Record<string, string>;
   /** Where cookies are kept between runs. */
   sessionFile?: string;
 }
 
-export function openStages(settings: CrawlSettings, roots: { url: string; given: boolean }[], keys: Keys = {}): Stages {
+export async function openStages(
+  settings: CrawlSettings,
+  roots: { url: string; given: boolean }[],
+  { passwords, sessionFile, recall, notify = () => {} }: Surroundings,
+): Promise<Stages> {
+  const { form: formFile } = settings.overall;
+  const form = isChosen(formFile) ? (await import('../input/form-file.ts')).readFormFile(formFile) : undefined;
   const starts = roots.filter((root) => root.given).map((root) => new URL(root.url));
   const startServers = new Set(starts.map(serverOf));
-  const access = createAccess(settings, starts, keys.passwords);
-  const pace = new Pace(settings);
+  const access = createAccess(settings, starts, passwords);
+  const pace = new Pace(
+    settings,
+    async (url): Promise<string[]> => (access.proxiesFor(url).length > 0 ? [] : gate.resolveHost(url.hostname)),
+  );
   const budget = new RequestBudget(pace, settings.overall.maxRequests);
   const gate = createGate({
     pacer: budget,
@@ -61,21 +72,41 @@ export function openStages(settings: CrawlSettings, roots: { url: string; given:
     settingsFor: settings.at,
     isStartHost: (url) => startServers.has(serverOf(url)) || access.isNamed(url),
   });
-  const session = openSession(settings.overall, access, gate, keys.sessionFile);
+  const session = openSession(settings.overall, access, gate, sessionFile);
   const scope = new Scope(settings.overall, gate.resolveHost);
   for (const root of roots) scope.addRoot(new URL(root.url));
   scope.takeWidened();
   const reader = new ReaderPool();
-  const renderer = lazyRenderer(async () => (await import('../render/light/index.ts')).createLightRenderer());
-  const browser = lazyRenderer(async () =>
-    (await import('../render/browser/index.ts')).createBrowserRenderer(settings.overall),
-  );
+  const engines = openEngines(settings.overall, notify);
+  const notebook = new Notebook(recall);
+  const learners = {
+    notebook,
+    chooser: new Chooser(notebook),
+    traps: new Traps(notebook, settings),
+    softErrors: new SoftErrors(),
+  };
 
   async function close() {
     gate.close();
     session.close();
-    await Promise.all([reader.close(), renderer.close(), browser.close()]);
+    await Promise.all([reader.close(), engines.close()]);
   }
   const rules = createRules(settings, scope, access.isLoggedIn);
-  return { settings, starts, access, session, scope, rules, pace, budget, gate, reader, renderer, browser, close };
+  return {
+    settings,
+    starts,
+    access,
+    session,
+    scope,
+    rules,
+    pace,
+    budget,
+    gate,
+    reader,
+    engines,
+    form,
+    ...learners,
+    notify,
+    close,
+  };
 }

@@ -1,8 +1,12 @@
 import type { Outcome, Reason, WarningCode } from '../model/outcome.ts';
-import type { Breakdown, BrokenLink, Store } from '../store/store.ts';
+import type { RendererName } from '../model/record.ts';
+import type { Template } from '../render/choice.ts';
+import type { Breakdown, BrokenLink, SlowPage, Store } from '../store/store.ts';
 
 const HOSTS_LISTED = 20;
 const STARTS_LISTED = 20;
+const TEMPLATES_LISTED = 20;
+const SLOW_PAGES_LISTED = 10;
 const BROKEN_LINKS_LISTED = 100;
 
 export interface HostStatus {
@@ -10,6 +14,14 @@ export interface HostStatus {
   stored: number;
   pending: number;
   failed: number;
+}
+
+/** What `--render auto` chose for a group of like pages. */
+export interface TemplateStatus {
+  example: string;
+  pages: number;
+  renderer: RendererName;
+  why: string;
 }
 
 export interface Status extends Breakdown {
@@ -26,6 +38,20 @@ export interface Status extends Breakdown {
   hosts: HostStatus[];
   warnings: Partial<Record<WarningCode, number>>;
   brokenLinks: BrokenLink[];
+  slowPages: SlowPage[];
+  /** Those with the most pages. */
+  templates: TemplateStatus[];
+}
+
+async function templatesOf({ archive }: Store): Promise<TemplateStatus[]> {
+  let largest: TemplateStatus[] = [];
+  for await (const { value } of archive.notes('template')) {
+    const { example, pages, renderer = 'light', why } = value as Template;
+    largest = [...largest, { example, pages, renderer, why }]
+      .sort((a, b) => b.pages - a.pages)
+      .slice(0, TEMPLATES_LISTED);
+  }
+  return largest;
 }
 
 export async function statusOf(store: Store): Promise<Status> {
@@ -54,5 +80,7 @@ export async function statusOf(store: Store): Promise<Status> {
     ...(await archive.breakdown()),
     warnings: await archive.warningCounts(),
     brokenLinks: await archive.brokenLinks(BROKEN_LINKS_LISTED),
+    slowPages: await archive.slowPages(SLOW_PAGES_LISTED),
+    templates: await templatesOf(store),
   };
 }

@@ -41,6 +41,8 @@ const FLAGS: Partial<Record<Reason, string>> = {
   robots: '--ignore-robots',
   noindex: '--ignore-noindex',
   'private-address': '--allow-private',
+  trap: '--ignore-traps',
+  duplicate: '--keep-duplicates',
   'too-large': '--max-size',
 };
 

@@ -11,6 +11,12 @@ import type { Stages } from './stages.ts';
 
 const NOINDEX = { outcome: 'noindex', reason: 'noindex', detail: 'The page asks not to be indexed.' } as const;
 
+const SOFT_404 = {
+  outcome: 'failed',
+  reason: 'soft-404',
+  detail: 'The site says that there is no such page, though with status 200.',
+} as const;
+
 type Arrival = Extract<Download, { kind: 'content' }>;
 
 async function digest(
@@ -28,12 +34,18 @@ async function digest(
     errand,
     stages,
   );
-  const { ignoreRobots, ignoreNoindex, userAgent } = stages.settings.at(url);
+  const { ignoreRobots, ignoreNoindex, ignoreTraps, userAgent } = stages.settings.at(url);
   const asked = ignoreRobots ? undefined : robotsDirectives(content.metas, answer.headers['x-robots-tag'], userAgent);
   const { links, found } = await discover(
     { url, task: errand.task, content, nofollow: asked?.nofollow ?? false },
     stages,
   );
+
+  const { fingerprint, readsAsMissing } = content;
+  const isSuspect = readsAsMissing && fingerprint && !ignoreTraps && !errand.isProbe && errand.task.depth > 0;
+  if (isSuspect && (await stages.softErrors.confirm(url, fingerprint, errand, (probe) => visit(probe, stages)))) {
+    return { end: { ...arrived, ...SOFT_404, content: { ...content, links, packed: undefined } }, found };
+  }
 
   const refusal = unwanted ?? (asked?.noindex && !ignoreNoindex ? NOINDEX : undefined);
   const end: Verdict = refusal

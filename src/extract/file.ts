@@ -21,5 +21,5 @@ export function extractFile(url: string, contentType: string, content = ''): Ext
   const isMarkdown = contentType === 'text/markdown' || /\.(md|markdown)$/i.test(fileName(url));
   const markdown = isMarkdown ? text : escapeText(text);
   const title = oneLine(fileName(url), 300);
-  return { title, text, markdown, fullText: text, links: [], media: [], metas: [], hasScripts: false };
+  return { title, text, markdown, fullText: text, links: [], media: [], metas: [] };
 }

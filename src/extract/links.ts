@@ -12,6 +12,8 @@ const MAX_ANCHOR_LENGTH = 300;
 export interface FoundLink {
   url: URL;
   text: string;
+  /** It took a visitor's action to show it. */
+  byAction?: boolean;
 }
 
 export type Resolve = (href: string) => URL | undefined;

@@ -1,12 +1,14 @@
 import type { ResourceType } from '../model/resource-type.ts';
 import type { PageText } from '../model/visit.ts';
 import { unshownWhen } from './display.ts';
+import { canonicalKeyOf, type MainBlock, mainBlockOf } from './fingerprint.ts';
 import { type FoundLink, linksOf, mediaOf, refreshOf, resolverFor } from './links.ts';
 import { mainContent } from './main-content.ts';
 import { toMarkdown } from './markdown/blocks.ts';
 import { parsePage } from './parse.ts';
 import { parseRefresh } from './refresh.ts';
 import { hasScripts } from './scripts.ts';
+import { anchorParameterOf, signatureOf } from './signature.ts';
 import { oneLine, plainText } from './text.ts';
 import { attribute, type Element, ownText, type Parent, walk } from './tree.ts';
 
@@ -31,7 +33,13 @@ export interface Extracted extends PageText {
   metas: { name: string; content: string }[];
   /** Where a prompt refresh sends the visitor. */
   refreshTo?: URL;
-  hasScripts: boolean;
+  /** Names the page's template, if it has scripts that have not run yet. */
+  signature?: string;
+  anchorParameter?: string;
+  /** The key of the address that it names as its own. */
+  canonical?: string;
+  /** Of HTML only. */
+  mainBlock?: MainBlock;
 }
 
 function landmarksOf(document: Parent) {
@@ -77,6 +85,15 @@ export function extractPage(source: PageSource): Extracted {
       .map((meta) => ({ name: attribute(meta, 'name') ?? '', content: attribute(meta, 'content') ?? '' }))
       .filter(({ name }) => name),
     refreshTo: refresh && refresh.seconds <= FORWARD_SECONDS ? resolve(refresh.href) : undefined,
-    hasScripts: !source.scripted && hasScripts(document),
+    signature: !source.scripted && hasScripts(document) ? signatureOf(document, resolve) : undefined,
+    anchorParameter: source.scripted
+      ? anchorParameterOf(
+          document,
+          source.url,
+          links.map(({ url }) => url),
+        )
+      : undefined,
+    canonical: canonicalKeyOf(document, resolve),
+    mainBlock: mainBlockOf(document),
   };
 }

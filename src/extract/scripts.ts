@@ -2,9 +2,11 @@ import { attribute, type Element, find, type Parent } from './tree.ts';
 
 const RUNNABLE_TYPE = /^\s*(|module|(text|application)\/(x-)?(java|ecma|j|live)script[\d.]*)\s*$/i;
 
+export const isRunnable = (script: Element): boolean => RUNNABLE_TYPE.test(attribute(script, 'type') ?? '');
+
 const isScript = (element: Element) =>
   element.tagName === 'script'
-    ? RUNNABLE_TYPE.test(attribute(element, 'type') ?? '')
+    ? isRunnable(element)
     : element.attrs.some(
         ({ name, value }) => name.startsWith('on') || (name === 'href' && /^\s*javascript:/i.test(value)),
       );

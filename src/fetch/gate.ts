@@ -1,4 +1,4 @@
-import type { Exchange, HeaderMap } from '../model/exchange.ts';
+import type { Exchange, FormBody, HeaderMap } from '../model/exchange.ts';
 import type { PageNetwork } from '../model/rendering.ts';
 import { createClient, type Send } from './client.ts';
 import { type Cookies, createCookies } from './cookies.ts';
@@ -17,7 +17,9 @@ interface PageOptions {
   /** Return true to drop the body unread, and be answered with an empty one. */
   skipBody?(status: number, headers: HeaderMap): boolean;
   /** Makes it a form's POST. */
-  post?: { type: string; body: Uint8Array };
+  post?: FormBody;
+  /** In place of the settings' limit. */
+  maxSize?: number;
 }
 
 interface Entrance {
@@ -33,6 +35,8 @@ export interface Gate extends Entrance {
    * `screen` may answer a request in place of its server. Answers that were cached before are dropped.
    */
   forLogin(screen: (request: Parameters<Send>[0]) => Exchange | undefined): Entrance;
+  /** The sitemaps that an origin's robots.txt names. */
+  sitemapsOf(url: URL, signal?: AbortSignal): Promise<string[]>;
   /** Empty when the name does not resolve. */
   resolveHost(hostname: string): Promise<string[]>;
   close(): void;
@@ -48,14 +52,24 @@ export function createGate(options: GateOptions): Gate {
   function entrance(send: Send): Entrance {
     const shared = { cookies, cache: createHttpCache(send, cookies), settingsFor, access };
     return {
-      fetchPage(url, { referrer, urgent = false, signal, skipBody, post }) {
+      fetchPage(url, { referrer, urgent = false, signal, skipBody, post, maxSize }) {
         const headers: HeaderMap = { accept: ACCEPT_PAGE };
         const referer = referrer && refererFor(referrer, url);
         if (referer) headers.referer = referer;
         if (post)
           Object.assign(headers, { 'content-type': post.type, origin: referer ? new URL(referer).origin : 'null' });
         const method = post ? 'POST' : 'GET';
-        return send({ url, method, headers, body: post?.body, cookies: 'same-site', urgent, signal, skipBody });
+        return send({
+          url,
+          method,
+          headers,
+          body: post?.body,
+          cookies: 'same-site',
+          urgent,
+          signal,
+          skipBody,
+          maxSize,
+        });
       },
       openPageNetwork: (pageUrl, signal) => openPageNetwork(shared, pageUrl, signal),
     };
@@ -71,6 +85,7 @@ export function createGate(options: GateOptions): Gate {
       main = entrance(politely);
       return entrance(async (request) => screen(request) ?? client.send(request));
     },
+    sitemapsOf: robots.sitemapsOf,
     resolveHost: resolver.resolve,
     close() {
       robots.close();

@@ -5,6 +5,7 @@ import type { Skip, Task, Visit } from '../model/visit.ts';
 import type { Pace } from './pace.ts';
 import { HOST_FULL, type Rules } from './rules.ts';
 import type { Scope } from './scope.ts';
+import type { Traps } from './traps.ts';
 
 /** Only so many hosts are held in memory; the rest wait their turn in the store. */
 const HOSTS_AT_ONCE = 256;
@@ -33,7 +34,15 @@ export interface Lease {
   release(visit?: Visit): void;
 }
 
+/** Hosts that are down: for now, and for the rest of this run. */
+export interface Pauses {
+  paused: ReadonlySet<string>;
+  abandoned: ReadonlySet<string>;
+}
+
 interface Parts {
+  pauses: Pauses;
+  traps: Traps;
   backlog: Backlog;
   settings: CrawlSettings;
   scope: Scope;
@@ -62,6 +71,7 @@ export class Queue {
     let best: Lane | undefined;
     let wait = POLL_MS;
     for (const lane of this.#lanes.values()) {
+      if (this.#parts.pauses.abandoned.has(lane.host)) lane.head = 'empty';
       while (lane.head === undefined) await this.#loadHead(lane);
       if (lane.head === 'empty' && lane.visits === 0) this.#drop(lane);
       const readyIn = this.#readyIn(lane);
@@ -94,9 +104,10 @@ export class Queue {
   }
 
   async #refill(): Promise<void> {
-    const { backlog } = this.#parts;
+    const { backlog, pauses } = this.#parts;
     this.#refillAt = Date.now() + POLL_MS;
-    for (const host of await backlog.waitingHosts(this.#capacity)) {
+    for (const host of await backlog.waitingHosts(this.#capacity + pauses.abandoned.size)) {
+      if (pauses.abandoned.has(host)) continue;
       const lane = this.#lanes.get(host);
       if (lane?.head === 'empty') lane.head = undefined;
       if (lane || this.#lanes.size >= this.#capacity) continue;
@@ -105,7 +116,7 @@ export class Queue {
   }
 
   async #loadHead(lane: Lane): Promise<void> {
-    const { backlog, scope, rules } = this.#parts;
+    const { backlog, scope, rules, traps } = this.#parts;
     const changes = this.#changes;
     const busyKeys = [...this.#busy].filter(([, host]) => host === lane.host).map(([key]) => key);
     const task = await backlog.next(lane.host, busyKeys, Date.now());
@@ -113,17 +124,15 @@ export class Queue {
     if (typeof task === 'object') {
       const url = new URL(task.url);
       await scope.prepare([url]);
-      head = {
-        task,
-        url,
-        skip: rules({ url, depth: task.depth, from: task.parent ? new URL(task.parent) : undefined }),
-      };
+      const skip = rules({ url, depth: task.depth, from: task.parent ? new URL(task.parent) : undefined });
+      head = { task, url, skip: skip ?? (task.isDoubtful ? await traps.cut(url) : undefined) };
     }
     if (changes === this.#changes) lane.head = head;
   }
 
-  #readyIn({ head, stored, visits, fetching }: Lane): number {
-    const { settings, pace } = this.#parts;
+  #readyIn({ host, head, stored, visits, fetching }: Lane): number {
+    const { settings, pace, pauses } = this.#parts;
+    if (pauses.paused.has(host)) return Infinity;
     if (typeof head === 'number') return head - Date.now();
     if (typeof head !== 'object') return Infinity;
     const { maxPagesPerHost } = settings.at(head.url);
@@ -170,7 +179,8 @@ export class Queue {
       lane.visits--;
       this.#visits--;
       for (const key of held.keys()) this.#busy.delete(key);
-      const storedOn = visit?.end.outcome === 'stored' ? this.#lanes.get(visit.end.address.host) : undefined;
+      const storedOn =
+        visit?.end.outcome === 'stored' && !visit.end.displaces ? this.#lanes.get(visit.end.address.host) : undefined;
       if (storedOn) storedOn.stored++;
       this.wake(held.values());
     };

@@ -44,6 +44,11 @@ function isLifted({ reason, contentType, parent, status }: SetAside, url: URL, c
       return now.timeout > before.timeout;
     case 'tls':
       return now.insecure && !before.insecure;
+    case 'trap':
+    case 'soft-404':
+      return now.ignoreTraps;
+    case 'duplicate':
+      return now.keepDuplicates;
     case 'proxy':
       return true;
     case 'login':

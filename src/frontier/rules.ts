@@ -4,6 +4,7 @@ import type { CrawlSettings } from '../model/options/settings.ts';
 import { kindOfPath, type ResourceKind } from '../model/resource-type.ts';
 import type { Skip } from '../model/visit.ts';
 import type { Scope } from './scope.ts';
+import { runaway } from './traps.ts';
 
 const OUT_OF_SCOPE: Skip = { reason: 'scope', detail: "It lies outside the crawl's scope." };
 const EXCLUDED: Skip = { reason: 'excluded', detail: 'It matches an --exclude pattern.' };
@@ -45,7 +46,7 @@ export function createRules(settings: CrawlSettings, scope: Scope, isLoggedIn = 
 
   return ({ url, depth, from, anchor, nofollow }) => {
     if (depth === 0) return undefined;
-    const { include, exclude, types, depth: maxDepth } = settings.at(url);
+    const { include, exclude, types, depth: maxDepth, ignoreTraps } = settings.at(url);
     if (!scope.contains(url, from)) return OUT_OF_SCOPE;
     if (exclude.length > 0 && matches(exclude, url)) return EXCLUDED;
     if (include.length > 0 && !matches(include, url)) return NOT_INCLUDED;
@@ -53,6 +54,8 @@ export function createRules(settings: CrawlSettings, scope: Scope, isLoggedIn = 
     // Pages are fetched even when they are not wanted, since they lead to what is.
     const kind = kindOfPath(url.pathname) ?? 'html';
     if (kind !== 'html' && !types.some((type) => type === kind)) return unwantedType(kind);
+    const trap = ignoreTraps ? undefined : runaway(url);
+    if (trap) return trap;
     if (nofollow) return NOFOLLOW;
     // Last, so that an address which is only too deep can be taken up when a shorter path to it is found.
     return depth > maxDepth ? TOO_DEEP : undefined;

@@ -22,7 +22,7 @@ export function parseConfig(text: string, folder: string): Config {
     if (typeof value !== 'string') throw wrongCall(`${key}: expected a path, not ${quoted(value)}`);
     return value.includes('://') ? value : resolve(folder, value);
   };
-  for (const key of ['cookies', 'login', 'proxyList', 'proxy-list']) {
+  for (const key of ['cookies', 'login', 'form', 'proxyList', 'proxy-list']) {
     if (options[key] !== 'none') options[key] = pathOf(key, options[key]);
   }
   return {

@@ -1,9 +1,9 @@
 // `--login`: where a site's login form is, what goes into it, and how to tell that it worked.
 import type { LoginPlan } from '../model/access.ts';
-import { quoted, within, wrongCall } from '../model/errors.ts';
-import { nearest } from '../model/options/nearest.ts';
+import { within, wrongCall } from '../model/errors.ts';
 import { isMap } from '../model/options/read.ts';
 import { parseStart } from '../model/start.ts';
+import { knownKeys } from './keys.ts';
 import { readTextFile } from './text-file.ts';
 import { expandVariables } from './variables.ts';
 import { parseYaml } from './yaml.ts';
@@ -15,22 +15,13 @@ function textOf(key: string, value: unknown): string {
   });
 }
 
-/** The map's entries under the spelling that `keys` gives them. */
-function known<Key extends string>(input: unknown, keys: Key[]): Partial<Record<Key, unknown>> {
-  if (!isMap(input)) throw wrongCall(`expected a map with the keys ${keys.join(', ')}`);
-  const entries = Object.entries(input).map(([typed, value]) => {
-    const key = keys.find((name) => name.toLowerCase() === typed.toLowerCase().replace(/[-_ ]/g, ''));
-    if (key) return [key, value];
-    const meant = nearest(typed, keys);
-    // A colon that was left out makes a secret part of the key.
-    const shown = quoted(/^[\w-]*/.exec(typed)?.[0]);
-    throw wrongCall(`unknown key ${shown}; ${meant ? `did you mean "${meant}"?` : `expected ${keys.join(', ')}`}`);
-  });
-  return Object.fromEntries(entries);
-}
-
 function readSuccess(input: unknown = {}): LoginPlan['success'] {
-  const tests = known(typeof input === 'string' ? { text: input } : input, ['text', 'url', 'cookie', 'localStorage']);
+  const tests = knownKeys(typeof input === 'string' ? { text: input } : input, [
+    'text',
+    'url',
+    'cookie',
+    'localStorage',
+  ]);
   return Object.fromEntries(Object.entries(tests).map(([key, value]) => [key, textOf(key, value)]));
 }
 
@@ -43,7 +34,14 @@ function addressOf(key: string, value: unknown, base?: string): string {
 }
 
 export function parseLogin(text: string): LoginPlan {
-  const given = known(parseYaml(text, { secret: true }), ['url', 'fields', 'submit', 'success', 'check', 'loggedOut']);
+  const given = knownKeys(parseYaml(text, { secret: true }), [
+    'url',
+    'fields',
+    'submit',
+    'success',
+    'check',
+    'loggedOut',
+  ]);
   const { fields, submit, check, loggedOut } = given;
   if (!given.url) throw wrongCall('url: give the address of the page with the login form');
   if (!isMap(fields) || Object.keys(fields).length === 0) {

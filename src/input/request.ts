@@ -1,4 +1,4 @@
-import { within } from '../model/errors.ts';
+import { within, wrongCall } from '../model/errors.ts';
 import { readChoices } from '../model/options/read.ts';
 import type { Choices, Options, SiteOptions } from '../model/options/schema.ts';
 import { overlay } from '../model/options/settings.ts';
@@ -43,10 +43,13 @@ const path = (name: string, input: string | undefined) =>
   input === undefined ? undefined : within(name, () => text('PATH', 'a path').read(input));
 
 /** They are read again when they are needed. A mistake in one is told now, before a store is made. */
-async function checkFiles({ cookies, login, proxyList }: Choices): Promise<void> {
+async function checkFiles({ cookies, login, proxyList, form, render }: Choices): Promise<void> {
   if (isChosen(cookies)) readCookieFile(cookies);
   if (isChosen(proxyList)) readProxyList(proxyList);
   if (isChosen(login)) (await import('./login-file.ts')).readLoginFile(login);
+  if (isChosen(form) && render === 'never')
+    throw wrongCall('--form needs an engine to fill it in; leave out --render never');
+  if (isChosen(form)) (await import('./form-file.ts')).readFormFile(form);
 }
 
 export async function readRequest(addresses: Addresses, options: CrawlOptions): Promise<CrawlRequest> {

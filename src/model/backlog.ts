@@ -1,3 +1,4 @@
+import type { Address } from './address.ts';
 import type { Outcome, Reason } from './outcome.ts';
 import type { Start } from './start.ts';
 import type { Task } from './visit.ts';
@@ -19,13 +20,17 @@ export interface Backlog {
   /** Layer 0: the addresses that the user gave, and wherever they redirect. */
   roots(): Promise<{ url: string; key: string; given: boolean }[]>;
   addStarts(starts: Start[]): Promise<void>;
+  /** Enters at layer 1 those of a sitemap's addresses that are not on record yet. */
+  addListed(addresses: Address[]): Promise<void>;
+  /** The address of a page that was read, on this host or on any. */
+  readOn(host?: string): Promise<string | undefined>;
   /** Hosts with pending addresses, oldest first. */
   waitingHosts(limit: number): Promise<string[]>;
   storedOn(host: string): Promise<number>;
   /** The host's first pending address that is due and not among `busyKeys`; or else when one will be due, if ever. */
   next(host: string, busyKeys: string[], now: number): Promise<Task | number | undefined>;
   outcomeOf(key: string): Promise<Outcome | undefined>;
-  /** Skipped, blocked, failed and noindex addresses in order of id. */
+  /** Skipped, blocked, failed, duplicate and noindex addresses in order of id. */
   setAside(afterId: number, limit: number): Promise<SetAside[]>;
   requeue(ids: number[]): Promise<void>;
 }

@@ -32,6 +32,19 @@ export interface Failed {
 
 export type Exchange = Answer | Blocked | Failed;
 
+/** A form as it is sent. */
+export interface Submission {
+  action: string;
+  method: string;
+  enctype: string;
+  entries: [name: string, value: string][];
+}
+
+export interface FormBody {
+  type: string;
+  body: Uint8Array;
+}
+
 /** How a request went, for the pace of those that follow. */
 export interface TurnReport {
   /** Absent when no answer came. */

@@ -27,15 +27,21 @@ export type FailReason =
   | 'bad-response'
   | 'too-large'
   | 'http-status'
+  /** The site says with status 200 that there is no such page. */
+  | 'soft-404'
   | 'redirect-loop'
   | 'bad-redirect'
+  | 'damaged'
+  | 'encrypted'
+  /** A plug-in threw, or gave something that its hook does not take. */
+  | 'plugin'
   | 'unreadable';
 
 /** Which of the user's rules left an address out. */
 export type SkipReason =
-  'scope' | 'excluded' | 'not-included' | 'type' | 'depth' | 'nofollow' | 'logout' | 'host-limit';
+  'scope' | 'excluded' | 'not-included' | 'type' | 'depth' | 'nofollow' | 'logout' | 'host-limit' | 'trap';
 
-export type Reason = BlockReason | FailReason | SkipReason | 'redirected' | 'noindex';
+export type Reason = BlockReason | FailReason | SkipReason | 'redirected' | 'noindex' | 'duplicate';
 
 export type WarningCode =
   /** A guard or an option stopped a request that the page's scripts made. */
@@ -51,8 +57,18 @@ export type WarningCode =
   | 'browser-failed'
   /** The element that `--wait-for` names never appeared. */
   | 'wait-for'
+  /** Exploration ended with actions left to take. */
+  | 'explore-limit'
+  /** The page lacks the form that `--form` names. */
+  | 'form'
   /** The page reached a documented limit, such as the number of its requests. */
   | 'limit'
+  /** Some or all of a document's pages are pictures. */
+  | 'scanned'
+  /** Text is left out because its fonts do not say which characters they draw. */
+  | 'garbled'
+  /** Part of a document could not be read. */
+  | 'damaged'
   /** The body is kept, but nothing reads text out of its type. */
   | 'unread';
 

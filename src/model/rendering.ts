@@ -1,5 +1,5 @@
 // What passes between a renderer and the crawl.
-import type { HeaderMap } from './exchange.ts';
+import type { FormBody, HeaderMap } from './exchange.ts';
 import type { Warning } from './outcome.ts';
 
 /** A request that a page makes, in the Fetch standard's terms. It comes from the sandbox, so none of it is trusted. */
@@ -40,6 +40,15 @@ export interface PageNetwork {
   close(): Warning[];
 }
 
+/** A page that has loaded and is still open. Its methods reject once it is lost or out of time. */
+export interface LivePage {
+  /** Passes JSON to the explorer's script inside the page. The answer is untrusted. */
+  ask(order: string): Promise<string>;
+  /** Lets the page run until it is done again. Gives where its scripts have tried to take the visitor meanwhile. */
+  settle(): Promise<string[]>;
+  snapshot(): Promise<string>;
+}
+
 export interface RenderJob {
   /** With its fragment, when that is a route. */
   url: string;
@@ -62,6 +71,8 @@ export interface RenderJob {
   localStorage?: [key: string, value: string][];
   /** Called once for each attempt at the page. The renderer closes what it opens. */
   openNetwork(): PageNetwork;
+  /** Gets the page once it has loaded. The rendering is of the page before that, whatever happens then. */
+  visitor?(page: LivePage): Promise<void>;
   /** Aborting rejects the render with the signal's reason. */
   signal?: AbortSignal;
 }
@@ -85,4 +96,44 @@ export interface Renderer {
   /** Rejects only when the job's signal aborts: whatever the page does ends in a `Rendering`. */
   render(job: RenderJob): Promise<Rendering>;
   close(): Promise<void>;
+}
+
+/** Said when a page is lost, or runs out of time, under its visitor. */
+export const VISIT_CUT_SHORT: Warning = {
+  code: 'explore-limit',
+  detail: "Exploration ended early, since the page's scripts ran out of time or were stopped.",
+};
+
+/** `--form`: the values to try in each field. `*` stands for all that the field offers. */
+export interface FormPlan {
+  /** The pages that hold the form. With none, the start addresses. */
+  urls: string[];
+  selector?: string;
+  fields: [name: string, values: string[]][];
+}
+
+/** A result page that only a POST brings. */
+export interface PostedForm {
+  url: string;
+  text: string;
+  post: FormBody;
+}
+
+export interface Exploration {
+  /** The page's HTML in each state that showed something new, less those that a later one holds whole. */
+  states: string[];
+  /** The first state holds all that the page showed when it had loaded. */
+  coversLoad: boolean;
+  /** Where actions led. */
+  links: { url: string; text: string }[];
+  posts: PostedForm[];
+  actions: number;
+}
+
+/** What scripts put into a page's text. */
+export interface Addition {
+  /** The first few that the page as served did not have. */
+  words: string[];
+  /** In characters. */
+  growth: number;
 }

@@ -26,7 +26,7 @@ export function kindOfPath(pathname: string): ResourceKind | undefined {
 }
 
 const DOCUMENT_TYPE =
-  /^text\/(?!css|javascript|ecmascript|event-stream)|^application\/(pdf|msword|rtf|xml|(rss|atom|rdf)\+xml|vnd\.(ms-(excel|powerpoint|word)|openxmlformats|oasis\.opendocument))/;
+  /^text\/(?!css|javascript|ecmascript|event-stream)|^application\/(pdf|msword|rtf|xml|(rss|atom|rdf)\+xml|vnd\.(ms-(excel|powerpoint|word|office)|openxmlformats|oasis\.opendocument))/;
 
 /** Office files are often sent as plain downloads or as the zip files that they are; their extension then decides. */
 export function kindOfContent(mimeType: string, pathname: string): ResourceKind {

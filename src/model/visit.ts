@@ -1,6 +1,7 @@
 // What passes between the frontier, a visit and the store.
 import type { Address } from './address.ts';
-import type { HeaderMap } from './exchange.ts';
+import type { FormBody, HeaderMap } from './exchange.ts';
+import type { Fingerprint } from './fingerprint.ts';
 import type { Outcome, Reason, SkipReason, Warning } from './outcome.ts';
 import type { Link, RendererName } from './record.ts';
 
@@ -15,6 +16,10 @@ export interface Task extends Address {
   /** How often it has failed so far. */
   attempts: number;
   schemeGuessed: boolean;
+  /** Only pages with nothing new have linked to it. */
+  isDoubtful?: boolean;
+  /** The form whose result it is. */
+  post?: FormBody;
 }
 
 export interface Skip {
@@ -28,6 +33,7 @@ export interface Discovery extends Address {
   /** The target of a redirect takes the layer, parent and anchor of the address that it stands for. */
   standsIn: boolean;
   skip?: Skip;
+  post?: FormBody;
 }
 
 export interface ResponseFacts {
@@ -54,7 +60,10 @@ export interface PageContent {
   warnings: Warning[];
   links: Link[];
   /** Compressed. Absent for a page that is read for its links and not stored. */
-  packed?: { text: Uint8Array; body: Uint8Array; rendered?: Uint8Array };
+  packed?: { text: Uint8Array; body: Uint8Array; rendered?: Uint8Array; states?: Uint8Array };
+  fingerprint?: Fingerprint;
+  /** The key of the address that it names as its own. */
+  canonical?: string;
 }
 
 /** What became of one address. */
@@ -64,8 +73,13 @@ export interface Verdict {
   reason?: Reason;
   detail?: string;
   redirectTo?: string;
+  duplicateOf?: string;
+  /** The key of a stored page that becomes a copy of this one. */
+  displaces?: string;
   /** For a pending address: when to try it again. */
   retryAt?: number;
+  /** An outage was to blame, so this try does not count. */
+  isSpared?: boolean;
   response?: ResponseFacts;
   content?: PageContent;
 }
@@ -77,4 +91,6 @@ export interface Visit {
   /** Where the visit ended. */
   end: Verdict;
   found: Discovery[];
+  /** The page brought nothing new, so its links are in doubt. */
+  isBarren?: boolean;
 }

@@ -2,7 +2,7 @@
 // belong to the realm: never an object of the process's own. Structured values travel as JSON.
 
 /** Bundles that are loaded only when a page touches what they hold. */
-export const LIBRARIES = ['streams', 'indexeddb', 'xpath'] as const;
+export const LIBRARIES = ['streams', 'indexeddb', 'xpath', 'explorer'] as const;
 
 export interface PageSettings {
   url: string;
@@ -11,6 +11,7 @@ export interface PageSettings {
   referrer: string;
   userAgent: string;
   locale: string;
+  waitFor?: string;
   localStorage?: [key: string, value: string][];
 }
 
@@ -125,9 +126,9 @@ export interface Host {
   fromBase64(text: string): string | undefined;
   randomBytes(length: number): Uint8Array;
   digest(algorithm: string, bytes: Uint8Array): Uint8Array;
-}
   /** `format` is one of the Compression Standard's. Nothing comes of bytes that are corrupt or unpack to too many. */
   compress(format: string, bytes: Uint8Array, unpack: boolean): Uint8Array | undefined;
+}
 
 export const URL_PARTS = [
   'href',
@@ -155,8 +156,10 @@ export interface Realm {
   respond(id: number, head: string | undefined, body: Uint8Array | number | undefined): void;
   /** The page as HTML, or nothing if it has not been parsed to its end. */
   snapshot(): string;
-  /** JSON: the page's address, navigations, warnings and missing APIs. */
+  /** JSON: the page's address, warnings and missing APIs, and its navigations since the last report. */
   report(): string;
+  /** An order for the explorer's script, and its answer. */
+  ask(order: string): string;
 
   allocate(length: number): Uint8Array;
   createError(name: string, message: string): unknown;

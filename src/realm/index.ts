@@ -7,9 +7,11 @@ import { fillImportMeta, importModule } from './parsing/modules.ts';
 import { connectHost } from './runtime/bridge.ts';
 import { environment } from './runtime/environment.ts';
 import { createError, reportError, reportRejection } from './runtime/errors.ts';
-import { queueTask, step } from './runtime/loop.ts';
+import { askExplorer } from './runtime/explorer.ts';
+import { queueTask } from './runtime/loop.ts';
 import { report } from './runtime/report.ts';
 import { type Frame, settings, topFrame } from './runtime/scope.ts';
+import { stepOrWait } from './runtime/wait-for.ts';
 import { openWindow } from './window/window.ts';
 
 export const connect: Connect = (host) => {
@@ -25,7 +27,8 @@ export const connect: Connect = (host) => {
       page = openWindow(document, null);
       queueTask(() => loadDocument(page, html, settings.contentType));
     },
-    step,
+    step: stepOrWait,
+    ask: askExplorer,
     respond,
     snapshot: () => (page.parser?.hasInput ? '' : snapshot(page.document)),
     report: () => report(topFrame().document.url),

@@ -4,7 +4,16 @@ import type { PageText } from '../model/visit.ts';
 import { unpackJson } from './packing.ts';
 
 type Optional =
-  'reason' | 'detail' | 'redirectTo' | 'status' | 'contentType' | 'encoding' | 'renderer' | 'warnings' | 'links';
+  | 'reason'
+  | 'detail'
+  | 'redirectTo'
+  | 'duplicateOf'
+  | 'status'
+  | 'contentType'
+  | 'encoding'
+  | 'renderer'
+  | 'warnings'
+  | 'links';
 
 export type RecordParts = Pick<PageRecord, 'id' | 'url' | 'outcome' | 'depth' | 'parent' | 'anchor'> &
   Partial<Pick<PageRecord, Optional>> & {
@@ -28,7 +37,7 @@ export function toRecord(parts: RecordParts): PageRecord {
     reason: parts.reason ?? null,
     detail: parts.detail ?? null,
     redirectTo: parts.redirectTo ?? null,
-    duplicateOf: null,
+    duplicateOf: parts.duplicateOf ?? null,
     warnings: parts.warnings ?? [],
     depth: parts.depth,
     parent: parts.parent,

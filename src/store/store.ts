@@ -1,4 +1,6 @@
 import type { Backlog } from '../model/backlog.ts';
+import type { Print } from '../model/fingerprint.ts';
+import type { Note, NoteKind, Recall } from '../model/notebook.ts';
 import type { Outcome, Reason, WarningCode } from '../model/outcome.ts';
 import type { PageRecord, RendererName } from '../model/record.ts';
 import type { Visit } from '../model/visit.ts';
@@ -42,6 +44,18 @@ export interface BrokenLink {
   foundOn: string[];
 }
 
+export interface Lookalike extends Print {
+  url: string;
+  key: string;
+  /** The key of the address that it names as its own. */
+  canonical?: string | null;
+}
+
+export interface SlowPage {
+  url: string;
+  ms: number;
+}
+
 /** The reading side of a store. Lists come a batch at a time, so that no reader holds a crawl up. */
 export interface Archive {
   /** Stored pages in the order in which they were stored. A `cursor` passed as `after` gives what follows it. */
@@ -60,6 +74,11 @@ export interface Archive {
   warningCounts(): Promise<Partial<Record<WarningCode, number>>>;
   breakdown(): Promise<Breakdown>;
   brokenLinks(limit: number): Promise<BrokenLink[]>;
+  slowPages(limit: number): Promise<SlowPage[]>;
+  /** Stored pages that share one of a fingerprint's keys, and the one whose address has the key `canonical`. */
+  lookalikes(keys: number[], canonical?: string): Promise<Lookalike[]>;
+  recall: Recall;
+  notes(kind: NoteKind): AsyncIterable<Note>;
 }
 
 export interface Store {
@@ -74,7 +93,7 @@ export interface Store {
   writeState(state: CrawlState): Promise<void>;
   setStrategy(strategy: 'bfs' | 'dfs'): Promise<void>;
   /** Writes each page together with the links found on it: all of them or none. */
-  commit(visits: Visit[]): Promise<Committed>;
+  commit(visits: Visit[], notes?: Note[]): Promise<Committed>;
   /** Forgets every address. */
   clear(): Promise<void>;
   close(): Promise<void>;

@@ -17,6 +17,7 @@ export async function crawlCommand(addresses: string[], { json, ...options }: Cr
       if (stored > 0 && pending > 0)
         note(`Resuming with ${counted(stored, 'page')} stored and ${number(pending)} pending.`);
     });
+    run.on('notice', (notice) => display.log(notice));
     run.on('progress', (progress) => display.update(progress));
     // A start address's failure may turn out to be the crawl's, which is then said once, as the error.
     let heldBack: string | undefined;

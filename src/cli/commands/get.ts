@@ -21,10 +21,13 @@ const FORMATS = {
 interface Flags extends GetOptions {
   format: keyof typeof FORMATS;
   json?: boolean;
+  verbose?: boolean;
 }
 
-export async function getCommand(address: string, { format, json, ...options }: Flags): Promise<void> {
-  const page = await interruptible((signal) => fetchPage(address, { ...options, signal }));
+export async function getCommand(address: string, { format, json, verbose, ...options }: Flags): Promise<void> {
+  const page = await interruptible((signal) =>
+    fetchPage(address, { ...options, signal }, { notify: note, trace: verbose ? note : undefined }),
+  );
   if (!page) return;
   const { record } = page;
   if (json) process.stdout.write(jsonLine(record));

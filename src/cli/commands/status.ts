@@ -5,10 +5,11 @@ import { NephilaError } from '../../model/errors.ts';
 import type { PageRecord } from '../../model/record.ts';
 import { commandLine } from '../hints.ts';
 import { tallyList } from '../summary.ts';
-import { counted, print, table } from '../terminal.ts';
+import { counted, number, print, table } from '../terminal.ts';
 
 const LAYERS_SHOWN = 20;
 const BROKEN_LINKS_SHOWN = 10;
+const SLOW_PAGES_SHOWN = 5;
 const STEPS_SHOWN = 20;
 
 function stateOf({ crawler, finishedAt, store }: Status): string {
@@ -37,6 +38,16 @@ function overview(status: Status): string[] {
     ]),
     ...section('Hosts', table([['host', 'stored', 'pending', 'failed'], ...hostRows])),
     ...section('Renderers', listed(status.renderers)),
+    ...section(
+      'What --render auto chose',
+      status.templates.map(
+        ({ example, pages, renderer, why }) => `  ${renderer} for ${counted(pages, 'page')} like ${example}: ${why}`,
+      ),
+    ),
+    ...section(
+      'Slowest answers',
+      status.slowPages.slice(0, SLOW_PAGES_SHOWN).map(({ url, ms }) => `  ${number(ms)} ms ${url}`),
+    ),
     ...section('Pages with warnings', listed(status.warnings)),
     ...section('Broken links', [
       ...broken.flatMap(({ url, detail, foundOn }) => [
@@ -59,7 +70,7 @@ async function story(record: PageRecord, store: CrawlStore): Promise<string[]> {
   }
   const facts = {
     Title: record.title,
-    Layer: String(record.depth),
+    Layer: `${record.depth}${record.depth > 0 && !record.parent ? ', listed in a sitemap' : ''}`,
     Fetched: record.fetchedAt && `${record.fetchedAt}, status ${record.status}, ${record.contentType ?? 'no type'}`,
     Renderer: record.renderer,
   };

@@ -1,12 +1,12 @@
 // The pages of a login, one after another, outside the frontier and the store.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { decodeHtml } from '../../encoding/index.ts';
+import type { Navigation } from '../../encoding/submission.ts';
 import { type Gate, redirectTarget, retryDelay } from '../../fetch/index.ts';
 import type { LoginPlan } from '../../model/access.ts';
 import { NephilaError } from '../../model/errors.ts';
 import type { Answer } from '../../model/exchange.ts';
 import type { Stages } from '../stages.ts';
-import type { Navigation } from './submission.ts';
 
 const MAX_REDIRECTS = 20;
 

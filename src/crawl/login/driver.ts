@@ -1,7 +1,8 @@
 // A script that joins a login page and acts as its visitor would, in either engine. It reports through an attribute.
 import type { LoginPlan, StorageItems } from '../../model/access.ts';
+import type { Submission } from '../../model/exchange.ts';
 import { isMap } from '../../model/options/read.ts';
-import { FIELD_ATTRIBUTES, type Submission } from './forms.ts';
+import { FIELD_ATTRIBUTES } from './forms.ts';
 
 const REPORT = 'data-nephila-login';
 

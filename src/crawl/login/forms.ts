@@ -1,17 +1,12 @@
 // The forms of a page, as far as a login needs them.
+
 import { parsePage } from '../../extract/parse.ts';
 import { attribute, type Element, find, isElement, type Parent, textOf, walk } from '../../extract/tree.ts';
 import type { LoginPlan } from '../../model/access.ts';
+import type { Submission } from '../../model/exchange.ts';
 
 /** The attributes by which a login file may name a field, the surest first. */
 export const FIELD_ATTRIBUTES = ['name', 'id', 'autocomplete', 'placeholder', 'aria-label', 'type'];
-
-export interface Submission {
-  action: string;
-  method: string;
-  enctype: string;
-  entries: [name: string, value: string][];
-}
 
 interface Form {
   element: Element;

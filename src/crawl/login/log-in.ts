@@ -1,11 +1,12 @@
 // Logs in as a `--login` file says, or throws a message that names the cause.
+
+import type { Navigation } from '../../encoding/submission.ts';
 import type { LoginPlan } from '../../model/access.ts';
 import { compileUrlGlobs } from '../../model/glob.ts';
 import type { Stages } from '../stages.ts';
 import { loginFailed, openBrowsing } from './browse.ts';
 import { asksForPassword, hasField, textIn } from './forms.ts';
 import { type Attempt, type Step, takeStep } from './step.ts';
-import type { Navigation } from './submission.ts';
 
 const MAX_PAGES = 12;
 /** A page with more text than this is somewhere to stay, whatever its pop-ups and timers say. */

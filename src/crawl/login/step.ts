@@ -1,4 +1,6 @@
 // What a visitor does on one page of a login.
+
+import { type Navigation, toNavigation } from '../../encoding/submission.ts';
 import { extractPage } from '../../extract/page.ts';
 import type { LoginPlan } from '../../model/access.ts';
 import { isLogout } from '../../model/logout.ts';
@@ -7,7 +9,6 @@ import type { Stages } from '../stages.ts';
 import { type Browsing, type LoginPage, loginFailed, untrusted } from './browse.ts';
 import { readReport, withDriver } from './driver.ts';
 import { asksForPassword, fillForm, type Markup, readMarkup, relayForm } from './forms.ts';
-import { type Navigation, toNavigation } from './submission.ts';
 
 export interface Step {
   /** The page as the visitor last saw it. */
@@ -32,7 +33,7 @@ async function withScripts(page: LoginPage, attempt: Attempt, stages: Stages): P
   const { render, userAgent, locale, scriptTimeout } = stages.settings.at(url);
   const { storage } = stages.session;
   const isTrusted = stages.access.trusts(url);
-  const rendering = await (render === 'browser' ? stages.browser : stages.renderer).render({
+  const rendering = await stages.engines[render === 'browser' ? render : 'light'].render({
     ...{ url: url.href, encoding, contentType: 'text/html', referrer, userAgent, locale, signal },
     ...{ scriptTimeoutMs: scriptTimeout, isolation: `login ${url.origin}`, localStorage: storage[url.origin] },
     html: withDriver(page.html, plan, isTrusted ? wanted : []),
@@ -63,7 +64,7 @@ function withoutScripts({ url, html, encoding }: LoginPage, { plan, wanted }: At
 
 export async function takeStep(page: LoginPage, attempt: Attempt, stages: Stages): Promise<Step> {
   const { url, html, encoding, answer } = page;
-  const { hasScripts, refreshTo } = extractPage({
+  const { signature, refreshTo } = extractPage({
     html,
     url: url.href,
     encoding,
@@ -72,7 +73,9 @@ export async function takeStep(page: LoginPage, attempt: Attempt, stages: Stages
     refreshHeader: answer.headers.refresh,
   });
   const scripted =
-    hasScripts && stages.settings.at(url).render !== 'never' ? await withScripts(page, attempt, stages) : undefined;
+    signature !== undefined && stages.settings.at(url).render !== 'never'
+      ? await withScripts(page, attempt, stages)
+      : undefined;
   // Where scripts broke before they did anything, the form as it was served may still work.
   const isIdle = !scripted || (!scripted.next && scripted.filled.length === 0);
   const plain = isIdle ? withoutScripts(page, attempt, stages) : undefined;

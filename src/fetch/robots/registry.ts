@@ -29,6 +29,7 @@ const NETWORK_FAULTS = new Set(['dns', 'connection', 'tls', 'timeout', 'proxy'])
 interface Robots {
   /** Why `url` may not be asked for, if there is a reason. */
   refusal(url: URL, signal?: AbortSignal): Promise<Blocked | Failed | undefined>;
+  sitemapsOf(url: URL, signal?: AbortSignal): Promise<string[]>;
   close(): void;
 }
 
@@ -117,18 +118,24 @@ export function createRobots({ pacer, settingsFor }: GateOptions, send: Send): R
     }
   }
 
+  async function verdictOn(url: URL, waiting: AbortSignal | undefined): Promise<Verdict> {
+    const kept = known.get(url.origin);
+    if (kept && kept.until > Date.now()) return kept.verdict;
+    waiting?.throwIfAborted();
+    const work = loading.get(url.origin) ?? load(url, settingsFor(url));
+    loading.set(url.origin, work);
+    return unlessAborted(work, waiting);
+  }
+
   return {
+    async sitemapsOf(url, waiting) {
+      const verdict = await verdictOn(url, waiting);
+      const named = verdict.kind === 'file' ? verdict.sitemaps.map((address) => URL.parse(address, url.origin)) : [];
+      return named.flatMap((address) => (address?.protocol.startsWith('http') ? address.href : []));
+    },
     async refusal(url, waiting) {
-      const settings = settingsFor(url);
-      if (settings.ignoreRobots || !isFetchable(url)) return undefined;
-      const kept = known.get(url.origin);
-      let verdict = kept && kept.until > Date.now() ? kept.verdict : undefined;
-      if (!verdict) {
-        waiting?.throwIfAborted();
-        const work = loading.get(url.origin) ?? load(url, settings);
-        loading.set(url.origin, work);
-        verdict = await unlessAborted(work, waiting);
-      }
+      if (settingsFor(url).ignoreRobots || !isFetchable(url)) return undefined;
+      const verdict = await verdictOn(url, waiting);
       if (verdict.kind !== 'file') return verdict;
       if (isAllowed(verdict.rules, requestTarget(url))) return undefined;
       return { kind: 'blocked', reason: 'robots', detail: `${url.origin}/robots.txt disallows this address.` };

@@ -16,7 +16,7 @@ const DEFAULTS = Object.fromEntries(
   ]),
 ) as Settings;
 
-function compileRobotsExemption(patterns: string[]): (url: URL) => boolean {
+function compileExemption(patterns: string[]): (url: URL) => boolean {
   const tests = [compileUrlGlobs(patterns), ...patterns.filter(isHostPattern).map(compileHostPattern)];
   return (url) => tests.some((test) => test(url));
 }
@@ -34,8 +34,13 @@ export function toSettings({ sites = {}, ...choices }: Choices): CrawlSettings {
   const atSite = (url: URL) =>
     overrides.length === 0 ? overall : (byOrigin.get(url.origin) ?? byOrigin.set(url.origin, merge(url)));
 
-  const isExempt = compileRobotsExemption(overall.ignoreRobotsFor);
-  return { overall, at: (url) => (isExempt(url) ? { ...atSite(url), ignoreRobots: true } : atSite(url)) };
+  const ignoresRobots = compileExemption(overall.ignoreRobotsFor);
+  const ignoresTraps = compileExemption(overall.ignoreTrapsFor);
+  function at(url: URL): Settings {
+    const settings = ignoresRobots(url) ? { ...atSite(url), ignoreRobots: true } : atSite(url);
+    return ignoresTraps(url) ? { ...settings, ignoreTraps: true } : settings;
+  }
+  return { overall, at };
 }
 
 /** Options given again replace those before them. New `domains` or `networks` also imply their scope anew. */

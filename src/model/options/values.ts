@@ -2,6 +2,7 @@
 import { isIP } from 'node:net';
 import { domainToASCII } from 'node:url';
 import { quoted, wrongCall } from '../errors.ts';
+import { parseHours } from '../hours.ts';
 
 export interface ValueKind<Input, Value> {
   /** Shown after the flag in help. A switch has none. */
@@ -122,6 +123,14 @@ export const network: ValueKind<string, string> = {
     const bits = [0, 0, 0, 0, 32, 0, 128][isIP(address)];
     if (!bits || Number(prefix ?? bits) > bits) throw expected('an IP range such as 203.0.113.0/24', input);
     return `${address}/${prefix ?? bits}`;
+  },
+};
+
+export const hours: ValueKind<string, string> = {
+  placeholder: 'FROM-TO',
+  read(input) {
+    if (input !== 'none' && !parseHours(String(input))) throw expected('two times of day such as 22:00-06:00', input);
+    return String(input).trim();
   },
 };
 

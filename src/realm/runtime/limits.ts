@@ -17,6 +17,9 @@ export const POLL_EFFORT = 1000;
 /** How often new content earns the page's chains a fresh start. */
 export const MAX_RENEWALS = 6;
 
+/** How often a page that has settled without what `--wait-for` names gets its loops and long timers run. */
+export const MAX_WAIT_FOR_ROUNDS = 10;
+
 export const MAX_FRAMES = 16;
 export const MAX_FRAME_DEPTH = 3;
 export const MAX_WORKERS = 8;

@@ -6,7 +6,7 @@ import { advanceTo, peekTime } from './clock.ts';
 import { type Effort, effortOf, isYoung, mayGoOn, spentBy, warnIfStillGrowing } from './effort.ts';
 import { reportError } from './errors.ts';
 import { EFFORT_LIMIT, LONGEST_TIMER_MS, NETWORK_LATENCY_MS, PAGE_LIFETIME_MS, YIELD_EFFORT } from './limits.ts';
-import { currentScope, enterScope, type Scope } from './scope.ts';
+import { currentScope, enterScope, type Scope, settings, topFrame } from './scope.ts';
 
 export interface Task {
   /** Cleared to cancel the task. */
@@ -32,6 +32,9 @@ let hadLastCall = false;
 let effort = effortOf(0);
 let inFlight = 0;
 let answersDue = 0;
+let endOfLife = PAGE_LIFETIME_MS;
+/** Too long to fire, unless the page is waited for. */
+const farTimers: Task[] = [];
 
 export const currentEffort = (): Effort => effort;
 
@@ -53,6 +56,7 @@ function insertTimer(timer: Task): void {
 export function schedule(run: () => void, scope = currentScope(), delay = 0, cost = YIELD_EFFORT): Task {
   const timer = { run, scope, cause: effort, cost, due: peekTime() + delay };
   if (delay <= LONGEST_TIMER_MS) insertTimer(timer);
+  else if (settings.waitFor !== undefined) farTimers.push(timer);
   return timer;
 }
 
@@ -89,7 +93,7 @@ function takeTimer(): Task | undefined {
   for (let timer = timers[timers.length - 1]; timer; timer = timers[timers.length - 1]) {
     if (isLive(timer)) {
       if (inFlight > 0 && timer.due > answersDue && timer.due > peekTime()) return undefined;
-      if (timer.due > PAGE_LIFETIME_MS && timer.due > peekTime()) return undefined;
+      if (timer.due > endOfLife && timer.due > peekTime()) return undefined;
       if (mayGoOn(timer.cause)) return timers.pop();
       setAside.push(timer);
     }
@@ -100,7 +104,7 @@ function takeTimer(): Task | undefined {
 
 function wakeSetAside(): boolean {
   const sleepers = setAside.filter(isLive);
-  if (sleepers.length === 0 || peekTime() > PAGE_LIFETIME_MS || (hadLastCall && !stirred)) return false;
+  if (sleepers.length === 0 || peekTime() > endOfLife || (hadLastCall && !stirred)) return false;
   if (!stirred) {
     hadLastCall = true;
     advanceTo(peekTime() + LAST_CALL_MS);
@@ -112,6 +116,23 @@ function wakeSetAside(): boolean {
     insertTimer(timer);
   }
   return true;
+}
+
+/** What a visitor does starts a chain of its own, with the whole of a page's allowances. */
+export function beginVisitorTask(): void {
+  endOfLife = peekTime() + PAGE_LIFETIME_MS;
+  effort = effortOf(0);
+  enterScope(topFrame());
+}
+
+/** Gives a settled page's loops and long timers another turn. Returns whether it has any. */
+export function insist(): boolean {
+  endOfLife = peekTime() + PAGE_LIFETIME_MS;
+  for (const timer of [...setAside.splice(0), ...farTimers.splice(0)].filter(isLive)) {
+    timer.cause = effortOf(0);
+    insertTimer(timer);
+  }
+  return timers.length > 0;
 }
 
 function takeTask(): Task | undefined {
@@ -127,6 +148,7 @@ function takeTask(): Task | undefined {
 }
 
 export function step(): number {
+  updateObservers();
   const task = takeTask();
   if (!task) {
     if (inFlight > 0) return STEP.waiting;
@@ -140,6 +162,5 @@ export function step(): number {
   enterScope(task.scope);
   guarded(task.run);
   host.checkpoint();
-  updateObservers();
   return STEP.ran;
 }

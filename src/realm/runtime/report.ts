@@ -10,7 +10,7 @@ const navigations = new Set<string>();
 export const missingApis = new Set<string>();
 let errors = 0;
 
-export function warn(code: 'script-error' | 'limit', text: string, url = ''): void {
+export function warn(code: 'script-error' | 'limit' | 'wait-for', text: string, url = ''): void {
   const detail = text.slice(0, MAX_DETAIL_LENGTH);
   if (warnings.has(detail) || (code === 'script-error' && ++errors > MAX_ERROR_WARNINGS)) return;
   warnings.set(
@@ -27,5 +27,6 @@ export function noteNavigation(url: string): void {
 export function report(url: string): string {
   const list = (texts: Set<string>) => [...texts].map((text) => stringify(text)).join();
   const lists = `"navigations":[${list(navigations)}],"missingApis":[${list(missingApis)}]`;
+  navigations.clear();
   return `{"url":${stringify(url.slice(0, MAX_ADDRESS_LENGTH))},${lists},"warnings":[${[...warnings.values()].join()}]}`;
 }

@@ -1,7 +1,17 @@
 // The browser tier: runs a page in Chromium, with the crawl's gate as its only network.
+
+import { readFileSync } from 'node:fs';
 import { messageOf, NephilaError } from '../../model/errors.ts';
 import type { Warning } from '../../model/outcome.ts';
-import type { Renderer, Rendering, RenderJob } from '../../model/rendering.ts';
+import { packageFile } from '../../model/package.ts';
+import {
+  type LivePage,
+  type Renderer,
+  type Rendering,
+  type RenderJob,
+  VISIT_CUT_SHORT,
+} from '../../model/rendering.ts';
+import { EXPLORER } from '../explore/protocol.ts';
 import { type OpenPage, PageLost, showPage } from './open-page.ts';
 import { createPool, type Pool } from './pool.ts';
 import { OutOfTime } from './watch.ts';
@@ -9,63 +19,69 @@ import { OutOfTime } from './watch.ts';
 /** How often a page may be lost in the browser that all share, before it gets a last try in one of its own. */
 const SHARED_ATTEMPTS = 2;
 
-export interface Driver<Result> {
-  /** Each runs in every frame, before the frame's own scripts. */
-  initScripts?: string[];
-  /** Gets the page as it starts to load. It is called again, with a fresh page, if the browser fails under it. */
-  drive(page: OpenPage): Promise<Result>;
-}
-
 /** Without a result, the page had to be given up, and a warning says why. */
-export interface Driven<Result> {
-  result?: Result;
+interface Attempt {
+  result?: Pick<Rendering, 'html' | 'url' | 'navigations'>;
   warnings: Warning[];
 }
 
-/** Both ways to use a page also reject, with the code `no-browser`, when none can be found, started or reached. */
-export interface BrowserRenderer extends Renderer {
-  withPage<Result>(job: RenderJob, driver: Driver<Result>): Promise<Driven<Result>>;
+let explorerScript: string | undefined;
+
+function liveView(page: OpenPage): LivePage {
+  return {
+    ask: async (order) => String(await page.evaluate(`${EXPLORER}(${JSON.stringify(order)})`)),
+    async settle() {
+      if (!(await page.settle({ isLoad: false }))) throw new OutOfTime();
+      return page.takeNavigations();
+    },
+    snapshot: async () => (await page.snapshot()).html,
+  };
 }
 
-async function attempt<Result>(pool: Pool, job: RenderJob, driver: Driver<Result>): Promise<Driven<Result>> {
+async function attempt(pool: Pool, job: RenderJob): Promise<Attempt> {
   const lease = await pool.lease(job).catch((error) => {
     throw error instanceof NephilaError ? error : new PageLost(messageOf(error).split('\n')[0]);
   });
   const { page, load, close } = showPage(lease, job);
+  let result: Attempt['result'];
   try {
-    await load(driver.initScripts ?? []);
-    const result = await driver.drive(page);
+    if (job.visitor) explorerScript ??= readFileSync(packageFile('dist', 'browser-explorer.js'), 'utf8');
+    await load(job.visitor && explorerScript ? [explorerScript] : []);
+    const hasTimeLeft = await page.settle({ isLoad: true });
+    const [snapshot, navigations] = await Promise.all([page.snapshot(), page.takeNavigations()]);
+    result = { ...snapshot, navigations };
+    if (hasTimeLeft) await job.visitor?.(liveView(page));
     return { result, warnings: await close() };
   } catch (error) {
     const warnings = await close();
+    job.signal?.throwIfAborted();
+    // What the page showed before a visitor's action went wrong still stands.
+    if (result) return { result, warnings: [...warnings, VISIT_CUT_SHORT] };
     if (error instanceof OutOfTime) return { warnings };
     throw error;
   }
 }
 
-async function readWhenSettled(page: OpenPage) {
-  await page.settle();
-  const [snapshot, navigations] = await Promise.all([page.snapshot(), page.takeNavigations()]);
-  return { ...snapshot, navigations };
-}
-
-/** `browser` is a program or a remote browser's address. Nothing starts until the first page. */
-export function createBrowserRenderer({ browser }: { browser?: string } = {}): BrowserRenderer {
+/**
+ * `browser` is a program or a remote browser's address. Nothing starts until the first page, which is rejected with the
+ * code `no-browser` when none can be found, started or reached.
+ */
+export function createBrowserRenderer({ browser }: { browser?: string } = {}): Renderer {
   const shared = createPool(browser);
   let lastResort: Promise<unknown> = Promise.resolve();
 
   /** One at a time, so that a browser's death does not start a browser for each of its pages. */
-  function attemptAlone<Result>(job: RenderJob, driver: Driver<Result>): Promise<Driven<Result>> {
+  function attemptAlone(job: RenderJob): Promise<Attempt> {
     const own = createPool(browser);
-    const outcome = lastResort.then(() => attempt(own, job, driver)).finally(own.close);
+    const outcome = lastResort.then(() => attempt(own, job)).finally(own.close);
     lastResort = outcome.catch(() => {});
     return outcome;
   }
 
-  async function withPage<Result>(job: RenderJob, driver: Driver<Result>): Promise<Driven<Result>> {
+  async function persist(job: RenderJob): Promise<Attempt> {
     for (let count = 1; ; count++) {
       try {
-        return await (count > SHARED_ATTEMPTS ? attemptAlone(job, driver) : attempt(shared, job, driver));
+        return await (count > SHARED_ATTEMPTS ? attemptAlone(job) : attempt(shared, job));
       } catch (error) {
         job.signal?.throwIfAborted();
         if (!(error instanceof PageLost)) throw error;
@@ -77,9 +93,8 @@ export function createBrowserRenderer({ browser }: { browser?: string } = {}): B
   }
 
   return {
-    withPage,
     async render(job): Promise<Rendering> {
-      const { result, warnings } = await withPage(job, { drive: readWhenSettled });
+      const { result, warnings } = await persist(job);
       return { url: job.url, navigations: [], ...result, warnings, missingApis: [] };
     },
     close: async () => void (await Promise.all([shared.close(), lastResort])),

@@ -15,7 +15,7 @@ import { cpuOf, OutOfTime, watchTab, watchTime } from './watch.ts';
 /** Its methods reject once the page is lost or called off. Let that pass: the renderer knows what to do about it. */
 export interface OpenPage {
   /** Waits until the page has nothing more to show. False once its time is up, when only a snapshot is worth taking. */
-  settle(): Promise<boolean>;
+  settle(how: { isLoad: boolean }): Promise<boolean>;
   snapshot(): Promise<Snapshot>;
   /** Runs an expression among the page's own scripts, and awaits it. The result is plain data, and untrusted. */
   evaluate(source: string): Promise<unknown>;
@@ -97,11 +97,13 @@ export function showPage({ tab, release }: Lease, job: RenderJob): Showing {
 
   const page: OpenPage = {
     evaluate,
-    async settle() {
+    async settle({ isLoad }) {
+      // Errors that a visitor's actions set off say nothing of the page as it loads.
+      if (!isLoad) tab.page.off('pageerror', report.error);
       const cpuMs = async () => (await cpuOf(cdp)).process;
       const ask = (source: string) => (isOutOfTime ? lost : evaluate(source));
-      const settling = whileAlive(settle({ traffic, evaluate: ask, cpuMs, waitFor: job.waitFor }));
-      for (const warning of await Promise.race([stopped, settling])) report.warn(warning);
+      const settling = whileAlive(settle({ traffic, evaluate: ask, cpuMs, waitFor: isLoad ? job.waitFor : undefined }));
+      for (const warning of await Promise.race([stopped, settling])) if (isLoad) report.warn(warning);
       return !isOutOfTime;
     },
     snapshot: () => whileAlive(takeSnapshot(tab, job.url)),

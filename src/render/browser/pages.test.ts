@@ -77,29 +77,6 @@ describeWithBrowser('what a page shows', () => {
       'abc',
     ]);
   });
-
-  test('a driver can prepare a page, act on it and read it again', async () => {
-    const site = await browserSite({ '/more': textReply('more') });
-    const job = site.job(
-      saying(
-        `say(window.early); b.onclick = () => fetch('/more').then((r) => r.text()).then(say)`,
-        '<button id=b></button>',
-      ),
-    );
-    const { result } = await browser.withPage(job, {
-      initScripts: ['window.early = "first"'],
-      async drive(page) {
-        await page.settle();
-        const before = await page.snapshot();
-        await expect(page.evaluate('nothing()')).rejects.toThrow('nothing is not defined');
-        const value = await page.evaluate('b.click(), Promise.resolve({ n: 1 })');
-        await page.settle();
-        return [said(before), value, said(await page.snapshot())];
-      },
-    });
-    expect(result).toEqual([['first'], { n: 1 }, ['first', 'more']]);
-    expect(said(await browser.render(job))).toEqual(['undefined']);
-  });
 });
 
 describeWithBrowser('when a page is done', () => {

@@ -44,7 +44,7 @@ export function checkRequest(value: unknown): PageRequest | undefined {
 
 function checkWarning(value: unknown): Warning[] {
   const given = fields(value);
-  const code = oneOf(given.code, 'script-error', 'limit');
+  const code = oneOf(given.code, 'script-error', 'limit', 'wait-for');
   const url = webAddress(given.url);
   return code ? [{ code, ...(url ? { url } : {}), detail: checkDetail(given.detail) }] : [];
 }

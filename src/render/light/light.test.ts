@@ -6,10 +6,11 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { evaluate, render } from '../../../test/support/light.ts';
 import { html, serveSite, textReply } from '../../../test/support/site.ts';
+import { jailedCommand } from '../../confine/command.ts';
+import { fromPs } from '../../confine/usage.ts';
 import { packageFile } from '../../model/package.ts';
-import { jailedCommand } from './command.ts';
 import { createLightRenderer } from './index.ts';
-import { fromPs } from './usage.ts';
+import { SANDBOX } from './program.ts';
 
 const script = (code) => html(`static<script>${code}</script>`);
 const WRITES = script(`document.write(' and scripted')`);
@@ -184,7 +185,7 @@ describe.skipIf(process.platform === 'win32')('the pool', () => {
   );
 
   test('has no network under bubblewrap', async ({ skip }) => {
-    const [bwrap] = jailedCommand() ?? [];
+    const [bwrap] = jailedCommand(SANDBOX) ?? [];
     const works =
       bwrap && (await once(spawn(bwrap, ['--unshare-all', '--ro-bind', '/', '/', 'true']), 'exit'))[0] === 0;
     // Containers often forbid the namespaces that it needs, so even CI may be without it.

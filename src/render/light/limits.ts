@@ -12,7 +12,6 @@ export const RETIRE_WHEN_IDLE_MS = 30_000;
 export const PAGES_PER_PROCESS = 16;
 /** Another process starts only when each one holds this many pages. */
 export const PAGES_BEFORE_ANOTHER_PROCESS = 3;
-export const START_TIMEOUT_MS = 30_000;
 /** A page over its time stops itself between tasks. This much later, its process is killed. */
 export const KILL_GRACE_MS = 300;
 

@@ -9,12 +9,17 @@ export interface SourceNote {
   forget: string[];
 }
 
+/** What a visitor can want of a page that has loaded. */
+export type Question = 'ask' | 'settle' | 'snapshot';
+
 export type ToSandbox =
   /** The body is the page's HTML. */
   | { type: 'open'; page: number; settings: PageSettings; timeoutMs: number }
   /** No head means a network error. */
   | { type: 'response'; page: number; id: number; head?: ResponseHead; source?: SourceNote }
   | { type: 'cookies'; page: number; value: string }
+  /** The body of `ask` is an order for the explorer's script. */
+  | { type: 'question'; page: number; question: Question }
   /** A page stays open, settled or not, until this. */
   | { type: 'close'; page: number };
 
@@ -29,4 +34,6 @@ export type FromSandbox =
   | { type: 'write-cookie'; page: number; line: unknown }
   /** The body is the snapshot, or empty if the static page should stand. */
   | { type: 'settled'; page: number; report: unknown; outOfTime: boolean }
+  /** To a question. The body is the script's answer or the snapshot. */
+  | { type: 'reply'; page: number; report?: unknown }
   | { type: 'broken'; page: number; detail: unknown };

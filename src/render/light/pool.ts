@@ -1,6 +1,7 @@
+import { createLauncher } from '../../confine/launch.ts';
 import type { RenderJob } from '../../model/rendering.ts';
-import { createLauncher } from './launch.ts';
 import { PAGES_BEFORE_ANOTHER_PROCESS, PAGES_PER_PROCESS } from './limits.ts';
+import { SANDBOX } from './program.ts';
 import { Sandbox } from './sandbox.ts';
 import type { Ending } from './session.ts';
 
@@ -21,7 +22,7 @@ const keyOf = (job: RenderJob) => JSON.stringify([job.isolation, job.locale]);
 
 /** Up to `size` processes take pages. As many again may be finishing their last ones. */
 export function createPool(size: number): Pool {
-  const launch = createLauncher();
+  const launch = createLauncher(SANDBOX);
   const keys = new Map<Sandbox, string>();
   const waiting: Waiter[] = [];
   let closed = false;

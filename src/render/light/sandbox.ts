@@ -1,15 +1,14 @@
 import type { Buffer } from 'node:buffer';
+import { type Child, gist, type Listener, OUT_OF_MEMORY } from '../../confine/launch.ts';
+import { readUsage, SAMPLE_INTERVAL_MS } from '../../confine/usage.ts';
+import { encodeFrame, type Frame } from '../../confine/wire.ts';
 import type { RenderJob } from '../../model/rendering.ts';
 import { checkDetail } from './checks.ts';
-import { type Child, gist, type Listener } from './launch.ts';
 import * as limits from './limits.ts';
 import type { FromSandbox } from './messages.ts';
 import { Recent } from './recent.ts';
 import { type Channel, type Ending, type Fault, Session } from './session.ts';
-import { readUsage, SAMPLE_INTERVAL_MS } from './usage.ts';
-import { encodeFrame, type Frame } from './wire.ts';
 
-const OUT_OF_MEMORY = /out of memory|allocation failed|invalid (array|table) (length|size)|invalid size/i;
 /** After this long without a word or any work, a process that has no reason to wait is stuck. */
 const SILENCE_MS = 1000;
 

@@ -1,10 +1,18 @@
+import type { Frame } from '../../confine/wire.ts';
 import { decodeText } from '../../encoding/decode.ts';
-import type { PageNetwork, PageRequest, PageResponse, Rendering, RenderJob } from '../../model/rendering.ts';
+import {
+  type PageNetwork,
+  type PageRequest,
+  type PageResponse,
+  type Rendering,
+  type RenderJob,
+  VISIT_CUT_SHORT,
+} from '../../model/rendering.ts';
 import { checkDetail, checkReport, checkRequest } from './checks.ts';
+import { Conversation } from './conversation.ts';
 import { MAX_COOKIE_LENGTH, MAX_REQUESTS_IN_FLIGHT } from './limits.ts';
 import type { FromSandbox, ToSandbox } from './messages.ts';
 import type { Recent } from './recent.ts';
-import type { Frame } from './wire.ts';
 
 export type Fault = 'script-timeout' | 'script-memory' | 'sandbox-failed';
 
@@ -35,6 +43,8 @@ export class Session {
   readonly #requests = new Map<number, AbortController>();
   readonly #onEnd: (ending: Ending) => void;
   readonly #abort = () => this.end({ kind: 'aborted' });
+  /** Set while a visitor has the page. */
+  #visit: { rendering: Rendering; conversation: Conversation } | undefined;
   #ended = false;
 
   constructor(page: number, job: RenderJob, channel: Channel, onEnd: (ending: Ending) => void) {
@@ -44,13 +54,13 @@ export class Session {
     this.#onEnd = onEnd;
     this.#network = job.openNetwork();
     job.signal?.addEventListener('abort', this.#abort);
-    const { url, encoding, contentType, referrer, userAgent, locale, localStorage } = job;
-    const settings = { url, encoding, contentType, referrer, userAgent, locale, localStorage };
+    const { url, encoding, contentType, referrer, userAgent, locale, waitFor, localStorage } = job;
+    const settings = { url, encoding, contentType, referrer, userAgent, locale, waitFor, localStorage };
     channel.send({ type: 'open', page, settings, timeoutMs: job.scriptTimeoutMs }, job.html);
   }
 
   get isWaiting(): boolean {
-    return this.#requests.size > 0;
+    return this.#requests.size > 0 || this.#visit?.conversation.isIdle === true;
   }
 
   receive({ message, body }: Frame<FromSandbox>): void {
@@ -72,9 +82,14 @@ export class Session {
       case 'settled': {
         const rendering = checkReport(message.report, this.job.url);
         if (body.length > 0) rendering.html = body.toString();
-        this.end({ kind: 'rendered', rendering, outOfTime: message.outOfTime === true });
+        const outOfTime = message.outOfTime === true;
+        if (this.job.visitor && rendering.html && !outOfTime && !this.#visit) void this.#letVisit(rendering);
+        else this.end({ kind: 'rendered', rendering, outOfTime });
         break;
       }
+      case 'reply':
+        this.#visit?.conversation.hear({ text: body.toString(), report: message.report });
+        break;
       case 'broken':
         this.end({ kind: 'suspect', fault: 'sandbox-failed', detail: checkDetail(message.detail), certain: true });
         break;
@@ -83,8 +98,24 @@ export class Session {
     }
   }
 
-  end(ending: Ending): void {
+  async #letVisit(rendering: Rendering): Promise<void> {
+    const conversation = new Conversation(this.job.url, (question, text) =>
+      this.#channel.send({ type: 'question', page: this.#page, question }, text),
+    );
+    this.#visit = { rendering, conversation };
+    await this.job
+      .visitor?.(conversation.page)
+      .catch(() => void (this.#ended || rendering.warnings.push(VISIT_CUT_SHORT)));
+    this.end({ kind: 'rendered', rendering, outOfTime: false });
+  }
+
+  end(given: Ending): void {
     if (this.#ended) return;
+    this.#visit?.conversation.end();
+    // What the page showed before a visitor's action went wrong still stands.
+    const loaded = given.kind === 'suspect' ? this.#visit?.rendering : undefined;
+    loaded?.warnings.push(VISIT_CUT_SHORT);
+    const ending: Ending = loaded ? { kind: 'rendered', rendering: loaded, outOfTime: false } : given;
     this.#ended = true;
     this.job.signal?.removeEventListener('abort', this.#abort);
     this.#channel.send({ type: 'close', page: this.#page });

@@ -2,8 +2,9 @@ import { OUTCOMES, type Outcome } from '../../model/outcome.ts';
 import type { PageRecord } from '../../model/record.ts';
 import { unpack, unpackJson } from '../packing.ts';
 import { type RecordParts, toRecord } from '../record.ts';
-import type { Archive, Breakdown, OutcomeCounts, Tally } from '../store.ts';
+import type { Archive, Breakdown, OutcomeCounts, SlowPage, Tally } from '../store.ts';
 import type { Database } from './database.ts';
+import { lookalikes } from './prints.ts';
 
 type Row = Omit<RecordParts, 'headers' | 'warnings' | 'links'> & {
   sequence: number;
@@ -16,7 +17,7 @@ const HOLDERS_SHOWN = 3;
 const TALLY_BATCH = 5000;
 
 const RECORDS = `
-  SELECT a.id, a.url, a.outcome, a.reason, a.detail, a.redirect_to AS redirectTo, a.depth, parent.url AS parent, a.anchor,
+  SELECT a.id, a.url, a.outcome, a.reason, a.detail, a.redirect_to AS redirectTo, a.duplicate_of AS duplicateOf, a.depth, parent.url AS parent, a.anchor,
     r.status, r.headers, r.restricted, r.content_type AS contentType, r.fetched_at AS fetchedAt,
     p.sequence, p.renderer, p.encoding, p.changed_at AS changedAt, p.warnings, p.title, p.links, p.text AS packedText
   FROM addresses a
@@ -95,6 +96,32 @@ export const sqliteArchive = (db: Database): Archive => ({
     );
     const sql = 'SELECT renderer AS name, count(*) AS count FROM pages WHERE text IS NOT NULL GROUP BY renderer';
     return { layers: layers.map((layer) => ({ ...layer })), renderers: byName(db.all(sql)) };
+  },
+
+  slowPages: async (limit) =>
+    db
+      .all<SlowPage>(
+        'SELECT url, elapsed_ms AS ms FROM responses JOIN addresses ON id = address_id ORDER BY ms DESC LIMIT ?',
+        limit,
+      )
+      .map((row) => ({ ...row })),
+
+  lookalikes: async (keys, canonical) => lookalikes(db, keys, canonical),
+
+  async recall(kind, key) {
+    const row = db.get<{ value: string }>('SELECT value FROM notes WHERE kind = ? AND key = ?', kind, key);
+    return row && JSON.parse(row.value);
+  },
+
+  async *notes(kind) {
+    const sql = `SELECT key, value FROM notes WHERE kind = ? AND key > ? ORDER BY key LIMIT ${TALLY_BATCH}`;
+    for (
+      let rows = db.all<{ key: string; value: string }>(sql, kind, '');
+      rows.length > 0;
+      rows = db.all(sql, kind, rows.at(-1)?.key)
+    ) {
+      for (const { key, value } of rows) yield { kind, key, value: JSON.parse(value) };
+    }
   },
 
   async brokenLinks(limit) {

@@ -7,9 +7,23 @@ import { rankSign } from './state.ts';
 
 const PENDING_AND_FREE = `a.outcome = 'pending' AND a.host = ? AND a.key NOT IN (SELECT value FROM json_each(?))`;
 
+type TaskRow = Omit<Task, 'schemeGuessed'> & {
+  guessed: number;
+  doubtful: number;
+  type: string;
+  body: Uint8Array | null;
+};
+
+const toTask = ({ guessed, doubtful, type, body, ...row }: TaskRow): Task => ({
+  ...row,
+  schemeGuessed: guessed === 1,
+  isDoubtful: doubtful === 1,
+  post: body ? { type, body } : undefined,
+});
+
 export function requeue(db: Database, id: number): void {
   db.run(
-    `UPDATE addresses SET outcome = 'pending', reason = NULL, detail = NULL, redirect_to = NULL, attempts = 0, due_at = 0,
+    `UPDATE addresses SET outcome = 'pending', reason = NULL, detail = NULL, redirect_to = NULL, duplicate_of = NULL, attempts = 0, due_at = 0,
        rank = depth * ? WHERE id = ?`,
     rankSign(db),
     id,
@@ -30,7 +44,7 @@ export const sqliteBacklog = (db: Database): Backlog => ({
         const row = db.get<{ id: number; outcome: Outcome; reason: string | null }>(
           `INSERT INTO addresses (key, url, host, given, scheme_guessed, depth, rank, outcome)
              VALUES (?, ?, ?, 1, ?, 0, 0, 'pending')
-           ON CONFLICT DO UPDATE SET given = 1 RETURNING id, outcome, reason`,
+           ON CONFLICT DO UPDATE SET given = 1, listed = 0, doubtful = 0 RETURNING id, outcome, reason`,
           key,
           url,
           host,
@@ -41,6 +55,20 @@ export const sqliteBacklog = (db: Database): Backlog => ({
         if (row.outcome === 'skipped' || row.reason === 'private-address') requeue(db, row.id);
       }
     });
+  },
+
+  async addListed(addresses) {
+    const sql = `INSERT OR IGNORE INTO addresses (key, url, host, depth, rank, outcome, listed) VALUES (?, ?, ?, 1, ?, 'pending', 1)`;
+    db.transaction(() => {
+      const rank = rankSign(db);
+      for (const { key, url, host } of addresses) db.run(sql, key, url, host, rank);
+    });
+  },
+
+  async readOn(host) {
+    const sql = `SELECT url FROM tallies t JOIN addresses ON id = first_id
+      WHERE ${host === undefined ? '? IS NULL' : 't.host = ?'} AND t.outcome IN ('stored', 'noindex') AND count > 0 LIMIT 1`;
+    return db.get<{ url: string }>(sql, host)?.url;
   },
 
   async waitingHosts(limit) {
@@ -56,16 +84,16 @@ export const sqliteBacklog = (db: Database): Backlog => ({
 
   async next(host, busyKeys, now) {
     const busy = JSON.stringify(busyKeys);
-    const row = db.get<Omit<Task, 'schemeGuessed'> & { schemeGuessed: number }>(
+    const row = db.get<TaskRow>(
       `SELECT a.id, a.url, a.key, a.host, a.depth, p.url AS parent, a.anchor, a.rank, a.attempts,
-         a.scheme_guessed AS schemeGuessed
+         a.scheme_guessed AS guessed, a.doubtful, a.post_type AS type, a.post_body AS body
        FROM addresses a LEFT JOIN addresses p ON p.id = a.parent_id
        WHERE ${PENDING_AND_FREE} AND a.due_at <= ? ORDER BY a.rank, a.id LIMIT 1`,
       host,
       busy,
       now,
     );
-    if (row) return { ...row, schemeGuessed: row.schemeGuessed === 1 };
+    if (row) return toTask(row);
     const sql = `SELECT min(a.due_at) AS due FROM addresses a WHERE ${PENDING_AND_FREE}`;
     return db.get<{ due: number | null }>(sql, host, busy)?.due ?? undefined;
   },
@@ -78,7 +106,7 @@ export const sqliteBacklog = (db: Database): Backlog => ({
     return db.all<SetAside>(
       `SELECT a.id, a.url, a.depth, p.url AS parent, a.reason, r.status, r.content_type AS contentType
        FROM addresses a LEFT JOIN addresses p ON p.id = a.parent_id LEFT JOIN responses r ON r.address_id = a.id
-       WHERE a.id > ? AND a.outcome IN ('skipped', 'blocked', 'failed', 'noindex') ORDER BY a.id LIMIT ?`,
+       WHERE a.id > ? AND a.outcome IN ('skipped', 'blocked', 'failed', 'duplicate', 'noindex') ORDER BY a.id LIMIT ?`,
       afterId,
       limit,
     );

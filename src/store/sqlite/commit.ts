@@ -1,4 +1,5 @@
 import type { Address } from '../../model/address.ts';
+import type { Note } from '../../model/notebook.ts';
 import type { Outcome, Reason } from '../../model/outcome.ts';
 import type { Discovery, Skip, Verdict, Visit } from '../../model/visit.ts';
 import { packJson } from '../packing.ts';
@@ -6,45 +7,60 @@ import type { Committed } from '../store.ts';
 import { requeue } from './backlog.ts';
 import type { Database } from './database.ts';
 import { moveUp, type Place } from './layers.ts';
+import { displace, writePrint } from './prints.ts';
 import { rankSign } from './state.ts';
 
 /** Reasons that depend on the link that led to an address, so that another link may admit it. */
-const BY_THE_LINK: readonly (Reason | null)[] = ['scope', 'depth', 'nofollow'];
+const BY_THE_LINK: readonly (Reason | null)[] = ['scope', 'depth', 'nofollow', 'trap'];
 
 interface Batch extends Committed {
   db: Database;
   sign: number;
 }
 
-/** Makes sure that an address is on record, at `place` or nearer the start. Returns its id. */
-function enter(batch: Batch, address: Address, place: Place, skip?: Skip): number {
+/** How an address was come by. */
+interface Way extends Place {
+  /** No link leads here from a start address, only a sitemap. */
+  listed: number;
+  doubtful?: number;
+}
+
+/** Makes sure that an address is on record, at `way` or nearer the start. Returns its id. */
+function enter(batch: Batch, address: Address & Partial<Discovery>, way: Way, skip?: Skip): number {
   const { db } = batch;
-  const known = db.get<{ id: number; depth: number; reason: Reason | null }>(
-    'SELECT id, depth, reason FROM addresses WHERE key = ?',
+  const { depth, parentId, anchor, listed, doubtful = 0 } = way;
+  const known = db.get<{ id: number; depth: number; reason: Reason | null; listed: number; doubtful: number }>(
+    'SELECT id, depth, reason, listed, doubtful FROM addresses WHERE key = ?',
     address.key,
   );
   if (!known) {
     const outcome: Outcome = skip ? 'skipped' : 'pending';
     const id = db.insert(
-      `INSERT INTO addresses (key, url, host, depth, parent_id, anchor, rank, outcome, reason, detail)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-      ...[address.key, address.url, address.host, place.depth, place.parentId, place.anchor],
-      ...[place.depth * batch.sign, outcome, skip?.reason, skip?.detail],
+      `INSERT INTO addresses (key, url, host, depth, parent_id, anchor, rank, outcome, reason, detail, listed, doubtful, post_type, post_body)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      ...[address.key, address.url, address.host, depth, parentId, anchor, depth * batch.sign],
+      ...[outcome, skip?.reason, skip?.detail, listed, doubtful, address.post?.type, address.post?.body],
     );
     if (skip) batch.settled.push({ id, outcome });
     else batch.wokenHosts.add(address.host);
     return id;
   }
 
-  if (!skip && BY_THE_LINK.includes(known.reason)) {
+  if (known.doubtful > doubtful) db.run('UPDATE addresses SET doubtful = 0 WHERE id = ?', known.id);
+  const isAdmitted = !skip && BY_THE_LINK.includes(known.reason) && !(doubtful && known.reason === 'trap');
+  if (isAdmitted || known.listed > listed) {
     db.run(
-      'UPDATE addresses SET depth = ?, parent_id = ?, anchor = ? WHERE id = ?',
-      ...[place.depth, place.parentId, place.anchor, known.id],
+      'UPDATE addresses SET depth = ?, parent_id = ?, anchor = ?, listed = ? WHERE id = ?',
+      depth,
+      parentId,
+      anchor,
+      listed,
+      known.id,
     );
-    requeue(db, known.id);
+    if (isAdmitted) requeue(db, known.id);
     batch.wokenHosts.add(address.host);
-  } else if (place.depth < known.depth && (!skip || skip.reason === known.reason)) {
-    for (const host of moveUp(db, known.id, place)) batch.wokenHosts.add(host);
+  } else if (depth < known.depth && listed === known.listed && (!skip || skip.reason === known.reason)) {
+    for (const host of moveUp(db, known.id, way)) batch.wokenHosts.add(host);
   }
   return known.id;
 }
@@ -54,11 +70,12 @@ function writeVerdict(batch: Batch, id: number, verdict: Verdict): void {
   const { address, outcome, response, content, retryAt } = verdict;
   const waits = outcome === 'pending';
   db.run(
-    `UPDATE addresses SET url = ?, outcome = ?, reason = ?, detail = ?, redirect_to = ?, due_at = ?, attempts = attempts + ?
+    `UPDATE addresses SET url = ?, outcome = ?, reason = ?, detail = ?, redirect_to = ?, duplicate_of = ?, due_at = ?, attempts = attempts + ?
      WHERE id = ?`,
-    ...[address.url, outcome, waits ? null : verdict.reason, verdict.detail, verdict.redirectTo],
-    ...[Math.ceil(retryAt ?? 0), Number(waits), id],
+    ...[address.url, outcome, waits ? null : verdict.reason, verdict.detail, verdict.redirectTo, verdict.duplicateOf],
+    ...[Math.ceil(retryAt ?? 0), Number(waits && !verdict.isSpared), id],
   );
+  if (verdict.displaces) displace(db, verdict.displaces, address.url);
   if (waits) batch.wokenHosts.add(address.host);
   else batch.settled.push({ id, outcome });
 
@@ -77,7 +94,9 @@ function writeVerdict(batch: Batch, id: number, verdict: Verdict): void {
     ...[id, renderer, encoding, fetchedAt, warnings.length > 0 ? JSON.stringify(warnings) : null],
     ...[title, packJson(links), packed?.text],
   );
-  if (packed) db.run('INSERT OR REPLACE INTO copies VALUES (?, ?, ?)', id, packed.body, packed.rendered);
+  if (!packed) return;
+  db.run('INSERT OR REPLACE INTO copies VALUES (?, ?, ?, ?)', id, packed.body, packed.rendered, packed.states);
+  if (content.fingerprint) writePrint(db, id, content.fingerprint, content.canonical);
 }
 
 function writeLinks(db: Database, sourceId: number, targetIds: number[]): void {
@@ -86,13 +105,13 @@ function writeLinks(db: Database, sourceId: number, targetIds: number[]): void {
   db.run('INSERT OR IGNORE INTO links SELECT ?, value FROM json_each(?)', sourceId, JSON.stringify(targetIds));
 }
 
-function placeOf(db: Database, id: number): Place {
-  const place = db.get<Place>('SELECT depth, parent_id AS parentId, anchor FROM addresses WHERE id = ?', id);
+function placeOf(db: Database, id: number): Way {
+  const place = db.get<Way>('SELECT depth, parent_id AS parentId, anchor, listed FROM addresses WHERE id = ?', id);
   if (!place) throw new Error(`address ${id} is not in the store`);
   return place;
 }
 
-function writeVisit(batch: Batch, { task, redirects, end, found }: Visit): void {
+function writeVisit(batch: Batch, { task, redirects, end, found, isBarren }: Visit): void {
   const { db } = batch;
   let id = task.id;
   let key = task.key;
@@ -109,15 +128,19 @@ function writeVisit(batch: Batch, { task, redirects, end, found }: Visit): void 
   const own = placeOf(db, id);
   const skipOf = ({ skip }: Discovery) => (skip?.reason === 'depth' && own.depth < task.depth ? undefined : skip);
   const placeFor = ({ standsIn, anchor }: Discovery) =>
-    standsIn ? own : { depth: own.depth + 1, parentId: id, anchor };
+    standsIn
+      ? own
+      : { depth: own.depth + 1, parentId: id, anchor, listed: own.listed, doubtful: Number(isBarren === true) };
   const targetIds = found.map((discovery) => enter(batch, discovery, placeFor(discovery), skipOf(discovery)));
   writeLinks(db, id, targetIds);
 }
 
-export function commitVisits(db: Database, visits: Visit[]): Committed {
+export function commitVisits(db: Database, visits: Visit[], notes: Note[]): Committed {
   return db.transaction(() => {
     const batch: Batch = { db, sign: rankSign(db), wokenHosts: new Set(), settled: [] };
     for (const visit of visits) writeVisit(batch, visit);
+    for (const { kind, key, value } of notes)
+      db.run('INSERT OR REPLACE INTO notes VALUES (?, ?, ?)', kind, key, JSON.stringify(value));
     // A redirect chain that comes back to an address settles it twice, and the last word counts.
     const settled = [...new Map(batch.settled.map((entry) => [entry.id, entry])).values()];
     return { wokenHosts: batch.wokenHosts, settled };

@@ -5,7 +5,7 @@ import type { Database } from './database.ts';
 const APPLICATION_ID = 0x4e455048;
 
 const tally = (row: 'old' | 'new', change: number) => `
-  INSERT INTO tallies VALUES (${row}.host, ${row}.outcome, coalesce(${row}.reason, ''), ${change})
+  INSERT INTO tallies VALUES (${row}.host, ${row}.outcome, coalesce(${row}.reason, ''), ${change}, ${row}.id)
     ON CONFLICT DO UPDATE SET count = count + ${change};
   INSERT INTO totals VALUES (${row}.outcome, ${change}) ON CONFLICT DO UPDATE SET count = count + ${change};`;
 
@@ -29,9 +29,15 @@ const MIGRATIONS = [
     outcome TEXT NOT NULL,
     reason TEXT,
     detail TEXT,
-    redirect_to TEXT
+    redirect_to TEXT,
+    duplicate_of TEXT,
+    listed INTEGER NOT NULL DEFAULT 0,
+    doubtful INTEGER NOT NULL DEFAULT 0,
+    post_type TEXT,
+    post_body BLOB
   );
   CREATE INDEX pending ON addresses (host, rank, id) WHERE outcome = 'pending';
+  CREATE INDEX copies_of ON addresses (duplicate_of) WHERE duplicate_of IS NOT NULL;
   CREATE INDEX roots ON addresses (id) WHERE depth = 0;
 
   CREATE TABLE responses (
@@ -56,7 +62,19 @@ const MIGRATIONS = [
     text BLOB
   );
 
-  CREATE TABLE copies (address_id INTEGER PRIMARY KEY, body BLOB NOT NULL, rendered BLOB);
+  CREATE TABLE copies (address_id INTEGER PRIMARY KEY, body BLOB NOT NULL, rendered BLOB, states BLOB);
+
+  CREATE TABLE prints (
+    address_id INTEGER PRIMARY KEY,
+    words INTEGER NOT NULL,
+    kind INTEGER NOT NULL,
+    keys TEXT NOT NULL,
+    canonical TEXT,
+    sketch BLOB NOT NULL
+  );
+  CREATE TABLE print_keys (key INTEGER, address_id INTEGER, PRIMARY KEY (key, address_id)) WITHOUT ROWID;
+
+  CREATE TABLE notes (kind TEXT, key TEXT, value TEXT NOT NULL, PRIMARY KEY (kind, key)) WITHOUT ROWID;
 
   CREATE TABLE links (source_id INTEGER, target_id INTEGER, PRIMARY KEY (source_id, target_id)) WITHOUT ROWID;
 
@@ -66,6 +84,7 @@ const MIGRATIONS = [
     outcome TEXT NOT NULL,
     reason TEXT NOT NULL,
     count INTEGER NOT NULL,
+    first_id INTEGER NOT NULL,
     UNIQUE (host, outcome, reason)
   );
   CREATE INDEX waiting ON tallies (outcome) WHERE outcome = 'pending' AND count > 0;

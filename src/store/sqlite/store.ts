@@ -60,10 +60,21 @@ export function openSqliteStore(folder: string, create: boolean): Store {
       });
     },
 
-    commit: async (visits) => commitVisits(db, visits),
+    commit: async (visits, notes = []) => commitVisits(db, visits, notes),
 
     async clear() {
-      const tables = ['links', 'copies', 'pages', 'responses', 'addresses', 'tallies', 'totals'];
+      const tables = [
+        'notes',
+        'prints',
+        'print_keys',
+        'links',
+        'copies',
+        'pages',
+        'responses',
+        'addresses',
+        'tallies',
+        'totals',
+      ];
       db.transaction(() => db.script(tables.map((table) => `DELETE FROM ${table};`).join('')));
     },
 

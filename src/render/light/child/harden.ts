@@ -1,10 +1,7 @@
 // Should an object of this realm ever reach a page, it must lead nowhere: code generation is off by a flag, and this
 // takes away the rest.
-import process from 'node:process';
 import { runInNewContext } from 'node:vm';
-
-const POWERS = ['binding', '_linkedBinding', 'dlopen', 'getBuiltinModule', 'mainModule', 'kill', '_kill', 'execve'];
-const GLOBALS = ['process', 'fetch', 'WebSocket', 'EventSource', 'BroadcastChannel', 'navigator', 'require', 'module'];
+import { dropPowers } from '../../../confine/powers.ts';
 
 function freezeAll(roots: unknown[]): void {
   const seen = new Set<unknown>([globalThis]);
@@ -31,9 +28,7 @@ function allowOverride(prototype: object, key: string): void {
 }
 
 export function harden(): void {
-  for (const name of POWERS) Reflect.deleteProperty(process, name);
-  for (const name of GLOBALS) Reflect.deleteProperty(globalThis, name);
-  for (const name of Object.keys(process.env)) if (name !== 'TZ' && name !== 'LC_ALL') delete process.env[name];
+  dropPowers();
   for (const { prototype } of [Error, TypeError, RangeError, SyntaxError]) {
     for (const key of ['name', 'message']) allowOverride(prototype, key);
   }

@@ -2,6 +2,7 @@ import { performance } from 'node:perf_hooks';
 import process from 'node:process';
 import { type Realm, STEP } from '../../../realm/host.ts';
 import { MAX_MESSAGE_BYTES } from '../limits.ts';
+import type { Question } from '../messages.ts';
 import { type Bridge, checkpoint, createBridge } from './bridge.ts';
 import { isOwnError } from './crossing.ts';
 import { announce, type Delivery, send } from './pipe.ts';
@@ -19,11 +20,23 @@ function cpuMs(): number {
   return (user + system) / 1000;
 }
 
+const UNREADABLE = 'the page left no readable result.';
+
+function sendable(text: unknown): string {
+  if (typeof text !== 'string') throw new Error(UNREADABLE);
+  if (text.length * 3 > MAX_SNAPSHOT_BYTES && Buffer.byteLength(text) > MAX_SNAPSHOT_BYTES) {
+    throw new Error(`the page grew beyond ${MAX_SNAPSHOT_BYTES / 2 ** 20} MB of HTML.`);
+  }
+  return text;
+}
+
 export class Page {
   readonly inbox: Delivery[] = [];
   readonly #id: number;
   #bridge: Bridge | undefined;
   #remainingMs: number;
+  /** Tasks run only while the page loads, or while a visitor waits for it. */
+  #phase: 'loading' | 'settling' | 'still' = 'loading';
 
   constructor(id: number, timeoutMs: number) {
     this.#id = id;
@@ -37,9 +50,13 @@ export class Page {
     try {
       this.#bridge ??= createBridge(this.#id);
       this.#bridge.enter();
-      for (const delivery of this.inbox.splice(0)) this.#bridge.deliver(delivery);
-      const state = this.#runTasks(this.#bridge.realm);
-      if (state !== STEP.waiting) this.#settle(this.#bridge.realm, state === STEP.ran);
+      const { realm } = this.#bridge;
+      for (const delivery of this.inbox.splice(0)) {
+        if (delivery.message.type === 'question') this.#answer(realm, delivery.message.question, delivery.body);
+        else this.#bridge.deliver(delivery);
+      }
+      const state = this.#phase === 'still' ? STEP.waiting : this.#runTasks(realm);
+      if (state !== STEP.waiting) this.#settle(realm, state === STEP.ran);
     } catch (error) {
       const detail = isOwnError(error) ? error.message : 'they broke built-in objects that it relies on.';
       send({ type: 'broken', page: this.#id, detail });
@@ -70,15 +87,22 @@ export class Page {
     return state;
   }
 
+  #answer(realm: Realm, question: Question, order: Buffer): void {
+    if (question === 'settle') this.#phase = 'settling';
+    else
+      send(
+        { type: 'reply', page: this.#id },
+        sendable(question === 'ask' ? realm.ask(order.toString()) : realm.snapshot()),
+      );
+  }
+
   #settle(realm: Realm, outOfTime: boolean): void {
-    const html: unknown = realm.snapshot();
-    const report: unknown = realm.report();
-    if (typeof html !== 'string' || typeof report !== 'string' || report.length > MAX_REPORT_LENGTH) {
-      throw new Error('the page left no readable result.');
-    }
-    if (html.length * 3 > MAX_SNAPSHOT_BYTES && Buffer.byteLength(html) > MAX_SNAPSHOT_BYTES) {
-      throw new Error(`the page grew beyond ${MAX_SNAPSHOT_BYTES / 2 ** 20} MB of HTML.`);
-    }
-    send({ type: 'settled', page: this.#id, report: JSON.parse(report), outOfTime }, html);
+    const page = this.#id;
+    const text: unknown = realm.report();
+    if (typeof text !== 'string' || text.length > MAX_REPORT_LENGTH) throw new Error(UNREADABLE);
+    const report: unknown = JSON.parse(text);
+    if (this.#phase === 'loading') send({ type: 'settled', page, report, outOfTime }, sendable(realm.snapshot()));
+    else send(outOfTime ? { type: 'broken', page, detail: 'they ran out of time.' } : { type: 'reply', page, report });
+    this.#phase = 'still';
   }
 }

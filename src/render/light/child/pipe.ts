@@ -2,8 +2,8 @@
 import { Buffer } from 'node:buffer';
 import { readSync, writeSync } from 'node:fs';
 import process from 'node:process';
+import { encodeFrame, type Frame, frameReader } from '../../../confine/wire.ts';
 import type { FromSandbox, ToSandbox } from '../messages.ts';
-import { encodeFrame, type Frame, frameReader } from '../wire.ts';
 import { type Source, takeSource } from './sources.ts';
 
 export interface Delivery extends Frame<ToSandbox> {

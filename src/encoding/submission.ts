@@ -1,14 +1,14 @@
 // A filled form as a request: the HTML standard's "form submission algorithm".
 import { randomUUID } from 'node:crypto';
-import { percentEncode } from '../../encoding/index.ts';
-import type { Submission } from './forms.ts';
+import type { FormBody, Submission } from '../model/exchange.ts';
+import { percentEncode } from './resolve-url.ts';
 
 const FORM_MARKS = ' !"#$%&\'()+,/:;<=>?@[\\]^`{|}~';
 
 export interface Navigation {
   url: URL;
   isForm?: boolean;
-  post?: { type: string; body: Uint8Array };
+  post?: FormBody;
 }
 
 /** Text goes in the encoding of the page that holds the form. */

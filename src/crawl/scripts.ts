@@ -1,0 +1,106 @@
+// Runs one page's scripts in one engine, explores it, and reads what comes of that.
+import { toAddress } from '../model/address.ts';
+import type { Warning } from '../model/outcome.ts';
+import type { Exploration, FormPlan, PageNetwork, PageRequest, Rendering, RenderJob } from '../model/rendering.ts';
+import type { Served } from './content.ts';
+import type { Errand } from './download.ts';
+import type { Reading } from './reader/read.ts';
+import type { Stages } from './stages.ts';
+
+export interface ScriptedPage extends Served {
+  html: string;
+  encoding: string;
+  /** Of the page as it was served. */
+  reading: Reading;
+  form?: FormPlan;
+}
+
+export interface ScriptRun extends Rendering {
+  renderer: 'light' | 'browser';
+  exploration?: Exploration;
+  /** Absent when the scripts had to be stopped. */
+  reading?: Reading;
+  hadData: boolean;
+  /** A request failed in a way that may pass, so another run might show more. */
+  wasUnlucky: boolean;
+}
+
+export function formFor(url: URL, { task }: Errand, { form }: Stages): FormPlan | undefined {
+  if (!form || task.post) return undefined;
+  const keys = [task.key, toAddress(url).key];
+  return (form.urls.length === 0 ? task.depth === 0 : form.urls.some((key) => keys.includes(key))) ? form : undefined;
+}
+
+function watched(
+  network: PageNetwork,
+  onAnswer: (request: PageRequest, status: number | undefined) => void,
+): PageNetwork {
+  return {
+    ...network,
+    async fetch(request, signal) {
+      const response = await network.fetch(request, signal);
+      onAnswer(request, response?.status);
+      return response;
+    },
+  };
+}
+
+export async function runScripts(
+  renderer: ScriptRun['renderer'],
+  page: ScriptedPage,
+  errand: Errand,
+  stages: Stages,
+): Promise<ScriptRun> {
+  const { url, answer, contentType, html, encoding, form } = page;
+  const { task, signal, trace } = errand;
+  const { types, userAgent, locale, scriptTimeout, waitFor, explore, maxActions } = stages.settings.at(url);
+  const refused = new Set<string>();
+  let hadData = false;
+  function onAnswer({ method, url: address, destination }: PageRequest, status: number | undefined) {
+    hadData ||= destination === 'data' && status === 200;
+    if (status !== undefined && status < 500 && status !== 429) refused.add(address);
+    trace?.(`  ${method} ${address}: ${status ?? 'no answer'}`);
+  }
+  const job: RenderJob = {
+    ...{
+      url: url.href,
+      html,
+      body: answer.body,
+      encoding,
+      contentType,
+      referrer: task.parent ?? '',
+      userAgent,
+      locale,
+    },
+    ...{ scriptTimeoutMs: scriptTimeout, waitFor, signal },
+    isolation: stages.access.isLoggedIn(url) ? url.origin : '',
+    localStorage: stages.session.storage[url.origin],
+    openNetwork: () => watched(stages.gate.openPageNetwork(url, signal), onAnswer),
+  };
+
+  trace?.(`Running its scripts in ${renderer === 'light' ? 'the light engine' : 'a browser'}:`);
+  const { engines, reader } = stages;
+  const wishes = { maxActions: explore ? maxActions : 0, form };
+  const rendering: Rendering & { exploration?: Exploration } =
+    explore || form ? await engines.explore(engines[renderer], job, wishes) : await engines[renderer].render(job);
+  signal.throwIfAborted();
+  const { exploration, warnings, missingApis } = rendering;
+  for (const { code, detail, url } of warnings) trace?.(`  ${code}: ${detail}${url ? ` (${url})` : ''}`);
+  if (missingApis.length > 0) trace?.(`  Missing APIs that the page looked for: ${missingApis.join(', ')}`);
+  if (exploration) trace?.(`  Exploration: actions ${exploration.actions}, states kept ${exploration.states.length}`);
+
+  const source = { url: rendering.url, encoding, types, refreshHeader: answer.headers.refresh };
+  const reading =
+    rendering.html === undefined
+      ? undefined
+      : await reader.read({
+          kind: 'rendered',
+          ...source,
+          html: rendering.html,
+          exploration,
+          servedText: page.reading.packedText,
+        });
+  const mayPass = ({ code, url: address = '' }: Warning) =>
+    code === 'request-failed' && !refused.has(address) && URL.parse(address)?.host === url.host;
+  return { ...rendering, renderer, reading, hadData, wasUnlucky: warnings.some(mayPass) };
+}

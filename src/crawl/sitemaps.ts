@@ -1,0 +1,121 @@
+// Sitemaps are read once links have led as far as they go, so a page that links reach keeps its true layer and parent.
+import { randomUUID } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { sniffType } from '../encoding/index.ts';
+import { toAddress } from '../model/address.ts';
+import type { Answer } from '../model/exchange.ts';
+import type { SiteNote } from '../model/notebook.ts';
+import type { Store } from '../store/store.ts';
+import { getWhole } from './download.ts';
+import type { Stages } from './stages.ts';
+
+const MAX_SITEMAPS_PER_SITE = 10_000;
+
+interface Search {
+  origin: string;
+  store: Store;
+  stages: Stages;
+  signal: AbortSignal;
+}
+
+const isHtml = ({ body, headers }: Answer) => sniffType(body, headers['content-type']) === 'text/html';
+
+async function enter(addresses: string[], { store, stages, signal }: Search): Promise<void> {
+  const urls = addresses.map((address) => new URL(address));
+  await stages.scope.prepare(urls);
+  const wanted = urls.filter((url) => !stages.rules({ url, depth: 1 }));
+  await store.backlog.addListed(
+    wanted.map((url) => toAddress(url, { keepRoute: stages.settings.at(url).render !== 'never' })),
+  );
+  await nextTurn(undefined, { signal });
+}
+
+/** Returns whether the site answered for its sitemap with a page, as one that answers 200 to everything does. */
+async function readFiles(search: Search): Promise<boolean> {
+  const { MAX_SITEMAP_BYTES, readSitemap } = await import('../fetch/sitemaps/read.ts');
+  const { origin, stages, signal } = search;
+  const guess = `${origin}/sitemap.xml`;
+  const files = new Set([...(await stages.gate.sitemapsOf(new URL(origin), signal)), guess]);
+  let answersAll = false;
+  for (const file of files) {
+    const answer = await getWhole(new URL(file), stages, { signal, maxSize: MAX_SITEMAP_BYTES });
+    if (!answer) continue;
+    let found = 0;
+    for await (const entries of readSitemap(answer.body, answer.url)) {
+      found += entries.length;
+      for (const { url, isSitemap } of entries) if (isSitemap && files.size < MAX_SITEMAPS_PER_SITE) files.add(url);
+      await enter(
+        entries.filter(({ isSitemap }) => !isSitemap).map(({ url }) => url),
+        search,
+      );
+    }
+    if (found > 0 || !isHtml(answer)) continue;
+    if (file === guess) answersAll = true;
+    else await enterLinks(answer, search);
+  }
+  return answersAll;
+}
+
+async function enterLinks({ url, body, headers }: Answer, search: Search): Promise<void> {
+  const job = {
+    kind: 'served',
+    url,
+    body,
+    headers,
+    contentType: 'text/html',
+    isHtml: true,
+    wantsSource: 'never',
+  } as const;
+  const reading = await search.stages.reader.read({ ...job, types: [] }).catch(() => undefined);
+  await enter(reading?.links.map((link) => link.url).filter((link) => link.startsWith('http')) ?? [], search);
+}
+
+async function readPages(search: Search): Promise<void> {
+  const { origin, store, stages, signal } = search;
+  for (const url of ['htm', 'html'].map((ending) => new URL(`/sitemap.${ending}`, origin))) {
+    const outcome = await store.backlog.outcomeOf(toAddress(url).key);
+    const answer = outcome === undefined || outcome === 'skipped' ? await getWhole(url, stages, { signal }) : undefined;
+    if (!answer || !isHtml(answer)) continue;
+    if (await getWhole(new URL(`/no-such-page-${randomUUID().slice(0, 8)}.html`, origin), stages, { signal })) return;
+    await enterLinks(answer, search);
+  }
+}
+
+/** The sites whose sitemaps could add to the crawl. */
+async function originsOf({ archive, backlog }: Store, { settings }: Stages): Promise<string[]> {
+  const roots = (await backlog.roots()).map(({ url }) => new URL(url));
+  const [live, cutByDepth] = [new Set<string>(), new Set<string>()];
+  const isRootHost = (host: string) => roots.some((root) => root.host === host);
+  for await (const { host, outcome, reason } of archive.tallies()) {
+    if (settings.overall.scope === 'any' && !isRootHost(host)) continue;
+    if (outcome === 'stored' || outcome === 'noindex') live.add(host);
+    // Past a depth limit, a page that no link reaches cannot be told from one that lies too deep.
+    if (reason === 'depth') cutByDepth.add(host);
+  }
+  const origins: string[] = [];
+  for (const host of live) {
+    const url = cutByDepth.has(host) ? undefined : await backlog.readOn(host);
+    if (url?.startsWith('http') && settings.at(new URL(url)).sitemaps && settings.at(new URL(url)).depth > 0)
+      origins.push(new URL(url).origin);
+  }
+  return origins;
+}
+
+/** Enters the pages that sitemaps list and no link has led to. Returns whether any site had not been looked at yet. */
+export async function readSitemaps(store: Store, stages: Stages, signal: AbortSignal): Promise<boolean> {
+  const { notebook, settings, scope } = stages;
+  let lookedAtAny = false;
+  for (const origin of await originsOf(store, stages)) {
+    const { include, exclude, types } = settings.at(new URL(origin));
+    const readFor = JSON.stringify([scope.describe(), include, exclude, types]);
+    const note = await notebook.open<SiteNote>('site', origin, {});
+    if (note.sitemapsReadFor === readFor) continue;
+    const search = { origin, store, stages, signal };
+    if (!(await readFiles(search))) await readPages(search);
+    note.sitemapsReadFor = readFor;
+    notebook.save('site', origin, note);
+    await store.commit([], notebook.takeChanged());
+    lookedAtAny = true;
+  }
+  return lookedAtAny;
+}

@@ -1,0 +1,71 @@
+// What a page's scripts have to work with. Pages that agree in this are taken to come from one template.
+import { createHash } from 'node:crypto';
+import type { Resolve } from './links.ts';
+import { isRunnable } from './scripts.ts';
+import { attribute, type Element, isElement, ownText, type Parent, tagSet, textOf, walk } from './tree.ts';
+
+const MAX_CODE_READ = 20_000;
+const MOUNTS = tagSet('div section main article aside nav ul ol table tbody select');
+const LITERAL = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\d+/g;
+
+/** The names that code uses, without the data that it is given. */
+const namesIn = (code: string) =>
+  code
+    .slice(0, MAX_CODE_READ)
+    .replace(LITERAL, ' ')
+    .match(/[a-z_$]+/gi) ?? [];
+
+const isEmpty = ({ childNodes }: Element) =>
+  childNodes.every((node) => !isElement(node) && (textOf(node) ?? '').trim().length < 20);
+
+function marksOf(element: Element, resolve: Resolve): string[] {
+  const { tagName, attrs } = element;
+  if (tagName === 'script') {
+    const src = attribute(element, 'src');
+    const url = src === undefined ? undefined : resolve(src);
+    return !isRunnable(element) ? [] : url ? [url.host + url.pathname] : namesIn(ownText(element));
+  }
+  const handlers = attrs.filter(
+    ({ name, value }) => name.startsWith('on') || (name === 'href' && /^\s*javascript:/i.test(value)),
+  );
+  const marks = handlers.flatMap(({ value }) => namesIn(value));
+  const data = attrs.filter(({ name }) => /^(?:data|hx|x|v|ng)-/.test(name)).map(({ name }) => name);
+  const awaitsContent =
+    MOUNTS.has(tagName) &&
+    (data.length > 0 || attribute(element, 'id') || attribute(element, 'class')) &&
+    isEmpty(element);
+  if (awaitsContent || tagName === 'button' || tagName.includes('-')) {
+    marks.push(`${tagName} ${attribute(element, 'id') ?? attribute(element, 'class')} ${data}`.replace(/\d+/g, ''));
+  }
+  return marks;
+}
+
+export function signatureOf(document: Parent, resolve: Resolve): string {
+  const marks = new Set<string>();
+  walk(document, (element) => {
+    if (element.attrs.length > 0 || element.tagName === 'script' || element.tagName === 'button')
+      for (const mark of marksOf(element, resolve)) marks.add(mark);
+  });
+  return createHash('sha1')
+    .update([...marks].sort().join('\n'))
+    .digest('base64url')
+    .slice(0, 16);
+}
+
+const splitRoute = (hash: string) => hash.replace(/^#!?\/?/, '').split(/\?(.*)/s);
+
+/** The parameter, if any, by which the page's routes point at its own sections, as in `#/guide?id=setup`. */
+export function anchorParameterOf(document: Parent, pageUrl: string, links: URL[]): string | undefined {
+  const page = new URL(pageUrl);
+  const [route] = splitRoute(page.hash);
+  const pairs = links
+    .filter(
+      ({ hash, pathname, host }) =>
+        hash.includes('?') && host === page.host && pathname === page.pathname && splitRoute(hash)[0] === route,
+    )
+    .flatMap(({ hash }) => [...new URLSearchParams(splitRoute(hash)[1])]);
+  if (pairs.length === 0) return undefined;
+  const headings = new Set<string | undefined>();
+  walk(document, (element) => void (/^h[1-6]$/.test(element.tagName) && headings.add(attribute(element, 'id'))));
+  return pairs.find(([, value]) => headings.has(value) && /\D/.test(value))?.[0];
+}

@@ -1,0 +1,74 @@
+// One text out of the several states that a page was seen in.
+import type { Addition } from '../model/rendering.ts';
+import type { FoundLink } from './links.ts';
+import type { Extracted } from './page.ts';
+
+const MAX_WORDS_NAMED = 50;
+
+export const WORD =
+  /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]{1,2}|[^\P{L}\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]+|\d+/gu;
+
+/** The first text whole, and after it the parts of the others that have not been seen yet. */
+function mergeTexts([first = '', ...others]: string[], split: (text: string) => string[], joint: string): string {
+  if (others.length === 0) return first;
+  const seen = new Set(split(first));
+  const merged = [first];
+  for (const text of others) {
+    const fresh = split(text).filter((part) => !seen.has(part));
+    for (const part of fresh) seen.add(part);
+    merged.push(fresh.join(joint));
+  }
+  return merged.filter(Boolean).join(joint);
+}
+
+const linesOf = (text: string): string[] => text.split('\n');
+
+/** Markdown's blocks, with code kept whole. */
+const blocksOf = (markdown: string): string[] => markdown.match(/^(`{3,})[\s\S]*?\n\1$|^.+(?:\n.+)*/gm) ?? [];
+
+function mergeLinks(loaded: FoundLink[], later: FoundLink[]): FoundLink[] {
+  const seen = new Set(loaded.map(({ url }) => url.href));
+  return [
+    ...loaded,
+    ...later
+      .filter(({ url }) => !seen.has(url.href) && seen.add(url.href))
+      .map((link) => ({ ...link, byAction: true })),
+  ];
+}
+
+/** `coversLoad` says that the first state holds all of the loaded page, and so stands in its place. */
+export function mergeStates(loaded: Extracted, states: Extracted[], coversLoad: boolean): Extracted {
+  if (states.length === 0) return loaded;
+  const shown = coversLoad ? states : [loaded, ...states];
+  const byLine = (read: (state: Extracted) => string) => mergeTexts(shown.map(read), linesOf, '\n');
+  return {
+    ...loaded,
+    text: byLine(({ text }) => text),
+    fullText: byLine(({ fullText }) => fullText),
+    markdown: mergeTexts(
+      shown.map(({ markdown }) => markdown),
+      blocksOf,
+      '\n\n',
+    ),
+    mainBlock: { heading: loaded.mainBlock?.heading ?? '', text: byLine(({ mainBlock }) => mainBlock?.text ?? '') },
+    links: mergeLinks(
+      loaded.links,
+      states.flatMap(({ links }) => links),
+    ),
+    media: mergeLinks(
+      loaded.media,
+      states.flatMap(({ media }) => media),
+    ),
+  };
+}
+
+/** What scripts have put into a page's text. */
+export function additionTo(served: string, rendered: string): Addition & { text: string } {
+  const known = new Set(linesOf(served));
+  const text = linesOf(rendered)
+    .filter((line) => !known.has(line))
+    .join('\n');
+  const words = new Set(text.slice(0, 100 * MAX_WORDS_NAMED).match(WORD));
+  const fresh = [...words].filter((word) => !served.includes(word)).slice(0, MAX_WORDS_NAMED);
+  return { text, words: fresh, growth: Math.min(text.length, rendered.length - served.length) };
+}

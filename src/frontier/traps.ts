@@ -1,0 +1,89 @@
+// Spaces of addresses without end. A family of addresses is judged by whether it still yields new content.
+import type { Notebook } from '../model/notebook.ts';
+import type { CrawlSettings } from '../model/options/settings.ts';
+import type { Skip } from '../model/visit.ts';
+import { SeenLines } from './seen-lines.ts';
+
+/** A family is spent after this many pages in a row with nothing new. A copy counts for several. */
+const PATIENCE = 100;
+const COPY_WEIGHT = 5;
+
+const MAX_SEGMENTS = 40;
+const MAX_SEGMENT_REPEATS = 4;
+const MAX_PARAMETERS = 60;
+const MAX_PARAMETER_REPEATS = 3;
+
+const mostRepeats = (parts: string[]) => {
+  const counts = new Map<string, number>();
+  for (const part of parts) counts.set(part, (counts.get(part) ?? 0) + 1);
+  return Math.max(0, ...counts.values());
+};
+
+/** Addresses that have grown by being fed to themselves. */
+export function runaway({ pathname, search }: URL): Skip | undefined {
+  const segments = pathname.split('/');
+  const parameters = search.split(/[?&]/);
+  if (segments.length <= MAX_SEGMENT_REPEATS && parameters.length <= MAX_PARAMETER_REPEATS && !search.includes('%25'))
+    return undefined;
+  if (
+    segments.length > MAX_SEGMENTS ||
+    mostRepeats(segments.filter((segment) => /\D/.test(segment))) > MAX_SEGMENT_REPEATS
+  ) {
+    return { reason: 'trap', detail: 'Its path repeats itself.' };
+  }
+  const isRepeating =
+    parameters.length > MAX_PARAMETERS ||
+    mostRepeats(parameters.filter((pair) => /=./.test(pair))) > MAX_PARAMETER_REPEATS;
+  return isRepeating || /%(?:25){3}/.test(search) ? { reason: 'trap', detail: 'Its query keeps growing.' } : undefined;
+}
+
+/** A host's top folder, or one script with all of its queries. */
+export function familyOf({ host, pathname, search }: URL): string {
+  const [, first = '', second] = pathname.split('/');
+  const name = /\d/.test(first) ? '*' : first.slice(0, 100);
+  return `${host}/${second !== undefined ? `${name}/*` : search ? `${name}?*` : '*'}`;
+}
+
+interface Family {
+  /** How long it has gone without anything new. */
+  drought: number;
+}
+
+export class Traps {
+  readonly #notebook: Notebook;
+  readonly #settings: CrawlSettings;
+  readonly #seen = new SeenLines();
+
+  constructor(notebook: Notebook, settings: CrawlSettings) {
+    this.#notebook = notebook;
+    this.#settings = settings;
+  }
+
+  async #change(url: URL, change: (drought: number) => number): Promise<void> {
+    const key = familyOf(url);
+    const family = await this.#notebook.open<Family>('family', key, { drought: 0 });
+    if (change(family.drought) === family.drought) return;
+    family.drought = change(family.drought);
+    this.#notebook.save('family', key, family);
+  }
+
+  /** Takes in a page, by the hashes of its lines or as a copy. Returns whether it brought anything new. */
+  async learn(url: URL, parent: string | null, lines: Uint32Array | 'copy'): Promise<boolean> {
+    const isFruitful = lines !== 'copy' && this.#seen.add(url.host, lines);
+    await this.#change(url, (drought) => (isFruitful ? 0 : drought + (lines === 'copy' ? COPY_WEIGHT : 1)));
+    // A list that says nothing itself is worth following as long as it leads to pages that do.
+    if (isFruitful && parent) await this.#change(new URL(parent), () => 0);
+    return isFruitful;
+  }
+
+  /** For an address that only pages with nothing new have linked to. */
+  async cut(url: URL): Promise<Skip | undefined> {
+    const key = familyOf(url);
+    const { drought } = await this.#notebook.open<Family>('family', key, { drought: 0 });
+    if (drought < PATIENCE || this.#settings.at(url).ignoreTraps) return undefined;
+    return {
+      reason: 'trap',
+      detail: `Only pages with nothing new link to it, and ${key} has stopped yielding new content.`,
+    };
+  }
+}

@@ -1,0 +1,23 @@
+// The explorer's script, loaded when it is first asked something, with what only the engine knows.
+import { type DomElement, listenedTypes, nodeOf, revisitObserved, watchesIntersections, wrap } from '../dom/index.ts';
+import { host } from './bridge.ts';
+import { once } from './globals.ts';
+import { beginVisitorTask } from './loop.ts';
+
+type Library = (given: object) => { createExplorer(platform: object): (order: string) => string };
+
+const explorer = once(() =>
+  (host.library('explorer') as Library)({}).createExplorer({
+    listenedTypes,
+    shadowOf: (element: object) => wrap((nodeOf(element) as DomElement).shadow),
+    watchesIntersections,
+    reachedEnd: revisitObserved,
+  }),
+);
+
+export function askExplorer(order: string): string {
+  beginVisitorTask();
+  const answer = explorer()(order);
+  host.checkpoint();
+  return answer;
+}

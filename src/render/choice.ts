@@ -1,0 +1,124 @@
+// `--render auto`: learns, for each template of each host, the cheapest engine that misses nothing.
+import type { Notebook } from '../model/notebook.ts';
+import type { RendererName } from '../model/record.ts';
+import type { Addition } from '../model/rendering.ts';
+
+/** Scripts are skipped once this many pages in a row have gained nothing new from them. */
+const QUIET_PROBES = 3;
+/** A few words that every page gets, such as a button's label, are no gain. */
+const MAX_TRIFLES = 12;
+const MAX_TRIFLING_GROWTH = 300;
+const FIRST_SAMPLE = 20;
+const SAMPLE_EVERY = 100;
+/** After this many probes that taught nothing, pages stop waiting for the next. */
+const MAX_FAILED_PROBES = 3;
+const MAX_BROWSER_TRIES = 2;
+
+export interface Template {
+  example: string;
+  /** Absent while it is being learnt. */
+  renderer?: RendererName;
+  why: string;
+  pages: number;
+  quiet: number;
+  failures: number;
+  trifles: string[];
+  browserTries: number;
+}
+
+/** What running and exploring a page's scripts brought. */
+export interface Gain extends Addition {
+  links: number;
+  /** The page fetched data. */
+  hadData: boolean;
+  /** It took a visitor's action to show some of it. */
+  byAction: boolean;
+}
+
+export interface Choice {
+  renderer: RendererName;
+  /** The page's gain is wanted. */
+  isProbe: boolean;
+  /** Call exactly once. A probe that failed has no gain, and teaches nothing. */
+  learn(gain?: Gain): void;
+  /** Whether a browser is still worth trying where the light engine's result looks broken. Counts as a try. */
+  mayTryBrowser(): boolean;
+  preferBrowser(why: string): void;
+}
+
+function judge(template: Template, { words, growth, links, hadData, byAction }: Gain): void {
+  const fresh = words.filter((word) => !template.trifles.includes(word));
+  template.trifles.push(...fresh);
+  const isText =
+    growth > MAX_TRIFLING_GROWTH ||
+    template.trifles.length > MAX_TRIFLES ||
+    (hadData && (words.length > 0 || growth > 0));
+  if (links > 0 || isText) {
+    const what = [isText ? 'text' : '', links > 0 ? 'links' : ''].filter(Boolean).join(' and ');
+    Object.assign(template, {
+      renderer: 'light',
+      why: `${byAction ? 'scripts and exploration' : 'scripts'} add ${what}`,
+      trifles: [],
+    });
+  } else if (fresh.length > 0 && template.pages > 1) Object.assign(template, { renderer: undefined, quiet: 0 });
+  else if (++template.quiet >= QUIET_PROBES) {
+    Object.assign(template, {
+      renderer: 'none',
+      why: `scripts added ${template.trifles.length > 0 ? 'only a few fixed words' : 'nothing'} on ${template.quiet} pages`,
+    });
+  }
+}
+
+export class Chooser {
+  readonly #notebook: Notebook;
+  /** The probe that each template's other pages are waiting for. */
+  readonly #probes = new Map<string, Promise<void>>();
+
+  constructor(notebook: Notebook) {
+    this.#notebook = notebook;
+  }
+
+  /** A shell is a page with next to no text of its own, whose scripts always run. */
+  async choose(url: URL, signature: string, isShell: boolean): Promise<Choice> {
+    const key = `${url.host} ${signature}${isShell ? ' shell' : ''}`;
+    const blank: Template = {
+      example: url.href,
+      why: 'still being tried',
+      pages: 0,
+      quiet: 0,
+      failures: 0,
+      trifles: [],
+      browserTries: 0,
+    };
+    const template = await this.#notebook.open<Template>(
+      'template',
+      key,
+      isShell ? { ...blank, renderer: 'light', why: 'its pages are empty without scripts' } : blank,
+    );
+    const mustWait = () => template.renderer === undefined && template.failures < MAX_FAILED_PROBES;
+    while (mustWait() && this.#probes.has(key)) await this.#probes.get(key);
+    let release = () => {};
+    if (mustWait()) {
+      const probe = new Promise<void>((resolve) => {
+        release = () => resolve(void this.#probes.delete(key));
+      });
+      this.#probes.set(key, probe);
+    }
+
+    const page = ++template.pages;
+    const isSample = template.renderer === 'none' && (page === FIRST_SAMPLE || page % SAMPLE_EVERY === 0);
+    const isProbe = template.renderer === undefined || isSample;
+    return {
+      renderer: isProbe ? 'light' : (template.renderer ?? 'light'),
+      isProbe,
+      learn: (gain) => {
+        if (isProbe && !gain) template.failures++;
+        if (isProbe && gain && (template.renderer ?? 'none') === 'none') judge(template, gain);
+        this.#notebook.save('template', key, template);
+        release();
+      },
+      mayTryBrowser: () => template.renderer === 'browser' || template.browserTries++ < MAX_BROWSER_TRIES,
+      preferBrowser: (why) => Object.assign(template, { renderer: 'browser', why }),
+    };
+  }
+}

@@ -1,0 +1,58 @@
+// A page may have replaced the script inside it, so its answers are rebuilt from checked parts.
+import type { Submission } from '../../model/exchange.ts';
+import type { Action, View } from './protocol.ts';
+
+const MAX_ACTIONS = 2000;
+const MAX_SENT_FORMS = 5;
+const MAX_NAME_LENGTH = 400;
+
+const fields = (value: unknown) => (typeof value === 'object' && value ? value : {}) as Record<string, unknown>;
+const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+const text = (value: unknown, most = Infinity) => (typeof value === 'string' ? value.slice(0, most) : '');
+
+function parse(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return undefined;
+  }
+}
+
+function checkAction(value: unknown): Action {
+  const given = fields(value);
+  return {
+    id: Number(given.id),
+    kind: (['hover', 'choose', 'scroll'] as const).find((kind) => kind === given.kind) ?? 'click',
+    label: text(given.label, MAX_NAME_LENGTH),
+    hint: text(given.hint, MAX_NAME_LENGTH),
+    group: text(given.group, MAX_NAME_LENGTH),
+    isGuess: given.isGuess === true,
+    expands: given.expands === true,
+    inForm: given.inForm === true,
+  };
+}
+
+function checkForm(value: unknown): Submission[] {
+  const { action, method, enctype, entries } = fields(value);
+  if (!/^https?:/.test(text(action)) || !URL.canParse(text(action))) return [];
+  const pairs = list(entries).map((entry): [string, string] => [text(list(entry)[0]), text(list(entry)[1])]);
+  return [{ action: text(action), method: text(method).toLowerCase(), enctype: text(enctype), entries: pairs }];
+}
+
+export function checkView(json: string, pageUrl: string): View {
+  const { url, hasRouter, content, actions, sent } = fields(parse(json));
+  return {
+    url: URL.parse(text(url))?.origin === new URL(pageUrl).origin ? text(url) : pageUrl,
+    hasRouter: hasRouter === true,
+    content: content === undefined ? undefined : list(content).map((item) => text(item)),
+    actions: actions === undefined ? undefined : list(actions).slice(0, MAX_ACTIONS).map(checkAction),
+    sent: list(sent).slice(0, MAX_SENT_FORMS).flatMap(checkForm),
+  };
+}
+
+export function checkOffer(json: string): string[][] | undefined {
+  const offer = parse(json);
+  return Array.isArray(offer)
+    ? offer.map((values) => list(values).map((value) => text(value, MAX_NAME_LENGTH)))
+    : undefined;
+}

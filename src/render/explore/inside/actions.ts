@@ -1,0 +1,133 @@
+// Describes what could be done on the page, and does it.
+import type { Action } from '../protocol.ts';
+import { type Candidate, createJudge } from './candidates.ts';
+import { allElements } from './content.ts';
+import { setValue } from './forms.ts';
+import { listensFor, parentOf, platform } from './platform.ts';
+import { scrollOn } from './scrolling.ts';
+
+const MAX_ACTIONS = 1000;
+const MAX_LABEL_LENGTH = 80;
+const MAX_HINT_LENGTH = 300;
+
+/** Classes that tell a state, and would make one action look like two. */
+const STATE_CLASS =
+  /(?:^|[_-])(?:active|current|cur|on|selected|open(?:ed)?|closed?|show|expanded|collapsed|hover|focus(?:ed)?|loading|disabled|first|last|odd|even)$/i;
+
+let performers: (() => void)[] = [];
+
+const brief = (text: string | null | undefined, length: number) =>
+  (text ?? '')
+    .trimStart()
+    .slice(0, 4 * length)
+    .replace(/\s+/g, ' ')
+    .trim()
+    .slice(0, length);
+
+function shapeOf(element: Element | null): string {
+  const classes =
+    element
+      ?.getAttribute('class')
+      ?.split(/\s+/)
+      .filter((name) => !STATE_CLASS.test(name)) ?? [];
+  return [element?.localName, ...classes].join('.').replace(/\d+/g, '');
+}
+
+function labelOf(element: Element): string {
+  const described = (each: Element | null) =>
+    ['aria-label', 'title', 'alt', 'value'].map((name) => each?.getAttribute(name)).find(Boolean);
+  return (
+    brief(element.textContent, MAX_LABEL_LENGTH) ||
+    brief(described(element) ?? described(element.querySelector('img')), MAX_LABEL_LENGTH)
+  );
+}
+
+function hintOf(element: Element): string {
+  const classes =
+    element
+      .getAttribute('class')
+      ?.split(/\s+/)
+      .filter((name) => !STATE_CLASS.test(name)) ?? [];
+  const notes = ['id', 'name', 'rel', 'aria-label', 'title', 'href', 'onclick', 'data-action', 'data-method'].map(
+    (name) => element.getAttribute(name),
+  );
+  return brief(
+    [...notes, ...classes, element.firstElementChild?.getAttribute('class')].filter(Boolean).join(' '),
+    MAX_HINT_LENGTH,
+  );
+}
+
+const TO_FILL_IN =
+  'textarea, button:not([type=button]), input:not([type=hidden]):not([type=button]):not([type=checkbox])';
+
+function isInForm(element: Element): boolean {
+  const form = (element as HTMLButtonElement).form ?? element.closest('form');
+  if (!form) return false;
+  if ((element as HTMLButtonElement).type === 'submit' || element.matches('[type=image], [type=reset]')) return true;
+  // Some frameworks wrap the whole page in one form.
+  return !form.querySelector('[name=__VIEWSTATE], [name$=ViewState]') && !!form.querySelector(TO_FILL_IN);
+}
+
+function fireMouse(element: Element, types: string[]): void {
+  for (const type of types) {
+    const init = {
+      bubbles: !type.endsWith('enter'),
+      cancelable: true,
+      composed: true,
+      view: window,
+      detail: 1,
+      pointerType: 'mouse',
+      isPrimary: true,
+    };
+    element.dispatchEvent(new (type.startsWith('pointer') ? PointerEvent : MouseEvent)(type, init));
+  }
+}
+
+const HOVERING = ['pointerover', 'pointerenter', 'mouseover', 'mouseenter'];
+const PRESSING = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'];
+
+function describe(element: Element, { kind, isGuess }: Candidate): [Omit<Action, 'id'>, () => void][] {
+  const parent = parentOf(element);
+  const group = brief(`${shapeOf(parent && parentOf(parent))} ${shapeOf(parent)} ${shapeOf(element)}`, MAX_HINT_LENGTH);
+  const expands = element.getAttribute('aria-expanded') === 'false' || element.localName === 'summary';
+  const facts = { kind, isGuess, group, expands, hint: hintOf(element), inForm: isInForm(element) };
+  if (kind !== 'choose')
+    return [[{ ...facts, label: labelOf(element) }, () => fireMouse(element, kind === 'hover' ? HOVERING : PRESSING)]];
+  const options = [...(element as HTMLSelectElement).options].filter((option) => !option.disabled);
+  return options.map((option) => [
+    { ...facts, label: brief(option.text, MAX_LABEL_LENGTH) },
+    () => setValue(element as HTMLSelectElement, option.value),
+  ]);
+}
+
+const SCROLL = /^(?:scroll|wheel|scrollend)$/;
+
+function scrollers(elements: Element[]): Element[] {
+  const isWatched =
+    platform.watchesIntersections() ||
+    listensFor(window, SCROLL) ||
+    listensFor(document, SCROLL) ||
+    listensFor(document.body, SCROLL);
+  const boxes = elements.filter((element) => element !== document.body && listensFor(element, /^scroll$/));
+  return [...(isWatched ? [document.scrollingElement ?? document.documentElement] : []), ...boxes];
+}
+
+export function listActions(): Action[] {
+  if (!document.body) return [];
+  const elements = allElements();
+  const judge = createJudge();
+  const scrolling = { kind: 'scroll', label: '', hint: '', isGuess: false, expands: false, inForm: false } as const;
+  const found = scrollers(elements).map((box): ReturnType<typeof describe>[0] => [
+    { ...scrolling, group: `${shapeOf(box)}#${box.id}` },
+    () => scrollOn(box),
+  ]);
+  for (const element of elements) {
+    const candidate = found.length < MAX_ACTIONS ? judge(element) : undefined;
+    if (candidate && !element.matches(':disabled, [aria-disabled=true]'))
+      found.push(...describe(element, candidate).slice(0, MAX_ACTIONS));
+  }
+  performers = found.map(([, perform]) => perform);
+  return found.map(([action], id) => ({ ...action, id }));
+}
+
+export const perform = (id: number): void => performers[id]?.();

@@ -1,0 +1,52 @@
+// The explorer's hands and eyes in a page, the same in both engines. Nothing here is a guard: a page can undo all of it.
+import type { Order, View } from '../protocol.ts';
+import { listActions, perform } from './actions.ts';
+import { contentOf, takeChanged } from './content.ts';
+import { holdForms, offeredValues, sendForm, takeSent } from './forms.ts';
+import { listensFor, type Platform, setPlatform } from './platform.ts';
+
+let hasActed = false;
+
+function look(): View {
+  const actions = takeChanged() ? listActions() : undefined;
+  const content = actions && (hasActed || actions.length > 0) ? contentOf() : undefined;
+  return {
+    url: location.href,
+    hasRouter: listensFor(window, /^(?:popstate|hashchange)$/),
+    actions,
+    content,
+    sent: takeSent(),
+  };
+}
+
+function obey(order: Order): unknown {
+  if (order.do === 'look') return look();
+  if (!hasActed) holdForms();
+  hasActed = true;
+  if (order.do === 'offer') return offeredValues(order.form);
+  if (order.do === 'act') perform(order.id);
+  else if (order.do === 'back') history.back();
+  else sendForm(order.form, order.values);
+  return null;
+}
+
+/** Old libraries give arrays a `toJSON` that would garble the answer. */
+function toJson(value: unknown): string {
+  const added = Object.getOwnPropertyDescriptor(Array.prototype, 'toJSON');
+  Reflect.deleteProperty(Array.prototype, 'toJSON');
+  const json = JSON.stringify(value);
+  if (added) Object.defineProperty(Array.prototype, 'toJSON', added);
+  return json;
+}
+
+/** Returns a function from an `Order` to its answer, both as JSON. */
+export function createExplorer(platform: Platform): (order: string) => string {
+  setPlatform(platform);
+  return (order) => {
+    try {
+      return toJson(obey(JSON.parse(order)));
+    } catch {
+      return 'null';
+    }
+  };
+}

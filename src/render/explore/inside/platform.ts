@@ -1,0 +1,22 @@
+/** What the DOM does not tell a script, and each engine has its own way to know. */
+export interface Platform {
+  /** The types of event that have listeners or handlers. */
+  listenedTypes(target: EventTarget): string[];
+  /** Closed ones too. */
+  shadowOf(element: Element): ShadowRoot | null;
+  watchesIntersections(): boolean;
+  /** Called when scrolling has reached the end. */
+  reachedEnd(): void;
+}
+
+export let platform: Platform;
+
+export function setPlatform(supplied: Platform): void {
+  platform = supplied;
+}
+
+export const listensFor = (target: EventTarget, types: RegExp): boolean =>
+  platform.listenedTypes(target).some((type) => types.test(type));
+
+export const parentOf = (node: Node): Element | null =>
+  node.parentElement ?? (node.parentNode as ShadowRoot | null)?.host ?? null;

@@ -1,0 +1,129 @@
+// One algorithm for both engines: look, choose an action, act, and keep what is new.
+
+import { toNavigation } from '../../encoding/index.ts';
+import { toAddress } from '../../model/address.ts';
+import type { Submission } from '../../model/exchange.ts';
+import type { LivePage, RenderJob } from '../../model/rendering.ts';
+import { checkView } from './checks.ts';
+import type { Findings } from './findings.ts';
+import { type Guard, isSamePlace, type Licence } from './guard.ts';
+import { type Choice, Plan } from './plan.ts';
+import type { Order, View } from './protocol.ts';
+import type { Widgets } from './widgets.ts';
+import { isPager, requestMayChangeSite } from './wording.ts';
+
+export interface Tour {
+  job: RenderJob;
+  page: LivePage;
+  guard: Guard;
+  findings: Findings;
+  widgets: Widgets;
+  /** The last view. */
+  view: View;
+  /** The address of the page itself. */
+  home: string;
+  /** Forms that pagers would have posted to the page itself. */
+  postBacks: { choice: Choice; form: Submission }[];
+}
+
+export interface Outcome {
+  added: string[];
+  replaced: boolean;
+  /** The addresses that it led to. */
+  led: string[];
+  sent: Submission[];
+}
+
+export const ask = (page: LivePage, order: Order): Promise<string> => page.ask(JSON.stringify(order));
+
+export async function look({ page, job, view }: Pick<Tour, 'page' | 'job'> & { view?: View }): Promise<View> {
+  const next = checkView(await ask(page, { do: 'look' }), job.url);
+  return { ...next, actions: next.actions ?? view?.actions };
+}
+
+const isSamePage = (a: string, b: string) => toAddress(new URL(a)).key === toAddress(new URL(b)).key;
+
+/** Gives an order, waits for the page to settle, and takes in what has come of it. */
+export async function step(tour: Tour, order: Order, licence: Licence, numbersCount: boolean): Promise<Outcome> {
+  const { page, guard, findings, home } = tour;
+  const requests = guard.requests;
+  const before = tour.view.url;
+  guard.licence = licence;
+  findings.actions++;
+  await ask(page, order);
+  const led = await page.settle();
+  guard.licence = {};
+  const view = await look(tour);
+  tour.view = view;
+  const isAway = !isSamePage(view.url, home);
+  if (isAway && !isSamePage(view.url, before)) led.push(view.url);
+  // With a router, what another address shows is that page's own.
+  if (isAway && view.hasRouter) {
+    if (!isSamePage(view.url, before)) {
+      await ask(page, { do: 'back' });
+      await page.settle();
+      tour.view = await look(tour);
+    }
+    return { added: [], replaced: true, led, sent: view.sent };
+  }
+  const change = view.content
+    ? findings.observe(view.content, numbersCount || guard.requests > requests)
+    : { added: [], replaced: false };
+  if (change.added.length > 0) findings.keep(await page.snapshot());
+  return { ...change, led, sent: view.sent };
+}
+
+const postsBack = ({ action, entries }: Submission, home: string) =>
+  isSamePlace(action, home) ||
+  (entries.some(([name]) => name === '__VIEWSTATE') && isSamePlace(new URL('.', action).href, home));
+
+/** Of the forms that a click would send, only a pager's count. */
+function followPager(tour: Tour, choice: Choice, { sent, led }: Outcome): boolean {
+  const [form] = isPager(choice.role) ? sent : [];
+  if (form?.method === 'post' && postsBack(form, tour.home)) return tour.postBacks.push({ choice, form }) > 0;
+  const target = form && form.method !== 'post' && toNavigation(form, tour.job.encoding);
+  if (target) led.push(target.url.href);
+  return false;
+}
+
+/** Takes up to `budget` of the actions that `wants` accepts. Returns how many, and whether more were waiting. */
+export async function takeActions(tour: Tour, budget: number, wants: (choice: Choice) => boolean) {
+  const { findings, widgets, job } = tour;
+  const plan = new Plan(budget);
+  const site = `${job.isolation} ${new URL(job.url).host}`;
+  let taken = 0;
+  for (let seen: View['actions']; ; ) {
+    if (tour.view.actions !== seen) plan.see(tour.view.actions ?? []);
+    seen = tour.view.actions;
+    const choice = plan.next();
+    if (!choice) return { taken, isCutShort: false };
+    if (taken >= budget || findings.isFull) return { taken, isCutShort: choice.role !== 'guess' };
+    const trial = wants(choice) ? await widgets.begin(site, choice) : undefined;
+    if (!trial) {
+      plan.skip(choice);
+      continue;
+    }
+    taken++;
+    let found: string[] | undefined;
+    try {
+      const licence = { posts: isPager(choice.role) ? ('here' as const) : undefined, memory: trial.memory };
+      const outcome = await step(
+        tour,
+        { do: 'act', id: choice.id },
+        licence,
+        (choice.role !== 'guess' && !choice.isRepeat) || isPager(choice.role),
+      );
+      const turnsPage = followPager(tour, choice, outcome);
+      const led = outcome.led.filter((url) => !requestMayChangeSite(new URL(url)));
+      for (const url of led) if (!findings.links.has(url)) findings.links.set(url, choice.label);
+      plan.record(choice, {
+        added: outcome.added.length > 0,
+        led: led.length > 0 || turnsPage,
+        replaced: outcome.replaced,
+      });
+      found = [...outcome.added, ...led];
+    } finally {
+      trial.end(found);
+    }
+  }
+}

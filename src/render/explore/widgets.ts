@@ -1,0 +1,70 @@
+// What a site's pages have in common. A menu that gives the same on two pages is left alone on the others.
+import { createHash } from 'node:crypto';
+import { RecentMap } from '../../model/recent.ts';
+import type { PageResponse } from '../../model/rendering.ts';
+import { GROUP_PATIENCE, MAX_REMEMBERED_BYTES, RECHECK_EVERY, REMEMBERED_WIDGETS } from './limits.ts';
+import type { Choice } from './plan.ts';
+import { isPager } from './wording.ts';
+
+interface Widget {
+  verdict?: 'same' | 'varies';
+  /** A digest of what its first fruitful use gave, and the answers that it got. */
+  gave?: string;
+  memory: Map<string, PageResponse>;
+  /** Resolves when the page that is trying it is done. */
+  inUse?: Promise<void>;
+  skips: number;
+}
+
+export interface Trial {
+  memory?: Map<string, PageResponse>;
+  /** Call it once, with what the action added and where it led, or with nothing if the page was lost. */
+  end(found?: string[]): void;
+}
+
+const digestOf = (...parts: string[]) => createHash('sha1').update(parts.join('\n')).digest('base64');
+
+export class Widgets {
+  readonly #widgets = new RecentMap<string, Widget>(REMEMBERED_WIDGETS);
+  readonly #misses = new RecentMap<string, number>(REMEMBERED_WIDGETS);
+
+  /** Gives nothing if the action is not worth taking. `site` tells apart hosts, and visitors with a login. */
+  async begin(site: string, { key, group, role, isRepeat }: Choice): Promise<Trial | undefined> {
+    if (isRepeat || isPager(role) || role === 'scroll') return { end() {} };
+    const groupId = digestOf(site, group);
+    const misses = this.#misses.get(groupId) ?? 0;
+    const count = (found?: string[]) =>
+      void (found && this.#misses.set(groupId, found.length > 0 ? -Infinity : (this.#misses.get(groupId) ?? 0) + 1));
+    if (misses >= GROUP_PATIENCE.site && misses % RECHECK_EVERY !== 0) return count([]);
+
+    const id = digestOf(site, key);
+    const widget = this.#widgets.get(id) ?? this.#widgets.set(id, { memory: new Map(), skips: 0 });
+    while (widget.inUse) await widget.inUse;
+    if (widget.verdict === 'varies') return { end: count };
+    if (widget.verdict === 'same' && ++widget.skips % RECHECK_EVERY !== 0) return undefined;
+
+    let release = () => {};
+    widget.inUse = new Promise((resolve) => {
+      release = resolve;
+    });
+    return {
+      // The second page gets the first one's answers, so a site is asked once for its menu.
+      memory: widget.memory,
+      end(found) {
+        count(found);
+        if (found) learn(widget, found);
+        widget.inUse = undefined;
+        release();
+      },
+    };
+  }
+}
+
+function learn(widget: Widget, found: string[]): void {
+  const gave = digestOf(...found.toSorted());
+  if (found.length === 0) widget.verdict = 'varies';
+  else if (widget.gave !== undefined) widget.verdict = gave === widget.gave ? 'same' : 'varies';
+  widget.gave = gave;
+  const bytes = [...widget.memory.values()].reduce((sum, { body }) => sum + body.length, 0);
+  if (bytes > MAX_REMEMBERED_BYTES || widget.verdict === 'varies') widget.memory.clear();
+}

@@ -1,0 +1,19 @@
+import type { Program } from '../../confine/command.ts';
+import { LIBRARIES } from '../../realm/host.ts';
+import { HEAP_LIMIT_MB, MAX_MESSAGE_BYTES } from './limits.ts';
+
+export const SANDBOX: Program = {
+  files: ['sandbox.cjs', 'realm.js', ...LIBRARIES.map((name) => `realm-${name}.js`)],
+  flags: [
+    '--experimental-vm-modules',
+    `--max-old-space-size=${HEAP_LIMIT_MB}`,
+    // A page ends before optimised code pays for itself, and that code dies with its context.
+    '--no-opt',
+    '--single-threaded-gc',
+    '--no-flush-bytecode',
+    '--min-semi-space-size=16',
+    '--max-semi-space-size=16',
+    '--no-compilation-cache',
+  ],
+  maxMessageBytes: MAX_MESSAGE_BYTES,
+};
