@@ -1,4 +1,5 @@
 // https://html.spec.whatwg.org/multipage/links.html#api-for-a-and-area-elements
+
 import { environment, type UrlParts } from '../dom/environment.ts';
 import { getAttribute, hasAttribute, setAttribute } from '../dom/tree/attributes.ts';
 import { resolveUrl } from '../dom/tree/base-url.ts';
@@ -6,23 +7,11 @@ import { behaviours } from '../dom/tree/behaviour.ts';
 import { replaceWithText } from '../dom/tree/mutate.ts';
 import type { DomElement } from '../dom/tree/nodes.ts';
 import { textContent } from '../dom/tree/walk.ts';
+import { URL_PARTS } from '../host.ts';
 import { own } from '../idl/binding.ts';
 import { accessor, method } from '../idl/interface.ts';
 import { defineElement } from './define.ts';
 import { urlAttribute } from './reflect.ts';
-
-const PARTS: (keyof UrlParts)[] = [
-  'origin',
-  'protocol',
-  'username',
-  'password',
-  'host',
-  'hostname',
-  'port',
-  'pathname',
-  'search',
-  'hash',
-];
 
 function urlOf(link: DomElement): UrlParts | undefined {
   const href = getAttribute(link, 'href') ?? getAttribute(link, 'xlink:href');
@@ -30,7 +19,8 @@ function urlOf(link: DomElement): UrlParts | undefined {
 }
 
 function addUrlParts(prototype: object): void {
-  for (const part of PARTS) {
+  for (const part of URL_PARTS) {
+    if (part === 'href') continue;
     function write(this: object, value: unknown) {
       const url = urlOf(own(this));
       if (url) setAttribute(own(this), 'href', environment.setUrlPart(url.href, part, `${value}`));

@@ -1,14 +1,12 @@
-import { DOMException, DomDocument, EventTarget, fire, nodeOf, serialize, wrap } from '../dom/index.ts';
-import { parseDocument, parseXml } from '../parsing/inert-parsers.ts';
+import { DOMException, EventTarget, fire, nodeOf, serialize } from '../dom/index.ts';
 import { resolve } from '../runtime/address.ts';
 import { host } from '../runtime/bridge.ts';
 import { published } from '../runtime/globals.ts';
-import { Blob } from '../web/blob.ts';
-import { decodeUtf8 } from '../web/bytes.ts';
 import { extractBytes } from './body.ts';
 import { Headers, headersToSend } from './headers.ts';
 import { normalizeMethod } from './request.ts';
 import { type Answer, fetchLater, fetchNow, type Question } from './transport.ts';
+import { responseAs } from './xhr-response.ts';
 
 const STATES = { UNSENT: 0, OPENED: 1, HEADERS_RECEIVED: 2, LOADING: 3, DONE: 4 };
 const RESPONSE_TYPES = ['', 'text', 'json', 'document', 'arraybuffer', 'blob'];
@@ -18,15 +16,6 @@ const invalidState = (why: string) => new DOMException(why, 'InvalidStateError')
 
 class XMLHttpRequestEventTarget extends EventTarget {}
 class XMLHttpRequestUpload extends XMLHttpRequestEventTarget {}
-
-function documentOf(answer: Answer, type: string, allowsHtml: boolean): object | null {
-  const essence = type.replace(/;.*/s, '').trim().toLowerCase() || 'text/xml';
-  const document = new DomDocument(essence, answer.head.url);
-  if (essence === 'text/html' && allowsHtml) parseDocument(host.decodeBody(answer.bytes, type), document);
-  else if (!/[/+]xml$/.test(essence) || parseXml(host.decodeBody(answer.bytes, type || essence, 'utf-8'), document))
-    return null;
-  return wrap(document);
-}
 
 class XMLHttpRequest extends XMLHttpRequestEventTarget {
   #state = STATES.UNSENT;
@@ -171,20 +160,8 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
 
   #readObject(): unknown {
     if (!this.#answer || this.#state !== STATES.DONE) return null;
-    if (this.#object === undefined) this.#object = this.#convert(this.#answer);
+    if (this.#object === undefined) this.#object = responseAs(this.#responseType, this.#answer, this.#contentType());
     return this.#object;
-  }
-
-  #convert(answer: Answer): unknown {
-    if (this.#responseType === 'arraybuffer') return answer.bytes.buffer;
-    if (this.#responseType === 'blob') return new Blob([answer.bytes], { type: this.#contentType() });
-    if (this.#responseType !== 'json')
-      return documentOf(answer, this.#contentType(), this.#responseType === 'document');
-    try {
-      return JSON.parse(decodeUtf8(answer.bytes));
-    } catch {
-      return null;
-    }
   }
 
   #unsent() {

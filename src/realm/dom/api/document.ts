@@ -14,6 +14,8 @@ import { dictionary } from '../../idl/plain.ts';
 import { definitionsByType, runReactions, tryUpgrade } from '../custom/reactions.ts';
 import { parseDocument } from '../markup/parse.ts';
 import { makeRange, wrapRange } from '../ranges/range.ts';
+import { createNodeIterator } from '../traversal/iterator.ts';
+import { createTreeWalker } from '../traversal/walker.ts';
 import { DomAttr } from '../tree/attr.ts';
 import { cloneNode } from '../tree/clone.ts';
 import { adoptNode } from '../tree/mutate.ts';
@@ -38,7 +40,6 @@ import { xpathMembers } from '../xpath/api.ts';
 import { kept, searchMembers } from './collections.ts';
 import { hideFromHandlers, idMembers, parentMembers } from './family.ts';
 import { elementInNamespace } from './implementation.ts';
-import { traversalMembers } from './traversal.ts';
 
 const self = own<DomDocument>;
 
@@ -61,7 +62,7 @@ function movable(value: unknown): DomNode {
 define('Document', () => ({
   parent: 'Node',
   construct: (_, prototype) => makeObject(new DomDocument('application/xml'), prototype),
-  mixins: [parentMembers, idMembers, searchMembers, traversalMembers, xpathMembers, styleRootMembers, focusRootMembers],
+  mixins: [parentMembers, idMembers, searchMembers, xpathMembers, styleRootMembers, focusRootMembers],
   statics: { parseHTMLUnsafe: (markup: unknown) => wrap(parseDocument(`${markup}`, 'text/html')) },
   finish(prototype) {
     mix(prototype, htmlDocumentMembers);
@@ -143,6 +144,8 @@ define('Document', () => ({
       return node;
     },
     createEvent: (kind: unknown) => createEvent(`${kind}`),
+    createTreeWalker,
+    createNodeIterator,
     createRange() {
       return wrapRange(makeRange(self(this)));
     },

@@ -4,6 +4,7 @@ import { define } from '../../idl/interface.ts';
 import { List, liveList } from '../../idl/list.ts';
 import { dictionary } from '../../idl/plain.ts';
 import { type DomAttr, setAttrValue } from '../tree/attr.ts';
+import '../observers/api.ts';
 import { baseUrl } from '../tree/base-url.ts';
 import { cloneNode, isEqual } from '../tree/clone.ts';
 import { removeNode, replaceNode, replaceWithText } from '../tree/mutate.ts';

@@ -1,13 +1,11 @@
 // https://dom.spec.whatwg.org/#mutation-observers
-import { apply, bind, create, own } from '../../idl/binding.ts';
-import { define, defineGlobal, instantiate, interfaceOf } from '../../idl/interface.ts';
-import { callbackArgument, dictionary, exposeFields } from '../../idl/plain.ts';
+import { apply } from '../../idl/binding.ts';
+import { instantiate } from '../../idl/interface.ts';
 import { environment } from '../environment.ts';
 import { attributeLocalName } from '../tree/names.ts';
 import { type Attribute, attachment, type DomNode, peek } from '../tree/nodes.ts';
-import { nodeArgument, staticNodeList, wrap } from '../wrap.ts';
 
-interface Change {
+export interface Change {
   type: 'childList' | 'attributes' | 'characterData';
   target: DomNode;
   added: readonly DomNode[];
@@ -21,7 +19,7 @@ interface Change {
   removedList?: object;
 }
 
-interface Observer {
+export interface Observer {
   object: object;
   order: number;
   callback(...values: unknown[]): unknown;
@@ -31,15 +29,14 @@ interface Observer {
   transient: DomNode[];
 }
 
-type Options = Record<Change['type'] | 'subtree' | 'attributeOldValue' | 'characterDataOldValue', boolean> & {
+export type Options = Record<Change['type'] | 'subtree' | 'attributeOldValue' | 'characterDataOldValue', boolean> & {
   filter: string[] | undefined;
 };
 
-const registrations = attachment((_: DomNode) => new Map<Observer, Options>());
+export const registrations = attachment((_: DomNode) => new Map<Observer, Options>());
 
 /** False until a page first observes something, so that other pages pay nothing. */
 export let isObserving = false;
-let observersMade = 0;
 let due: Set<Observer> | null = null;
 
 function schedule(observer: Observer): void {
@@ -48,7 +45,7 @@ function schedule(observer: Observer): void {
   due.add(observer);
 }
 
-function takeRecords(observer: Observer): object[] {
+export function takeRecords(observer: Observer): object[] {
   return observer.changes.splice(0).map((change) => instantiate('MutationRecord', change));
 }
 
@@ -144,85 +141,8 @@ export function keepObserving(removed: DomNode, parent: DomNode): void {
   }
 }
 
-function readOptions(value: unknown): Options {
-  const { childList, subtree, attributes, attributeOldValue, attributeFilter, characterData, characterDataOldValue } =
-    dictionary(value);
-  const options = {
-    childList: !!childList,
-    subtree: !!subtree,
-    attributes: !!(attributes ?? (attributeOldValue !== undefined || attributeFilter !== undefined)),
-    characterData: !!(characterData ?? characterDataOldValue !== undefined),
-    attributeOldValue: !!attributeOldValue,
-    characterDataOldValue: !!characterDataOldValue,
-    filter: attributeFilter === undefined ? undefined : [...(attributeFilter as string[])],
-  };
-  if (!options.childList && !options.attributes && !options.characterData) {
-    throw new TypeError("The options must set at least one of 'attributes', 'characterData' or 'childList'.");
-  }
-  if (
-    ((attributeOldValue || attributeFilter) && !options.attributes) ||
-    (characterDataOldValue && !options.characterData)
-  ) {
-    throw new TypeError('The options ask for details of a kind of change that they do not observe.');
-  }
-  return options;
+export function observe(observer: Observer, node: DomNode, options: Options): void {
+  registrations(node).set(observer, options);
+  observer.nodes.add(node);
+  isObserving = true;
 }
-
-define('MutationObserver', () => ({
-  construct([callback], prototype) {
-    const object = create(prototype);
-    const observer: Observer = {
-      object,
-      order: observersMade++,
-      callback: callbackArgument(callback),
-      changes: [],
-      nodes: new Set(),
-      transient: [],
-    };
-    return bind(object, observer);
-  },
-  members: {
-    observe(target: unknown, options: unknown) {
-      const node = nodeArgument(target);
-      registrations(node).set(own(this), readOptions(options));
-      own<Observer>(this).nodes.add(node);
-      isObserving = true;
-    },
-    disconnect() {
-      const observer = own<Observer>(this);
-      for (const node of [...observer.nodes, ...observer.transient]) registrations(node).delete(observer);
-      observer.nodes.clear();
-      observer.changes = [];
-    },
-    takeRecords() {
-      return takeRecords(own(this));
-    },
-  },
-}));
-
-defineGlobal('WebKitMutationObserver', () => interfaceOf('MutationObserver'));
-
-define('MutationRecord', () => ({
-  members: {
-    get target() {
-      return wrap(own<Change>(this).target);
-    },
-    get addedNodes() {
-      const change = own<Change>(this);
-      change.addedList ??= staticNodeList(change.added);
-      return change.addedList;
-    },
-    get removedNodes() {
-      const change = own<Change>(this);
-      change.removedList ??= staticNodeList(change.removed);
-      return change.removedList;
-    },
-    get previousSibling() {
-      return wrap(own<Change>(this).previous);
-    },
-    get nextSibling() {
-      return wrap(own<Change>(this).next);
-    },
-  },
-  finish: (prototype) => exposeFields(prototype, ['type', 'attributeName', 'attributeNamespace', 'oldValue']),
-}));
