@@ -8,7 +8,7 @@ export type { Status } from './crawl/status.ts';
 export type { Progress, Summary } from './crawl/summary.ts';
 export { NephilaError } from './model/errors.ts';
 export type { Outcome, Reason, Warning } from './model/outcome.ts';
-export type { Link } from './model/record.ts';
+export type { Fields, Link, PageMeta } from './model/record.ts';
 export type { CrawlOptions, CrawlRun, GetOptions, PageRecord };
 
 /** Starts a crawl, or resumes the one in `options.store`. To resume, the addresses may be an empty list. */

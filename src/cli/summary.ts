@@ -11,6 +11,7 @@ const LEFT_OUT_BECAUSE: Partial<Record<Reason, (flag: string) => string>> = {
   type: (flag) => `of other types; see ${flag}`,
   excluded: (flag) => `matching ${flag}`,
   'not-included': (flag) => `not matching ${flag}`,
+  'not-followed': (flag) => `outside the region that ${flag} names`,
   trap: (flag) => `cut as traps; ${flag} or ${flag}-for GLOB would take them`,
   duplicate: (flag) => `to copies of other pages; ${flag} would store them`,
   robots: () => 'closed by robots.txt',

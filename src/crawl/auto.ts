@@ -1,5 +1,6 @@
 // `--render auto` for one page: asks what its template needs, and tells what running its scripts brought.
 import { toAddress } from '../model/address.ts';
+import { jsonPathsOf } from '../model/source.ts';
 import type { Choice, Gain } from '../render/choice.ts';
 import type { Errand } from './download.ts';
 import { runScripts, type ScriptedPage, type ScriptRun } from './scripts.ts';
@@ -67,7 +68,9 @@ export async function runIfWorthIt(page: ScriptedPage, errand: Errand, stages: S
   const { url, reading, form } = page;
   const isShell = reading.textLength < EMPTY_TEXT_LENGTH || url.hash !== '';
   const choice = await stages.chooser.choose(url, reading.signature ?? '', isShell);
-  const isWanted = choice.renderer !== 'none' || form !== undefined || stages.settings.at(url).waitFor !== undefined;
+  const settings = stages.settings.at(url);
+  const fieldsNeedThem = Boolean(reading.unmatched?.length) || jsonPathsOf(settings).length > 0;
+  const isWanted = choice.renderer !== 'none' || form !== undefined || settings.waitFor !== undefined || fieldsNeedThem;
   let run: ScriptRun | undefined;
   try {
     if (isWanted) run = await runAsChosen(choice, page, errand, stages);

@@ -1,6 +1,7 @@
 import type { Answer } from '../model/exchange.ts';
 import type { Link } from '../model/record.ts';
 import type { PostedForm } from '../model/rendering.ts';
+import { rulesOf } from '../model/source.ts';
 import type { PageContent } from '../model/visit.ts';
 import { EMPTY_TEXT_LENGTH, runIfWorthIt } from './auto.ts';
 import type { Errand } from './download.ts';
@@ -12,7 +13,7 @@ export type UnjudgedLink = Omit<Link, 'inScope'>;
 
 export interface Content
   extends Omit<PageContent, 'links'>,
-    Pick<Reading, 'media' | 'metas' | 'anchorParameter' | 'readsAsMissing'> {
+    Pick<Reading, 'media' | 'metas' | 'anchorParameter' | 'readsAsMissing' | 'unmatched' | 'followed'> {
   links: UnjudgedLink[];
   posts: PostedForm[];
   /** Where the page sends its visitor at once, by a refresh or a script. */
@@ -52,7 +53,7 @@ function renderedContent(served: Reading, rendered: Reading): Content {
       text: rendered.packedText,
       body: served.packedCopy,
       rendered: rendered.packedCopy,
-      states: rendered.packedStates,
+      aftermath: rendered.packedAftermath,
     },
   };
 }
@@ -99,6 +100,7 @@ export async function readContent(page: Served, errand: Errand, stages: Stages):
     contentType,
     isHtml,
     types,
+    rules: rulesOf(stages.settings.at(url)),
     wantsSource,
   });
   const { scriptedSource: html, encoding } = reading;

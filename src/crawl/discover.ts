@@ -47,8 +47,20 @@ export async function discover(
   }
 
   const withoutAnchor = await anchorStripper(from, content, stages);
-  const leads: (PlainLink & Partial<PostedForm>)[] = [...content.links, ...content.media, ...content.posts];
-  const targets = leads.map(({ url, text, post }) => ({ url: withoutAnchor(webUrl(url)), text, post }));
+  const followed = content.followed && new Set(content.followed);
+  const leads: (PlainLink & Partial<PostedForm> & { isAstray?: boolean })[] = [
+    ...content.links.map((link) => ({ ...link, isAstray: followed && !followed.has(link.url) })),
+    ...content.media,
+    ...content.posts,
+    // A source may name addresses that are no links.
+    ...(content.followed ?? []).map((url) => ({ url, text: '' })),
+  ];
+  const targets = leads.map(({ url, text, post, isAstray }) => ({
+    url: withoutAnchor(webUrl(url)),
+    text,
+    post,
+    isAstray,
+  }));
   await scope.prepare(targets.flatMap(({ url }) => url ?? []));
   // A route means something only to scripts.
   const routeMatters = (url: URL) =>
@@ -56,13 +68,13 @@ export async function discover(
       ? content.renderer !== 'none'
       : settings.at(url).render !== 'never';
 
-  for (const { url, text, post } of targets) {
+  for (const { url, text, post, isAstray } of targets) {
     if (!url) continue;
     const address = toAddress(url, { keepRoute: url.hash !== '' && routeMatters(url) });
     const known = found.get(address.key);
-    if (known) known.anchor ||= text;
+    if (known && (isAstray || known.skip?.reason !== 'not-followed')) known.anchor ||= text;
     else {
-      const skip = rules({ url, depth: task.depth + 1, from, anchor: text, nofollow });
+      const skip = rules({ url, depth: task.depth + 1, from, anchor: text, nofollow, isAstray });
       found.set(address.key, { ...address, anchor: text, standsIn: false, skip, post });
     }
   }

@@ -2,8 +2,10 @@
 import { toAddress } from '../model/address.ts';
 import type { Warning } from '../model/outcome.ts';
 import type { Exploration, FormPlan, PageNetwork, PageRequest, Rendering, RenderJob } from '../model/rendering.ts';
+import { jsonPathsOf, rulesOf } from '../model/source.ts';
 import type { Served } from './content.ts';
 import type { Errand } from './download.ts';
+import { dataRecorder } from './loaded-data.ts';
 import type { Reading } from './reader/read.ts';
 import type { Stages } from './stages.ts';
 
@@ -54,6 +56,8 @@ export async function runScripts(
   const { url, answer, contentType, html, encoding, form } = page;
   const { task, signal, trace } = errand;
   const { types, userAgent, locale, scriptTimeout, waitFor, explore, maxActions } = stages.settings.at(url);
+  const rules = rulesOf(stages.settings.at(url));
+  const recorder = dataRecorder(jsonPathsOf(rules).length > 0);
   const refused = new Set<string>();
   let hadData = false;
   function onAnswer({ method, url: address, destination }: PageRequest, status: number | undefined) {
@@ -75,7 +79,7 @@ export async function runScripts(
     ...{ scriptTimeoutMs: scriptTimeout, waitFor, signal },
     isolation: stages.access.isLoggedIn(url) ? url.origin : '',
     localStorage: stages.session.storage[url.origin],
-    openNetwork: () => watched(stages.gate.openPageNetwork(url, signal), onAnswer),
+    openNetwork: () => watched(recorder.record(stages.gate.openPageNetwork(url, signal)), onAnswer),
   };
 
   trace?.(`Running its scripts in ${renderer === 'light' ? 'the light engine' : 'a browser'}:`);
@@ -89,7 +93,15 @@ export async function runScripts(
   if (missingApis.length > 0) trace?.(`  Missing APIs that the page looked for: ${missingApis.join(', ')}`);
   if (exploration) trace?.(`  Exploration: actions ${exploration.actions}, states kept ${exploration.states.length}`);
 
-  const source = { url: rendering.url, encoding, types, refreshHeader: answer.headers.refresh };
+  const source = {
+    url: url.href,
+    finalUrl: rendering.url,
+    body: answer.body,
+    headers: answer.headers,
+    encoding,
+    types,
+    rules,
+  };
   const reading =
     rendering.html === undefined
       ? undefined
@@ -98,8 +110,11 @@ export async function runScripts(
           ...source,
           html: rendering.html,
           exploration,
+          fetched: recorder.data(),
+          isPrivate: stages.access.isLoggedIn(url),
           servedText: page.reading.packedText,
         });
+  reading?.warnings.push(...recorder.warnings());
   const mayPass = ({ code, url: address = '' }: Warning) =>
     code === 'request-failed' && !refused.has(address) && URL.parse(address)?.host === url.host;
   return { ...rendering, renderer, reading, hadData, wasUnlucky: warnings.some(mayPass) };

@@ -1,5 +1,6 @@
 // Just before they are written, pages are judged against all that came before: as copies, and as signs of a trap.
 import { isCopy } from '../model/fingerprint.ts';
+import { countLines, type LineCounts } from '../model/template.ts';
 import type { Verdict, Visit } from '../model/visit.ts';
 import type { Archive, Lookalike } from '../store/store.ts';
 import type { Stages } from './stages.ts';
@@ -35,7 +36,7 @@ function asCopy(end: Verdict, { url }: Lookalike): Verdict {
 }
 
 /** Changes the visits in place. Batches must come one at a time. */
-export async function sift(visits: Visit[], archive: Archive, { settings, traps }: Stages): Promise<void> {
+export async function sift(visits: Visit[], archive: Archive, { settings, traps, notebook }: Stages): Promise<void> {
   const batch: Lookalike[] = [];
   for (const visit of visits) {
     const { end, task } = visit;
@@ -50,6 +51,10 @@ export async function sift(visits: Visit[], archive: Archive, { settings, traps 
       else visit.end = asCopy(end, original);
     }
     if (visit.end.outcome === 'stored') batch.push({ ...print, ...end.address, canonical: end.content?.canonical });
+    if (!original && end.outcome === 'stored' && end.content?.lineKeys?.length) {
+      const note = await notebook.open<LineCounts>('lines', url.origin, { pages: [], counts: [] });
+      if (countLines(note, url.href, end.content.lineKeys)) notebook.save('lines', url.origin, note);
+    }
     const isEmpty = end.reason === 'soft-404' || (original !== undefined && !end.displaces);
     visit.isBarren = !(await traps.learn(url, task.parent, isEmpty ? 'copy' : print.lines));
   }

@@ -95,8 +95,9 @@ async function originsOf({ archive, backlog }: Store, { settings }: Stages): Pro
   const origins: string[] = [];
   for (const host of live) {
     const url = cutByDepth.has(host) ? undefined : await backlog.readOn(host);
-    if (url?.startsWith('http') && settings.at(new URL(url)).sitemaps && settings.at(new URL(url)).depth > 0)
-      origins.push(new URL(url).origin);
+    if (!url?.startsWith('http')) continue;
+    const { sitemaps, depth, follow } = settings.at(new URL(url));
+    if (sitemaps && depth > 0 && follow.length === 0) origins.push(new URL(url).origin);
   }
   return origins;
 }

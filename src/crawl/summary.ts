@@ -37,6 +37,7 @@ const FLAGS: Partial<Record<Reason, string>> = {
   type: '--types',
   excluded: '--exclude',
   'not-included': '--include',
+  'not-followed': '--follow',
   nofollow: '--ignore-robots',
   robots: '--ignore-robots',
   noindex: '--ignore-noindex',

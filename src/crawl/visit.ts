@@ -6,6 +6,7 @@ import type { Verdict, Visit } from '../model/visit.ts';
 import { readContent } from './content.ts';
 import { discover, standIn } from './discover.ts';
 import { type Download, download, type Errand } from './download.ts';
+import { watchFields } from './field-watch.ts';
 import { UnreadableError } from './reader/pool.ts';
 import type { Stages } from './stages.ts';
 
@@ -48,6 +49,9 @@ async function digest(
   }
 
   const refusal = unwanted ?? (asked?.noindex && !ignoreNoindex ? NOINDEX : undefined);
+  if (!refusal && !errand.isProbe && content.unmatched) {
+    content.warnings.push(...(await watchFields(url, content.unmatched, stages.settings.at(url), stages.notebook)));
+  }
   const end: Verdict = refusal
     ? { ...arrived, ...refusal, content: { ...content, title: '', links, packed: undefined } }
     : { ...arrived, outcome: 'stored', content: { ...content, links } };

@@ -53,7 +53,7 @@ test.each([
   ['<body onload="go()">', true],
   ['<a href=" JavaScript:go()">', true],
   ['<script type="application/ld+json">{}</script>', false],
-])('%s counts as scripts: %s', (html, expected) => expect(extract(html).hasScripts).toBe(expected));
+])('%s counts as scripts: %s', (html, expected) => expect(extract(html).signature !== undefined).toBe(expected));
 
 test('Markdown keeps the structure, and a page cannot write markup into it', () => {
   const { markdown } =

@@ -1,29 +1,25 @@
 import type { ResourceType } from '../model/resource-type.ts';
+import type { ContentRules } from '../model/source.ts';
 import type { PageText } from '../model/visit.ts';
-import { unshownWhen } from './display.ts';
 import { canonicalKeyOf, type MainBlock, mainBlockOf } from './fingerprint.ts';
-import { type FoundLink, linksOf, mediaOf, refreshOf, resolverFor } from './links.ts';
-import { mainContent } from './main-content.ts';
-import { toMarkdown } from './markdown/blocks.ts';
-import { parsePage } from './parse.ts';
+import { type FoundLink, linksOf, mediaOf, refreshOf } from './links.ts';
+import { mainTextOf } from './main-text.ts';
+import { metaOf } from './meta/index.ts';
 import { parseRefresh } from './refresh.ts';
 import { hasScripts } from './scripts.ts';
 import { anchorParameterOf, signatureOf } from './signature.ts';
 import { oneLine, plainText } from './text.ts';
 import { attribute, type Element, ownText, type Parent, walk } from './tree.ts';
+import { type Markup, viewOf } from './view.ts';
 
 const MAX_TITLE_LENGTH = 1000;
 /** A refresh that waits longer than this is a reminder to move on, not a redirect. */
 const FORWARD_SECONDS = 5;
 
-export interface PageSource {
-  html: string;
-  url: string;
-  encoding: string;
-  /** The markup is what scripts left behind. */
-  scripted: boolean;
+export interface PageSource extends Markup {
   types: ResourceType[];
   refreshHeader?: string;
+  contentLanguage?: string;
 }
 
 export interface Extracted extends PageText {
@@ -54,36 +50,36 @@ function landmarksOf(document: Parent) {
   return found;
 }
 
-export function extractPage(source: PageSource): Extracted {
-  const document = parsePage(source.html, source);
-  const isUnshown = unshownWhen(source);
-  const resolve = resolverFor(document, source.url, source.encoding);
-  const { title, heading, body = document, metas } = landmarksOf(document);
+/** Reads a page in one state. */
+export function extractPage(source: PageSource, rules: ContentRules = {}, view = viewOf(source)): Extracted {
+  const { root: document, isUnshown, resolve } = view;
+  const { title: titleElement, heading, body, metas: metaElements } = landmarksOf(document);
+  const typedTitle = (titleElement && ownText(titleElement).trim()) || (heading ? plainText(heading, isUnshown) : '');
+  const title = oneLine(typedTitle, MAX_TITLE_LENGTH);
+  const metas = metaElements
+    .map((meta) => ({ name: attribute(meta, 'name') ?? '', content: attribute(meta, 'content') ?? '' }))
+    .filter(({ name }) => name);
 
-  const fullText = plainText(body, isUnshown);
-  const marked = mainContent(body, isUnshown);
-  const markedText = plainText(marked.root, marked.isUnshown);
-  const main = markedText ? marked : { root: body, isUnshown };
+  const fullText = plainText(body ?? document, isUnshown);
+  const generator = metas.flatMap(({ name, content }) => (/^generator$/i.test(name) ? content : [])).join(' ');
+  const clues = { title: titleElement ? title : '', url: source.url, generator };
+  const { isOneText, ...main } = mainTextOf({ document, body, resolve, isUnshown, ...clues }, rules);
+  const { contentLanguage } = source;
 
   const links = linksOf(document, resolve, isUnshown);
   const fromHeader = parseRefresh(source.refreshHeader ?? '');
   const headerTarget = fromHeader && resolve(fromHeader.href);
   if (headerTarget) links.unshift({ url: headerTarget, text: '' });
-  const refresh = fromHeader ?? metas.map(refreshOf).find(Boolean);
+  const refresh = fromHeader ?? metaElements.map(refreshOf).find(Boolean);
 
   return {
-    title: oneLine(
-      (title && ownText(title).trim()) || (heading ? plainText(heading, isUnshown) : ''),
-      MAX_TITLE_LENGTH,
-    ),
-    text: markedText || fullText,
-    markdown: toMarkdown(main.root, { resolve, isUnshown: main.isUnshown }),
+    title,
+    ...main,
     fullText,
+    meta: metaOf(document, { resolve, text: main.text, fullText, isOneText, contentLanguage }),
     links,
     media: mediaOf(document, source.types, resolve, isUnshown),
-    metas: metas
-      .map((meta) => ({ name: attribute(meta, 'name') ?? '', content: attribute(meta, 'content') ?? '' }))
-      .filter(({ name }) => name),
+    metas,
     refreshTo: refresh && refresh.seconds <= FORWARD_SECONDS ? resolve(refresh.href) : undefined,
     signature: !source.scripted && hasScripts(document) ? signatureOf(document, resolve) : undefined,
     anchorParameter: source.scripted

@@ -1,5 +1,6 @@
 // One text out of the several states that a page was seen in.
 import type { Addition } from '../model/rendering.ts';
+import type { Emphasis } from '../model/visit.ts';
 import type { FoundLink } from './links.ts';
 import type { Extracted } from './page.ts';
 
@@ -41,6 +42,7 @@ export function mergeStates(loaded: Extracted, states: Extracted[], coversLoad: 
   if (states.length === 0) return loaded;
   const shown = coversLoad ? states : [loaded, ...states];
   const byLine = (read: (state: Extracted) => string) => mergeTexts(shown.map(read), linesOf, '\n');
+  const phrases = (kind: keyof Emphasis) => [...new Set(shown.flatMap(({ emphasis }) => emphasis?.[kind] ?? []))];
   return {
     ...loaded,
     text: byLine(({ text }) => text),
@@ -50,6 +52,7 @@ export function mergeStates(loaded: Extracted, states: Extracted[], coversLoad: 
       blocksOf,
       '\n\n',
     ),
+    emphasis: { headings: phrases('headings'), bold: phrases('bold'), large: phrases('large') },
     mainBlock: { heading: loaded.mainBlock?.heading ?? '', text: byLine(({ mainBlock }) => mainBlock?.text ?? '') },
     links: mergeLinks(
       loaded.links,

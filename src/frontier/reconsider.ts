@@ -29,6 +29,8 @@ function isLifted({ reason, contentType, parent, status }: SetAside, url: URL, c
       return contentType === null || now.types.some((type) => type === kindOfContent(contentType, url.pathname));
     case 'nofollow':
       return change.now.at(parent ? new URL(parent) : url).ignoreRobots;
+    case 'not-followed':
+      return change.now.at(parent ? new URL(parent) : url).follow.length === 0;
     case 'host-limit':
       return now.maxPagesPerHost > before.maxPagesPerHost;
     case 'robots':

@@ -15,6 +15,7 @@ export const NOFOLLOW: Skip = {
   reason: 'nofollow',
   detail: 'The page that links to it asks that no link be followed.',
 };
+const NOT_FOLLOWED: Skip = { reason: 'not-followed', detail: 'No link to it stands where --follow looks.' };
 export const HOST_FULL: Skip = { reason: 'host-limit', detail: 'Its host has reached --max-pages-per-host.' };
 
 export const unwantedType = (kind: ResourceKind): Skip => ({
@@ -31,6 +32,8 @@ export interface Candidate {
   anchor?: string;
   /** The linking page asks that its links be left alone. */
   nofollow?: boolean;
+  /** The link lies outside the region that `--follow` names. */
+  isAstray?: boolean;
 }
 
 /** Says why an address is to be left out, or nothing. */
@@ -44,7 +47,7 @@ export function createRules(settings: CrawlSettings, scope: Scope, isLoggedIn = 
     return test(url);
   };
 
-  return ({ url, depth, from, anchor, nofollow }) => {
+  return ({ url, depth, from, anchor, nofollow, isAstray }) => {
     if (depth === 0) return undefined;
     const { include, exclude, types, depth: maxDepth, ignoreTraps } = settings.at(url);
     if (!scope.contains(url, from)) return OUT_OF_SCOPE;
@@ -57,6 +60,7 @@ export function createRules(settings: CrawlSettings, scope: Scope, isLoggedIn = 
     const trap = ignoreTraps ? undefined : runaway(url);
     if (trap) return trap;
     if (nofollow) return NOFOLLOW;
+    if (isAstray) return NOT_FOLLOWED;
     // Last, so that an address which is only too deep can be taken up when a shorter path to it is found.
     return depth > maxDepth ? TOO_DEEP : undefined;
   };

@@ -2,7 +2,7 @@ import { RecentMap } from './recent.ts';
 
 const NOTES_IN_MEMORY = 5000;
 
-export type NoteKind = 'template' | 'family' | 'site';
+export type NoteKind = 'template' | 'family' | 'site' | 'lines' | 'fields';
 
 export interface Note {
   kind: NoteKind;

@@ -39,7 +39,16 @@ export type FailReason =
 
 /** Which of the user's rules left an address out. */
 export type SkipReason =
-  'scope' | 'excluded' | 'not-included' | 'type' | 'depth' | 'nofollow' | 'logout' | 'host-limit' | 'trap';
+  | 'scope'
+  | 'excluded'
+  | 'not-included'
+  | 'type'
+  | 'depth'
+  | 'nofollow'
+  | 'not-followed'
+  | 'logout'
+  | 'host-limit'
+  | 'trap';
 
 export type Reason = BlockReason | FailReason | SkipReason | 'redirected' | 'noindex' | 'duplicate';
 
@@ -61,6 +70,8 @@ export type WarningCode =
   | 'explore-limit'
   /** The page lacks the form that `--form` names. */
   | 'form'
+  /** A field or `--rows` finds nothing where it used to. */
+  | 'field'
   /** The page reached a documented limit, such as the number of its requests. */
   | 'limit'
   /** Some or all of a document's pages are pictures. */

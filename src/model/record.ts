@@ -11,6 +11,27 @@ export interface Link {
   via: 'html' | 'script' | 'action';
 }
 
+/** What a page says about itself. Only what it says is present. */
+export interface PageMeta {
+  description?: string;
+  keywords?: string[];
+  author?: string;
+  /** ISO 8601, with a time and a zone only where the page gives them. */
+  published?: string;
+  modified?: string;
+  /** A BCP 47 tag. */
+  language?: string;
+  canonical?: string;
+  /** By property, without `og:`. */
+  openGraph?: Record<string, string>;
+  jsonLd?: unknown[];
+  /** Documents, media and plug-ins have more. */
+  [name: string]: unknown;
+}
+
+/** JSON values by name. */
+export type Fields = Record<string, unknown>;
+
 /** What is known of one address. Fields that its outcome leaves without a value are `null` or empty. */
 export interface PageRecord {
   id: number;
@@ -36,6 +57,9 @@ export interface PageRecord {
   markdown: string;
   fullText: string;
   links: Link[];
+  meta: PageMeta;
+  fields: Fields;
+  rows: Fields[];
   /** It was fetched with a login, and so may not be for everyone's eyes. */
   restricted: boolean;
 }

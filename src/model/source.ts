@@ -1,5 +1,5 @@
 // The sources that `--field` and `--follow` read from.
-import { compile } from 'css-select';
+import { createRequire } from 'node:module';
 import { messageOf, quoted, wrongCall } from './errors.ts';
 
 /** A name, an index, every member, or any depth. */
@@ -23,12 +23,20 @@ export interface ContentRules {
 const FORMS = 'css:SELECTOR, css:SELECTOR@attribute, between:START...END or json:PATH';
 const JSON_STEP = /\.\.|\[\*?\]|\[(-?\d+)\]|\["([^"]*)"\]|\['([^']*)'\]|\.?([^.[\]]+)/y;
 
+let library: typeof import('css-select') | undefined;
+
+/** Loaded on first use, since most crawls name no selector. */
+export function cssSelect(): NonNullable<typeof library> {
+  library ??= createRequire(import.meta.url)('css-select') as NonNullable<typeof library>;
+  return library;
+}
+
 export function checkSelector(selector: string): string {
   try {
     // The compiler takes these, where a browser would not and the user has surely left something out.
     if (/^$|[>+~,]$|^[/(]/.test(selector))
       throw new Error(/^[/(]/.test(selector) ? 'XPath is not read' : 'it is incomplete');
-    compile(selector);
+    cssSelect().compile(selector);
     return selector;
   } catch (error) {
     throw wrongCall(`${quoted(selector)} is not a CSS selector: ${messageOf(error).split('\n')[0]?.slice(0, 80)}`);
@@ -73,10 +81,10 @@ export function parseSource(typed: string): Source {
   }
 }
 
-export const isJsonSource = (source: string): boolean => /^\s*json:/i.test(source);
-
-export const readsJson = ({ field = {}, follow = [] }: ContentRules): boolean =>
-  [...Object.values(field), ...follow].some(isJsonSource);
+export const jsonPathsOf = ({ field = {}, follow = [] }: ContentRules): JsonStep[][] =>
+  [...Object.values(field), ...follow]
+    .filter((source) => /^\s*json:/i.test(source))
+    .map((source) => parseJsonPath(source.replace(/^\s*json:/i, '').trim()));
 
 /** Just these, out of a page's settings. */
 export const rulesOf = ({ field, rows, follow, main, remove }: ContentRules): ContentRules => ({

@@ -3,7 +3,7 @@ import type { Address } from './address.ts';
 import type { FormBody, HeaderMap } from './exchange.ts';
 import type { Fingerprint } from './fingerprint.ts';
 import type { Outcome, Reason, SkipReason, Warning } from './outcome.ts';
-import type { Link, RendererName } from './record.ts';
+import type { Fields, Link, PageMeta, RendererName } from './record.ts';
 
 /** An address with its place in the crawl. */
 export interface Task extends Address {
@@ -46,11 +46,40 @@ export interface ResponseFacts {
   restricted: boolean;
 }
 
-/** The text of a page, which the store keeps compressed. */
+/** Phrases of the main content that stand out, for search to weigh. */
+export type Emphasis = Record<'headings' | 'bold' | 'large', string[]>;
+
+/** What was read out of a page, which the store keeps compressed. The site's template is still in it. */
 export interface PageText {
   text: string;
   markdown: string;
   fullText: string;
+  emphasis?: Emphasis;
+  /** `--main` chose the content, so the template is not taken out of it. */
+  isChosen?: boolean;
+  meta?: PageMeta;
+  fields?: Fields;
+  rows?: Fields[];
+}
+
+/** What a page's scripts and its exploration left, besides the page's markup once it had loaded. */
+export interface Aftermath {
+  /** `location.href` at the end. */
+  url: string;
+  states: string[];
+  /** The first state holds all that the page showed when it had loaded. */
+  coversLoad: boolean;
+  /** The JSON that it fetched. */
+  data: { url: string; text: string }[];
+}
+
+/** All that is needed to extract from a page again. */
+export interface PageCopy {
+  /** As it was served. */
+  body: Uint8Array;
+  /** After its scripts. */
+  rendered?: string;
+  aftermath?: Aftermath;
 }
 
 export interface PageContent {
@@ -60,7 +89,9 @@ export interface PageContent {
   warnings: Warning[];
   links: Link[];
   /** Compressed. Absent for a page that is read for its links and not stored. */
-  packed?: { text: Uint8Array; body: Uint8Array; rendered?: Uint8Array; states?: Uint8Array };
+  packed?: { text: Uint8Array; body: Uint8Array; rendered?: Uint8Array; aftermath?: Uint8Array };
+  /** Its lines, hashed, from which the site's template is learnt. */
+  lineKeys?: number[];
   fingerprint?: Fingerprint;
   /** The key of the address that it names as its own. */
   canonical?: string;

@@ -1,5 +1,6 @@
 import type { HeaderMap } from '../model/exchange.ts';
 import type { PageRecord } from '../model/record.ts';
+import { type Template, withoutTemplate } from '../model/template.ts';
 import type { PageText } from '../model/visit.ts';
 import { unpackJson } from './packing.ts';
 
@@ -28,8 +29,8 @@ export type RecordParts = Pick<PageRecord, 'id' | 'url' | 'outcome' | 'depth' | 
 const isoTime = (ms: number | null | undefined) => (ms ? new Date(ms).toISOString() : null);
 
 /** Every record has every field, in one order, wherever it comes from. */
-export function toRecord(parts: RecordParts): PageRecord {
-  const text = parts.packedText ? unpackJson<PageText>(parts.packedText) : undefined;
+export function toRecord(parts: RecordParts, template?: Template): PageRecord {
+  const text = parts.packedText ? withoutTemplate(unpackJson<PageText>(parts.packedText), template) : undefined;
   return {
     id: parts.id,
     url: parts.url,
@@ -54,6 +55,9 @@ export function toRecord(parts: RecordParts): PageRecord {
     markdown: text?.markdown ?? '',
     fullText: text?.fullText ?? '',
     links: parts.links ?? [],
+    meta: text?.meta ?? {},
+    fields: text?.fields ?? {},
+    rows: text?.rows ?? [],
     restricted: Boolean(parts.restricted),
   };
 }

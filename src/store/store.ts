@@ -3,7 +3,7 @@ import type { Print } from '../model/fingerprint.ts';
 import type { Note, NoteKind, Recall } from '../model/notebook.ts';
 import type { Outcome, Reason, WarningCode } from '../model/outcome.ts';
 import type { PageRecord, RendererName } from '../model/record.ts';
-import type { Visit } from '../model/visit.ts';
+import type { PageCopy, Visit } from '../model/visit.ts';
 
 /** What a store remembers of its crawl. */
 export interface CrawlState {
@@ -65,8 +65,7 @@ export interface Archive {
   lastStoredCursor(): Promise<number>;
   recordById(id: number): Promise<PageRecord | undefined>;
   recordByKey(key: string): Promise<PageRecord | undefined>;
-  /** The body as it was served, and the page after its scripts. */
-  copyOf(key: string): Promise<{ body: Uint8Array; rendered?: string } | undefined>;
+  copyOf(key: string): Promise<PageCopy | undefined>;
   counts(): Promise<OutcomeCounts>;
   /** Counts for each host, outcome and reason. */
   tallies(): AsyncIterable<Tally>;

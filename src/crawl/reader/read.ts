@@ -1,17 +1,22 @@
 // The work of a reader thread: bytes or markup in, links and compressed text out.
-import { decodeHtml, decodeText } from '../../encoding/index.ts';
+import { decodeText } from '../../encoding/index.ts';
+import { type ExtractedCopy, extractCopy } from '../../extract/copy.ts';
 import { extractFile } from '../../extract/file.ts';
 import { fingerprintOf, fingerprintOfBytes, readsAsMissing } from '../../extract/fingerprint.ts';
 import { type FoundLink, MAX_LINKS } from '../../extract/links.ts';
-import { type Extracted, extractPage, type PageSource } from '../../extract/page.ts';
-import { additionTo, mergeStates } from '../../extract/states.ts';
+import type { Extracted } from '../../extract/page.ts';
+import { additionTo } from '../../extract/states.ts';
 import type { HeaderMap } from '../../model/exchange.ts';
 import type { Fingerprint } from '../../model/fingerprint.ts';
 import type { Warning } from '../../model/outcome.ts';
 import type { Addition, Exploration } from '../../model/rendering.ts';
 import type { ResourceType } from '../../model/resource-type.ts';
+import type { ContentRules } from '../../model/source.ts';
+import { lineKeysOf } from '../../model/template.ts';
 import type { PageText } from '../../model/visit.ts';
 import { pack, packJson, unpackJson } from '../../store/packing.ts';
+import type { FetchedData } from '../loaded-data.ts';
+import { jsonToKeep } from './data.ts';
 
 export interface ServedJob {
   kind: 'served';
@@ -21,12 +26,20 @@ export interface ServedJob {
   contentType: string;
   isHtml: boolean;
   types: ResourceType[];
+  rules?: ContentRules;
   /** When the decoded markup is to come back, for an engine to run. */
   wantsSource: 'always' | 'if-scripted' | 'never';
 }
 
-export interface RenderedJob extends Omit<PageSource, 'scripted'> {
+export interface RenderedJob extends Pick<ServedJob, 'url' | 'body' | 'headers' | 'types' | 'rules'> {
   kind: 'rendered';
+  encoding: string;
+  /** The page and its address after its scripts. */
+  html: string;
+  finalUrl: string;
+  fetched: FetchedData[];
+  /** The page is behind a login. */
+  isPrivate: boolean;
   exploration?: Pick<Exploration, 'states' | 'coversLoad'>;
   /** The packed text of the page as it was served. */
   servedText: Uint8Array;
@@ -57,56 +70,73 @@ export interface Reading extends Pick<Extracted, 'title' | 'metas' | 'signature'
   packedText: Uint8Array;
   /** The job's own body or markup. */
   packedCopy: Uint8Array;
-  packedStates?: Uint8Array;
+  packedAftermath?: Uint8Array;
+  lineKeys: number[];
+  /** The fields that found nothing, and `--rows` if it did. Absent for what is not a web page. */
+  unmatched?: string[];
+  /** With `--follow`, the addresses that it admits. */
+  followed?: string[];
 }
 
 const TEXTUAL_TYPE = /^text\/(?!rtf)|[/+](json|xml|javascript|yaml)$/;
 
 const plain = (links: FoundLink[]) => links.map(({ url, text, byAction }) => ({ url: url.href, text, byAction }));
 
-/** Pages that differ in `distinction` are never copies. */
+/** Pages that differ in their fields, or in what scripts `added`, are never copies. */
 function toReading(
-  page: Extracted,
+  page: Extracted & Partial<ExtractedCopy>,
   url: string,
   encoding: string | null,
   copy: Uint8Array | string,
-  distinction = '',
+  added = '',
 ): Reading {
   const { title, text, markdown, fullText, metas, signature, anchorParameter, canonical } = page;
+  const { emphasis, isChosen, meta, fields = {}, rows = [], unmatched, followed, warnings = [] } = page;
+  const distinction = Object.keys(fields).length + rows.length > 0 ? JSON.stringify([added, fields, rows]) : added;
   const { mainBlock = { heading: '', text: fullText } } = page;
   const links = plain(page.links);
   const whole = () => [fullText, ...links.map((link) => link.url)];
   const isOpaque = fullText === '' && page.mainBlock === undefined && typeof copy !== 'string';
   return {
-    ...{ title, encoding, links, metas, signature, anchorParameter, canonical },
+    ...{ title, encoding, links, metas, signature, anchorParameter, canonical, unmatched, followed },
+    lineKeys: page.mainBlock && !isChosen ? lineKeysOf(page) : [],
     textLength: fullText.length,
     media: plain(page.media),
     warnings:
-      links.length < MAX_LINKS ? [] : [{ code: 'limit', detail: `Only its first ${MAX_LINKS} links were read.` }],
+      links.length < MAX_LINKS
+        ? warnings
+        : [...warnings, { code: 'limit', detail: `Only its first ${MAX_LINKS} links were read.` }],
     refreshTo: page.refreshTo?.href,
     fingerprint: isOpaque ? fingerprintOfBytes(copy) : fingerprintOf({ url, ...mainBlock, whole, distinction }),
     readsAsMissing: readsAsMissing(title, mainBlock),
-    packedText: packJson({ text, markdown, fullText }),
+    packedText: packJson({ text, markdown, fullText, emphasis, isChosen, meta, fields, rows } satisfies PageText),
     packedCopy: pack(copy),
   };
 }
 
-function readRendered({ exploration, servedText, ...source }: RenderedJob): Reading {
+function readRendered({
+  exploration,
+  servedText,
+  html,
+  finalUrl,
+  fetched,
+  isPrivate,
+  rules = {},
+  ...served
+}: RenderedJob): Reading {
   const { states = [], coversLoad = false } = exploration ?? {};
-  const extract = (html: string) => extractPage({ ...source, html, scripted: true });
-  const page = mergeStates(extract(source.html), states.map(extract), coversLoad);
+  const aftermath = { url: finalUrl, states, coversLoad, data: jsonToKeep(fetched, rules, isPrivate) };
+  const page = extractCopy({ ...served, rendered: html, aftermath }, rules);
   const { text: added, ...addition } = additionTo(unpackJson<PageText>(servedText).fullText, page.fullText);
-  const packedStates = states.length > 0 ? packJson({ states, coversLoad }) : undefined;
-  return { ...toReading(page, source.url, source.encoding, source.html, added), addition, packedStates };
+  return { ...toReading(page, finalUrl, page.encoding, html, added), addition, packedAftermath: packJson(aftermath) };
 }
 
-function readServed({ url, body, headers, contentType, types, isHtml, wantsSource }: ServedJob): Reading {
+function readServed({ url, body, headers, contentType, types, rules, isHtml, wantsSource }: ServedJob): Reading {
   const hints = { contentType: headers['content-type'], url };
   if (isHtml) {
-    const { text: html, encoding } = decodeHtml(body, hints);
-    const page = extractPage({ html, url, encoding, scripted: false, types, refreshHeader: headers.refresh });
+    const page = extractCopy({ url, headers, body, types }, rules);
     const isWanted = wantsSource === 'always' || (wantsSource === 'if-scripted' && page.signature !== undefined);
-    return { ...toReading(page, url, encoding, body), scriptedSource: isWanted ? html : undefined };
+    return { ...toReading(page, url, page.encoding, body), scriptedSource: isWanted ? page.view.markup() : undefined };
   }
   const decoded = TEXTUAL_TYPE.test(contentType) ? decodeText(body, hints) : undefined;
   const reading = toReading(extractFile(url, contentType, decoded?.text), url, decoded?.encoding ?? null, body);

@@ -3,14 +3,11 @@ import { quoted, within, wrongCall } from '../errors.ts';
 import { checkSelector, parseSource } from '../source.ts';
 import { text, type ValueKind } from './values.ts';
 
+const someText = text('', 'a CSS selector');
+
 export const selector: ValueKind<string, string> = {
   placeholder: 'SELECTOR',
-  read: (input) =>
-    checkSelector(
-      text('', 'a CSS selector')
-        .read(input)
-        .replace(/^css:\s*/i, ''),
-    ),
+  read: (input) => checkSelector(someText.read(input).replace(/^css:\s*/i, '')),
 };
 
 /** `none` lifts a selector that a store remembers, or that other sites have. */
@@ -28,9 +25,11 @@ export const source: ValueKind<string, string> = {
   },
 };
 
-function entryOf(rule: unknown): [string, string] {
+function entriesOf(rule: unknown): [string, string][] {
+  if (rule === '') return [];
+  if (typeof rule === 'object' && rule !== null) return Object.entries(rule);
   const [, name, rest] = (typeof rule === 'string' && /^([^=:]+)=(.*)$/s.exec(rule)) || [];
-  if (name && rest !== undefined) return [name, rest];
+  if (name && rest !== undefined) return [[name, rest]];
   throw wrongCall(`expected NAME=SOURCE, such as price=css:.price, not ${quoted(rule)}`);
 }
 
@@ -38,13 +37,7 @@ export const fields: ValueKind<string | readonly string[] | Record<string, strin
   placeholder: 'NAME=SOURCE',
   repeats: true,
   read(input) {
-    const isMap = typeof input === 'object' && input !== null && !Array.isArray(input);
-    const entries = isMap
-      ? Object.entries(input)
-      : [input]
-          .flat()
-          .filter((rule) => rule !== '')
-          .map(entryOf);
+    const entries = [input].flat().flatMap(entriesOf);
     const names = new Set<string>();
     return Object.fromEntries(
       entries.map(([typed, rule]) => {

@@ -1,6 +1,7 @@
 // Every option, once: the flags, the config file, the library and the reference in the docs all come from this table.
 import { VERSION } from '../package.ts';
 import { RESOURCE_TYPES } from '../resource-type.ts';
+import * as content from './content.ts';
 import * as secrets from './secrets.ts';
 import type { ValueKind } from './values.ts';
 import * as values from './values.ts';
@@ -34,6 +35,8 @@ export const OPTIONS = {
     help: 'only addresses that match one of these patterns' },
   exclude: { group: 'Scope', kind: globs, default: [], ...forSites,
     help: 'no address that matches one of these patterns' },
+  follow: { group: 'Scope', kind: listOf(content.source, { commas: false }), default: [], ...forSites,
+    help: 'only links in this region of a page, such as css:.results' },
   types: { group: 'Scope', kind: listOf(oneOf(...RESOURCE_TYPES), { placeholder: 'LIST' }), default: 'html,document', ...forSites,
     help: `what to store, of ${RESOURCE_TYPES.join(', ')}` },
 
@@ -125,6 +128,14 @@ export const OPTIONS = {
   allowPrivate: { group: 'Guards', kind: onOff, default: false, ...forPages,
     help: "reach private and loopback addresses beyond a start address's own host and port" },
 
+  field: { group: 'Content', kind: content.fields, default: [], ...forPages,
+    help: 'a field from css:SELECTOR[@attribute], between:START...END or json:PATH; NAME[] takes every match' },
+  rows: { group: 'Content', kind: content.optionalSelector, ...forPages,
+    help: 'read the fields in each element that matches, as rows' },
+  main: { group: 'Content', kind: content.optionalSelector, ...forPages,
+    help: 'where the main content is (default: found for each page)' },
+  remove: { group: 'Content', kind: listOf(content.selector, { commas: false }), default: [], ...forPages,
+    help: 'leave these elements out of the main content' },
   deferIndex: { group: 'Content', kind: onOff, default: false,
     help: 'build no search index while crawling (none is built yet)' },
 } as const satisfies Record<string, OptionSpec>;

@@ -1,5 +1,7 @@
+import type { NoteKind } from '../../model/notebook.ts';
 import { OUTCOMES, type Outcome } from '../../model/outcome.ts';
 import type { PageRecord } from '../../model/record.ts';
+import { type LineCounts, templateFinder } from '../../model/template.ts';
 import { unpack, unpackJson } from '../packing.ts';
 import { type RecordParts, toRecord } from '../record.ts';
 import type { Archive, Breakdown, OutcomeCounts, SlowPage, Tally } from '../store.ts';
@@ -25,13 +27,25 @@ const RECORDS = `
     LEFT JOIN responses r ON r.address_id = a.id
     LEFT JOIN addresses parent ON parent.id = a.parent_id`;
 
-const fromRow = (row: Row): PageRecord =>
-  toRecord({
-    ...row,
-    headers: row.headers ? JSON.parse(row.headers) : undefined,
-    warnings: row.warnings ? JSON.parse(row.warnings) : undefined,
-    links: row.links ? unpackJson(row.links) : undefined,
-  });
+function recall(db: Database, kind: NoteKind, key: string): unknown {
+  const row = db.get<{ value: string }>('SELECT value FROM notes WHERE kind = ? AND key = ?', kind, key);
+  return row && JSON.parse(row.value);
+}
+
+/** Gives a function that makes records, each less its site's template as that is known now. */
+function recordMaker(db: Database): (row: Row) => PageRecord {
+  const templateFor = templateFinder((origin) => recall(db, 'lines', origin) as LineCounts | undefined);
+  return (row) =>
+    toRecord(
+      {
+        ...row,
+        headers: row.headers ? JSON.parse(row.headers) : undefined,
+        warnings: row.warnings ? JSON.parse(row.warnings) : undefined,
+        links: row.links ? unpackJson(row.links) : undefined,
+      },
+      row.packedText ? templateFor(row.url) : undefined,
+    );
+}
 
 const byName = (rows: { name: string; count: number }[]) =>
   Object.fromEntries(rows.map((row) => [row.name, row.count]));
@@ -39,11 +53,13 @@ const byName = (rows: { name: string; count: number }[]) =>
 export const sqliteArchive = (db: Database): Archive => ({
   async storedAfter(after, limit) {
     const sql = `${RECORDS} WHERE p.sequence > ? AND a.outcome = 'stored' ORDER BY p.sequence LIMIT ?`;
+    const fromRow = recordMaker(db);
     return db.all<Row>(sql, after, limit).map((row) => ({ cursor: row.sequence, record: fromRow(row) }));
   },
 
   async allAfter(after, limit) {
     const sql = `${RECORDS} WHERE a.id > ? ORDER BY a.id LIMIT ?`;
+    const fromRow = recordMaker(db);
     return db.all<Row>(sql, after, limit).map((row) => ({ cursor: row.id, record: fromRow(row) }));
   },
 
@@ -53,20 +69,22 @@ export const sqliteArchive = (db: Database): Archive => ({
 
   async recordById(id) {
     const row = db.get<Row>(`${RECORDS} WHERE a.id = ?`, id);
-    return row && fromRow(row);
+    return row && recordMaker(db)(row);
   },
 
   async recordByKey(key) {
     const row = db.get<Row>(`${RECORDS} WHERE a.key = ?`, key);
-    return row && fromRow(row);
+    return row && recordMaker(db)(row);
   },
 
   async copyOf(key) {
-    const row = db.get<{ body: Uint8Array; rendered: Uint8Array | null }>(
-      'SELECT body, rendered FROM copies JOIN addresses ON id = address_id WHERE key = ?',
+    const row = db.get<{ body: Uint8Array; rendered: Uint8Array | null; aftermath: Uint8Array | null }>(
+      'SELECT body, rendered, aftermath FROM copies JOIN addresses ON id = address_id WHERE key = ?',
       key,
     );
-    return row && { body: unpack(row.body), rendered: row.rendered ? unpack(row.rendered).toString() : undefined };
+    if (!row) return undefined;
+    const rendered = row.rendered ? unpack(row.rendered).toString() : undefined;
+    return { body: unpack(row.body), rendered, aftermath: row.aftermath ? unpackJson(row.aftermath) : undefined };
   },
 
   async counts() {
@@ -108,10 +126,7 @@ export const sqliteArchive = (db: Database): Archive => ({
 
   lookalikes: async (keys, canonical) => lookalikes(db, keys, canonical),
 
-  async recall(kind, key) {
-    const row = db.get<{ value: string }>('SELECT value FROM notes WHERE kind = ? AND key = ?', kind, key);
-    return row && JSON.parse(row.value);
-  },
+  recall: async (kind, key) => recall(db, kind, key),
 
   async *notes(kind) {
     const sql = `SELECT key, value FROM notes WHERE kind = ? AND key > ? ORDER BY key LIMIT ${TALLY_BATCH}`;

@@ -11,7 +11,7 @@ import { displace, writePrint } from './prints.ts';
 import { rankSign } from './state.ts';
 
 /** Reasons that depend on the link that led to an address, so that another link may admit it. */
-const BY_THE_LINK: readonly (Reason | null)[] = ['scope', 'depth', 'nofollow', 'trap'];
+const BY_THE_LINK: readonly (Reason | null)[] = ['scope', 'depth', 'nofollow', 'not-followed', 'trap'];
 
 interface Batch extends Committed {
   db: Database;
@@ -95,7 +95,7 @@ function writeVerdict(batch: Batch, id: number, verdict: Verdict): void {
     ...[title, packJson(links), packed?.text],
   );
   if (!packed) return;
-  db.run('INSERT OR REPLACE INTO copies VALUES (?, ?, ?, ?)', id, packed.body, packed.rendered, packed.states);
+  db.run('INSERT OR REPLACE INTO copies VALUES (?, ?, ?, ?)', id, packed.body, packed.rendered, packed.aftermath);
   if (content.fingerprint) writePrint(db, id, content.fingerprint, content.canonical);
 }
 

@@ -62,7 +62,7 @@ const MIGRATIONS = [
     text BLOB
   );
 
-  CREATE TABLE copies (address_id INTEGER PRIMARY KEY, body BLOB NOT NULL, rendered BLOB, states BLOB);
+  CREATE TABLE copies (address_id INTEGER PRIMARY KEY, body BLOB NOT NULL, rendered BLOB, aftermath BLOB);
 
   CREATE TABLE prints (
     address_id INTEGER PRIMARY KEY,

@@ -1,0 +1,77 @@
+// All of extraction from a web page, as one function of what a store keeps and of the user's rules.
+import { decodeHtml } from '../encoding/index.ts';
+import type { HeaderMap } from '../model/exchange.ts';
+import type { ResourceType } from '../model/resource-type.ts';
+import type { ContentRules } from '../model/source.ts';
+import type { PageCopy } from '../model/visit.ts';
+import { jsonInScript, looseJson } from './embedded-json.ts';
+import { followedAddresses } from './fields/follow.ts';
+import { type Findings, findFields, type Material } from './fields/index.ts';
+import { type Extracted, extractPage } from './page.ts';
+import { mergeStates } from './states.ts';
+import { walk } from './tree.ts';
+import { type View, viewOf } from './view.ts';
+
+export interface CopySource extends PageCopy {
+  url: string;
+  headers: HeaderMap;
+  /** Saves decoding the body of a page that is read from what its scripts left. */
+  encoding?: string;
+  types: ResourceType[];
+}
+
+export interface ExtractedCopy extends Omit<Extracted, keyof Findings>, Findings {
+  encoding: string;
+  /** The page once it had loaded. */
+  view: View;
+  /** With `--follow`, the addresses that it admits. */
+  followed?: string[];
+}
+
+function once<T>(make: () => T): () => T {
+  let made: { value: T } | undefined;
+  return () => {
+    made ??= { value: make() };
+    return made.value;
+  };
+}
+
+function embeddedIn(view: View | undefined): unknown[] {
+  const found: unknown[][] = [];
+  if (view) walk(view.root, (element) => element.tagName !== 'script' || found.push(jsonInScript(element)));
+  return found.flat();
+}
+
+export function extractCopy(copy: CopySource, rules: ContentRules = {}): ExtractedCopy {
+  const { headers, types, rendered, aftermath } = copy;
+  const decoded = once(() => decodeHtml(copy.body, { contentType: headers['content-type'], url: copy.url }));
+  const encoding = copy.encoding ?? decoded().encoding;
+  const { url = copy.url, states = [], coversLoad = false, data = [] } = aftermath ?? {};
+  const scripted = rendered !== undefined;
+  // A page may have hundreds of states, so their trees are kept only for rules that will read them.
+  const hasRules = Boolean(rules.rows || rules.follow?.length || Object.keys(rules.field ?? {}).length);
+  const views: View[] = [];
+  const extract = (html: string, view = viewOf({ html, url, encoding, scripted })) => {
+    if (hasRules) views.push(view);
+    const source = { html, url, encoding, scripted, types, refreshHeader: headers.refresh };
+    return extractPage({ ...source, contentLanguage: headers['content-language'] }, rules, view);
+  };
+
+  const html = rendered ?? decoded().text;
+  const view = viewOf({ html, url, encoding, scripted });
+  const page = mergeStates(
+    extract(html, view),
+    states.map((state) => extract(state)),
+    coversLoad,
+  );
+  const served = once(() =>
+    scripted ? viewOf({ html: decoded().text, url: copy.url, encoding, scripted: false }) : undefined,
+  );
+  const material: Material = {
+    states: coversLoad && states.length > 0 ? views.slice(1) : views,
+    served,
+    data: once(() => [...data.map(({ text }) => looseJson(text)), ...embeddedIn(view), ...embeddedIn(served())]),
+  };
+  const followed = rules.follow?.length ? followedAddresses(material, rules.follow) : undefined;
+  return { ...page, ...findFields(material, rules), encoding, view, followed };
+}

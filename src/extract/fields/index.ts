@@ -1,0 +1,133 @@
+// `--field` and `--rows`, over every state of a page and the data that it loaded.
+import { serializeOuter } from 'parse5';
+import type { Warning } from '../../model/outcome.ts';
+import type { Fields } from '../../model/record.ts';
+import { type ContentRules, parseSource, type Source } from '../../model/source.ts';
+import { selectAll } from '../select.ts';
+import { plainText } from '../text.ts';
+import type { View } from '../view.ts';
+import { valuesAt } from './json-path.ts';
+import { matchesIn } from './matches.ts';
+
+export const MAX_MATCHES = 50_000;
+/** For all of a page's fields and rows, in characters. Nested matches could otherwise repeat its text without end. */
+export const MAX_FIELDS_LENGTH = 20_000_000;
+
+export interface Material {
+  /** The page in each state. */
+  states: View[];
+  /** As it was served, if scripts have changed it since. */
+  served(): View | undefined;
+  /** The JSON that it fetched, and then what it embeds. */
+  data(): unknown[];
+}
+
+export interface Findings {
+  fields: Fields;
+  rows: Fields[];
+  /** The fields that found nothing, and `--rows` if it did. */
+  unmatched: string[];
+  warnings: Warning[];
+}
+
+interface Field {
+  name: string;
+  takesAll: boolean;
+  source: Source;
+}
+
+/** Joins what several states show. An item may repeat within one state, but is not taken again from the next. */
+function* merged<T>(lists: Iterable<T>[], keyOf: (item: T) => string): Generator<T> {
+  const most = new Map<string, number>();
+  for (const list of lists) {
+    const here = new Map<string, number>();
+    for (const item of list) {
+      const key = keyOf(item);
+      const count = (here.get(key) ?? 0) + 1;
+      here.set(key, count);
+      if (count <= (most.get(key) ?? 0)) continue;
+      most.set(key, count);
+      yield item;
+    }
+  }
+}
+
+const isBlank = (value: unknown) =>
+  value === undefined || value === null || (Array.isArray(value) && value.length === 0);
+
+export function findFields({ states, served, data }: Material, rules: ContentRules): Findings {
+  const wanted: Field[] = Object.entries(rules.field ?? {}).map(([name, source]) => ({
+    name: name.replace(/\[\]$/, ''),
+    takesAll: name.endsWith('[]'),
+    source: parseSource(source),
+  }));
+  let room = MAX_FIELDS_LENGTH;
+  let isCut = false;
+  function take<T>(items: Iterable<T>, most: number, cost: (item: T) => number): T[] {
+    const taken: T[] = [];
+    for (const item of items) {
+      room -= cost(item);
+      isCut ||= room < 0 || taken.length === MAX_MATCHES;
+      if (room < 0 || taken.length === MAX_MATCHES || taken.push(item) === most) break;
+    }
+    return taken;
+  }
+  function read({ takesAll, source }: Field, views: View[], fallback?: Material['served']): unknown {
+    const keep = (items: Iterable<unknown>) =>
+      take(items, takesAll ? Infinity : 1, (item) => JSON.stringify(item).length);
+    const inViews = (where: View[]) =>
+      source.kind === 'json'
+        ? keep(
+            merged(
+              data().map((json) => valuesAt(json, source.path).flat(takesAll ? 1 : 0)),
+              JSON.stringify,
+            ),
+          )
+        : keep(
+            merged(
+              where.map((view) => matchesIn(view, source)),
+              String,
+            ),
+          );
+    let values = inViews(views);
+    // A marker is copied from the source as served, which scripts and serializing may have respelled.
+    const original = values.length === 0 && source.kind === 'between' ? fallback?.() : undefined;
+    if (original) values = inViews([original]);
+    return takesAll ? values : (values[0] ?? null);
+  }
+
+  const perRow = rules.rows ? wanted.filter(({ source }) => source.kind !== 'json') : [];
+  function* rowsIn(state: View, selector: string) {
+    for (const root of selectAll(state.root, selector)) {
+      const view = { ...state, root, markup: () => serializeOuter(root) };
+      const text = plainText(root, state.isUnshown);
+      const row: Fields =
+        perRow.length > 0
+          ? Object.fromEntries(perRow.map((field) => [field.name, read(field, [view])]))
+          : { text: text || null };
+      if (!Object.values(row).every(isBlank))
+        yield { row, key: `${text}\n${JSON.stringify(row)}`, length: text.length };
+    }
+  }
+  const fields = Object.fromEntries(
+    wanted.filter((field) => !perRow.includes(field)).map((field) => [field.name, read(field, states, served)]),
+  );
+  const selector = rules.rows;
+  const found = selector
+    ? merged(
+        states.map((state) => rowsIn(state, selector)),
+        ({ key }) => key,
+      )
+    : [];
+  const rows = take(found, Infinity, ({ length }) => (perRow.length > 0 ? 0 : length)).map(({ row }) => row);
+
+  const missed = wanted.filter((field) =>
+    (perRow.includes(field) ? rows : [fields]).every((values) => isBlank(values[field.name])),
+  );
+  const unmatched =
+    selector && rows.length === 0
+      ? ['--rows', ...missed.filter((field) => !perRow.includes(field)).map(({ name }) => name)]
+      : missed.map(({ name }) => name);
+  const detail = `Fields and rows were cut short, at ${MAX_MATCHES} matches or ${MAX_FIELDS_LENGTH} characters.`;
+  return { fields, rows, unmatched, warnings: isCut ? [{ code: 'limit', detail }] : [] };
+}

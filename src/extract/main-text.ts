@@ -1,0 +1,60 @@
+// The main content in its three forms: plain text, Markdown, and the phrases that stand out.
+import type { ContentRules } from '../model/source.ts';
+import type { PageText } from '../model/visit.ts';
+import type { Unshown } from './display.ts';
+import { emphasisIn } from './emphasis.ts';
+import type { Resolve } from './links.ts';
+import type { PageClues } from './main/choose.ts';
+import { type MainContent, mainContent } from './main/index.ts';
+import { toMarkdown } from './markdown/blocks.ts';
+import { matcher, selectAll } from './select.ts';
+import { plainText } from './text.ts';
+import type { Element, Parent } from './tree.ts';
+
+export interface MainText extends Omit<PageText, 'fullText'> {
+  /** The page is one article or thread, not a list of others. */
+  isOneText: boolean;
+}
+
+interface Page extends PageClues {
+  document: Parent;
+  body: Element | undefined;
+  resolve: Resolve;
+  isUnshown: Unshown;
+}
+
+/** Each stands on lines of its own, even one that is inline where it comes from. */
+function together(elements: Element[]): Parent {
+  const childNodes = elements.map((element) => ({
+    ...element,
+    tagName: 'div',
+    nodeName: 'div',
+    attrs: [],
+    childNodes: [element],
+  }));
+  return { nodeName: '#document-fragment', childNodes };
+}
+
+export function mainTextOf(page: Page, { main, remove = [] }: ContentRules): MainText {
+  const { document, body, resolve } = page;
+  const isRemoved = remove.length > 0 ? matcher(remove.join(',')) : () => false;
+  const isUnshown = (element: Element) => page.isUnshown(element) || isRemoved(element);
+
+  const write = ({ kind, roots, headline, isUnshown }: MainContent): MainText => {
+    // The headline is left out where it stands, so it is a copy that opens the Markdown.
+    const headed = together(headline ? [{ ...headline }, ...roots] : roots);
+    const text = plainText(together(roots), isUnshown);
+    return {
+      text,
+      markdown: toMarkdown(headed, { resolve, isUnshown }),
+      emphasis: emphasisIn(headed, isUnshown),
+      isOneText: kind === 'article' || kind === 'thread',
+    };
+  };
+
+  const named = main ? selectAll(document, main, { nested: false }) : [];
+  const chosen = named.length > 0 ? write({ kind: 'article', roots: named, isUnshown }) : undefined;
+  if (chosen?.markdown) return { ...chosen, isChosen: true };
+  const found = body && write(mainContent(body, page, isUnshown));
+  return found?.text ? found : write({ kind: 'listing', roots: body ? [body] : [], isUnshown });
+}

@@ -1,0 +1,83 @@
+// Decides what kind of page this is, and so which of its regions are its content.
+import { attribute } from '../tree.ts';
+import { findArticle, findDeclaredBody, linkBoxes } from './article.ts';
+import { clutterByMarkup } from './clutter.ts';
+import type { Headline } from './headline.ts';
+import { findTeasers } from './listing.ts';
+import { anyWord } from './names.ts';
+import { closest, holds, type Region } from './regions.ts';
+import { findPosts, looksLikeForum } from './thread.ts';
+
+export type PageKind = 'article' | 'thread' | 'listing' | 'manual';
+
+export interface Choice {
+  kind: PageKind;
+  roots: Region[];
+  unwanted: Region[];
+}
+
+export interface PageClues {
+  title: string;
+  url: string;
+  generator: string;
+}
+
+const MANUAL_GENERATORS =
+  /docbook|sphinx|docutils|doxygen|rustdoc|javadoc|mkdocs|docusaurus|v(ite|ue)press|(git|md)book|asciidoc|antora|texinfo|makeinfo|starlight|pandoc|docfx/i;
+const MANUAL_NAMES = anyWord(
+  'headerlink docutils toctree refentry docblock tsd markdown.section rst.content theme.doc',
+);
+/** With less prose than this, a page has no running text to tell from the rest. */
+const SHORTEST_ARTICLE = 150;
+
+export const isMain = ({ element }: Region): boolean =>
+  element.tagName === 'main' || attribute(element, 'role') === 'main';
+
+/** Outside articles a name alone does not condemn prose: a manual has sections on menus and cookies. */
+function isChrome(region: Region): boolean {
+  const { element, clutter, names, prose, size, parent } = region;
+  if (element.tagName === 'header') return !parent?.parent && prose < 0.5 * size && region.linked > 0;
+  if (clutter !== 'chrome') return false;
+  return clutterByMarkup(element) === 'chrome' || prose <= 0.5 * size || (size < 500 && names.includes(' footer '));
+}
+
+function articleOf(regions: Region[], headline: Headline | undefined): Region | undefined {
+  // A story that is marked up as one, under the page's own title, outranks any amount of text beside it.
+  const story = headline?.isTitle
+    ? closest(headline.region, ({ element }) => element.tagName === 'article')
+    : undefined;
+  const isStory = story && story.prose > 2 * SHORTEST_ARTICLE;
+  const found = findArticle(isStory ? regions.slice(story.first, story.last + 1) : regions, headline?.region);
+  if (found && found.prose >= SHORTEST_ARTICLE) return found;
+  return headline?.isTitle ? findDeclaredBody(regions, headline.region) : undefined;
+}
+
+export function choose(
+  regions: Region[],
+  headline: Headline | undefined,
+  { title, url, generator }: PageClues,
+): Choice {
+  const whole = (kind: PageKind, root = regions.find((region) => isMain(region) && region.size > 0) ?? regions[0]) => ({
+    kind,
+    roots: root ? [root] : [],
+    unwanted: regions.filter(isChrome),
+  });
+  if (MANUAL_GENERATORS.test(generator) || regions.some(({ names }) => MANUAL_NAMES.test(names)))
+    return whole('manual');
+
+  const article = articleOf(regions, headline);
+  const heading = headline?.region;
+  const isForum = looksLikeForum(`${title} ${url} ${generator}`, [article, heading]);
+  const teasers = article && findTeasers(article);
+  const posts = teasers && !isForum ? [] : findPosts(regions, { article, headline: heading, isForum });
+  if (teasers && posts.length < 2) return whole('listing', teasers);
+
+  const clutter = regions.filter((region) => region.clutter);
+  if (posts.length > 0) {
+    const roots = heading && !posts.some((post) => holds(post, heading)) ? [heading, ...posts] : posts;
+    return { kind: 'thread', roots, unwanted: clutter.filter((region) => region.clutter !== 'remarks') };
+  }
+  return article
+    ? { kind: 'article', roots: [article], unwanted: [...clutter, ...linkBoxes(article)] }
+    : whole('listing');
+}

@@ -1,0 +1,46 @@
+// What a page's own markup says is not its content.
+import { attribute, type Element, tagSet } from '../tree.ts';
+import { anyWord } from './names.ts';
+
+/** Chrome is content on no kind of page. An aside stands beside an article, and remarks are what readers added. */
+export type Clutter = 'chrome' | 'aside' | 'remarks';
+
+const CHROME_TAGS = tagSet('nav footer dialog select button textarea svg audio video object');
+const CHROME_ROLES = tagSet(`navigation banner contentinfo complementary search dialog alertdialog menu menubar toolbar
+  button tooltip`);
+const ASIDE_TAGS = tagSet('aside figcaption label noscript');
+
+const CHROME_NAMES = anyWord(`nav navbar navigation navheader navfooter subnav topnav menu breadcrumbs? crumbs? sidebar
+  footer masthead topbar toolbar pagination pager headerlink skip cookies? consent gdpr sr.only screen.reader
+  visually.?hidden editsection ads? adv advert[a-z]* adsbygoogle dfp sponsor[a-z]* outbrain taboola`);
+
+const ASIDE_NAMES = anyWord(`promo[a-z]* banner share[a-z]* sharing social[a-z]* addthis follow newsletter subscribe
+  subscription signup sign.up login paywall cta donate related[a-z]* recommend[a-z]* recirc[a-z]* popular trending
+  teaser more.(?:stories|news|from|on) read.(?:more|next|also) also prev previous next respond
+  byline authors? bio meta metadata dateline timestamp date posted tags? taglist categories keywords
+  sub.?head(?:line)? standfirst dek caption credits? copyright disclaimer disclosure legal gallery slideshow carousel
+  player modal popup overlay tooltip dropdown btn buttons? actions tools print rating votes? likes? reactions?
+  signature statement announcement side rail widget foot qrcode hot references reflist navbox`);
+
+const REMARK_NAMES = anyWord('comments? commentlist disqus replies reply');
+/** These outweigh an aside's name: a post that an article quotes is part of it, though it be called `social`. */
+const CONTENT_NAMES = anyWord('embed tweet rich.?text');
+
+export function clutterByName(names: string): Clutter | undefined {
+  if (CHROME_NAMES.test(names)) return 'chrome';
+  if (ASIDE_NAMES.test(names) && !CONTENT_NAMES.test(names)) return 'aside';
+  return REMARK_NAMES.test(names) ? 'remarks' : undefined;
+}
+
+/** `hidden md:block` hides an element on small screens only. */
+const isStyledAway = (element: Element) =>
+  element.attrs.some(({ name, value }) =>
+    name === 'style'
+      ? /display\s*:\s*none|visibility\s*:\s*hidden/i.test(value)
+      : name === 'class' && /(?:^|\s)(?:hidden|hide)(?:\s|$)/.test(value) && !value.includes(':'),
+  );
+
+export function clutterByMarkup(element: Element): Clutter | undefined {
+  if (CHROME_TAGS.has(element.tagName) || CHROME_ROLES.has(attribute(element, 'role') ?? '')) return 'chrome';
+  return isStyledAway(element) || ASIDE_TAGS.has(element.tagName) ? 'aside' : undefined;
+}

@@ -1,0 +1,29 @@
+import type { Unshown } from '../display.ts';
+import { plainText } from '../text.ts';
+import { best, type Region } from './regions.ts';
+
+const MAX_HEADINGS = 200;
+
+const letters = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
+
+export interface Headline {
+  region: Region;
+  /** The page's title says the same. */
+  isTitle: boolean;
+}
+
+/** The heading that says what the title says, or failing that a long `h1`. */
+export function findHeadline(regions: Region[], title: string, isUnshown: Unshown): Headline | undefined {
+  const wanted = letters(title);
+  const headings = regions
+    .filter(({ element }) => /^h[1-3]$/.test(element.tagName))
+    .slice(0, MAX_HEADINGS)
+    .map((region) => {
+      const words = letters(plainText(region.element, isUnshown));
+      return { region, length: words.length, isTitle: words.length > 0.3 * wanted.length && wanted.includes(words) };
+    });
+  return best(headings.toReversed(), ({ region, length, isTitle }) => {
+    const isTop = region.element.tagName === 'h1';
+    return isTitle ? length * (isTop ? 1.5 : 1) : Number(isTop && length > 20);
+  });
+}

@@ -1,0 +1,41 @@
+// Index pages, whose content is the links that an article would be rid of.
+import { attribute } from '../tree.ts';
+import { isWriter } from './posts.ts';
+import { anyWithin, closest, descend, groupBy, holds, type Region, shapeOf, sum } from './regions.ts';
+
+const MIN_ENTRIES = 3;
+
+const leadsAway = ({ element, size }: Region) =>
+  element.tagName === 'a' && size > 0 && !(attribute(element, 'href') ?? '#').includes('#');
+
+const isLinkedHeading = (region: Region) =>
+  (/^h[1-6]$/.test(region.element.tagName) || / (title|headline) /.test(region.names)) &&
+  region.linked > 0.6 * region.size &&
+  !isWriter(region) &&
+  !anyWithin(region, isWriter) &&
+  (anyWithin(region, leadsAway) || closest(region, leadsAway) !== undefined);
+
+/** Children of one shape, each under a heading that links to another page. */
+function entriesOf(region: Region): Region[] {
+  if (region.children.length < MIN_ENTRIES) return [];
+  const titled = region.children.filter((child) => child.clutter !== 'chrome' && anyWithin(child, isLinkedHeading));
+  return groupBy(titled, shapeOf)
+    .filter((alike) => alike.length >= MIN_ENTRIES)
+    .flat();
+}
+
+/** The list of teasers of which the supposed article is one, or is made up. */
+export function findTeasers(article: Region): Region | undefined {
+  const around = closest(article.parent, (outer) => {
+    const entries = entriesOf(outer);
+    return entries.some((entry) => holds(entry, article)) && article.prose < 0.6 * sum(entries, (entry) => entry.whole);
+  });
+  let isMadeOfThem = false;
+  const look = (region: Region) => {
+    if (region.clutter || region.prose < 0.5 * article.prose) return false;
+    isMadeOfThem ||= sum(entriesOf(region), (entry) => entry.prose) > 0.5 * article.prose;
+    return !isMadeOfThem;
+  };
+  if (!around && look(article)) descend(article, look);
+  return around ?? (isMadeOfThem ? article : undefined);
+}

@@ -1,0 +1,58 @@
+// What a page's markup declares about it, gathered in one walk.
+import { jsonInScript, scriptType } from '../embedded-json.ts';
+import { attribute, type Element, ownText, type Parent, walk } from '../tree.ts';
+
+const MAX_JSON_LD_LENGTH = 256_000;
+const MAX_NAMES = 500;
+const BYLINE_CLASS = /(?:^|[\s_-])(?:author|byline)(?:[_-]?name)?(?:\s|$)/i;
+
+export interface Declared {
+  /** The contents of `meta` elements and microdata, by their names in lower case. */
+  values: Map<string, string[]>;
+  jsonLd: unknown[];
+  language?: string;
+  canonical?: string;
+  /** Elements that show the author or a time. */
+  byline?: Element;
+  time?: Element;
+}
+
+const hasRel = (element: Element, rel: string) => attribute(element, 'rel')?.toLowerCase().split(/\s+/).includes(rel);
+
+export function declaredIn(document: Parent): Declared {
+  const found: Declared = { values: new Map(), jsonLd: [] };
+  let jsonLength = 0;
+  const note = (name: string | undefined, value: string | undefined) => {
+    const key = name?.trim().toLowerCase();
+    if (!key || !value?.trim() || found.values.size >= MAX_NAMES) return;
+    const values = found.values.get(key);
+    if (values) values.push(value);
+    else found.values.set(key, [value]);
+  };
+  walk(document, (element) => {
+    const { tagName, attrs } = element;
+    if (attrs.length === 0) return tagName !== 'aside';
+    const property = attribute(element, 'itemprop');
+    if (tagName === 'meta') {
+      for (const name of ['name', 'property', 'itemprop', 'http-equiv'])
+        note(attribute(element, name), attribute(element, 'content'));
+    } else if (tagName === 'html') found.language = attribute(element, 'lang') || attribute(element, 'xml:lang');
+    else if (tagName === 'link' && hasRel(element, 'canonical')) found.canonical ??= attribute(element, 'href');
+    else if (tagName === 'script' && scriptType(element).startsWith('application/ld+json')) {
+      jsonLength += ownText(element).length;
+      if (jsonLength <= MAX_JSON_LD_LENGTH) found.jsonLd = found.jsonLd.concat(...jsonInScript(element));
+    } else if (property?.startsWith('date')) {
+      note(property, attribute(element, 'datetime') ?? attribute(element, 'content') ?? ownText(element));
+    } else if (tagName === 'time') found.time ??= element;
+    else if (
+      tagName !== 'link' &&
+      tagName !== 'body' &&
+      (property === 'author' || hasRel(element, 'author') || BYLINE_CLASS.test(attribute(element, 'class') ?? ''))
+    ) {
+      found.byline ??= element;
+    }
+    // What stands beside the content, or under it, has other authors and times.
+    return tagName !== 'aside' && tagName !== 'svg' && attribute(element, 'id') !== 'comments';
+  });
+  return found;
+}

@@ -1,0 +1,61 @@
+// CSS selectors over the parser's tree, and what can be read from the elements that they find.
+import type { Options } from 'css-select';
+import { serialize } from 'parse5';
+import { RecentMap } from '../model/recent.ts';
+import { cssSelect } from '../model/source.ts';
+import { printable } from './display.ts';
+import type { Resolve } from './links.ts';
+import { attribute, type Element, isElement, type Node, type Parent, textOf, walk } from './tree.ts';
+
+type AnyNode = Node | Parent;
+
+const ADDRESS_ATTRIBUTE =
+  /^(?:(?:data-)?(?:lazy-)?(?:href|src)|data-(?:url|original)|action|formaction|poster|cite|data)$/;
+
+const childrenOf = (node: AnyNode): Node[] => ('childNodes' in node ? node.childNodes : []);
+const parentOf = (node: AnyNode) => ('parentNode' in node ? node.parentNode : null);
+const textIn = (node: AnyNode): string => textOf(node as Node) ?? childrenOf(node).map(textIn).join('');
+const attributeIn = (element: Element, name: string) =>
+  attribute(element, name) ?? element.attrs.find((other) => other.name.toLowerCase() === name)?.value;
+
+const adapter: NonNullable<Options<AnyNode, Element>['adapter']> = {
+  isTag: (node): node is Element => isElement(node as Node),
+  getAttributeValue: attributeIn,
+  hasAttrib: (element, name) => attributeIn(element, name) !== undefined,
+  getChildren: childrenOf,
+  getName: (element) => element.tagName.toLowerCase(),
+  getParent: parentOf,
+  getSiblings: (node) => parentOf(node)?.childNodes ?? [node],
+  getText: textIn,
+  removeSubsets: (nodes) => nodes,
+};
+
+const compiled = new RecentMap<string, (element: Element) => boolean>(200);
+
+/** Throws on a selector that does not parse. `:scope`, or a leading combinator, refers to `scope`. */
+export function matcher(selector: string, scope?: Parent): (element: Element) => boolean {
+  const compile = (context?: AnyNode[]) => cssSelect().compile(selector, { adapter }, context);
+  if (scope && 'tagName' in scope && /:scope|(^|,)\s*[>+~]/.test(selector)) return compile([scope]);
+  return compiled.get(selector) ?? compiled.set(selector, compile());
+}
+
+/** In document order. With `nested` off, what lies in a match is not looked at. */
+export function selectAll(root: Parent, selector: string, { nested = true } = {}): Element[] {
+  const matches = matcher(selector, root);
+  const found: Element[] = [];
+  walk(root, (element) => {
+    if (!matches(element)) return true;
+    found.push(element);
+    return nested;
+  });
+  return found;
+}
+
+export const markupOf = (element: Element): string => printable(serialize(element)).trim();
+
+/** An attribute's value, made absolute where it is an address. */
+export function attributeOf(element: Element, name: string, resolve: Resolve): string | undefined {
+  const value = attributeIn(element, name.toLowerCase());
+  if (value === undefined) return undefined;
+  return (ADDRESS_ATTRIBUTE.test(name) && value.trim() && resolve(value)?.href) || printable(value).trim();
+}

@@ -1,0 +1,26 @@
+import { type Unshown, unshownWhen } from './display.ts';
+import { type Resolve, resolverFor } from './links.ts';
+import { parsePage } from './parse.ts';
+import type { Parent } from './tree.ts';
+
+export interface Markup {
+  html: string;
+  url: string;
+  encoding: string;
+  /** The markup is what scripts left behind. */
+  scripted: boolean;
+}
+
+/** A page in one state, or a part of it, ready to be read. */
+export interface View {
+  root: Parent;
+  markup(): string;
+  resolve: Resolve;
+  isUnshown: Unshown;
+}
+
+export function viewOf(source: Markup): View {
+  const root = parsePage(source.html, source);
+  const resolve = resolverFor(root, source.url, source.encoding);
+  return { root, markup: () => source.html, resolve, isUnshown: unshownWhen(source) };
+}

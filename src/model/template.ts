@@ -1,0 +1,144 @@
+// A site's template: the lines that many of its pages share. It is learnt from a sample of pages, and taken out when a
+// page is read from the store, so that the first pages lose it too.
+import { keyOfLine, type Line, markdownLines, textLines } from './lines.ts';
+import type { Emphasis, PageText } from './visit.ts';
+
+/** Every one of a site's first pages is counted, and then one in so many, up to a limit. */
+const SAMPLE = { first: 100, thenOneIn: 16, most: 300 };
+const MAX_COUNTERS = 1000;
+/** Of a long page, only so many lines at either end are counted. */
+const LINES_AT_EACH_END = 60;
+const LEAST = { pages: 5, share: 0.25 };
+/** Amid a page's own text, repeated lines shorter than this together are labels, such as "Returns:". */
+const LABEL_LETTERS = 60;
+
+/** The note of the kind `lines`, by origin. */
+export interface LineCounts {
+  /** The addresses in the sample, hashed: a page that is visited again must not count again. */
+  pages: number[];
+  counts: [key: number, pages: number][];
+}
+
+export type Template = ReadonlySet<number>;
+
+const isLong = ({ letters }: Line) => letters >= LABEL_LETTERS;
+
+const keysOfWorded = (lines: Line[]) => lines.filter(({ letters }) => letters > 0).map(({ key }) => key);
+
+/** What a page adds to its site's counts. */
+export function lineKeysOf({ text, markdown, fullText }: PageText): number[] {
+  const lists = [
+    textLines(text, LINES_AT_EACH_END),
+    markdownLines(markdown, LINES_AT_EACH_END),
+    textLines(fullText, LINES_AT_EACH_END).filter(isLong),
+  ];
+  return [...new Set(lists.flatMap(keysOfWorded))];
+}
+
+/** Says whether the page was taken into the sample, which changes the note in place. */
+export function countLines(note: LineCounts, url: string, keys: number[]): boolean {
+  const page = keyOfLine(url);
+  const { length } = note.pages;
+  const isSampled = length < SAMPLE.first || (length < SAMPLE.most && page % SAMPLE.thenOneIn === 0);
+  if (!isSampled || keys.length === 0 || note.pages.includes(page)) return false;
+  note.pages.push(page);
+  // Of equal counts the oldest are dropped, as they have had the longest to come again.
+  const earlier = new Map(note.counts);
+  const counts = new Map(keys.map((key) => [key, (earlier.get(key) ?? 0) + 1]));
+  note.counts = [...counts, ...note.counts.filter(([key]) => !counts.has(key))]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, MAX_COUNTERS);
+  return true;
+}
+
+function templateOf({ pages, counts }: LineCounts): Template {
+  const least = Math.max(LEAST.pages, LEAST.share * pages.length);
+  return new Set(counts.filter(([, count]) => count >= least).map(([key]) => key));
+}
+
+/** Gives a function that finds the template for an address, and asks for each origin's note once. */
+export function templateFinder(noteFor: (origin: string) => LineCounts | undefined): (url: string) => Template {
+  const known = new Map<string, Template>();
+  return (url) => {
+    const { origin } = new URL(url);
+    const template = known.get(origin) ?? templateOf(noteFor(origin) ?? { pages: [], counts: [] });
+    known.set(origin, template);
+    return template;
+  };
+}
+
+/** Drops each run of the template's lines that opens or closes the text, or is too long to be a label. */
+function ownLines(lines: Line[], isShared: (line: Line) => boolean, isHeading: (line: Line) => boolean): Line[] {
+  const kept: Line[] = [];
+  let run: Line[] = [];
+  let isStart = true;
+  const endRun = (isEnd: boolean) => {
+    const worded = run.filter(({ letters }) => letters > 0);
+    const last = worded.at(-1);
+    // A heading belongs to what follows it.
+    if (!isEnd && last && isHeading(last)) worded.pop();
+    const goes = isStart || isEnd || worded.reduce((total, { letters }) => total + letters, 0) >= LABEL_LETTERS;
+    const [from, to] = [worded[0], worded.at(-1)];
+    if (goes && from && to) run.splice(run.indexOf(from), run.indexOf(to) - run.indexOf(from) + 1);
+    for (const line of run) kept.push(line);
+    run = [];
+  };
+  for (const line of lines) {
+    if (line.letters === 0 || isShared(line)) run.push(line);
+    else {
+      endRun(false);
+      isStart = false;
+      kept.push(line);
+    }
+  }
+  endRun(true);
+  return kept;
+}
+
+const joined = (lines: Line[]) =>
+  lines
+    .map(({ text }) => text)
+    .join('\n')
+    .trim();
+const hasWords = (lines: Line[]) => lines.some(({ letters }) => letters > 0);
+
+/** The page less its site's template. Code and tables of data stay whole, and a page is never left with nothing. */
+export function withoutTemplate<Page extends PageText>(page: Page, template: Template | undefined): Page {
+  if (!template?.size || page.isChosen) return page;
+  const lines = textLines(page.text);
+  if (!lines.some(({ key }) => template.has(key))) return page;
+
+  const marked = markdownLines(page.markdown);
+  const keysOf = (kind: Line['kind']) => new Set(marked.filter((line) => line.kind === kind).map(({ key }) => key));
+  const [fixed, headings] = [keysOf('fixed'), keysOf('heading')];
+  const isShared = ({ key }: Line) => template.has(key) && !fixed.has(key);
+  const isHeading = ({ key }: Line) => headings.has(key);
+  const own = ownLines(lines, isShared, isHeading);
+  if (hasWords(own)) {
+    const remaining = new Set(own.map(({ key }) => key));
+    const gone = lines.filter(({ key }) => !remaining.has(key));
+    const lost = joined(gone);
+    const stays = (phrase: string) => !lost.includes(phrase);
+    const { headings = [], bold = [], large = [] } = page.emphasis ?? {};
+    const emphasis: Emphasis = {
+      headings: headings.filter(stays),
+      bold: bold.filter(stays),
+      large: large.filter(stays),
+    };
+    const markdown = ownLines(marked, isShared, isHeading).filter(
+      (line, at, all) => line.text !== '' || line.kind === 'fixed' || all[at - 1]?.text !== '',
+    );
+    return { ...page, text: joined(own), markdown: joined(markdown), emphasis };
+  }
+  // What passed for the main text was all template, so the page's own paragraphs lie elsewhere in it.
+  const elsewhere = textLines(page.fullText).filter((line) => isLong(line) && !template.has(line.key));
+  if (elsewhere.length === 0) return page;
+  return {
+    ...page,
+    text: joined(elsewhere),
+    markdown: elsewhere.map(({ text }) => escapeLine(text)).join('\n\n'),
+    emphasis: undefined,
+  };
+}
+
+const escapeLine = (text: string) => text.replace(/[\\`*_[\]<~&]|^[#>+=|-]/g, '\\$&');
