@@ -4,7 +4,7 @@ import { describeWithBrowser } from '../support/browser.ts';
 import { inBoth, source } from './engines.ts';
 
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
-const SEQUENCES = Number(process.env.FUZZ_RUNS ?? 20);
+const SEQUENCES = 20;
 const STEPS = 100;
 
 /** A file is a fixture for the body, a line of three hyphens, and a probe on each line that is not a comment. */
