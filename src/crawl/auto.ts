@@ -55,12 +55,15 @@ async function runAsChosen(choice: Choice, page: ScriptedPage, errand: Errand, s
   if (direct) return direct;
   const light = await runScripts('light', page, errand, stages);
   const fault = faultOf(light);
-  if (fault === undefined || !choice.mayTryBrowser()) return light;
-  errand.trace?.(`Trying a browser, since ${fault}.`);
-  const browser = await inBrowser();
-  if (!browser || !findsMore(browser, light)) return light;
-  choice.preferBrowser(`${fault}, and a browser finds more`);
-  return browser;
+  if (fault === undefined) return light;
+  let best = light;
+  await choice.tryBrowser(async () => {
+    errand.trace?.(`Trying a browser, since ${fault}.`);
+    const browser = await inBrowser();
+    if (browser && findsMore(browser, light)) best = browser;
+    return best === light ? undefined : `${fault}, and a browser finds more`;
+  });
+  return best;
 }
 
 /** Gives nothing where the page's scripts are not worth running. */

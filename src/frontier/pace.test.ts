@@ -62,3 +62,51 @@ test("a page's own requests go before new pages, and one that is called off take
   await Promise.all(asked);
   expect(order).toEqual(['script', 'page']);
 });
+
+/** The pause before each request of a series, sent one at a time and answered as `reports` say. */
+async function pausesBefore(reports) {
+  const pace = paceWith();
+  const pauses = [];
+  for (const report of reports) {
+    const [pause] = await startTimes(pace, LOCAL, 1, report);
+    pauses.push(pause);
+  }
+  return pauses;
+}
+
+const answers = (count, status, latencyMs = 1) => Array(count).fill({ status, latencyMs });
+
+test.each([429, 503])('each %i slows the pace further, and good answers bring it back', async (status) => {
+  const pauses = await pausesBefore([...answers(3, status), ...answers(40, 200)]);
+  expect(pauses.slice(0, 4)).toEqual([0, 249, 499, 999]);
+  expect([pauses[10] > 100, pauses.at(-1)]).toEqual([true, 0]);
+});
+
+test('pages that grow slow are asked for less often, until they are quick again', async () => {
+  const pace = paceWith();
+  await startTimes(pace, LOCAL, 8, { status: 200, latencyMs: 50 });
+  await startTimes(pace, LOCAL, 8, { status: 200, latencyMs: 2000 });
+  expect((await startTimes(pace, LOCAL, 2, { status: 200, latencyMs: 50 }))[1]).toBeGreaterThan(500);
+  await startTimes(pace, LOCAL, 10, { status: 200, latencyMs: 50 });
+  expect(await startTimes(pace, LOCAL, 2, { status: 200, latencyMs: 50 })).toEqual([0, 0]);
+});
+
+test('hosts at one IP address take turns together', async () => {
+  const pace = new Pace(toSettings({}), async ({ hostname }) => [
+    hostname === 'apart.test' ? '192.0.2.2' : '192.0.2.1',
+  ]);
+  const starts = ['a.test', 'b.test', 'apart.test'].map((host) =>
+    startTimes(pace, new URL(`https://${host}/`), 1, { latencyMs: 10 }),
+  );
+  expect((await Promise.all(starts)).flat()).toEqual([0, 250, 0]);
+});
+
+test.each([
+  ['22:00-06:00', 23, 0],
+  ['22:00-06:00', 5, 0],
+  ['22:00-06:00', 6, 16],
+  ['9-17', 18, 15],
+])("--hours %s at %i o'clock holds a page for %i hours", async (hours, now, wait) => {
+  vi.setSystemTime(new Date(2026, 0, 10, now));
+  expect(await startTimes(paceWith({ hours }), LOCAL, 1, { latencyMs: 0 })).toEqual([wait * 3_600_000]);
+});

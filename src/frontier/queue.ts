@@ -125,7 +125,7 @@ export class Queue {
       const url = new URL(task.url);
       await scope.prepare([url]);
       const skip = rules({ url, depth: task.depth, from: task.parent ? new URL(task.parent) : undefined });
-      head = { task, url, skip: skip ?? (task.isDoubtful ? await traps.cut(url) : undefined) };
+      head = { task, url, skip: skip ?? (await traps.cut(url, task)) };
     }
     if (changes === this.#changes) lane.head = head;
   }

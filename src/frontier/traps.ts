@@ -1,7 +1,7 @@
 // Spaces of addresses without end. A family of addresses is judged by whether it still yields new content.
 import type { Notebook } from '../model/notebook.ts';
 import type { CrawlSettings } from '../model/options/settings.ts';
-import type { Skip } from '../model/visit.ts';
+import type { Skip, Task } from '../model/visit.ts';
 import { SeenLines } from './seen-lines.ts';
 
 /** A family is spent after this many pages in a row with nothing new. A copy counts for several. */
@@ -44,6 +44,16 @@ export function familyOf({ host, pathname, search }: URL): string {
   return `${host}/${second !== undefined ? `${name}/*` : search ? `${name}?*` : '*'}`;
 }
 
+const PAGING = /^(?:p|pn|pg|page\w*|\w+page|start|offset|from|cursor|after|before)$/i;
+
+/** Whether an address is its parent's with one more filter, of which a shop has more than it has goods. */
+function narrows(url: URL, parent: URL): boolean {
+  const added = [...url.searchParams].filter(([name, value]) => !parent.searchParams.getAll(name).includes(value));
+  const keepsAll = [...parent.searchParams.keys()].every((name) => url.searchParams.has(name));
+  const isLonger = parent.search !== '' && url.searchParams.size > parent.searchParams.size;
+  return url.pathname === parent.pathname && isLonger && keepsAll && added.some(([name]) => !PAGING.test(name));
+}
+
 interface Family {
   /** How long it has gone without anything new. */
   drought: number;
@@ -76,14 +86,14 @@ export class Traps {
     return isFruitful;
   }
 
-  /** For an address that only pages with nothing new have linked to. */
-  async cut(url: URL): Promise<Skip | undefined> {
+  async cut(url: URL, { isDoubtful, parent }: Task): Promise<Skip | undefined> {
+    if (!isDoubtful && !(parent && url.search && narrows(url, new URL(parent)))) return undefined;
     const key = familyOf(url);
     const { drought } = await this.#notebook.open<Family>('family', key, { drought: 0 });
     if (drought < PATIENCE || this.#settings.at(url).ignoreTraps) return undefined;
     return {
       reason: 'trap',
-      detail: `Only pages with nothing new link to it, and ${key} has stopped yielding new content.`,
+      detail: `${isDoubtful ? 'Only pages with nothing new link to it' : 'It adds one more filter to a list'}, and ${key} has stopped yielding new content.`,
     };
   }
 }

@@ -41,9 +41,8 @@ export interface Choice {
   isProbe: boolean;
   /** Call exactly once. A probe that failed has no gain, and teaches nothing. */
   learn(gain?: Gain): void;
-  /** Whether a browser is still worth trying where the light engine's result looks broken. Counts as a try. */
-  mayTryBrowser(): boolean;
-  preferBrowser(why: string): void;
+  /** Runs `attempt` unless a browser has proved useless here. It gives the reason to prefer one, if it found more. */
+  tryBrowser(attempt: () => Promise<string | undefined>): Promise<void>;
 }
 
 function judge(template: Template, { words, growth, links, hadData, byAction }: Gain): void {
@@ -78,6 +77,18 @@ export class Chooser {
     this.#notebook = notebook;
   }
 
+  /** While a question is open, pages look into it one at a time. Gives the function that ends the turn. */
+  async #turn(question: string, isOpen: () => boolean): Promise<() => void> {
+    while (this.#probes.has(question)) await this.#probes.get(question);
+    let release = () => {};
+    if (!isOpen()) return release;
+    const probe = new Promise<void>((resolve) => {
+      release = () => resolve(void this.#probes.delete(question));
+    });
+    this.#probes.set(question, probe);
+    return release;
+  }
+
   /** A shell is a page with next to no text of its own, whose scripts always run. */
   async choose(url: URL, signature: string, isShell: boolean): Promise<Choice> {
     const key = `${url.host} ${signature}${isShell ? ' shell' : ''}`;
@@ -96,14 +107,7 @@ export class Chooser {
       isShell ? { ...blank, renderer: 'light', why: 'its pages are empty without scripts' } : blank,
     );
     const mustWait = () => template.renderer === undefined && template.failures < MAX_FAILED_PROBES;
-    while (mustWait() && this.#probes.has(key)) await this.#probes.get(key);
-    let release = () => {};
-    if (mustWait()) {
-      const probe = new Promise<void>((resolve) => {
-        release = () => resolve(void this.#probes.delete(key));
-      });
-      this.#probes.set(key, probe);
-    }
+    const release = await this.#turn(key, mustWait);
 
     const page = ++template.pages;
     const isSample = template.renderer === 'none' && (page === FIRST_SAMPLE || page % SAMPLE_EVERY === 0);
@@ -117,8 +121,18 @@ export class Chooser {
         this.#notebook.save('template', key, template);
         release();
       },
-      mayTryBrowser: () => template.renderer === 'browser' || template.browserTries++ < MAX_BROWSER_TRIES,
-      preferBrowser: (why) => Object.assign(template, { renderer: 'browser', why }),
+      tryBrowser: async (attempt) => {
+        const isOpen = () => template.renderer !== 'browser' && template.browserTries < MAX_BROWSER_TRIES;
+        const done = await this.#turn(`${key} browser`, isOpen);
+        if (isOpen()) template.browserTries++;
+        else if (template.renderer !== 'browser') return;
+        try {
+          const why = await attempt();
+          if (why !== undefined) Object.assign(template, { renderer: 'browser', why });
+        } finally {
+          done();
+        }
+      },
     };
   }
 }

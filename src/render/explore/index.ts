@@ -86,7 +86,7 @@ export function createExplorer(): Explore {
       wants: (choice: Choice) => boolean,
       isLoad: boolean,
     ): Promise<void> {
-      const view = await look({ page, job });
+      const view = await look({ page, job }, !isLoad || form !== undefined);
       const tour: Tour = { job, page, guard, findings, widgets, view, home: view.url, postBacks: [] };
       const isNew = view.content === undefined || findings.observe(view.content, true).added.length > 0;
       if (!isLoad && !isNew) return;

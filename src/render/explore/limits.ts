@@ -2,6 +2,8 @@
 export const GROUP_PATIENCE = { page: 4, site: 12 };
 /** How many elements that only look active are tried in vain, in a row. */
 export const GUESS_PATIENCE = 8;
+/** How many screenfuls in a row may change the page and show nothing new. */
+export const SCROLL_PATIENCE = 3;
 /** An action that a site's pages skip is tried again this often, in case it has come to differ. */
 export const RECHECK_EVERY = 50;
 

@@ -1,5 +1,5 @@
 // Chooses the next action on one page. There is no going back, so what adds to a state goes before what replaces it.
-import { GROUP_PATIENCE, GUESS_PATIENCE } from './limits.ts';
+import { GROUP_PATIENCE, GUESS_PATIENCE, SCROLL_PATIENCE } from './limits.ts';
 import type { Action } from './protocol.ts';
 import { isPager, mayChangeSite, type Role, roleOf } from './wording.ts';
 
@@ -61,7 +61,7 @@ export class Plan {
   #isDue({ key, role, group }: Choice): boolean {
     const { credit, scene } = this.#historyOf(key);
     if (role === 'guess' && this.#failedGuesses >= GUESS_PATIENCE) return false;
-    if (role !== 'next' && (this.#misses.get(group) ?? 0) >= GROUP_PATIENCE.page) return false;
+    if (role !== 'next' && role !== 'scroll' && (this.#misses.get(group) ?? 0) >= GROUP_PATIENCE.page) return false;
     return credit > 0 || (scene < this.#scene && (isPager(role) || role === 'scroll'));
   }
 
@@ -94,16 +94,19 @@ export class Plan {
   }
 
   /** `added` is whether the page showed something new, `replaced` whether something else went. */
-  record({ key, role, group, kind }: Choice, result: { added: boolean; led: boolean; replaced: boolean }): void {
-    const { added, led, replaced } = result;
+  record(
+    { key, role, group, kind }: Choice,
+    result: { changed: boolean; added: boolean; led: boolean; replaced: boolean },
+  ): void {
+    const { changed, added, led, replaced } = result;
     const history = this.#historyOf(key);
     this.#step++;
     history.tries++;
     if (added && replaced && !isPager(role) && role !== 'scroll' && history.tries === 1) this.#scene++;
-    const mayRepeat = role === 'scroll' || (kind === 'click' && role !== 'expander' && role !== 'number');
-    // A list that keeps spare rows below the window may show nothing new for one screenful.
-    history.credit = added && mayRepeat ? (role === 'scroll' ? 2 : 1) : Math.max(history.credit - 1, 0);
-    if (role === 'scroll' && history.tries === 1 && replaced) history.credit = 2;
+    // A list that keeps spare rows below the window may redraw itself a few times with nothing new.
+    if (role === 'scroll')
+      history.credit = added || (changed && history.tries === 1) ? SCROLL_PATIENCE : changed ? history.credit - 1 : 0;
+    else history.credit = Number(added && kind === 'click' && role !== 'number');
     history.scene = this.#scene;
     this.#misses.set(group, added || led ? -Infinity : (this.#misses.get(group) ?? 0) + 1);
     if (role === 'guess') this.#failedGuesses = added || led ? 0 : this.#failedGuesses + 1;

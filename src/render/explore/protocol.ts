@@ -39,8 +39,8 @@ export interface FormWish {
 }
 
 export type Order =
-  /** Answered with a `View`. */
-  | { do: 'look' }
+  /** Answered with a `View`. With `whole`, that has the content even of a page with nothing to do. */
+  | { do: 'look'; whole: boolean }
   | { do: 'act'; id: number }
   | { do: 'back' }
   /** Answered with the values that each field offers, or with null if there is no such form. */

@@ -5,7 +5,7 @@ import type { Submission } from '../../model/exchange.ts';
 import type { FormPlan } from '../../model/rendering.ts';
 import { checkOffer } from './checks.ts';
 import { MAX_FORM_TRIES } from './limits.ts';
-import { ask, look, step, type Tour, takeActions } from './tour.ts';
+import { ask, step, type Tour, takeActions } from './tour.ts';
 import { isPager } from './wording.ts';
 
 function combinations(lists: string[][]): string[][] {
@@ -46,7 +46,6 @@ export async function tryForm(tour: Tour, { selector, fields }: FormPlan, budget
       code: 'limit',
       detail: `Only ${MAX_FORM_TRIES} combinations of the form's values were tried.`,
     });
-  tour.view = await look(tour);
   for (const values of rows.slice(0, MAX_FORM_TRIES)) {
     if (findings.isFull) return;
     const { sent, led, added } = await step(tour, { do: 'send', form, values }, { posts: 'anywhere' }, true);

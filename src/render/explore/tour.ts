@@ -27,6 +27,7 @@ export interface Tour {
 }
 
 export interface Outcome {
+  changed: boolean;
   added: string[];
   replaced: boolean;
   /** The addresses that it led to. */
@@ -36,8 +37,11 @@ export interface Outcome {
 
 export const ask = (page: LivePage, order: Order): Promise<string> => page.ask(JSON.stringify(order));
 
-export async function look({ page, job, view }: Pick<Tour, 'page' | 'job'> & { view?: View }): Promise<View> {
-  const next = checkView(await ask(page, { do: 'look' }), job.url);
+export async function look(
+  { page, job, view }: Pick<Tour, 'page' | 'job'> & { view?: View },
+  whole = true,
+): Promise<View> {
+  const next = checkView(await ask(page, { do: 'look', whole }), job.url);
   return { ...next, actions: next.actions ?? view?.actions };
 }
 
@@ -64,13 +68,13 @@ export async function step(tour: Tour, order: Order, licence: Licence, numbersCo
       await page.settle();
       tour.view = await look(tour);
     }
-    return { added: [], replaced: true, led, sent: view.sent };
+    return { changed: true, added: [], replaced: true, led, sent: view.sent };
   }
   const change = view.content
     ? findings.observe(view.content, numbersCount || guard.requests > requests)
     : { added: [], replaced: false };
   if (change.added.length > 0) findings.keep(await page.snapshot());
-  return { ...change, led, sent: view.sent };
+  return { changed: view.content !== undefined, ...change, led, sent: view.sent };
 }
 
 const postsBack = ({ action, entries }: Submission, home: string) =>
@@ -116,11 +120,7 @@ export async function takeActions(tour: Tour, budget: number, wants: (choice: Ch
       const turnsPage = followPager(tour, choice, outcome);
       const led = outcome.led.filter((url) => !requestMayChangeSite(new URL(url)));
       for (const url of led) if (!findings.links.has(url)) findings.links.set(url, choice.label);
-      plan.record(choice, {
-        added: outcome.added.length > 0,
-        led: led.length > 0 || turnsPage,
-        replaced: outcome.replaced,
-      });
+      plan.record(choice, { ...outcome, added: outcome.added.length > 0, led: led.length > 0 || turnsPage });
       found = [...outcome.added, ...led];
     } finally {
       trial.end(found);

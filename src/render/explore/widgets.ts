@@ -30,15 +30,16 @@ export class Widgets {
 
   /** Gives nothing if the action is not worth taking. `site` tells apart hosts, and visitors with a login. */
   async begin(site: string, { key, group, role, isRepeat }: Choice): Promise<Trial | undefined> {
-    if (isRepeat || isPager(role) || role === 'scroll') return { end() {} };
+    if (isPager(role) || role === 'scroll') return { end() {} };
+    const id = digestOf(site, key);
+    const widget = this.#widgets.get(id) ?? this.#widgets.set(id, { memory: new Map(), skips: 0 });
+    if (isRepeat) return { memory: new Map(widget.memory), end() {} };
     const groupId = digestOf(site, group);
     const misses = this.#misses.get(groupId) ?? 0;
     const count = (found?: string[]) =>
       void (found && this.#misses.set(groupId, found.length > 0 ? -Infinity : (this.#misses.get(groupId) ?? 0) + 1));
     if (misses >= GROUP_PATIENCE.site && misses % RECHECK_EVERY !== 0) return count([]);
 
-    const id = digestOf(site, key);
-    const widget = this.#widgets.get(id) ?? this.#widgets.set(id, { memory: new Map(), skips: 0 });
     while (widget.inUse) await widget.inUse;
     if (widget.verdict === 'varies') return { end: count };
     if (widget.verdict === 'same' && ++widget.skips % RECHECK_EVERY !== 0) return undefined;

@@ -72,7 +72,10 @@ export class Database {
     try {
       return work();
     } catch (error) {
-      throw new NephilaError('store-failed', `cannot use ${this.#path}: ${messageOf(error)}`);
+      const advice = /disk/.test(messageOf(error))
+        ? '; make room on the disk, and the same command goes on from here'
+        : '';
+      throw new NephilaError('store-failed', `cannot use ${this.#path}: ${messageOf(error)}${advice}`);
     }
   }
 }

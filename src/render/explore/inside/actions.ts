@@ -86,13 +86,33 @@ function fireMouse(element: Element, types: string[]): void {
 const HOVERING = ['pointerover', 'pointerenter', 'mouseover', 'mouseenter'];
 const PRESSING = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'];
 
+/** A `javascript:` link whose code gives a string would have a browser show that in place of the page. */
+function press(element: Element): void {
+  const href = element.closest('a')?.getAttribute('href')?.trim() ?? '';
+  function runQuietly(event: Event) {
+    if (event.defaultPrevented) return;
+    event.preventDefault();
+    location.href = `${href}%0A;void 0`;
+  }
+  if (/^javascript:/i.test(href)) addEventListener('click', runQuietly);
+  fireMouse(element, PRESSING);
+  removeEventListener('click', runQuietly);
+}
+
+/** The arrows of a tree all look the same, and are told apart by what stands beside them. */
+const contextOf = (element: Element, label: string) =>
+  /[\p{L}\d]/u.test(label) ? '' : brief(element.nextSibling?.textContent, 30);
+
 function describe(element: Element, { kind, isGuess }: Candidate): [Omit<Action, 'id'>, () => void][] {
   const parent = parentOf(element);
   const group = brief(`${shapeOf(parent && parentOf(parent))} ${shapeOf(parent)} ${shapeOf(element)}`, MAX_HINT_LENGTH);
   const expands = element.getAttribute('aria-expanded') === 'false' || element.localName === 'summary';
   const facts = { kind, isGuess, group, expands, hint: hintOf(element), inForm: isInForm(element) };
-  if (kind !== 'choose')
-    return [[{ ...facts, label: labelOf(element) }, () => fireMouse(element, kind === 'hover' ? HOVERING : PRESSING)]];
+  if (kind !== 'choose') {
+    const label = labelOf(element);
+    const perform = () => (kind === 'hover' ? fireMouse(element, HOVERING) : press(element));
+    return [[{ ...facts, label, hint: `${facts.hint} ${contextOf(element, label)}` }, perform]];
+  }
   const options = [...(element as HTMLSelectElement).options].filter((option) => !option.disabled);
   return options.map((option) => [
     { ...facts, label: brief(option.text, MAX_LABEL_LENGTH) },
@@ -123,7 +143,7 @@ export function listActions(): Action[] {
   ]);
   for (const element of elements) {
     const candidate = found.length < MAX_ACTIONS ? judge(element) : undefined;
-    if (candidate && !element.matches(':disabled, [aria-disabled=true]'))
+    if (candidate && !element.matches(':disabled, [aria-disabled=true], [aria-expanded=true]'))
       found.push(...describe(element, candidate).slice(0, MAX_ACTIONS));
   }
   performers = found.map(([, perform]) => perform);

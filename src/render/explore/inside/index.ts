@@ -7,9 +7,9 @@ import { listensFor, type Platform, setPlatform } from './platform.ts';
 
 let hasActed = false;
 
-function look(): View {
+function look(whole: boolean): View {
   const actions = takeChanged() ? listActions() : undefined;
-  const content = actions && (hasActed || actions.length > 0) ? contentOf() : undefined;
+  const content = actions && (whole || actions.length > 0) ? contentOf() : undefined;
   return {
     url: location.href,
     hasRouter: listensFor(window, /^(?:popstate|hashchange)$/),
@@ -20,7 +20,7 @@ function look(): View {
 }
 
 function obey(order: Order): unknown {
-  if (order.do === 'look') return look();
+  if (order.do === 'look') return look(order.whole);
   if (!hasActed) holdForms();
   hasActed = true;
   if (order.do === 'offer') return offeredValues(order.form);

@@ -1,0 +1,180 @@
+import { describe, expect, test } from 'vitest';
+import { command, crawled } from './support/product.ts';
+import { prose } from './support/prose.ts';
+import { html, linksTo, serveSite, textReply } from './support/site.ts';
+
+const queryOf = (request) => new URL(request.url, 'http://x').searchParams;
+const links = (...hrefs) => hrefs.map((href) => `<a href="${href}">go</a>`).join(' ');
+const MONTHS = 'January February March April May June July August September October November December'.split(' ');
+const FACETS = ['colour', 'size', 'brand', 'fit', 'price', 'season', 'fabric', 'style'];
+
+describe('a trap is cut, with its reason on record', () => {
+  test.each([
+    ['a path that grows with new text', (request) => `<p>${prose(request.url)}</p>${links('more/')}`, '/more/', 10],
+    [
+      'a query that grows',
+      (request) => `<p>${prose(request.url)}</p>${links(`/in?next=${encodeURIComponent(request.url)}`)}`,
+      '/in?next=/',
+      10,
+    ],
+    [
+      'a session id of an unknown name',
+      () => `<p>${prose(1)}</p>${links(`/p?k=${Math.random()}`, `/p?k=${Math.random()}`)}`,
+      '/p?k=1',
+      50,
+    ],
+    [
+      'a calendar',
+      (request) => {
+        const n = Number(queryOf(request).get('m'));
+        const days = Array.from(
+          { length: 28 },
+          (_, day) => `<td><a href="/day?d=${n}-${day}">${day + 1}</a></td>`,
+        ).join('');
+        return queryOf(request).has('d')
+          ? `<p>Nothing on ${queryOf(request).get('d')}</p>`
+          : `<h1>${MONTHS[n % 12]} ${Math.floor(n / 12)}</h1><table><tr>${days}</table>${links(`/cal?m=${n - 1}`, `/cal?m=${n + 1}`)}`;
+      },
+      '/cal?m=24000',
+      300,
+    ],
+    [
+      'facets',
+      (request) => {
+        const chosen = queryOf(request);
+        const narrower = FACETS.filter((name) => !chosen.has(name)).flatMap((name) =>
+          ['a', 'b', 'c'].map((value) => `${request.url}&${name}=${value}`),
+        );
+        const goods = [...prose(request.url, 1)].map((letter) => `<li>${prose(letter, 10)}</li>`);
+        return `<h1>Shop: ${[...chosen.keys()]}</h1><ul>${goods.join('')}</ul>${links(...narrower)}`;
+      },
+      '/shop?all',
+      300,
+    ],
+  ])('%s', async (_name, page, first, atMost) => {
+    const site = await serveSite({
+      '/': html(linksTo(first, '/about')),
+      '/about': html('<p>About us</p>'),
+      '*': (request) => html(page(request)),
+    });
+    const { stored, records, summary } = await crawled(site.origin, { sitemaps: false });
+    expect(stored).toContain('/about');
+    expect(site.requests.length).toBeLessThan(atMost);
+    expect(records.find(({ reason }) => reason === 'trap')).toMatchObject({
+      outcome: 'skipped',
+      detail: expect.any(String),
+    });
+    expect(summary.leftOut).toContainEqual(expect.objectContaining({ reason: 'trap', flag: '--ignore-traps' }));
+  });
+});
+
+test('a cut can be overridden', async () => {
+  const next = (request) => Number(request.url.slice(3)) + 1;
+  const site = await serveSite({
+    '*': (request) => html(`<p>Week ${next(request)}</p>${next(request) <= 130 ? links(`/w/${next(request)}`) : ''}`),
+  });
+  const { store, stored } = await crawled(`${site.origin}/w/1`, { scope: 'host' });
+  expect(stored).toHaveLength(101);
+  expect((await crawled([], { store, ignoreTrapsFor: '*/w/*' })).stored).toHaveLength(130);
+});
+
+test.each([
+  ['of bare lists that lead to articles', (n) => links(`/post/${n}`), 300],
+  ['of figures', (n) => `<p>${Array.from({ length: 10 }, (_, day) => 1000 + 37 * n + day * 101).join(' ')}</p>`, 150],
+])('a long archive %s is crawled to its end', async (_name, body, pages) => {
+  const list = (n) => html(`${body(n)} ${n < 150 ? links(`/list?page=${n + 1}`) : ''}`);
+  const site = await serveSite({
+    '/list': (request) => list(Number(queryOf(request).get('page'))),
+    '*': (request) => html(`<p>${prose(request.url)}</p>`),
+  });
+  expect((await crawled(`${site.origin}/list?page=1`, { scope: 'host' })).stored).toHaveLength(pages);
+});
+
+test('a soft 404 is a broken link, and an article about one is not', async () => {
+  const site = await serveSite({
+    '/': html(linksTo('/gone', '/item?id=9', '/errors')),
+    '/errors': html(`<h1>404 Not Found</h1><p>${prose('errors', 30)}</p>`),
+    '*': (request) => html(`<h1>抱歉，页面不存在</h1><p>${request.url} may have moved.</p>`),
+  });
+  const { stored, records, store } = await crawled(site.origin);
+  expect([stored, records.map(({ reason }) => reason)]).toEqual([
+    ['/', '/errors'],
+    [null, 'soft-404', 'soft-404', null],
+  ]);
+  expect((await command(['status', '--store', store])).stdout).toMatch(/\/gone: The site says.*\n +linked from/);
+});
+
+describe('duplicates', () => {
+  const story = prose('story', 400);
+  const pair = async (a, b, options = {}) => {
+    const site = await serveSite({
+      '/': html(linksTo('/a', '/b')),
+      '/a': a,
+      '/b': b,
+      '*': (request) => html(`<p>${prose(request.url)}</p>`),
+    });
+    return { site, ...(await crawled(site.origin, { concurrency: 1, ...options })) };
+  };
+  const canonical = (path) => `<link rel="canonical" href="${path}">`;
+  const filled = html(`<p>${story}</p><p id=p></p><script>p.textContent = 'Price of ' + location.pathname</script>`);
+
+  test.each([
+    [
+      'the same text in another frame',
+      html(`<nav>${prose(1)}</nav><p>${story}</p>`),
+      html(`<div>${story}</div><footer>${prose(2)}</footer>`),
+    ],
+    [
+      'a counter and a line more',
+      html(`<p>${story}</p><p>12 views</p>`),
+      html(`<p>${story}</p><p>13 views</p><p>Print this page</p>`),
+    ],
+    [
+      'Chinese',
+      html(`<p>${'网络蜘蛛沿着链接抓取网页，'.repeat(30)}阅读1</p>`),
+      html(`<p>${'网络蜘蛛沿着链接抓取网页，'.repeat(30)}阅读2</p>`),
+    ],
+    [
+      'a page that names the other as canonical',
+      html(`<p>${story}</p>`),
+      html(`<p>${story} ${prose(1, 30)}</p>`, canonical('/a')),
+    ],
+    ['short pages', html('<p>Hello</p>'), html('<b>Hello</b>')],
+    ['files', textReply('Hello'), textReply('Hello')],
+  ])('are found in %s', async (_name, a, b) => {
+    const { at, site } = await pair(a, b);
+    expect([at('/a').outcome, at('/b')]).toMatchObject([
+      'stored',
+      { outcome: 'duplicate', duplicateOf: `${site.origin}/a`, fullText: '' },
+    ]);
+  });
+
+  test.each([
+    ['short pages with other links', html(links('/1')), html(links('/2'))],
+    [
+      'short texts in a large template',
+      html(`<div>${prose(0, 3000)}</div><p>${prose(1, 15)}</p>`),
+      html(`<div>${prose(0, 3000)}</div><p>${prose(2, 15)}</p>`),
+    ],
+    ['one text under two headings', html(`<h1>Red</h1><p>${story}</p>`), html(`<h1>Blue</h1><p>${story}</p>`)],
+    ['a shell that scripts fill differently', filled, filled],
+    [
+      'pages with a canonical address that is wrong',
+      html(`<p>${story}</p>`),
+      html(`<p>${prose(1, 400)}</p>`, canonical('/a')),
+    ],
+  ])('are not seen in %s', async (_name, a, b) => {
+    expect((await pair(a, b)).stored).toEqual(expect.arrayContaining(['/a', '/b']));
+  });
+
+  test('yield to the canonical page when that comes later', async () => {
+    const { at, site, summary } = await pair(html(`<p>${story}</p>`, canonical('/b')), html(`<p>${story}</p>`));
+    expect([at('/a').duplicateOf, at('/b').outcome, summary.stored]).toEqual([`${site.origin}/b`, 'stored', 2]);
+  });
+
+  test('have their links followed, and are stored on request', async () => {
+    const { stored, store } = await pair(html(`<p>${story}</p>${links('/1')}`), html(`<p>${story}</p>${links('/2')}`));
+    expect(stored).toEqual(['/', '/1', '/2', '/a']);
+    expect((await crawled([], { store, keepDuplicates: true })).stored).toContain('/b');
+  });
+});
