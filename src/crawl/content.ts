@@ -1,4 +1,5 @@
 import type { Answer } from '../model/exchange.ts';
+import type { FileContent } from '../model/file.ts';
 import type { Link } from '../model/record.ts';
 import type { PostedForm } from '../model/rendering.ts';
 import { rulesOf } from '../model/source.ts';
@@ -8,6 +9,7 @@ import type { Errand } from './download.ts';
 import type { Reading } from './reader/read.ts';
 import { formFor, runScripts, type ScriptRun } from './scripts.ts';
 import type { Stages } from './stages.ts';
+import { wantsLines } from './template.ts';
 
 export type UnjudgedLink = Omit<Link, 'inScope'>;
 
@@ -24,10 +26,11 @@ export interface Served {
   url: URL;
   answer: Answer;
   contentType: string;
-  isHtml: boolean;
+  /** What its reader made of it, unless it is a web page. */
+  file?: FileContent;
 }
 
-function staticContent(reading: Reading): Content {
+export function staticContent(reading: Reading): Content {
   const { links, refreshTo, packedText, packedCopy, scriptedSource: _, ...facts } = reading;
   return {
     ...facts,
@@ -87,9 +90,14 @@ function scriptedContent(
 
 /** Reads a response, running its scripts first where it has any. */
 export async function readContent(page: Served, errand: Errand, stages: Stages): Promise<Content> {
-  const { url, answer, contentType, isHtml } = page;
+  const { url, answer, contentType, file } = page;
   const { types, render } = stages.settings.at(url);
   const { body, headers } = answer;
+  if (file) {
+    return staticContent(
+      await stages.reader.read({ kind: 'file', url: url.href, body, headers, contentType, content: file }),
+    );
+  }
   const form = formFor(url, errand, stages);
   const wantsSource = form ? 'always' : render === 'never' ? 'never' : 'if-scripted';
   const reading = await stages.reader.read({
@@ -97,10 +105,9 @@ export async function readContent(page: Served, errand: Errand, stages: Stages):
     url: url.href,
     body,
     headers,
-    contentType,
-    isHtml,
     types,
     rules: rulesOf(stages.settings.at(url)),
+    wantsLines: await wantsLines(url, stages.notebook),
     wantsSource,
   });
   const { scriptedSource: html, encoding } = reading;

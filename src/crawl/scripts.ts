@@ -110,6 +110,7 @@ export async function runScripts(
           ...source,
           html: rendering.html,
           exploration,
+          wantsLines: page.reading.lineKeys !== undefined,
           fetched: recorder.data(),
           isPrivate: stages.access.isLoggedIn(url),
           servedText: page.reading.packedText,

@@ -1,9 +1,9 @@
 // Just before they are written, pages are judged against all that came before: as copies, and as signs of a trap.
 import { isCopy } from '../model/fingerprint.ts';
-import { countLines, type LineCounts } from '../model/template.ts';
 import type { Verdict, Visit } from '../model/visit.ts';
 import type { Archive, Lookalike } from '../store/store.ts';
 import type { Stages } from './stages.ts';
+import { learnTemplate } from './template.ts';
 
 async function originalOf(
   { address, content }: Verdict,
@@ -51,10 +51,7 @@ export async function sift(visits: Visit[], archive: Archive, { settings, traps,
       else visit.end = asCopy(end, original);
     }
     if (visit.end.outcome === 'stored') batch.push({ ...print, ...end.address, canonical: end.content?.canonical });
-    if (!original && end.outcome === 'stored' && end.content?.lineKeys?.length) {
-      const note = await notebook.open<LineCounts>('lines', url.origin, { pages: [], counts: [] });
-      if (countLines(note, url.href, end.content.lineKeys)) notebook.save('lines', url.origin, note);
-    }
+    if (!original && end.outcome === 'stored') await learnTemplate(url, end.content?.lineKeys, notebook);
     const isEmpty = end.reason === 'soft-404' || (original !== undefined && !end.displaces);
     visit.isBarren = !(await traps.learn(url, task.parent, isEmpty ? 'copy' : print.lines));
   }

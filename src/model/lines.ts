@@ -29,7 +29,7 @@ function split(text: string, atEachEnd: number): string[] {
 export const textLines = (text: string, atEachEnd = Infinity): Line[] =>
   split(text, atEachEnd).map((line) => lineOf(line, line));
 
-const UNSHOWN = /^[\s>-]*\d+\. |!\[(?:[^\]\\]|\\.){0,500}\]\([^)\s]*\)|(?<!\\)\]\([^)\s]*\)/g;
+const UNSHOWN = /^[\s>-]*\d+\. |!\[(?:[^\]\\]|\\.){0,500}\]\([^()\s]*\)|(?<!\\)\]\([^()\s]*\)/g;
 
 export function markdownLines(markdown: string, atEachEnd = Infinity): Line[] {
   let fence: string | undefined;

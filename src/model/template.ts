@@ -26,7 +26,8 @@ const isLong = ({ letters }: Line) => letters >= LABEL_LETTERS;
 const keysOfWorded = (lines: Line[]) => lines.filter(({ letters }) => letters > 0).map(({ key }) => key);
 
 /** What a page adds to its site's counts. */
-export function lineKeysOf({ text, markdown, fullText }: PageText): number[] {
+export function lineKeysOf({ text, markdown, fullText, isChosen }: PageText): number[] {
+  if (isChosen) return [];
   const lists = [
     textLines(text, LINES_AT_EACH_END),
     markdownLines(markdown, LINES_AT_EACH_END),
@@ -35,20 +36,21 @@ export function lineKeysOf({ text, markdown, fullText }: PageText): number[] {
   return [...new Set(lists.flatMap(keysOfWorded))];
 }
 
-/** Says whether the page was taken into the sample, which changes the note in place. */
-export function countLines(note: LineCounts, url: string, keys: number[]): boolean {
+export function isSampled({ pages }: LineCounts, url: string): boolean {
   const page = keyOfLine(url);
-  const { length } = note.pages;
-  const isSampled = length < SAMPLE.first || (length < SAMPLE.most && page % SAMPLE.thenOneIn === 0);
-  if (!isSampled || keys.length === 0 || note.pages.includes(page)) return false;
-  note.pages.push(page);
+  const hasRoom = pages.length < SAMPLE.first || (pages.length < SAMPLE.most && page % SAMPLE.thenOneIn === 0);
+  return hasRoom && !pages.includes(page);
+}
+
+/** Takes a page into the sample, changing the note in place. */
+export function countLines(note: LineCounts, url: string, keys: number[]): void {
+  note.pages.push(keyOfLine(url));
   // Of equal counts the oldest are dropped, as they have had the longest to come again.
   const earlier = new Map(note.counts);
   const counts = new Map(keys.map((key) => [key, (earlier.get(key) ?? 0) + 1]));
   note.counts = [...counts, ...note.counts.filter(([key]) => !counts.has(key))]
     .sort((a, b) => b[1] - a[1])
     .slice(0, MAX_COUNTERS);
-  return true;
 }
 
 function templateOf({ pages, counts }: LineCounts): Template {
@@ -117,8 +119,8 @@ export function withoutTemplate<Page extends PageText>(page: Page, template: Tem
   if (hasWords(own)) {
     const remaining = new Set(own.map(({ key }) => key));
     const gone = lines.filter(({ key }) => !remaining.has(key));
-    const lost = joined(gone);
-    const stays = (phrase: string) => !lost.includes(phrase);
+    const [text, lost] = [joined(own), joined(gone)];
+    const stays = (phrase: string) => !lost.includes(phrase) || text.includes(phrase);
     const { headings = [], bold = [], large = [] } = page.emphasis ?? {};
     const emphasis: Emphasis = {
       headings: headings.filter(stays),
@@ -128,7 +130,7 @@ export function withoutTemplate<Page extends PageText>(page: Page, template: Tem
     const markdown = ownLines(marked, isShared, isHeading).filter(
       (line, at, all) => line.text !== '' || line.kind === 'fixed' || all[at - 1]?.text !== '',
     );
-    return { ...page, text: joined(own), markdown: joined(markdown), emphasis };
+    return { ...page, text, markdown: joined(markdown), emphasis };
   }
   // What passed for the main text was all template, so the page's own paragraphs lie elsewhere in it.
   const elsewhere = textLines(page.fullText).filter((line) => isLong(line) && !template.has(line.key));

@@ -1,12 +1,12 @@
 // The work of a reader thread: bytes or markup in, links and compressed text out.
-import { decodeText } from '../../encoding/index.ts';
-import { type ExtractedCopy, extractCopy } from '../../extract/copy.ts';
+import { type CopySource, type ExtractedCopy, extractCopy } from '../../extract/copy.ts';
 import { extractFile } from '../../extract/file.ts';
 import { fingerprintOf, fingerprintOfBytes, readsAsMissing } from '../../extract/fingerprint.ts';
 import { type FoundLink, MAX_LINKS } from '../../extract/links.ts';
 import type { Extracted } from '../../extract/page.ts';
 import { additionTo } from '../../extract/states.ts';
 import type { HeaderMap } from '../../model/exchange.ts';
+import type { FileContent } from '../../model/file.ts';
 import type { Fingerprint } from '../../model/fingerprint.ts';
 import type { Warning } from '../../model/outcome.ts';
 import type { Addition, Exploration } from '../../model/rendering.ts';
@@ -23,15 +23,15 @@ export interface ServedJob {
   url: string;
   body: Uint8Array;
   headers: HeaderMap;
-  contentType: string;
-  isHtml: boolean;
   types: ResourceType[];
   rules?: ContentRules;
+  /** The page is in the sample from which its site's template is learnt. */
+  wantsLines?: boolean;
   /** When the decoded markup is to come back, for an engine to run. */
   wantsSource: 'always' | 'if-scripted' | 'never';
 }
 
-export interface RenderedJob extends Pick<ServedJob, 'url' | 'body' | 'headers' | 'types' | 'rules'> {
+export interface RenderedJob extends Pick<ServedJob, 'url' | 'body' | 'headers' | 'types' | 'rules' | 'wantsLines'> {
   kind: 'rendered';
   encoding: string;
   /** The page and its address after its scripts. */
@@ -45,7 +45,20 @@ export interface RenderedJob extends Pick<ServedJob, 'url' | 'body' | 'headers' 
   servedText: Uint8Array;
 }
 
-export type ReadJob = ServedJob | RenderedJob;
+/** What is not a web page, once its reader has been through it. */
+interface FileJob extends Pick<ServedJob, 'url' | 'body' | 'headers'> {
+  kind: 'file';
+  contentType: string;
+  content: FileContent;
+}
+
+/** A web page that a store has kept. */
+interface KeptJob extends CopySource {
+  kind: 'kept';
+  rules: ContentRules;
+}
+
+export type ReadJob = ServedJob | RenderedJob | FileJob | KeptJob;
 
 export interface PlainLink {
   url: string;
@@ -71,14 +84,12 @@ export interface Reading extends Pick<Extracted, 'title' | 'metas' | 'signature'
   /** The job's own body or markup. */
   packedCopy: Uint8Array;
   packedAftermath?: Uint8Array;
-  lineKeys: number[];
+  lineKeys?: number[];
   /** The fields that found nothing, and `--rows` if it did. Absent for what is not a web page. */
   unmatched?: string[];
   /** With `--follow`, the addresses that it admits. */
   followed?: string[];
 }
-
-const TEXTUAL_TYPE = /^text\/(?!rtf)|[/+](json|xml|javascript|yaml)$/;
 
 const plain = (links: FoundLink[]) => links.map(({ url, text, byAction }) => ({ url: url.href, text, byAction }));
 
@@ -99,7 +110,6 @@ function toReading(
   const isOpaque = fullText === '' && page.mainBlock === undefined && typeof copy !== 'string';
   return {
     ...{ title, encoding, links, metas, signature, anchorParameter, canonical, unmatched, followed },
-    lineKeys: page.mainBlock && !isChosen ? lineKeysOf(page) : [],
     textLength: fullText.length,
     media: plain(page.media),
     warnings:
@@ -122,27 +132,42 @@ function readRendered({
   fetched,
   isPrivate,
   rules = {},
+  wantsLines,
   ...served
 }: RenderedJob): Reading {
   const { states = [], coversLoad = false } = exploration ?? {};
   const aftermath = { url: finalUrl, states, coversLoad, data: jsonToKeep(fetched, rules, isPrivate) };
   const page = extractCopy({ ...served, rendered: html, aftermath }, rules);
   const { text: added, ...addition } = additionTo(unpackJson<PageText>(servedText).fullText, page.fullText);
-  return { ...toReading(page, finalUrl, page.encoding, html, added), addition, packedAftermath: packJson(aftermath) };
+  return {
+    ...toReading(page, finalUrl, page.encoding, html, added),
+    addition,
+    lineKeys: wantsLines ? lineKeysOf(page) : undefined,
+    packedAftermath: packJson(aftermath),
+  };
 }
 
-function readServed({ url, body, headers, contentType, types, rules, isHtml, wantsSource }: ServedJob): Reading {
-  const hints = { contentType: headers['content-type'], url };
-  if (isHtml) {
-    const page = extractCopy({ url, headers, body, types }, rules);
-    const isWanted = wantsSource === 'always' || (wantsSource === 'if-scripted' && page.signature !== undefined);
-    return { ...toReading(page, url, page.encoding, body), scriptedSource: isWanted ? page.view.markup() : undefined };
-  }
-  const decoded = TEXTUAL_TYPE.test(contentType) ? decodeText(body, hints) : undefined;
-  const reading = toReading(extractFile(url, contentType, decoded?.text), url, decoded?.encoding ?? null, body);
-  if (!decoded)
-    reading.warnings.push({ code: 'unread', detail: `The file is kept, but no text is read out of ${contentType}.` });
-  return reading;
+function readServed({ url, body, headers, types, rules, wantsSource }: ServedJob): Reading {
+  const page = extractCopy({ url, headers, body, types }, rules);
+  const isWanted = wantsSource === 'always' || (wantsSource === 'if-scripted' && page.signature !== undefined);
+  return { ...toReading(page, url, page.encoding, body), scriptedSource: isWanted ? page.view.markup() : undefined };
 }
 
-export const read = (job: ReadJob): Reading => (job.kind === 'rendered' ? readRendered(job) : readServed(job));
+function readFile({ content, ...file }: FileJob): Reading {
+  const { encoding = null, warnings } = content;
+  const reading = toReading({ ...extractFile(file, content), warnings }, file.url, encoding, file.body);
+  if (encoding !== null) return reading;
+  // Two photographs may share their words, and two documents all but their figures.
+  return { ...reading, fingerprint: fingerprintOfBytes(file.body), readsAsMissing: false };
+}
+
+function readKept({ rules, ...copy }: KeptJob): Reading {
+  const page = extractCopy(copy, rules);
+  return toReading(page, copy.aftermath?.url ?? copy.url, page.encoding, '');
+}
+
+export function read(job: ReadJob): Reading {
+  if (job.kind === 'file') return readFile(job);
+  if (job.kind === 'kept') return readKept(job);
+  return job.kind === 'rendered' ? readRendered(job) : readServed(job);
+}

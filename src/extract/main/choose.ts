@@ -3,9 +3,9 @@ import { attribute } from '../tree.ts';
 import { findArticle, findDeclaredBody, linkBoxes } from './article.ts';
 import { clutterByMarkup } from './clutter.ts';
 import type { Headline } from './headline.ts';
-import { findTeasers } from './listing.ts';
+import { findTeasers, indexAround, SHORT_TEXT } from './listing.ts';
 import { anyWord } from './names.ts';
-import { closest, holds, type Region } from './regions.ts';
+import { anyWithin, closest, holds, type Region } from './regions.ts';
 import { findPosts, looksLikeForum } from './thread.ts';
 
 export type PageKind = 'article' | 'thread' | 'listing' | 'manual';
@@ -38,18 +38,37 @@ function isChrome(region: Region): boolean {
   const { element, clutter, names, prose, size, parent } = region;
   if (element.tagName === 'header') return !parent?.parent && prose < 0.5 * size && region.linked > 0;
   if (clutter !== 'chrome') return false;
-  return clutterByMarkup(element) === 'chrome' || prose <= 0.5 * size || (size < 500 && names.includes(' footer '));
+  return (
+    clutterByMarkup(element) === 'chrome' ||
+    (prose <= 0.5 * size && (region.linked > 0 || region.whole > size)) ||
+    (size < 500 && names.includes(' footer '))
+  );
 }
 
-function articleOf(regions: Region[], headline: Headline | undefined): Region | undefined {
+const within = (regions: Region[], outer: Region) => regions.slice(outer.first, outer.last + 1);
+
+function articleOf(regions: Region[], headline: Headline | undefined, area: Region): Region | undefined {
   // A story that is marked up as one, under the page's own title, outranks any amount of text beside it.
   const story = headline?.isTitle
     ? closest(headline.region, ({ element }) => element.tagName === 'article')
     : undefined;
-  const isStory = story && story.prose > 2 * SHORTEST_ARTICLE;
-  const found = findArticle(isStory ? regions.slice(story.first, story.last + 1) : regions, headline?.region);
-  if (found && found.prose >= SHORTEST_ARTICLE) return found;
+  const scope =
+    story && story.prose > 2 * SHORTEST_ARTICLE ? story : area.size > 2 * SHORTEST_ARTICLE ? area : undefined;
+  const found = findArticle(scope ? within(regions, scope) : regions, headline?.region);
+  // The small print under an index is the only prose that it has.
+  const isSmallPrint = found && found.asides > 0 && found.prose < SHORT_TEXT && found.prose < area.size;
+  if (found && found.prose >= SHORTEST_ARTICLE && !isSmallPrint) return found;
   return headline?.isTitle ? findDeclaredBody(regions, headline.region) : undefined;
+}
+
+const isCode = ({ element }: Region) => element.tagName === 'pre' || element.tagName === 'code';
+
+/** In a text about code, lists of links and short sections are content too. */
+function technicalText(regions: Region[], article: Region, headline: Region | undefined): Region | undefined {
+  const snippets = within(regions, article).filter(isCode);
+  if (snippets.length < 3) return undefined;
+  const headed = headline && closest(article, (outer) => holds(outer, headline));
+  return headed && headed.size < 3 * article.size ? headed : article;
 }
 
 export function choose(
@@ -57,15 +76,12 @@ export function choose(
   headline: Headline | undefined,
   { title, url, generator }: PageClues,
 ): Choice {
-  const whole = (kind: PageKind, root = regions.find((region) => isMain(region) && region.size > 0) ?? regions[0]) => ({
-    kind,
-    roots: root ? [root] : [],
-    unwanted: regions.filter(isChrome),
-  });
+  const area = regions.find((region) => isMain(region) && region.size > 0) ?? (regions[0] as Region);
+  const whole = (kind: PageKind, root = area) => ({ kind, roots: [root], unwanted: regions.filter(isChrome) });
   if (MANUAL_GENERATORS.test(generator) || regions.some(({ names }) => MANUAL_NAMES.test(names)))
     return whole('manual');
 
-  const article = articleOf(regions, headline);
+  const article = articleOf(regions, headline, area);
   const heading = headline?.region;
   const isForum = looksLikeForum(`${title} ${url} ${generator}`, [article, heading]);
   const teasers = article && findTeasers(article);
@@ -77,7 +93,12 @@ export function choose(
     const roots = heading && !posts.some((post) => holds(post, heading)) ? [heading, ...posts] : posts;
     return { kind: 'thread', roots, unwanted: clutter.filter((region) => region.clutter !== 'remarks') };
   }
-  return article
-    ? { kind: 'article', roots: [article], unwanted: [...clutter, ...linkBoxes(article)] }
-    : whole('listing');
+  const index = article && indexAround(regions, article, heading, area);
+  if (index || !article) return whole('listing', index);
+  const technical = technicalText(regions, article, heading);
+  if (!technical) return { kind: 'article', roots: [article], unwanted: [...clutter, ...linkBoxes(article)] };
+  const unwanted = clutter.filter(
+    (region) => region.clutter !== 'aside' || !(isCode(region) || anyWithin(region, isCode)),
+  );
+  return { kind: 'article', roots: [technical], unwanted };
 }

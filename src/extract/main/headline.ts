@@ -1,10 +1,21 @@
 import type { Unshown } from '../display.ts';
 import { plainText } from '../text.ts';
-import { best, type Region } from './regions.ts';
+import { best, closest, type Region } from './regions.ts';
 
 const MAX_HEADINGS = 200;
 
 const letters = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
+
+const isHeading = ({ element }: Region) => /^h[1-3]$/.test(element.tagName);
+
+/** Older pages only name their headline. A link with the same words is a breadcrumb or a teaser. */
+const isCandidate = (region: Region) =>
+  isHeading(region) ||
+  (region.own > 10 &&
+    region.own < 300 &&
+    region.linked === 0 &&
+    / (title|tit|headline) /.test(region.names) &&
+    !closest(region, ({ clutter }) => clutter));
 
 export interface Headline {
   region: Region;
@@ -16,7 +27,7 @@ export interface Headline {
 export function findHeadline(regions: Region[], title: string, isUnshown: Unshown): Headline | undefined {
   const wanted = letters(title);
   const headings = regions
-    .filter(({ element }) => /^h[1-3]$/.test(element.tagName))
+    .filter(isCandidate)
     .slice(0, MAX_HEADINGS)
     .map((region) => {
       const words = letters(plainText(region.element, isUnshown));
@@ -24,6 +35,6 @@ export function findHeadline(regions: Region[], title: string, isUnshown: Unshow
     });
   return best(headings.toReversed(), ({ region, length, isTitle }) => {
     const isTop = region.element.tagName === 'h1';
-    return isTitle ? length * (isTop ? 1.5 : 1) : Number(isTop && length > 20);
+    return isTitle ? length * (isTop ? 1.5 : isHeading(region) ? 1 : 0.5) : Number(isTop && length > 20);
   });
 }

@@ -1,9 +1,14 @@
 // Index pages, whose content is the links that an article would be rid of.
-import { attribute } from '../tree.ts';
+import { attribute, ownText } from '../tree.ts';
 import { isWriter } from './posts.ts';
 import { anyWithin, closest, descend, groupBy, holds, type Region, shapeOf, sum } from './regions.ts';
 
 const MIN_ENTRIES = 3;
+/** A paragraph or two of prose. */
+export const SHORT_TEXT = 500;
+/** In elements. */
+const DATELINE_REACH = 60;
+const DATE = /\d{4}[-/.年]\d\d?[-/.月]\d|[a-z]{3}\.? (\d\d?, )?20\d\d/i;
 
 const leadsAway = ({ element, size }: Region) =>
   element.tagName === 'a' && size > 0 && !(attribute(element, 'href') ?? '#').includes('#');
@@ -38,4 +43,23 @@ export function findTeasers(article: Region): Region | undefined {
   };
   if (!around && look(article)) descend(article, look);
   return around ?? (isMadeOfThem ? article : undefined);
+}
+
+/** News, however short, has its date just above it. */
+const isDated = (regions: Region[], { first }: Region) =>
+  regions
+    .slice(Math.max(0, first - DATELINE_REACH), first + 3)
+    .some(({ element }) => element.tagName === 'time' || DATE.test(ownText(element)));
+
+/** The links that a short text only introduces. `area` is all of the page but its chrome. */
+export function indexAround(
+  regions: Region[],
+  article: Region,
+  headline: Region | undefined,
+  area: Region,
+): Region | undefined {
+  const section = headline && closest(article, (outer) => holds(outer, headline));
+  const around = section ?? area;
+  const isIndex = article.prose < SHORT_TEXT && around.linked > (section ? 2 : 5) * article.prose;
+  return isIndex && !isDated(regions, article) ? around : undefined;
 }

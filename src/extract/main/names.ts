@@ -1,5 +1,5 @@
 // The words with which a page's author named an element.
-import { type Element, tagSet } from '../tree.ts';
+import { attribute, type Element, tagSet } from '../tree.ts';
 
 /** A pattern for whole words among an element's names. */
 export const anyWord = (words: string): RegExp => new RegExp(` (?:${words.trim().split(/\s+/).join('|')}) `);
@@ -13,9 +13,10 @@ const QUALIFIER = /^(?:tag|category|has|with|no|is|format|status|comment-author)
 
 /** An element's class, id and microdata. */
 export function labelOf(element: Element): string {
+  const isTarget = () => LINK_TARGETS.has(element.tagName) || /^(ref)?sect/.test(attribute(element, 'class') ?? '');
   let label = '';
   for (const { name, value } of element.attrs) {
-    const isName = name === 'class' || name === 'itemprop' || (name === 'id' && !LINK_TARGETS.has(element.tagName));
+    const isName = name === 'class' || name === 'itemprop' || (name === 'id' && !isTarget());
     if (isName) label += ` ${value.slice(0, MAX_LENGTH)}`;
   }
   return label;

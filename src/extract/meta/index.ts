@@ -48,7 +48,8 @@ function authorOf(names: string[]): string | undefined {
     names.map((name) => name.replace(/^\s*(?:(?:written |posted )?by\b:?|author:|作者\s*[:：]?)/i, '')),
   );
   return (
-    tidy(bare.filter((name) => name.length <= MAX_NAME_LENGTH && !/^(https?:)?\/\//.test(name)).join(', ')) || undefined
+    tidy(bare.filter((name) => name.length <= MAX_NAME_LENGTH && !/^(https?:)?\/\/|^\d+$/.test(name)).join(', ')) ||
+    undefined
   );
 }
 
@@ -61,7 +62,12 @@ export function metaOf(
   const tagged = (what: keyof typeof NAMES) => NAMES[what].split(/\s+/).map((name) => values.get(name) ?? []);
   const dateIn = (candidates: string[]) => candidates.slice(0, 20).map(readDate).find(Boolean);
   const shown = shownFacts(fullText, isOneText ? Math.max(0, fullText.indexOf(text.slice(0, 30))) : undefined);
-  const bylineText = byline && isOneText ? plainText(byline, () => false).split('\n', 1) : [];
+  const bylineText =
+    byline && isOneText
+      ? plainText(byline, () => false)
+          .split('\n', 1)
+          .filter((line) => !/\d{4}|\|/.test(line))
+      : [];
   const canonicalUrl = canonical?.trim() ? resolve(canonical) : undefined;
   const openGraph = [...values].filter(([name]) => name.startsWith('og:'));
 
