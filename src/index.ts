@@ -1,4 +1,5 @@
 import { fetchPage, type GetOptions } from './crawl/get.ts';
+import type { Reprocessed, ReprocessOptions } from './crawl/reprocess/index.ts';
 import { type CrawlRun, startCrawl } from './crawl/run.ts';
 import type { Addresses, CrawlOptions } from './input/request.ts';
 import type { PageRecord } from './model/record.ts';
@@ -7,9 +8,11 @@ export { type CrawlStore, openStore } from './crawl/open-store.ts';
 export type { Status } from './crawl/status.ts';
 export type { Progress, Summary } from './crawl/summary.ts';
 export { NephilaError } from './model/errors.ts';
+export type { FetchedFile, FileContent } from './model/file.ts';
 export type { Outcome, Reason, Warning } from './model/outcome.ts';
+export type { Plugin, PluginElement, PluginLink, PluginPage, PluginRequest } from './model/plugin.ts';
 export type { Fields, Link, PageMeta } from './model/record.ts';
-export type { CrawlOptions, CrawlRun, GetOptions, PageRecord };
+export type { CrawlOptions, CrawlRun, GetOptions, PageRecord, Reprocessed, ReprocessOptions };
 
 /** Starts a crawl, or resumes the one in `options.store`. To resume, the addresses may be an empty list. */
 export function crawl(addresses: Addresses, options: CrawlOptions = {}): CrawlRun {
@@ -19,4 +22,9 @@ export function crawl(addresses: Addresses, options: CrawlOptions = {}): CrawlRu
 /** One page, with no store. A page that cannot be had still gives a record, whose `outcome` and `detail` say why. */
 export async function get(address: string | URL, options: GetOptions = {}): Promise<PageRecord> {
   return (await fetchPage(address, options)).record;
+}
+
+/** Extracts a store's pages again, with new rules or plug-ins. Nothing is fetched. */
+export async function reprocess(store: string, options: Omit<ReprocessOptions, 'store'> = {}): Promise<Reprocessed> {
+  return (await import('./crawl/reprocess/index.ts')).reprocess({ ...options, store });
 }

@@ -72,6 +72,18 @@ export function createProgram(): Command {
     .option('--json', 'with --out, print a summary as JSON')
     .action(async (flags) => (await import('./commands/export.ts')).exportCommand(flags));
 
+  const reprocess = program
+    .command('reprocess')
+    .description("Extract a store's pages again, with new rules or plug-ins. Nothing is fetched.")
+    .option('--store <FOLDER>', `the store (default: ${DEFAULT_STORE})`)
+    .option('--config <FILE>', 'a JSON or YAML file of options')
+    .option('--json', 'print the summary as JSON')
+    .action(async (flags) => (await import('./commands/reprocess.ts')).reprocessCommand(flags));
+  addOptionFlags(
+    reprocess,
+    (spec) => (spec.group === 'Content' && spec.page) || spec === OPTIONS.follow || spec === OPTIONS.types,
+  );
+
   program
     .command('status')
     .description("Show a store's counts and broken links, or one address's story.")

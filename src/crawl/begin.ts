@@ -6,6 +6,7 @@ import { readChoices } from '../model/options/read.ts';
 import { overlay, toSettings } from '../model/options/settings.ts';
 import type { PageRecord } from '../model/record.ts';
 import type { CrawlState, Store } from '../store/store.ts';
+import { pluginsFor, withoutWaiver } from './plugins/continuity.ts';
 import { lostSecrets, secretIsLost, withoutSecrets } from './secrets.ts';
 import { openStages, type Stages } from './stages.ts';
 
@@ -55,18 +56,24 @@ export async function begin(
 ): Promise<{ stages: Stages; state: CrawlState }> {
   const earlier = await store.readState();
   const remembered = readChoices(earlier.options ?? {});
-  const choices = overlay(remembered, request.choices);
+  const choices = withoutWaiver(overlay(remembered, request.choices));
   const settings = toSettings(choices);
   const { kept: options, secrets } = withoutSecrets(choices);
   secrets.push(...Object.keys(request.passwords));
   const startsAfresh = request.starts.length > 0 && (await failedStarts(store)) !== undefined;
   const lost = startsAfresh ? [] : lostSecrets(earlier.secrets ?? [], request);
+  const {
+    plugins,
+    versions,
+    areNew: newPlugins,
+  } = await pluginsFor(request, remembered, startsAfresh ? {} : earlier.plugins);
   const gainedStarts = await seed(store, request);
   await store.setStrategy(settings.overall.strategy);
 
   const stages = await openStages(settings, await store.backlog.roots(), {
     recall: store.archive.recall,
     notify,
+    plugins,
     passwords: request.passwords,
     sessionFile: join(store.location, SESSION_FILE),
   });
@@ -74,8 +81,21 @@ export async function begin(
     const newLogin =
       stages.session.isNew || secrets.some((name) => !earlier.finishedAt || !earlier.secrets?.includes(name));
     // A crawl that was cut off may not have got to what its last change of scope admitted.
-    if (gainedStarts || newLogin || !earlier.finishedAt || JSON.stringify(options) !== JSON.stringify(remembered)) {
-      await reconsider(store.backlog, { ...stages, before: toSettings(remembered), now: settings, newLogin });
+    if (
+      gainedStarts ||
+      newLogin ||
+      newPlugins ||
+      !earlier.finishedAt ||
+      JSON.stringify(options) !== JSON.stringify(remembered)
+    ) {
+      await reconsider(store.backlog, {
+        ...stages,
+        before: toSettings(remembered),
+        now: settings,
+        newLogin,
+        newPlugins,
+        hasReader: stages.plugins.mayRead,
+      });
     }
     const { stored, pending } = await store.archive.counts();
     const hasWork = pending > 0 && stored < settings.overall.maxPages;
@@ -84,6 +104,7 @@ export async function begin(
     const state = {
       options,
       secrets: [...secrets, ...lost],
+      plugins: versions,
       startedAt,
       finishedAt: hasWork ? undefined : earlier.finishedAt,
     };

@@ -4,15 +4,22 @@ import type { Link } from '../model/record.ts';
 import type { PostedForm } from '../model/rendering.ts';
 import type { Discovery, Task } from '../model/visit.ts';
 import type { Content } from './content.ts';
+import type { Errand } from './download.ts';
 import type { PlainLink } from './reader/read.ts';
 import type { Stages } from './stages.ts';
 
 /** The target of a redirect, in the place of the address that led to it. */
-export async function standIn(url: URL, task: Task, { scope, rules }: Stages): Promise<Discovery> {
+export async function standIn(
+  url: URL,
+  { task, signal }: Pick<Errand, 'task' | 'signal'>,
+  { scope, rules, plugins }: Stages,
+): Promise<Discovery> {
   if (task.depth === 0) scope.addRoot(url);
   await scope.prepare([url]);
   const skip = rules({ url, depth: task.depth, from: task.parent ? new URL(task.parent) : undefined });
-  return { ...toAddress(url), anchor: '', standsIn: true, skip };
+  const { depth, parent: from, anchor } = task;
+  const judged = from ? await plugins.link?.({ url: url.href, text: anchor ?? '', from, depth }, signal) : undefined;
+  return { ...toAddress(url), anchor: '', standsIn: true, skip, ...judged };
 }
 
 const webUrl = (href: string) => {
@@ -34,33 +41,28 @@ async function anchorStripper({ origin }: URL, { anchorParameter, renderer }: Co
 
 /** Judges a page's links: which are in scope, and what becomes of each address that they lead to. */
 export async function discover(
-  page: { url: URL; task: Task; content: Content; nofollow: boolean },
+  page: { url: URL; task: Task; content: Content; nofollow: boolean; signal: AbortSignal },
   stages: Stages,
 ): Promise<{ links: Link[]; found: Discovery[] }> {
-  const { url: from, task, content, nofollow } = page;
-  const { scope, rules, settings } = stages;
+  const { url: from, task, content, nofollow, signal } = page;
+  const { scope, rules, settings, plugins } = stages;
   const found = new Map<string, Discovery>();
   const forward = content.forwardsTo === undefined || nofollow ? undefined : webUrl(content.forwardsTo);
   if (forward) {
-    const target = await standIn(forward, task, stages);
+    const target = await standIn(forward, page, stages);
     found.set(target.key, target);
   }
 
   const withoutAnchor = await anchorStripper(from, content, stages);
   const followed = content.followed && new Set(content.followed);
-  const leads: (PlainLink & Partial<PostedForm> & { isAstray?: boolean })[] = [
+  const leads: (PlainLink & Partial<PostedForm> & { isAstray?: boolean; isMedia?: boolean })[] = [
     ...content.links.map((link) => ({ ...link, isAstray: followed && !followed.has(link.url) })),
-    ...content.media,
+    ...content.media.map((link) => ({ ...link, isMedia: true })),
     ...content.posts,
     // A source may name addresses that are no links.
     ...(content.followed ?? []).map((url) => ({ url, text: '' })),
   ];
-  const targets = leads.map(({ url, text, post, isAstray }) => ({
-    url: withoutAnchor(webUrl(url)),
-    text,
-    post,
-    isAstray,
-  }));
+  const targets = leads.map((lead) => ({ ...lead, url: withoutAnchor(webUrl(lead.url)) }));
   await scope.prepare(targets.flatMap(({ url }) => url ?? []));
   // A route means something only to scripts.
   const routeMatters = (url: URL) =>
@@ -68,14 +70,19 @@ export async function discover(
       ? content.renderer !== 'none'
       : settings.at(url).render !== 'never';
 
-  for (const { url, text, post, isAstray } of targets) {
+  for (const { url, text, post, isAstray, isMedia } of targets) {
     if (!url) continue;
     const address = toAddress(url, { keepRoute: url.hash !== '' && routeMatters(url) });
     const known = found.get(address.key);
-    if (known && (isAstray || known.skip?.reason !== 'not-followed')) known.anchor ||= text;
+    const mayBeAdmitted = known?.skip?.reason === 'not-followed' || known?.skip?.reason === 'link-dropped';
+    // A picture's alt text and caption say more than the link around it.
+    if (known && (isAstray || !mayBeAdmitted))
+      known.anchor = isMedia && text.includes(known.anchor) ? text : known.anchor || text;
     else {
-      const skip = rules({ url, depth: task.depth + 1, from, anchor: text, nofollow, isAstray });
-      found.set(address.key, { ...address, anchor: text, standsIn: false, skip, post });
+      const depth = task.depth + 1;
+      const skip = rules({ url, depth, from, anchor: text, nofollow, isAstray });
+      const judged = plugins.link && (await plugins.link({ url: url.href, text, from: from.href, depth }, signal));
+      found.set(address.key, { ...address, anchor: text, standsIn: false, skip, post, ...judged });
     }
   }
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseContentType, sniffType } from '../encoding/index.ts';
+import { fileType, parseContentType } from '../encoding/index.ts';
 import { redirectTarget, retryDelay } from '../fetch/index.ts';
 import { type Address, toAddress } from '../model/address.ts';
 import type { Answer, Exchange, HeaderMap } from '../model/exchange.ts';
@@ -37,8 +37,7 @@ export type Download = { redirects: Verdict[] } & (
 );
 
 function factsOf({ status, headers, body, elapsedMs }: Answer, restricted: boolean): ResponseFacts {
-  const contentType =
-    body.length > 0 ? sniffType(body, headers['content-type']) : parseContentType(headers['content-type']).type;
+  const contentType = fileType(body, headers['content-type']);
   return { status, headers, contentType, fetchedAt: Date.now(), elapsedMs, restricted };
 }
 
@@ -75,20 +74,23 @@ function plainHttpInstead(url: URL, exchange: Exchange): URL | undefined {
 }
 
 /** Fetches a task's address, and on through its redirects. */
-export async function download(errand: Errand, { gate, settings, access }: Stages): Promise<Download> {
+export async function download(errand: Errand, { gate, settings, access, plugins }: Stages): Promise<Download> {
   const { task, signal } = errand;
   const redirects: Verdict[] = [];
   const skipBodyAt = (url: URL) => (status: number, headers: HeaderMap) => {
     const { type } = parseContentType(headers['content-type']);
-    const kind = kindOfContent(type, url.pathname);
+    const named = kindOfContent(type, url.pathname);
+    const kind = named === 'other' && plugins.mayRead(url, type) ? 'document' : named;
     return status < 300 && kind !== 'html' && !VAGUE_TYPE.test(type) && !errand.wants(kind, url);
   };
 
   for (let url = new URL(task.url); ; ) {
     const address = toAddress(url);
-    const restricted = access.isLoggedIn(url);
+    const request = await plugins.request(url, signal);
+    const restricted = access.isLoggedIn(request.url);
     const urgent = redirects.length > 0;
-    const exchange = await gate.fetchPage(url, {
+    const exchange = await gate.fetchPage(request.url, {
+      headers: request.headers,
       referrer: task.parent ?? undefined,
       urgent,
       signal,

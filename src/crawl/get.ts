@@ -61,12 +61,16 @@ export async function fetchPage(
   options: GetOptions = {},
   { notify, trace }: Listeners = {},
 ): Promise<FetchedPage> {
-  const { starts, choices, passwords } = await readRequest(address, options);
+  const { starts, choices, passwords, plugins } = await readRequest(address, options);
   const [start] = starts;
   if (!start || starts.length > 1) throw wrongCall('give one address to get');
   // Nothing is indexed here, so a page that asks not to be is still shown.
   const settings = toSettings({ ...choices, maxRequests: Infinity, ignoreNoindex: true, hours: undefined });
-  const stages = await openStages(settings, [{ ...start, given: true }], { passwords, notify });
+  const stages = await openStages(settings, [{ ...start, given: true }], {
+    passwords,
+    notify,
+    plugins: plugins.map(({ plugin }) => plugin),
+  });
   const url = new URL(start.url);
   // A page's scripts may read any fragment, route or not.
   url.hash = /#.*/s.exec(String(address).trim())?.[0] ?? '';

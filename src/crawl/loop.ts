@@ -128,13 +128,14 @@ export class Loop {
 
   #errand(lease: Lease): Errand {
     const stages = this.#stages;
+    const { signal } = this.#abandon;
     this.#fetching++;
     return {
       task: lease.task,
-      signal: this.#abandon.signal,
+      signal,
       wants: (kind, url) => stages.settings.at(url).types.some((type) => type === kind),
       async follows(url) {
-        const target = await standIn(url, lease.task, stages);
+        const target = await standIn(url, { task: lease.task, signal }, stages);
         return !target.skip && lease.claim(target);
       },
       fetched: () => {

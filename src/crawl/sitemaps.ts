@@ -7,6 +7,7 @@ import type { Answer } from '../model/exchange.ts';
 import type { SiteNote } from '../model/notebook.ts';
 import type { Store } from '../store/store.ts';
 import { getWhole } from './download.ts';
+import { PluginError } from './plugins/call.ts';
 import type { Stages } from './stages.ts';
 
 const MAX_SITEMAPS_PER_SITE = 10_000;
@@ -20,10 +21,24 @@ interface Search {
 
 const isHtml = ({ body, headers }: Answer) => sniffType(body, headers['content-type']) === 'text/html';
 
-async function enter(addresses: string[], { store, stages, signal }: Search): Promise<void> {
+/** There is no page here for a plug-in's failure to fail, so it is told and the address is left out. */
+async function isKeptByPlugins(url: URL, { origin, stages, signal }: Search): Promise<boolean> {
+  try {
+    return !(await stages.plugins.link?.({ url: url.href, text: '', from: `${origin}/`, depth: 1 }, signal))?.skip;
+  } catch (error) {
+    if (!(error instanceof PluginError)) throw error;
+    stages.notify(`Left out ${url.href}, from a sitemap: ${error.message}`);
+    return false;
+  }
+}
+
+async function enter(addresses: string[], search: Search): Promise<void> {
+  const { store, stages, signal } = search;
   const urls = addresses.map((address) => new URL(address));
   await stages.scope.prepare(urls);
-  const wanted = urls.filter((url) => !stages.rules({ url, depth: 1 }));
+  const wanted: URL[] = [];
+  for (const url of urls)
+    if (!stages.rules({ url, depth: 1 }) && (await isKeptByPlugins(url, search))) wanted.push(url);
   await store.backlog.addListed(
     wanted.map((url) => toAddress(url, { keepRoute: stages.settings.at(url).render !== 'never' })),
   );
@@ -62,8 +77,6 @@ async function enterLinks({ url, body, headers }: Answer, search: Search): Promi
     url,
     body,
     headers,
-    contentType: 'text/html',
-    isHtml: true,
     wantsSource: 'never',
   } as const;
   const reading = await search.stages.reader.read({ ...job, types: [] }).catch(() => undefined);

@@ -6,11 +6,13 @@ import { Traps } from '../frontier/traps.ts';
 import { createAccess, isChosen, type SiteAccess } from '../input/access.ts';
 import { Notebook, type Recall } from '../model/notebook.ts';
 import type { CrawlSettings } from '../model/options/settings.ts';
+import type { Plugin } from '../model/plugin.ts';
 import type { FormPlan } from '../model/rendering.ts';
 import { Chooser } from '../render/choice.ts';
 import { RequestBudget } from './budget.ts';
 import { type Engines, openEngines } from './engines.ts';
 import { openSession, type Session } from './login/session.ts';
+import { openPlugins, type Plugins } from './plugins/index.ts';
 import { ReaderPool } from './reader/pool.ts';
 import { SoftErrors } from './soft-404.ts';
 
@@ -27,6 +29,7 @@ export interface Stages {
   budget: RequestBudget;
   gate: Gate;
   reader: ReaderPool;
+  plugins: Plugins;
   engines: Engines;
   form?: FormPlan;
   notebook: Notebook;
@@ -49,12 +52,13 @@ interface Surroundings {
   passwords?: Record<string, string>;
   /** Where cookies are kept between runs. */
   sessionFile?: string;
+  plugins?: Plugin[];
 }
 
 export async function openStages(
   settings: CrawlSettings,
   roots: { url: string; given: boolean }[],
-  { passwords, sessionFile, recall, notify = () => {} }: Surroundings,
+  { passwords, sessionFile, recall, plugins: own = [], notify = () => {} }: Surroundings,
 ): Promise<Stages> {
   const { form: formFile } = settings.overall;
   const form = isChosen(formFile) ? (await import('../input/form-file.ts')).readFormFile(formFile) : undefined;
@@ -77,6 +81,7 @@ export async function openStages(
   for (const root of roots) scope.addRoot(new URL(root.url));
   scope.takeWidened();
   const reader = new ReaderPool();
+  const plugins = openPlugins(own);
   const engines = openEngines(settings.overall, notify);
   const notebook = new Notebook(recall);
   const learners = {
@@ -89,9 +94,9 @@ export async function openStages(
   async function close() {
     gate.close();
     session.close();
-    await Promise.all([reader.close(), engines.close()]);
+    await Promise.all([reader.close(), plugins.close(), engines.close()]);
   }
-  const rules = createRules(settings, scope, access.isLoggedIn);
+  const rules = createRules(settings, scope, access.isLoggedIn, plugins.mayRead);
   return {
     settings,
     starts,
@@ -103,6 +108,7 @@ export async function openStages(
     budget,
     gate,
     reader,
+    plugins,
     engines,
     form,
     ...learners,

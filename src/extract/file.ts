@@ -1,25 +1,55 @@
-import { decodeText } from '../encoding/index.ts';
+import type { FetchedFile, FileContent } from '../model/file.ts';
 import { printable } from './display.ts';
+import { emphasisIn } from './emphasis.ts';
+import { fileName } from './file-name.ts';
+import { linksOf, MAX_ANCHOR_LENGTH, MAX_LINKS } from './links.ts';
+import { toMarkdown } from './markdown/blocks.ts';
 import { escapeText } from './markdown/inline.ts';
 import type { Extracted } from './page.ts';
-import { oneLine } from './text.ts';
+import { oneLine, plainText } from './text.ts';
+import { find } from './tree.ts';
+import { type View, viewOf } from './view.ts';
 
-function fileName(url: string): string {
-  const name = new URL(url).pathname.split('/').at(-1) ?? '';
-  try {
-    return decodeURIComponent(name);
-  } catch {
-    // A name in an older encoding, as FTP servers have them.
-    const bytes = name.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
-    return decodeText(Buffer.from(bytes, 'latin1')).text;
-  }
+const MAX_TITLE_LENGTH = 300;
+
+const tidy = (text: string | undefined) => text && printable(text.replace(/\r\n?/g, '\n')).trim();
+
+export const viewOfFile = (url: string, { html = '' }: FileContent): View =>
+  viewOf({ html: `<!doctype html><body>${html}`, url, encoding: 'utf-8', scripted: false });
+
+/** A heading that opens the document. In a workbook it would only be the name of a sheet. */
+function headingOf({ root, isUnshown }: View, text: string, contentType: string): string {
+  const heading = /sheet|excel/.test(contentType) ? undefined : find(root, ({ tagName }) => /^h[12]$/.test(tagName));
+  const words = heading ? plainText(heading, isUnshown) : '';
+  return text.slice(0, MAX_TITLE_LENGTH).includes(words) ? words : '';
 }
 
-/** Anything but HTML: it is known by its file name, and by its content where that is text. */
-export function extractFile(url: string, contentType: string, content = ''): Extracted {
-  const text = printable(content.replace(/\r\n?/g, '\n')).trim();
-  const isMarkdown = contentType === 'text/markdown' || /\.(md|markdown)$/i.test(fileName(url));
-  const markdown = isMarkdown ? text : escapeText(text);
-  const title = oneLine(fileName(url), 300);
-  return { title, text, markdown, fullText: text, links: [], media: [], metas: [] };
+/** Anything but a web page, from what its reader made of it. All of its text is main text. */
+export function extractFile(
+  { url, headers, contentType }: Pick<FetchedFile, 'url' | 'headers' | 'contentType'>,
+  content: FileContent,
+): Extracted {
+  const view = viewOfFile(url, content);
+  const { root, resolve, isUnshown } = view;
+  const text = tidy(content.text) ?? (content.html ? plainText(root, isUnshown) : tidy(content.markdown)) ?? '';
+  const markdown = tidy(content.markdown) ?? (content.html ? toMarkdown(root, view) : escapeText(text));
+  const named = (content.links ?? []).slice(0, MAX_LINKS).flatMap((link) => {
+    const { url: href, text: words = '' } = typeof link === 'string' ? { url: link } : link;
+    const target = resolve(href);
+    return target ? { url: target, text: oneLine(words, MAX_ANCHOR_LENGTH) } : [];
+  });
+  const title =
+    content.title?.trim() || headingOf(view, text, contentType) || fileName(url, headers['content-disposition']);
+  return {
+    title: oneLine(title, MAX_TITLE_LENGTH),
+    text,
+    markdown,
+    fullText: text,
+    emphasis: emphasisIn(root, isUnshown),
+    isChosen: true,
+    meta: content.meta,
+    links: [...linksOf(root, resolve, isUnshown), ...named].slice(0, MAX_LINKS),
+    media: [],
+    metas: [],
+  };
 }

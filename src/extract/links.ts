@@ -1,5 +1,4 @@
 import { resolveUrl } from '../encoding/index.ts';
-import type { ResourceType } from '../model/resource-type.ts';
 import type { Unshown } from './display.ts';
 import { parseRefresh } from './refresh.ts';
 import { oneLine, plainText } from './text.ts';
@@ -7,7 +6,7 @@ import { attribute, type Element, find, type Parent, walk } from './tree.ts';
 
 export const MAX_LINKS = 50_000;
 export const MAX_URL_LENGTH = 8192;
-const MAX_ANCHOR_LENGTH = 300;
+export const MAX_ANCHOR_LENGTH = 300;
 
 export interface FoundLink {
   url: URL;
@@ -55,7 +54,7 @@ export const refreshOf = (element: Element): ReturnType<typeof parseRefresh> =>
     : undefined;
 
 /** A link's words, or failing those whatever describes it. */
-function anchorOf(element: Element, isUnshown: Unshown): string {
+export function anchorOf(element: Element, isUnshown: Unshown): string {
   const label = (described: Element | undefined) =>
     described && (attribute(described, 'alt') || attribute(described, 'aria-label') || attribute(described, 'title'));
   const words = element.tagName === 'a' ? plainText(element, isUnshown) : '';
@@ -63,28 +62,13 @@ function anchorOf(element: Element, isUnshown: Unshown): string {
   return oneLine(text ?? '', MAX_ANCHOR_LENGTH);
 }
 
-function collect(document: Parent, hrefOf: typeof targetOf, resolve: Resolve, isUnshown: Unshown): FoundLink[] {
+/** In document order, hidden ones included: a closed menu still leads somewhere. */
+export function linksOf(document: Parent, resolve: Resolve, isUnshown: Unshown): FoundLink[] {
   const links: FoundLink[] = [];
   walk(document, (element) => {
-    const href = links.length < MAX_LINKS ? hrefOf(element) : undefined;
+    const href = links.length < MAX_LINKS ? targetOf(element) : undefined;
     const url = href === undefined ? undefined : resolve(href);
     if (url) links.push({ url, text: anchorOf(element, isUnshown) });
   });
   return links;
-}
-
-/** In document order, hidden ones included: a closed menu still leads somewhere. */
-export const linksOf = (document: Parent, resolve: Resolve, isUnshown: Unshown): FoundLink[] =>
-  collect(document, targetOf, resolve, isUnshown);
-
-/** The images, sound and video of the wanted types that a page embeds. */
-export function mediaOf(document: Parent, types: ResourceType[], resolve: Resolve, isUnshown: Unshown): FoundLink[] {
-  const tags = types.flatMap((type) =>
-    type === 'image' ? ['img'] : type === 'audio' || type === 'video' ? [type] : [],
-  );
-  const sourceOf = (element: Element) => {
-    const owner = element.tagName === 'source' ? element.parentNode?.nodeName : element.tagName;
-    return (tags.some((tag) => tag === owner) && attribute(element, 'src')) || undefined;
-  };
-  return tags.length === 0 ? [] : collect(document, sourceOf, resolve, isUnshown);
 }

@@ -2,8 +2,9 @@ import type { ResourceType } from '../model/resource-type.ts';
 import type { ContentRules } from '../model/source.ts';
 import type { PageText } from '../model/visit.ts';
 import { canonicalKeyOf, type MainBlock, mainBlockOf } from './fingerprint.ts';
-import { type FoundLink, linksOf, mediaOf, refreshOf } from './links.ts';
+import { type FoundLink, linksOf, refreshOf } from './links.ts';
 import { mainTextOf } from './main-text.ts';
+import { mediaOf } from './media/embedded.ts';
 import { metaOf } from './meta/index.ts';
 import { parseRefresh } from './refresh.ts';
 import { hasScripts } from './scripts.ts';
@@ -78,7 +79,7 @@ export function extractPage(source: PageSource, rules: ContentRules = {}, view =
     fullText,
     meta: metaOf(document, { resolve, text: main.text, fullText, isOneText, contentLanguage }),
     links,
-    media: mediaOf(document, source.types, resolve, isUnshown),
+    media: mediaOf(view, source.types),
     metas,
     refreshTo: refresh && refresh.seconds <= FORWARD_SECONDS ? resolve(refresh.href) : undefined,
     signature: !source.scripted && hasScripts(document) ? signatureOf(document, resolve) : undefined,

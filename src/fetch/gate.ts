@@ -18,6 +18,8 @@ interface PageOptions {
   skipBody?(status: number, headers: HeaderMap): boolean;
   /** Makes it a form's POST. */
   post?: FormBody;
+  /** Over the crawl's own. */
+  headers?: HeaderMap;
   /** In place of the settings' limit. */
   maxSize?: number;
 }
@@ -52,7 +54,7 @@ export function createGate(options: GateOptions): Gate {
   function entrance(send: Send): Entrance {
     const shared = { cookies, cache: createHttpCache(send, cookies), settingsFor, access };
     return {
-      fetchPage(url, { referrer, urgent = false, signal, skipBody, post, maxSize }) {
+      fetchPage(url, { referrer, urgent = false, signal, skipBody, post, maxSize, headers: extra }) {
         const headers: HeaderMap = { accept: ACCEPT_PAGE };
         const referer = referrer && refererFor(referrer, url);
         if (referer) headers.referer = referer;
@@ -62,7 +64,7 @@ export function createGate(options: GateOptions): Gate {
         return send({
           url,
           method,
-          headers,
+          headers: { ...headers, ...extra },
           body: post?.body,
           cookies: 'same-site',
           urgent,

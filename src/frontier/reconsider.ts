@@ -13,6 +13,10 @@ interface Change {
   rules: Rules;
   /** This run brings a login that the one before did not have. */
   newLogin?: boolean;
+  /** Its plug-ins are not those of the one before, or their code has changed. */
+  newPlugins?: boolean;
+  /** Whether a plug-in reads a type that the crawl would otherwise leave out. */
+  hasReader?(url: URL, contentType: string): boolean;
 }
 
 /** Whether the option that once stood in an address's way has been loosened. */
@@ -26,6 +30,7 @@ function isLifted({ reason, contentType, parent, status }: SetAside, url: URL, c
     case 'depth':
       return true;
     case 'type':
+      if (contentType !== null && change.newPlugins && change.hasReader?.(url, contentType)) return true;
       return contentType === null || now.types.some((type) => type === kindOfContent(contentType, url.pathname));
     case 'nofollow':
       return change.now.at(parent ? new URL(parent) : url).ignoreRobots;
@@ -53,6 +58,9 @@ function isLifted({ reason, contentType, parent, status }: SetAside, url: URL, c
       return now.keepDuplicates;
     case 'proxy':
       return true;
+    case 'plugin':
+    case 'page-dropped':
+      return change.newPlugins === true;
     case 'login':
       return change.newLogin === true;
     case 'http-status':

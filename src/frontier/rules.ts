@@ -39,7 +39,12 @@ export interface Candidate {
 /** Says why an address is to be left out, or nothing. */
 export type Rules = (candidate: Candidate) => Skip | undefined;
 
-export function createRules(settings: CrawlSettings, scope: Scope, isLoggedIn = (_url: URL) => false): Rules {
+export function createRules(
+  settings: CrawlSettings,
+  scope: Scope,
+  isLoggedIn = (_url: URL) => false,
+  hasReader = (_url: URL) => false,
+): Rules {
   const compiled = new WeakMap<string[], (url: URL) => boolean>();
   const matches = (globs: string[], url: URL) => {
     const test = compiled.get(globs) ?? compileUrlGlobs(globs);
@@ -55,7 +60,8 @@ export function createRules(settings: CrawlSettings, scope: Scope, isLoggedIn = 
     if (include.length > 0 && !matches(include, url)) return NOT_INCLUDED;
     if (isLoggedIn(url) && isLogout(url, anchor)) return LOGOUT;
     // Pages are fetched even when they are not wanted, since they lead to what is.
-    const kind = kindOfPath(url.pathname) ?? 'html';
+    const promised = kindOfPath(url.pathname) ?? 'html';
+    const kind = promised === 'other' && hasReader(url) ? 'document' : promised;
     if (kind !== 'html' && !types.some((type) => type === kind)) return unwantedType(kind);
     const trap = ignoreTraps ? undefined : runaway(url);
     if (trap) return trap;

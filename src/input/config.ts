@@ -25,6 +25,8 @@ export function parseConfig(text: string, folder: string): Config {
   for (const key of ['cookies', 'login', 'form', 'proxyList', 'proxy-list']) {
     if (options[key] !== 'none') options[key] = pathOf(key, options[key]);
   }
+  if (options.plugin)
+    options.plugin = [options.plugin].flat().map((file) => (file === 'none' ? file : pathOf('plugin', file)));
   return {
     choices: readChoices(options),
     starts: within('urls', () => [urls].flat().map((url) => parseStart(String(url)))),

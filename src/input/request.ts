@@ -3,9 +3,11 @@ import { readChoices } from '../model/options/read.ts';
 import type { Choices, Options, SiteOptions } from '../model/options/schema.ts';
 import { overlay } from '../model/options/settings.ts';
 import { onOff, text } from '../model/options/values.ts';
+import type { Plugin } from '../model/plugin.ts';
 import { parseStart, type Start } from '../model/start.ts';
 import { isChosen } from './access.ts';
 import { readCookieFile } from './cookie-file.ts';
+import type { LoadedPlugin } from './plugins.ts';
 import { readProxyList } from './proxies.ts';
 import { readSeeds } from './seeds.ts';
 import { withVariables } from './variables.ts';
@@ -15,6 +17,8 @@ export interface SharedOptions {
   config?: string;
   /** Overrides for hosts that match a pattern. */
   sites?: Record<string, SiteOptions>;
+  /** They run after those of any `plugin` files. */
+  plugins?: readonly Plugin[];
   signal?: AbortSignal;
 }
 
@@ -35,6 +39,7 @@ export interface CrawlRequest {
   choices: Choices;
   /** The `user:password` of start addresses, by origin. */
   passwords: Record<string, string>;
+  plugins: LoadedPlugin[];
   store?: string;
   add: boolean;
 }
@@ -53,7 +58,7 @@ async function checkFiles({ cookies, login, proxyList, form, render }: Choices):
 }
 
 export async function readRequest(addresses: Addresses, options: CrawlOptions): Promise<CrawlRequest> {
-  const { config: configPath, seeds, store, add = false, signal: _, ...given } = options;
+  const { config: configPath, seeds, store, add = false, plugins, signal: _, ...given } = options;
   const choices = readChoices(given);
   const configFile = path('config', configPath);
   const config = configFile ? (await import('./config.ts')).readConfig(configFile) : undefined;
@@ -67,6 +72,7 @@ export async function readRequest(addresses: Addresses, options: CrawlOptions): 
   return {
     starts: starts.map(({ account: _, ...start }) => start),
     choices: chosen,
+    plugins: chosen.plugin || plugins ? await (await import('./plugins.ts')).loadPlugins(chosen.plugin, plugins) : [],
     passwords: Object.fromEntries(
       starts.flatMap(({ url, account }) => (account ? [[new URL(url).origin, account]] : [])),
     ),

@@ -46,6 +46,9 @@ export type SkipReason =
   | 'depth'
   | 'nofollow'
   | 'not-followed'
+  /** By a plug-in. */
+  | 'link-dropped'
+  | 'page-dropped'
   | 'logout'
   | 'host-limit'
   | 'trap';

@@ -33,6 +33,8 @@ export interface Discovery extends Address {
   /** The target of a redirect takes the layer, parent and anchor of the address that it stands for. */
   standsIn: boolean;
   skip?: Skip;
+  /** From plug-ins. Each point moves it a layer ahead in the queue. */
+  score?: number;
   post?: FormBody;
 }
 
@@ -55,7 +57,7 @@ export interface PageText {
   markdown: string;
   fullText: string;
   emphasis?: Emphasis;
-  /** `--main` chose the content, so the template is not taken out of it. */
+  /** `--main` chose the content, or it is a file's, so the template is not taken out of it. */
   isChosen?: boolean;
   meta?: PageMeta;
   fields?: Fields;
@@ -124,4 +126,13 @@ export interface Visit {
   found: Discovery[];
   /** The page brought nothing new, so its links are in doubt. */
   isBarren?: boolean;
+}
+
+/** A page as it reads under new rules. */
+export interface Revision {
+  id: number;
+  content: PageContent;
+  /** A plug-in drops it. Its copy is kept, so that other rules may bring it back. */
+  skip?: Skip;
+  found: Discovery[];
 }

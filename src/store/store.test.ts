@@ -35,7 +35,10 @@ test('a page comes back whole, with both of its copies', async () => {
     text: 't',
     markdown: 'm',
   });
-  expect(await store.archive.copyOf(start.key)).toEqual({ body: Buffer.from('served'), rendered: 'built' });
+  expect(await store.archive.copyOf((await store.archive.recordByKey(start.key)).id)).toEqual({
+    body: Buffer.from('served'),
+    rendered: 'built',
+  });
 });
 
 test('a page whose links cannot be written is not stored either', async () => {

@@ -3,7 +3,7 @@ import type { Print } from '../model/fingerprint.ts';
 import type { Note, NoteKind, Recall } from '../model/notebook.ts';
 import type { Outcome, Reason, WarningCode } from '../model/outcome.ts';
 import type { PageRecord, RendererName } from '../model/record.ts';
-import type { PageCopy, Visit } from '../model/visit.ts';
+import type { PageCopy, Revision, Visit } from '../model/visit.ts';
 
 /** What a store remembers of its crawl. */
 export interface CrawlState {
@@ -11,6 +11,8 @@ export interface CrawlState {
   options?: unknown;
   /** The names of the choices that were left out of `options` for being secret. */
   secrets?: string[];
+  /** The plug-ins that it runs with, by name, each with a hash of its code. */
+  plugins?: Record<string, string>;
   startedAt?: string;
   /** Set while nothing is left to do under the remembered options. */
   finishedAt?: string;
@@ -65,7 +67,7 @@ export interface Archive {
   lastStoredCursor(): Promise<number>;
   recordById(id: number): Promise<PageRecord | undefined>;
   recordByKey(key: string): Promise<PageRecord | undefined>;
-  copyOf(key: string): Promise<PageCopy | undefined>;
+  copyOf(id: number): Promise<PageCopy | undefined>;
   counts(): Promise<OutcomeCounts>;
   /** Counts for each host, outcome and reason. */
   tallies(): AsyncIterable<Tally>;
@@ -93,6 +95,8 @@ export interface Store {
   setStrategy(strategy: 'bfs' | 'dfs'): Promise<void>;
   /** Writes each page together with the links found on it: all of them or none. */
   commit(visits: Visit[], notes?: Note[]): Promise<Committed>;
+  /** Replaces what was read out of pages. Their copies, their times and their order stay as they are. */
+  revise(revisions: Revision[], notes?: Note[]): Promise<Committed>;
   /** Forgets every address. */
   clear(): Promise<void>;
   close(): Promise<void>;

@@ -53,7 +53,7 @@ interface FileJob extends Pick<ServedJob, 'url' | 'body' | 'headers'> {
 }
 
 /** A web page that a store has kept. */
-interface KeptJob extends CopySource {
+interface KeptJob extends CopySource, Pick<ServedJob, 'wantsLines'> {
   kind: 'kept';
   rules: ContentRules;
 }
@@ -107,7 +107,8 @@ function toReading(
   const { mainBlock = { heading: '', text: fullText } } = page;
   const links = plain(page.links);
   const whole = () => [fullText, ...links.map((link) => link.url)];
-  const isOpaque = fullText === '' && page.mainBlock === undefined && typeof copy !== 'string';
+  // Two photographs may share their words, and two documents all but their figures.
+  const isOpaque = typeof copy !== 'string' && (encoding === null || (fullText === '' && page.mainBlock === undefined));
   return {
     ...{ title, encoding, links, metas, signature, anchorParameter, canonical, unmatched, followed },
     textLength: fullText.length,
@@ -118,7 +119,7 @@ function toReading(
         : [...warnings, { code: 'limit', detail: `Only its first ${MAX_LINKS} links were read.` }],
     refreshTo: page.refreshTo?.href,
     fingerprint: isOpaque ? fingerprintOfBytes(copy) : fingerprintOf({ url, ...mainBlock, whole, distinction }),
-    readsAsMissing: readsAsMissing(title, mainBlock),
+    readsAsMissing: !isOpaque && readsAsMissing(title, mainBlock),
     packedText: packJson({ text, markdown, fullText, emphasis, isChosen, meta, fields, rows } satisfies PageText),
     packedCopy: pack(copy),
   };
@@ -147,23 +148,25 @@ function readRendered({
   };
 }
 
-function readServed({ url, body, headers, types, rules, wantsSource }: ServedJob): Reading {
+function readServed({ url, body, headers, types, rules, wantsSource, wantsLines }: ServedJob): Reading {
   const page = extractCopy({ url, headers, body, types }, rules);
   const isWanted = wantsSource === 'always' || (wantsSource === 'if-scripted' && page.signature !== undefined);
-  return { ...toReading(page, url, page.encoding, body), scriptedSource: isWanted ? page.view.markup() : undefined };
+  return {
+    ...toReading(page, url, page.encoding, body),
+    lineKeys: wantsLines ? lineKeysOf(page) : undefined,
+    scriptedSource: isWanted ? page.view.markup() : undefined,
+  };
 }
 
 function readFile({ content, ...file }: FileJob): Reading {
   const { encoding = null, warnings } = content;
-  const reading = toReading({ ...extractFile(file, content), warnings }, file.url, encoding, file.body);
-  if (encoding !== null) return reading;
-  // Two photographs may share their words, and two documents all but their figures.
-  return { ...reading, fingerprint: fingerprintOfBytes(file.body), readsAsMissing: false };
+  return toReading({ ...extractFile(file, content), warnings }, file.url, encoding, file.body);
 }
 
-function readKept({ rules, ...copy }: KeptJob): Reading {
+function readKept({ rules, wantsLines, ...copy }: KeptJob): Reading {
   const page = extractCopy(copy, rules);
-  return toReading(page, copy.aftermath?.url ?? copy.url, page.encoding, '');
+  const lineKeys = wantsLines ? lineKeysOf(page) : undefined;
+  return { ...toReading(page, copy.aftermath?.url ?? copy.url, page.encoding, ''), lineKeys };
 }
 
 export function read(job: ReadJob): Reading {

@@ -136,6 +136,8 @@ export const OPTIONS = {
     help: 'where the main content is (default: found for each page)' },
   remove: { group: 'Content', kind: listOf(content.selector, { commas: false }), default: [], ...forPages,
     help: 'leave these elements out of the main content' },
+  plugin: { group: 'Content', kind: listOf(secrets.file, { commas: false }), default: [], page: true,
+    help: 'a JavaScript module that exports a plug-in' },
   deferIndex: { group: 'Content', kind: onOff, default: false,
     help: 'build no search index while crawling (none is built yet)' },
 } as const satisfies Record<string, OptionSpec>;

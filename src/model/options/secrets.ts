@@ -19,7 +19,8 @@ export const account: ValueKind<string, string> = {
 type HeaderInput = string | Readonly<Record<string, string>>;
 
 /** These frame a request, or are answered in ways that the crawler must understand. */
-const RESERVED_HEADER = /^(host|content-length|transfer-encoding|connection|upgrade|expect|te|proxy-authorization)$/i;
+export const RESERVED_HEADER =
+  /^(host|content-length|transfer-encoding|connection|upgrade|expect|te|proxy-authorization)$/i;
 
 function headerLine(line: unknown): string {
   const [, name, value = ''] = /^\s*([\w!#$%&'*+.^`|~-]+)\s*[:：](.*)$/s.exec(String(line)) ?? [];

@@ -77,10 +77,10 @@ export const sqliteArchive = (db: Database): Archive => ({
     return row && recordMaker(db)(row);
   },
 
-  async copyOf(key) {
+  async copyOf(id) {
     const row = db.get<{ body: Uint8Array; rendered: Uint8Array | null; aftermath: Uint8Array | null }>(
-      'SELECT body, rendered, aftermath FROM copies JOIN addresses ON id = address_id WHERE key = ?',
-      key,
+      'SELECT body, rendered, aftermath FROM copies WHERE address_id = ?',
+      id,
     );
     if (!row) return undefined;
     const rendered = row.rendered ? unpack(row.rendered).toString() : undefined;

@@ -24,7 +24,7 @@ const toTask = ({ guessed, doubtful, type, body, ...row }: TaskRow): Task => ({
 export function requeue(db: Database, id: number): void {
   db.run(
     `UPDATE addresses SET outcome = 'pending', reason = NULL, detail = NULL, redirect_to = NULL, duplicate_of = NULL, attempts = 0, due_at = 0,
-       rank = depth * ? WHERE id = ?`,
+       rank = depth * ? - score WHERE id = ?`,
     rankSign(db),
     id,
   );

@@ -1,7 +1,7 @@
 import type { Address } from '../../model/address.ts';
 import type { Note } from '../../model/notebook.ts';
 import type { Outcome, Reason } from '../../model/outcome.ts';
-import type { Discovery, Skip, Verdict, Visit } from '../../model/visit.ts';
+import type { Discovery, Revision, Skip, Verdict, Visit } from '../../model/visit.ts';
 import { packJson } from '../packing.ts';
 import type { Committed } from '../store.ts';
 import { requeue } from './backlog.ts';
@@ -11,7 +11,7 @@ import { displace, writePrint } from './prints.ts';
 import { rankSign } from './state.ts';
 
 /** Reasons that depend on the link that led to an address, so that another link may admit it. */
-const BY_THE_LINK: readonly (Reason | null)[] = ['scope', 'depth', 'nofollow', 'not-followed', 'trap'];
+const BY_THE_LINK: readonly (Reason | null)[] = ['scope', 'depth', 'nofollow', 'not-followed', 'link-dropped', 'trap'];
 
 interface Batch extends Committed {
   db: Database;
@@ -25,14 +25,21 @@ interface Way extends Place {
   doubtful?: number;
 }
 
+const rescore = (db: Database, id: number, score: number) =>
+  db.run('UPDATE addresses SET rank = rank + score - ?1, score = ?1 WHERE id = ?2', score, id);
+
 /** Makes sure that an address is on record, at `way` or nearer the start. Returns its id. */
 function enter(batch: Batch, address: Address & Partial<Discovery>, way: Way, skip?: Skip): number {
   const { db } = batch;
   const { depth, parentId, anchor, listed, doubtful = 0 } = way;
-  const known = db.get<{ id: number; depth: number; reason: Reason | null; listed: number; doubtful: number }>(
-    'SELECT id, depth, reason, listed, doubtful FROM addresses WHERE key = ?',
-    address.key,
-  );
+  const known = db.get<{
+    id: number;
+    depth: number;
+    reason: Reason | null;
+    listed: number;
+    doubtful: number;
+    score: number;
+  }>('SELECT id, depth, reason, listed, doubtful, score FROM addresses WHERE key = ?', address.key);
   if (!known) {
     const outcome: Outcome = skip ? 'skipped' : 'pending';
     const id = db.insert(
@@ -41,11 +48,13 @@ function enter(batch: Batch, address: Address & Partial<Discovery>, way: Way, sk
       ...[address.key, address.url, address.host, depth, parentId, anchor, depth * batch.sign],
       ...[outcome, skip?.reason, skip?.detail, listed, doubtful, address.post?.type, address.post?.body],
     );
+    if (address.score) rescore(db, id, address.score);
     if (skip) batch.settled.push({ id, outcome });
     else batch.wokenHosts.add(address.host);
     return id;
   }
 
+  if (address.score !== undefined && address.score > known.score) rescore(db, known.id, address.score);
   if (known.doubtful > doubtful) db.run('UPDATE addresses SET doubtful = 0 WHERE id = ?', known.id);
   const isAdmitted = !skip && BY_THE_LINK.includes(known.reason) && !(doubtful && known.reason === 'trap');
   if (isAdmitted || known.listed > listed) {
@@ -135,10 +144,51 @@ function writeVisit(batch: Batch, { task, redirects, end, found, isBarren }: Vis
   writeLinks(db, id, targetIds);
 }
 
-export function commitVisits(db: Database, visits: Visit[], notes: Note[]): Committed {
+function writeRevision(batch: Batch, { id, content, skip, found }: Revision): void {
+  const { db } = batch;
+  const { encoding, warnings, title, links, packed } = content;
+  db.run(
+    'UPDATE addresses SET outcome = ?, reason = ?, detail = ? WHERE id = ?',
+    skip ? 'skipped' : 'stored',
+    skip?.reason,
+    skip?.detail,
+    id,
+  );
+  db.run(
+    'UPDATE pages SET encoding = ?, warnings = ?, title = ?, links = ?, text = ? WHERE address_id = ?',
+    ...[
+      encoding,
+      warnings.length > 0 ? JSON.stringify(warnings) : null,
+      title,
+      packJson(links),
+      skip ? null : packed?.text,
+      id,
+    ],
+  );
+  const own = placeOf(db, id);
+  for (const discovery of found) {
+    // The same link that was cut as a trap is no new reason to take it.
+    if (db.get(`SELECT 1 FROM addresses WHERE key = ? AND (reason = 'trap' OR doubtful)`, discovery.key)) continue;
+    const way = { depth: own.depth + 1, parentId: id, anchor: discovery.anchor, listed: own.listed };
+    db.run('INSERT OR IGNORE INTO links VALUES (?, ?)', id, enter(batch, discovery, way, discovery.skip));
+  }
+}
+
+export const commitVisits = (db: Database, visits: Visit[], notes: Note[]): Committed =>
+  commitAll(db, visits, writeVisit, notes);
+
+export const commitRevisions = (db: Database, revisions: Revision[], notes: Note[]): Committed =>
+  commitAll(db, revisions, writeRevision, notes);
+
+function commitAll<Item>(
+  db: Database,
+  items: Item[],
+  write: (batch: Batch, item: Item) => void,
+  notes: Note[],
+): Committed {
   return db.transaction(() => {
     const batch: Batch = { db, sign: rankSign(db), wokenHosts: new Set(), settled: [] };
-    for (const visit of visits) writeVisit(batch, visit);
+    for (const item of items) write(batch, item);
     for (const { kind, key, value } of notes)
       db.run('INSERT OR REPLACE INTO notes VALUES (?, ?, ?)', kind, key, JSON.stringify(value));
     // A redirect chain that comes back to an address settles it twice, and the last word counts.

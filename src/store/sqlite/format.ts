@@ -24,6 +24,7 @@ const MIGRATIONS = [
     parent_id INTEGER,
     anchor TEXT,
     rank REAL NOT NULL,
+    score REAL NOT NULL DEFAULT 0,
     attempts INTEGER NOT NULL DEFAULT 0,
     due_at INTEGER NOT NULL DEFAULT 0,
     outcome TEXT NOT NULL,

@@ -28,7 +28,7 @@ export function moveUp(db: Database, firstId: number, firstPlace: Place): string
   const moves: [number, Place][] = [[firstId, firstPlace]];
   for (const [id, place] of moves) {
     const moved = db.get<{ host: string; outcome: string; reason: string | null }>(
-      `UPDATE addresses SET depth = ?1, parent_id = ?2, anchor = ?3, rank = ?1 * ?4 WHERE id = ?5 AND depth > ?1
+      `UPDATE addresses SET depth = ?1, parent_id = ?2, anchor = ?3, rank = ?1 * ?4 - score WHERE id = ?5 AND depth > ?1
        RETURNING host, outcome, reason`,
       place.depth,
       place.parentId,

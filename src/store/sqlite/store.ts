@@ -3,7 +3,7 @@ import { messageOf, NephilaError, wrongCall } from '../../model/errors.ts';
 import type { CrawlState, Store } from '../store.ts';
 import { sqliteArchive } from './archive.ts';
 import { sqliteBacklog } from './backlog.ts';
-import { commitVisits } from './commit.ts';
+import { commitRevisions, commitVisits } from './commit.ts';
 import { Database } from './database.ts';
 import { databaseIn } from './folder.ts';
 import { upgrade } from './format.ts';
@@ -56,11 +56,13 @@ export function openSqliteStore(folder: string, create: boolean): Store {
       if (sign === rankSign(db)) return;
       db.transaction(() => {
         writeValue(db, 'rankSign', sign);
-        db.run('UPDATE addresses SET rank = depth * ?', sign);
+        db.run('UPDATE addresses SET rank = depth * ? - score', sign);
       });
     },
 
     commit: async (visits, notes = []) => commitVisits(db, visits, notes),
+
+    revise: async (revisions, notes = []) => commitRevisions(db, revisions, notes),
 
     async clear() {
       const tables = [
