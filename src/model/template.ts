@@ -77,8 +77,8 @@ function ownLines(lines: Line[], isShared: (line: Line) => boolean, isHeading: (
   const endRun = (isEnd: boolean) => {
     const worded = run.filter(({ letters }) => letters > 0);
     const last = worded.at(-1);
-    // A heading belongs to what follows it.
-    if (!isEnd && last && isHeading(last)) worded.pop();
+    // A heading or a label belongs to what follows it.
+    if (!isEnd && last && (isHeading(last) || /[:：]\**$/.test(last.text))) worded.pop();
     const goes = isStart || isEnd || worded.reduce((total, { letters }) => total + letters, 0) >= LABEL_LETTERS;
     const [from, to] = [worded[0], worded.at(-1)];
     if (goes && from && to) run.splice(run.indexOf(from), run.indexOf(to) - run.indexOf(from) + 1);

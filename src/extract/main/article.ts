@@ -6,7 +6,7 @@ import { best, closest, descend, groupBy, type Region, shapeOf, sum } from './re
 
 const BODY_NAMES = anyWord('(?:article|entry|post|story|news|blog).?(?:body|content|text)');
 /** Parts of a text, which never are the whole of it. */
-const PARTS = tagSet('p pre blockquote ul ol dl dd li table tbody tr h1 h2 h3 h4 h5 h6');
+const PARTS = tagSet('p pre blockquote ul ol dl dd li table tbody tr h1 h2 h3 h4 h5 h6 b strong i em');
 /** Less prose than this is a label or a caption. */
 const PARAGRAPH = 40;
 
