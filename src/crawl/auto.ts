@@ -8,6 +8,7 @@ import type { Stages } from './stages.ts';
 
 /** With less text than this, a page has shown next to nothing. */
 export const EMPTY_TEXT_LENGTH = 200;
+const LARGE_PAGE_LENGTH = 500_000;
 /** How much more text a browser must find to be worth its cost. */
 const WORTHWHILE_TEXT = { share: 1.05, characters: 10 };
 
@@ -69,8 +70,14 @@ async function runAsChosen(choice: Choice, page: ScriptedPage, errand: Errand, s
 /** Gives nothing where the page's scripts are not worth running. */
 export async function runIfWorthIt(page: ScriptedPage, errand: Errand, stages: Stages): Promise<ScriptRun | undefined> {
   const { url, reading, form } = page;
+  const { signature = { scripts: '', markup: '' } } = reading;
   const isShell = reading.textLength < EMPTY_TEXT_LENGTH || url.hash !== '';
-  const choice = await stages.chooser.choose(url, reading.signature ?? '', isShell);
+  const choice = await stages.chooser.choose({
+    url,
+    signature,
+    isShell,
+    isLarge: page.html.length > LARGE_PAGE_LENGTH,
+  });
   const settings = stages.settings.at(url);
   const fieldsNeedThem = Boolean(reading.unmatched?.length) || jsonPathsOf(settings).length > 0;
   const isWanted = choice.renderer !== 'none' || form !== undefined || settings.waitFor !== undefined || fieldsNeedThem;

@@ -1,3 +1,4 @@
+import type { Signature } from '../model/rendering.ts';
 import type { ResourceType } from '../model/resource-type.ts';
 import type { ContentRules } from '../model/source.ts';
 import type { PageText } from '../model/visit.ts';
@@ -31,7 +32,7 @@ export interface Extracted extends PageText {
   /** Where a prompt refresh sends the visitor. */
   refreshTo?: URL;
   /** Names the page's template, if it has scripts that have not run yet. */
-  signature?: string;
+  signature?: Signature;
   anchorParameter?: string;
   /** The key of the address that it names as its own. */
   canonical?: string;

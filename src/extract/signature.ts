@@ -1,5 +1,6 @@
 // What a page's scripts have to work with. Pages that agree in this are taken to come from one template.
 import { createHash } from 'node:crypto';
+import type { Signature } from '../model/rendering.ts';
 import type { Resolve } from './links.ts';
 import { isRunnable } from './scripts.ts';
 import { attribute, type Element, isElement, ownText, type Parent, tagSet, textOf, walk } from './tree.ts';
@@ -40,16 +41,20 @@ function marksOf(element: Element, resolve: Resolve): string[] {
   return marks;
 }
 
-export function signatureOf(document: Parent, resolve: Resolve): string {
-  const marks = new Set<string>();
-  walk(document, (element) => {
-    if (element.attrs.length > 0 || element.tagName === 'script' || element.tagName === 'button')
-      for (const mark of marksOf(element, resolve)) marks.add(mark);
-  });
-  return createHash('sha1')
+const digestOf = (marks: Set<string>) =>
+  createHash('sha1')
     .update([...marks].sort().join('\n'))
     .digest('base64url')
-    .slice(0, 16);
+    .slice(0, 12);
+
+export function signatureOf(document: Parent, resolve: Resolve): Signature {
+  const [scripts, markup] = [new Set<string>(), new Set<string>()];
+  walk(document, (element) => {
+    const { tagName, attrs } = element;
+    if (attrs.length === 0 && tagName !== 'script' && tagName !== 'button') return;
+    for (const mark of marksOf(element, resolve)) (tagName === 'script' ? scripts : markup).add(mark);
+  });
+  return { scripts: digestOf(scripts), markup: digestOf(markup) };
 }
 
 const splitRoute = (hash: string) => hash.replace(/^#!?\/?/, '').split(/\?(.*)/s);

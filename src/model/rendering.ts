@@ -137,3 +137,9 @@ export interface Addition {
   /** In characters. */
   growth: number;
 }
+
+/** Digests of a page's scripts, and of the markup that they have to work with. */
+export interface Signature {
+  scripts: string;
+  markup: string;
+}

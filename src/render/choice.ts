@@ -1,7 +1,9 @@
 // `--render auto`: learns, for each template of each host, the cheapest engine that misses nothing.
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Notebook } from '../model/notebook.ts';
+import { RecentMap } from '../model/recent.ts';
 import type { RendererName } from '../model/record.ts';
-import type { Addition } from '../model/rendering.ts';
+import type { Addition, Signature } from '../model/rendering.ts';
 
 /** Scripts are skipped once this many pages in a row have gained nothing new from them. */
 const QUIET_PROBES = 3;
@@ -33,6 +35,15 @@ export interface Gain extends Addition {
   hadData: boolean;
   /** It took a visitor's action to show some of it. */
   byAction: boolean;
+}
+
+export interface Candidate {
+  url: URL;
+  signature: Signature;
+  /** It has next to no text of its own, so its scripts always run. */
+  isShell: boolean;
+  /** It would cost as much to probe as dozens of others. */
+  isLarge: boolean;
 }
 
 export interface Choice {
@@ -73,6 +84,9 @@ export class Chooser {
   /** The probe that each template's other pages are waiting for. */
   readonly #probes = new Map<string, Promise<void>>();
 
+  /** The first template that was met with each set of scripts. */
+  readonly #firsts = new RecentMap<string, { key: string; template: Template }>(1000);
+
   constructor(notebook: Notebook) {
     this.#notebook = notebook;
   }
@@ -89,9 +103,17 @@ export class Chooser {
     return release;
   }
 
-  /** A shell is a page with next to no text of its own, whose scripts always run. */
-  async choose(url: URL, signature: string, isShell: boolean): Promise<Choice> {
-    const key = `${url.host} ${signature}${isShell ? ' shell' : ''}`;
+  /** A large page goes with the first template that has its scripts, if they have proved idle there. */
+  async #keyFor({ url, signature, isShell, isLarge }: Candidate): Promise<string> {
+    const scripts = `${url.host} ${signature.scripts}`;
+    const first = isLarge && !isShell ? this.#firsts.get(scripts) : undefined;
+    while (first && this.#probes.has(first.key)) await nextTurn(await this.#probes.get(first.key));
+    return first?.template.renderer === 'none' ? first.key : `${scripts} ${signature.markup}${isShell ? ' shell' : ''}`;
+  }
+
+  async choose(candidate: Candidate): Promise<Choice> {
+    const { url, signature, isShell, isLarge } = candidate;
+    const key = await this.#keyFor(candidate);
     const blank: Template = {
       example: url.href,
       why: 'still being tried',
@@ -106,11 +128,13 @@ export class Chooser {
       key,
       isShell ? { ...blank, renderer: 'light', why: 'its pages are empty without scripts' } : blank,
     );
+    const scripts = `${url.host} ${signature.scripts}`;
+    if (!isShell && !this.#firsts.get(scripts)) this.#firsts.set(scripts, { key, template });
     const mustWait = () => template.renderer === undefined && template.failures < MAX_FAILED_PROBES;
     const release = await this.#turn(key, mustWait);
 
     const page = ++template.pages;
-    const isSample = template.renderer === 'none' && (page === FIRST_SAMPLE || page % SAMPLE_EVERY === 0);
+    const isSample = template.renderer === 'none' && !isLarge && (page === FIRST_SAMPLE || page % SAMPLE_EVERY === 0);
     const isProbe = template.renderer === undefined || isSample;
     return {
       renderer: isProbe ? 'light' : (template.renderer ?? 'light'),

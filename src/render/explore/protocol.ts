@@ -28,6 +28,7 @@ export interface View {
   hasRouter: boolean;
   /** Its texts and link targets. Absent when nothing has changed since the last view, or there is nothing to do. */
   content?: string[];
+  /** Absent when they are as they were. */
   actions?: Action[];
   /** The forms that it has tried to send since the last view. */
   sent: Submission[];

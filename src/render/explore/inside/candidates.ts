@@ -1,5 +1,6 @@
 // Which elements a visitor might act on.
 import type { Action } from '../protocol.ts';
+import { HIDING_STYLE } from './content.ts';
 import { listensFor, parentOf } from './platform.ts';
 
 export const PRESS = /^(?:click|mousedown|mouseup|pointerdown|pointerup)$/;
@@ -58,7 +59,7 @@ export function createJudge(): (element: Element) => Candidate | undefined {
   return (element) => {
     const { localName } = element;
     const parent = parentOf(element);
-    const isHidden = element.hasAttribute('hidden') || /display:\s*none/.test(element.getAttribute('style') ?? '');
+    const isHidden = element.hasAttribute('hidden') || HIDING_STYLE.test(element.getAttribute('style') ?? '');
     if (isHidden || outOfReach.has(parent) || (localName === 'a' && leadsAway(element)))
       return void outOfReach.add(element);
     const listens = listensFor(element, PRESS);

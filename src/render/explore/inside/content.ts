@@ -3,24 +3,41 @@ import { platform } from './platform.ts';
 
 const UNSHOWN = /^(?:script|style|template|noscript|head)$/;
 const WATCHED = {
-  subtree: true,
-  childList: true,
-  characterData: true,
+  ...{ subtree: true, childList: true, characterData: true, attributeOldValue: true },
   attributeFilter: ['hidden', 'href', 'src', 'style', 'disabled', 'aria-expanded'],
 };
 
-let changed = true;
+export const HIDING_STYLE = /display:\s*none/;
+
+/** What may be out of date. Looking again costs a walk over the whole page. */
+let stale = { actions: true, content: true };
 /** Counts changes to the tree and its text, but not to attributes. */
 export let rewrites = 0;
 
-const observer = new MutationObserver((records) => {
-  changed = true;
-  if (records.some(({ type }) => type !== 'attributes')) rewrites++;
-});
+const isElement = (node: Node) => node.nodeType === 1;
 
-export function takeChanged(): boolean {
-  const was = changed;
-  changed = false;
+function note({ type, target, attributeName, oldValue, addedNodes, removedNodes }: MutationRecord): void {
+  if (type !== 'attributes') {
+    rewrites++;
+    stale.content = true;
+    stale.actions ||= [...addedNodes, ...removedNodes].some(isElement);
+  } else if (attributeName === 'style') {
+    const element = target as Element;
+    const mayHoldActions =
+      element.localName !== 'span' || element.firstElementChild !== null || platform.listenedTypes(element).length > 0;
+    stale.actions ||=
+      mayHoldActions && HIDING_STYLE.test(oldValue ?? '') !== HIDING_STYLE.test(element.getAttribute('style') ?? '');
+  } else {
+    stale.actions = true;
+    stale.content ||= attributeName !== 'disabled' && attributeName !== 'aria-expanded';
+  }
+}
+
+const observer = new MutationObserver((records) => records.forEach(note));
+
+export function takeStale(): typeof stale {
+  const was = stale;
+  stale = { actions: false, content: false };
   return was;
 }
 

@@ -1,15 +1,16 @@
 // The explorer's hands and eyes in a page, the same in both engines. Nothing here is a guard: a page can undo all of it.
 import type { Order, View } from '../protocol.ts';
 import { listActions, perform } from './actions.ts';
-import { contentOf, takeChanged } from './content.ts';
+import { contentOf, takeStale } from './content.ts';
 import { holdForms, offeredValues, sendForm, takeSent } from './forms.ts';
 import { listensFor, type Platform, setPlatform } from './platform.ts';
 
 let hasActed = false;
 
 function look(whole: boolean): View {
-  const actions = takeChanged() ? listActions() : undefined;
-  const content = actions && (whole || actions.length > 0) ? contentOf() : undefined;
+  const stale = takeStale();
+  const actions = stale.actions ? listActions() : undefined;
+  const content = stale.content && (whole || actions?.length) ? contentOf() : undefined;
   return {
     url: location.href,
     hasRouter: listensFor(window, /^(?:popstate|hashchange)$/),
