@@ -5,7 +5,7 @@ import { clutterByMarkup } from './clutter.ts';
 import type { Headline } from './headline.ts';
 import { findTeasers, indexAround, SHORT_TEXT } from './listing.ts';
 import { anyWord } from './names.ts';
-import { anyWithin, closest, holds, type Region } from './regions.ts';
+import { closest, counter, holds, type Region } from './regions.ts';
 import { findPosts, looksLikeForum } from './thread.ts';
 
 export type PageKind = 'article' | 'thread' | 'listing' | 'manual';
@@ -84,7 +84,7 @@ export function choose(
   const article = articleOf(regions, headline, area);
   const heading = headline?.region;
   const isForum = looksLikeForum(`${title} ${url} ${generator}`, [article, heading]);
-  const teasers = article && findTeasers(article);
+  const teasers = article && findTeasers(regions, article);
   const posts = teasers && !isForum ? [] : findPosts(regions, { article, headline: heading, isForum });
   if (teasers && posts.length < 2) return whole('listing', teasers);
 
@@ -97,8 +97,7 @@ export function choose(
   if (index || !article) return whole('listing', index);
   const technical = technicalText(regions, article, heading);
   if (!technical) return { kind: 'article', roots: [article], unwanted: [...clutter, ...linkBoxes(article)] };
-  const unwanted = clutter.filter(
-    (region) => region.clutter !== 'aside' || !(isCode(region) || anyWithin(region, isCode)),
-  );
+  const codeIn = counter(regions, isCode);
+  const unwanted = clutter.filter((region) => region.clutter !== 'aside' || codeIn(region) === 0);
   return { kind: 'article', roots: [technical], unwanted };
 }

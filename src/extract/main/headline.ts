@@ -3,6 +3,8 @@ import { plainText } from '../text.ts';
 import { best, closest, type Region } from './regions.ts';
 
 const MAX_HEADINGS = 200;
+/** A heading with more in it was never closed. */
+const MAX_HEADING_ELEMENTS = 30;
 
 const letters = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
 
@@ -27,7 +29,7 @@ export interface Headline {
 export function findHeadline(regions: Region[], title: string, isUnshown: Unshown): Headline | undefined {
   const wanted = letters(title);
   const headings = regions
-    .filter(isCandidate)
+    .filter((region) => region.last - region.first < MAX_HEADING_ELEMENTS && isCandidate(region))
     .slice(0, MAX_HEADINGS)
     .map((region) => {
       const words = letters(plainText(region.element, isUnshown));

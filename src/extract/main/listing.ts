@@ -1,7 +1,7 @@
 // Index pages, whose content is the links that an article would be rid of.
 import { attribute, ownText } from '../tree.ts';
 import { isWriter } from './posts.ts';
-import { anyWithin, closest, descend, groupBy, holds, type Region, shapeOf, sum } from './regions.ts';
+import { closest, counter, descend, groupBy, holds, type Region, shapeOf, sum } from './regions.ts';
 
 const MIN_ENTRIES = 3;
 /** A paragraph or two of prose. */
@@ -13,24 +13,29 @@ const DATE = /\d{4}[-/.年]\d\d?[-/.月]\d|[a-z]{3}\.? (\d\d?, )?20\d\d/i;
 const leadsAway = ({ element, size }: Region) =>
   element.tagName === 'a' && size > 0 && !(attribute(element, 'href') ?? '#').includes('#');
 
-const isLinkedHeading = (region: Region) =>
-  (/^h[1-6]$/.test(region.element.tagName) || / (title|headline) /.test(region.names)) &&
-  region.linked > 0.6 * region.size &&
-  !isWriter(region) &&
-  !anyWithin(region, isWriter) &&
-  (anyWithin(region, leadsAway) || closest(region, leadsAway) !== undefined);
+const isHeading = ({ element, names }: Region) => /^h[1-6]$/.test(element.tagName) || / (title|headline) /.test(names);
 
-/** Children of one shape, each under a heading that links to another page. */
-function entriesOf(region: Region): Region[] {
-  if (region.children.length < MIN_ENTRIES) return [];
-  const titled = region.children.filter((child) => child.clutter !== 'chrome' && anyWithin(child, isLinkedHeading));
-  return groupBy(titled, shapeOf)
-    .filter((alike) => alike.length >= MIN_ENTRIES)
-    .flat();
+/** Gives a function that finds a region's children of one shape, each under a heading that links to another page. */
+function entryFinder(regions: Region[]): (region: Region) => Region[] {
+  const [linksIn, writersIn] = [counter(regions, leadsAway), counter(regions, isWriter)];
+  const isLinked = (heading: Region) =>
+    heading.linked > 0.6 * heading.size &&
+    writersIn(heading) === 0 &&
+    (linksIn(heading) > 0 || closest(heading, leadsAway) !== undefined);
+  const headingsIn = counter(regions, (region) => region.linked > 0 && isHeading(region) && isLinked(region));
+  return ({ children }) => {
+    const titled = children.filter(
+      (child) => child.clutter !== 'chrome' && child.children.some((inner) => headingsIn(inner) > 0),
+    );
+    return groupBy(titled, shapeOf)
+      .filter((alike) => alike.length >= MIN_ENTRIES)
+      .flat();
+  };
 }
 
 /** The list of teasers of which the supposed article is one, or is made up. */
-export function findTeasers(article: Region): Region | undefined {
+export function findTeasers(regions: Region[], article: Region): Region | undefined {
+  const entriesOf = entryFinder(regions);
   const around = closest(article.parent, (outer) => {
     const entries = entriesOf(outer);
     return entries.some((entry) => holds(entry, article)) && article.prose < 0.6 * sum(entries, (entry) => entry.whole);

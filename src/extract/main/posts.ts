@@ -3,7 +3,7 @@ import { isBlock } from '../display.ts';
 import { attribute } from '../tree.ts';
 import { DOUBT, isPart } from './article.ts';
 import { anyWord } from './names.ts';
-import { closest, groupBy, holds, outermost, type Region, shapeOf, sum } from './regions.ts';
+import { closest, counter, groupBy, holds, outermost, type Region, shapeOf, sum } from './regions.ts';
 
 const WRITER_NAMES = anyWord('author[a-z]* authi user[a-z]* avatar[a-z]* poster member profile postprofile nick[a-z]*');
 const WRITER_ADDRESS = /\b(users?|members?|memberlist|profiles?|people|u|space)\b/i;
@@ -15,13 +15,6 @@ export const isWriter = ({ names, element }: Region): boolean =>
   WRITER_NAMES.test(names) || (element.tagName === 'a' && WRITER_ADDRESS.test(attribute(element, 'href') ?? ''));
 
 export const isNamedPost = ({ names }: Region): boolean => POST_NAMES.test(names);
-
-/** Gives a function that counts the writers named in a region. */
-function writerCounter(regions: Region[]): (region: Region) => number {
-  const before = [0];
-  for (const region of regions) before.push((before.at(-1) ?? 0) + Number(isWriter(region)));
-  return ({ first, last }) => (before[last + 1] ?? 0) - (before[first] ?? 0);
-}
 
 const couldBePost = (region: Region) =>
   region.size > 0 &&
@@ -44,7 +37,7 @@ export const runScore = (run: Region[]): number =>
 
 /** Runs of texts of one shape, most of them with a writer's name outside the text but nearer than the next text. */
 export function signedRuns(regions: Region[]): Region[][] {
-  const writersIn = writerCounter(regions);
+  const writersIn = counter(regions, isWriter);
   const isSigned = (text: Region, at: number, run: Region[]) => {
     const neighbours = [run[at - 1], run[at + 1]];
     const post = closest(text, ({ parent }) => !parent || neighbours.some((other) => other && holds(parent, other)));

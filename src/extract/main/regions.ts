@@ -40,8 +40,16 @@ export function descend(region: Region, visit: (inner: Region) => unknown): void
   for (const child of region.children) if (visit(child) !== false) descend(child, visit);
 }
 
-export const anyWithin = (region: Region, test: (inner: Region) => boolean): boolean =>
-  region.children.some((child) => test(child) || anyWithin(child, test));
+/** Gives a function that counts, at once, the regions that pass the test among a region and those in it. */
+export function counter(regions: Region[], test: (region: Region) => boolean): (region: Region) => number {
+  const before = new Uint32Array(regions.length + 1);
+  let count = 0;
+  for (const region of regions) {
+    if (test(region)) count++;
+    before[region.first + 1] = count;
+  }
+  return ({ first, last }) => (before[last + 1] ?? 0) - (before[first] ?? 0);
+}
 
 /** Regions that one template wrote have the same shape. Later classes tend to tell of a state, such as `odd`. */
 export const shapeOf = ({ element }: Region): string =>

@@ -2,7 +2,7 @@
 import { findArticle, worth } from './article.ts';
 import { anyWord } from './names.ts';
 import { isNamedPost, runScore, signedRuns } from './posts.ts';
-import { anyWithin, best, closest, holds, outermost, type Region, sum } from './regions.ts';
+import { best, closest, counter, holds, outermost, type Region, sum } from './regions.ts';
 
 const FORUM_NAMES = anyWord('forums? topic thread question answers? discussion bbp bbs qa');
 const FORUM_WORDS =
@@ -20,9 +20,15 @@ export const looksLikeForum = (about: string, landmarks: (Region | undefined)[])
   FORUM_WORDS.test(about) || landmarks.some((inner) => closest(inner, ({ names }) => FORUM_NAMES.test(names)));
 
 const isRemark = (region: Region) => region.remarks > 0 && region.asides === 0;
-const isInnermostPost = (region: Region) =>
-  isNamedPost(region) && region.size > 0 && region.asides === 0 && !anyWithin(region, isNamedPost);
 const inOrder = (regions: Region[]) => outermost(regions.toSorted((a, b) => a.first - b.first));
+
+/** The innermost regions that are named as a post's text. */
+function namedPosts(regions: Region[]): Region[] {
+  const namedIn = counter(regions, isNamedPost);
+  return regions.filter(
+    (region) => region.size > 0 && region.asides === 0 && namedIn(region) === 1 && isNamedPost(region),
+  );
+}
 
 /** Tests whether a region neither holds nor lies in any of the posts. */
 function apartFrom(posts: Region[]): (region: Region) => boolean {
@@ -63,7 +69,7 @@ export function findPosts(regions: Region[], clues: ThreadClues): Region[] {
     !article ||
     sum(posts, shared) > 0.5 * article.prose ||
     (last && last.last < article.first && runScore(posts) > worth(article));
-  const named = isForum ? regions.filter(isInnermostPost) : [];
+  const named = isForum ? namedPosts(regions) : [];
   const isThread =
     (areTheText || (isForum && runScore(posts) > 0.1 * worth(article))) && runScore(posts) > 0.5 * runScore(named);
   if (!first || !last || !isThread) return isForum ? fewPosts(regions, named, clues) : [];

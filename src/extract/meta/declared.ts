@@ -40,7 +40,7 @@ export function declaredIn(document: Parent): Declared {
     else if (tagName === 'link' && hasRel(element, 'canonical')) found.canonical ??= attribute(element, 'href');
     else if (tagName === 'script' && scriptType(element).startsWith('application/ld+json')) {
       jsonLength += ownText(element).length;
-      if (jsonLength <= MAX_JSON_LD_LENGTH) found.jsonLd = found.jsonLd.concat(...jsonInScript(element));
+      if (jsonLength <= MAX_JSON_LD_LENGTH) for (const block of jsonInScript(element).flat()) found.jsonLd.push(block);
     } else if (property?.startsWith('date')) {
       note(property, attribute(element, 'datetime') ?? attribute(element, 'content') ?? ownText(element));
     } else if (tagName === 'time') found.time ??= element;
