@@ -15,6 +15,8 @@ interface Group {
   sink?: { text: string };
   field?: { text: string };
   isUnread?: boolean;
+  /** Its next group is the same text as the one after, for programs that know no Unicode. */
+  skipsNext?: boolean;
   inFontTable?: boolean;
   /** How many characters follow each `\u` for programs that do not know it. */
   fallbacks: number;
@@ -52,7 +54,15 @@ class RtfReader {
       if (!group.isUnread) this.#enter(token.name) || this.#obey(token.name, token.value);
     } else if (token.kind === 'open') {
       this.#outer.push(group);
-      this.#group = { ...group, run: { ...group.run }, paragraph: { ...group.paragraph }, onEnd: undefined };
+      this.#group = {
+        ...group,
+        run: { ...group.run },
+        paragraph: { ...group.paragraph },
+        onEnd: undefined,
+        skipsNext: false,
+      };
+      this.#group.isUnread ||= group.skipsNext;
+      group.skipsNext = false;
     } else {
       group.onEnd?.();
       this.#group = this.#outer.pop() ?? group;
@@ -82,6 +92,7 @@ class RtfReader {
     if (UNREAD.has(name)) group.isUnread = true;
     else if (name === 'fonttbl' || name === 'info')
       Object.assign(group, { sink: { text: '' }, inFontTable: name !== 'info' });
+    else if (name === 'upr') group.skipsNext = true;
     else if (name === 'field') group.field = { text: '' };
     else if (name === 'fldinst') group.sink = group.field ?? { text: '' };
     else if (name === 'fldrslt' && !group.sink) group.onEnd = group.flow.startField(group.field?.text ?? '');
@@ -89,7 +100,6 @@ class RtfReader {
       Object.assign(group, { flow: new Flow(), paragraph: { ...PLAIN_PARAGRAPH } });
       this.flows.push(group.flow);
     } else if (PROPERTIES.has(name) && group.sink) {
-      // Of a property that is given twice, the second is in Unicode.
       group.sink = { text: '' };
       this.properties.set(name, group.sink);
     } else return false;
