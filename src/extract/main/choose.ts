@@ -35,14 +35,11 @@ export const isMain = ({ element }: Region): boolean =>
 
 /** Outside articles a name alone does not condemn prose: a manual has sections on menus and cookies. */
 function isChrome(region: Region): boolean {
-  const { element, clutter, names, prose, size, parent } = region;
-  if (element.tagName === 'header') return !parent?.parent && prose < 0.5 * size && region.linked > 0;
+  const { element, clutter, names, prose, size, linked, whole, parent } = region;
+  if (element.tagName === 'header') return !parent?.parent && prose < 0.5 * size && linked > 0;
   if (clutter !== 'chrome') return false;
-  return (
-    clutterByMarkup(element) === 'chrome' ||
-    (prose <= 0.5 * size && (region.linked > 0 || region.whole > size)) ||
-    (size < 500 && names.includes(' footer '))
-  );
+  const leadsElsewhere = linked === size || (prose <= 0.5 * size && (linked > 0 || whole > size));
+  return clutterByMarkup(element) === 'chrome' || leadsElsewhere || (size < SHORT_TEXT && names.includes(' footer '));
 }
 
 const within = (regions: Region[], outer: Region) => regions.slice(outer.first, outer.last + 1);
@@ -56,7 +53,8 @@ function articleOf(regions: Region[], headline: Headline | undefined, area: Regi
     story && story.prose > 2 * SHORTEST_ARTICLE ? story : area.size > 2 * SHORTEST_ARTICLE ? area : undefined;
   const found = findArticle(scope ? within(regions, scope) : regions, headline?.region);
   // The small print under an index is the only prose that it has.
-  const isSmallPrint = found && found.asides > 0 && found.prose < SHORT_TEXT && found.prose < area.size;
+  const isSmallPrint =
+    found && found.asides > 0 && found.prose < SHORT_TEXT && (isMain(area) || found.prose < area.size);
   if (found && found.prose >= SHORTEST_ARTICLE && !isSmallPrint) return found;
   return headline?.isTitle ? findDeclaredBody(regions, headline.region) : undefined;
 }

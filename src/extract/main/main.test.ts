@@ -68,6 +68,7 @@ test('a list of teasers keeps every entry', () => {
 });
 
 test.each([
+  ['footer', `<main>Section number 11</main><div class="footer">${paragraphs('licence', 'trademark')}</div>`],
   ['small print', `<ul>${menu}</ul><div class="footer">${paragraphs('licence', 'trademark')}</div>`],
   [
     'introduction',
@@ -77,9 +78,11 @@ test.each([
 
 test('a manual keeps sections with unlucky names, link lists, notes and tables', () => {
   const { text } = extract(`<meta name="generator" content="Docutils 0.19"><div class="sidebar">${menu}</div>
-    <h1>Cookies<a class="headerlink" href="#top">¶</a></h1><ul><li><a href="/jar">Jars</a></ul>
+    <h1>Cookies: what they are, how long they last, and who may read them<a class="headerlink" href="#top">¶</a></h1><ul><li><a href="/jar">Jars</a></ul>
     <div id="cookie-objects">${paragraphs('cookie')}</div><aside>Note</aside><table><tr><td>a<td>b</table>`);
-  expect(text).toBe(`Cookies\nJars\n${sentence('cookie')}\nNote\na b`);
+  expect(text).toBe(
+    `Cookies: what they are, how long they last, and who may read them\nJars\n${sentence('cookie')}\nNote\na b`,
+  );
 });
 
 test('--main and --remove overrule the choice, and a --main that finds nothing leaves it', () => {
