@@ -1,6 +1,7 @@
 // Commands load their modules only when they run, which keeps `--help` quick.
 import { Command, Option } from 'commander';
 import { DEFAULT_MAX_PAGES } from '../compare/haul.ts';
+import { FORMATS } from '../export/request.ts';
 import { OPTIONS } from '../model/options/schema.ts';
 import { VERSION } from '../model/package.ts';
 import { addOptionFlags, DEFAULT_STORE } from './flags.ts';
@@ -66,9 +67,17 @@ export function createProgram(): Command {
     .command('export')
     .description("Write a store's pages.")
     .addOption(storeOption())
-    .addOption(new Option('--format <FORMAT>', 'the file format').choices(['jsonl']).default('jsonl', 'jsonl'))
-    .option('--out <PATH>', 'a file instead of standard output; a .gz name compresses')
+    .addOption(
+      new Option('--format <FORMAT>', 'what to write (default: what the name of --out says, or jsonl)').choices(
+        FORMATS,
+      ),
+    )
+    .option(
+      '--out <PATH>',
+      'a file instead of standard output (a .gz name compresses); a folder for markdown and files',
+    )
     .option('--all', 'every address, not only stored pages')
+    .option('--rows', 'a line for each row that a crawl with --rows read (jsonl and csv)')
     .option('--json', 'with --out, print a summary as JSON')
     .action(async (flags) => (await import('./commands/export.ts')).exportCommand(flags));
 

@@ -1,6 +1,7 @@
 import type { PageRecord } from '../model/record.ts';
 import { parseStart } from '../model/start.ts';
 import { connectStore } from '../store/open.ts';
+import type { Archive } from '../store/store.ts';
 import { type Status, statusOf } from './status.ts';
 
 const BATCH = 32;
@@ -15,21 +16,23 @@ export interface CrawlStore {
   close(): Promise<void>;
 }
 
+export async function* recordsIn(archive: Archive, all: boolean): AsyncGenerator<PageRecord, void> {
+  const batchAfter = all ? archive.allAfter : archive.storedAfter;
+  for (let cursor = 0, more = true; more; ) {
+    const batch = await batchAfter(cursor, BATCH);
+    more = batch.length === BATCH;
+    for (const entry of batch) {
+      cursor = entry.cursor;
+      yield entry.record;
+    }
+  }
+}
+
 export async function openStore(location: string): Promise<CrawlStore> {
   const store = await connectStore(location);
   const { archive } = store;
   return {
-    async *pages({ all = false } = {}) {
-      const batchAfter = all ? archive.allAfter : archive.storedAfter;
-      for (let cursor = 0, more = true; more; ) {
-        const batch = await batchAfter(cursor, BATCH);
-        more = batch.length === BATCH;
-        for (const entry of batch) {
-          cursor = entry.cursor;
-          yield entry.record;
-        }
-      }
-    },
+    pages: ({ all = false } = {}) => recordsIn(archive, all),
     async page(url) {
       const { key, schemeGuessed } = parseStart(url);
       const record = await archive.recordByKey(key);

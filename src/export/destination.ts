@@ -1,31 +1,69 @@
-import { createWriteStream, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { once } from 'node:events';
+import { createWriteStream, mkdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { messageOf, NephilaError, wrongCall } from '../model/errors.ts';
+import type { Chunks } from './job.ts';
+import { isGzipName } from './request.ts';
 
-async function stream(chunks: AsyncIterable<string>, path: string, compress: boolean): Promise<void> {
-  const file = createWriteStream(path);
-  await (compress ? pipeline(chunks, createGzip(), file) : pipeline(chunks, file));
+export interface OutputFile {
+  path: string;
+  chunks: Chunks;
+  /** The chunks are as the file's name promises, so a `.gz` name does not compress them again. */
+  isPacked?: boolean;
 }
 
-/** Writes a file whole or not at all, so that a failed export leaves the last good one. A `.gz` name compresses. */
-export async function writeExport(chunks: AsyncIterable<string>, path: string): Promise<void> {
-  const draft = `${path}.${process.pid}.part`;
-  const compress = /\.gz$/i.test(path);
-  let drafted = false;
+/** An error of the system, such as a full disk, as one line. Any other passes as it is. */
+export const writeFailure = (path: string, error: unknown): unknown =>
+  error instanceof Error && 'syscall' in error
+    ? new NephilaError(
+        'write-failed',
+        `cannot write ${path}: ${messageOf(error).replace(/^E\w+: |, \w+( '.*)?$/g, '')}`,
+      )
+    : error;
+
+/** Writes files whole or not at all, so that a failed export leaves the last good one. A `.gz` name compresses. */
+export async function writeFiles(files: Iterable<OutputFile>, signal?: AbortSignal): Promise<void> {
+  const drafts: { draft: string; target: string }[] = [];
+  const discard = () => {
+    for (const { draft } of drafts) rmSync(draft, { force: true });
+  };
+  let current = '';
+  process.on('exit', discard);
   try {
-    const existing = statSync(path, { throwIfNoEntry: false });
-    if (existing?.isDirectory()) throw wrongCall(`cannot write ${path}: it is a folder`);
-    if (existing && !existing.isFile()) return await stream(chunks, path, compress);
-    mkdirSync(dirname(path), { recursive: true });
-    drafted = true;
-    await stream(chunks, draft, compress);
-    renameSync(draft, path);
+    for (const { path, chunks, isPacked } of files) {
+      current = path;
+      const existing = statSync(path, { throwIfNoEntry: false });
+      if (existing?.isDirectory()) throw wrongCall(`cannot write ${path}: it is a folder`);
+      // A pipe or a device is written to as it is, and a symbolic link is followed.
+      const isStream = existing !== undefined && !existing.isFile();
+      const target = existing?.isFile() ? realpathSync(path) : path;
+      const draft = join(dirname(target), `.nephila-${process.pid}-${drafts.length}.part`);
+      if (!existing) mkdirSync(dirname(path), { recursive: true });
+      const file = createWriteStream(isStream ? path : draft, { mode: existing?.mode, flush: !isStream });
+      await once(file, 'open');
+      if (!isStream) drafts.push({ draft, target });
+      const isToPack = isGzipName(path) && !isPacked;
+      await (isToPack ? pipeline(chunks, createGzip(), file, { signal }) : pipeline(chunks, file, { signal }));
+    }
+    for (const { draft, target } of drafts) renameSync(draft, target);
   } catch (error) {
-    if (drafted) rmSync(draft, { force: true });
-    throw error instanceof NephilaError
-      ? error
-      : new NephilaError('write-failed', `cannot write ${path}: ${messageOf(error)}`);
+    discard();
+    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw writeFailure(current, error);
+  } finally {
+    process.off('exit', discard);
   }
+}
+
+export const writeExport = (chunks: Chunks, path: string): Promise<void> => writeFiles([{ path, chunks }]);
+
+/** To the file `out`, or without one to standard output. */
+export async function deliver(
+  chunks: Chunks,
+  { out, signal }: { out?: string; signal: AbortSignal },
+  isPacked = false,
+): Promise<void> {
+  if (out !== undefined) return writeFiles([{ path: out, chunks, isPacked }], signal);
+  for await (const chunk of chunks) if (!process.stdout.write(chunk)) await once(process.stdout, 'drain', { signal });
 }

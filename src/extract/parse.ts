@@ -18,8 +18,12 @@ class ShallowParser extends Parser<DefaultTreeAdapterMap> {
 }
 
 /** `scripted` says whether the page's scripts ran, and so whether `<noscript>` is shown. */
+export const parseMarkup = (source: string, scripted: boolean): Parent =>
+  ShallowParser.parse<DefaultTreeAdapterMap>(source, { scriptingEnabled: scripted });
+
+/** The tree that a visitor sees. */
 export function parsePage(source: string, { scripted }: { scripted: boolean }): Parent {
-  const document = ShallowParser.parse<DefaultTreeAdapterMap>(source, { scriptingEnabled: scripted });
+  const document = parseMarkup(source, scripted);
   if (/shadowrootmode/i.test(source)) flattenShadowTrees(document);
   return document;
 }

@@ -1,35 +1,44 @@
-import { once } from 'node:events';
-import { openStore } from '../../crawl/open-store.ts';
-import { writeExport } from '../../export/destination.ts';
-import { jsonLine, jsonLines } from '../../export/jsonl.ts';
+import { exportStore } from '../../crawl/export.ts';
+import type { Remark } from '../../export/job.ts';
+import { jsonLine } from '../../export/jsonl.ts';
+import { type ExportRequest, type Format, readRequest } from '../../export/request.ts';
+import { interruptible } from '../interrupt.ts';
 import { counted, note } from '../terminal.ts';
 
-interface Flags {
-  store: string;
-  out?: string;
-  all?: boolean;
-  json?: boolean;
-}
+const UNITS: Record<Format, [one: string, many?: string]> = {
+  jsonl: ['record'],
+  csv: ['record'],
+  markdown: ['file'],
+  files: ['file'],
+  warc: ['address', 'addresses'],
+  graph: ['node'],
+  sitemap: ['address', 'addresses'],
+  sites: ['site'],
+};
 
-export async function exportCommand({ store: location, out, all, json }: Flags): Promise<void> {
-  const store = await openStore(location);
-  let records = 0;
-  async function* counting() {
-    for await (const record of store.pages({ all })) {
-      records++;
-      yield record;
-    }
-  }
-  try {
-    const chunks = jsonLines(counting());
-    if (out === undefined || out === '-') {
-      for await (const chunk of chunks) if (!process.stdout.write(chunk)) await once(process.stdout, 'drain');
-      return;
-    }
-    await writeExport(chunks, out);
-    if (json) process.stdout.write(jsonLine({ out, records }));
-    else note(`Wrote ${counted(records, 'record')} to ${out}.`);
-  } finally {
-    await store.close();
-  }
+const REMARKS: Record<Remark, (count: number) => string> = {
+  restricted: (count) => `The export holds ${counted(count, 'record')} fetched with a login; share it with care.`,
+  'restricted-left-out': (count) => `Left out ${counted(count, 'page')} fetched with a login.`,
+  'cells-cut': (count) => `Cut ${counted(count, 'cell')} to the 32,767 characters that Excel takes; jsonl has all.`,
+  'columns-left-out': () => 'Only the first 1,000 fields have a column; jsonl has all.',
+  'too-many-lines': (count) => `Excel will not show the last ${counted(count, 'line')}.`,
+  'routes-left-out': (count) => `Left out ${counted(count, 'hash route')}, which a sitemap cannot name.`,
+  'long-left-out': (count) => `Left out ${counted(count, 'address', 'addresses')} of 2,048 characters or more.`,
+  'several-sites': (count) =>
+    `It has ${counted(count, 'address', 'addresses')} on other sites than the first, whose robots.txt must name it too.`,
+  'sitemap-parts': (count) =>
+    `That is an index of ${counted(count, 'file')} beside it; put them all at the site's root.`,
+  defused: (count) => `Saved ${counted(count, 'SVG or XML file')} with scripts as .txt.`,
+};
+
+export async function exportCommand({ store, ...flags }: Partial<ExportRequest> & { store: string }): Promise<void> {
+  const request = readRequest(flags);
+  const { format, out, rows } = request;
+  const result = await interruptible((signal) => exportStore(store, request, signal));
+  if (!result) return note('Stopped before the export was complete.');
+  const { records, remarks } = result;
+  if (out !== undefined && flags.json) process.stdout.write(jsonLine({ out, format, records, remarks }));
+  else if (out !== undefined)
+    note(`Wrote ${rows ? counted(records, 'row') : counted(records, ...UNITS[format])} to ${out}.`);
+  for (const [name, count] of Object.entries(remarks)) note(REMARKS[name as Remark](count));
 }

@@ -17,7 +17,7 @@ export class Database {
 
   /** `patience` is how many milliseconds a write waits for another process's. */
   constructor(path: string, patience: number) {
-    this.#path = path;
+    this.#path = path || 'a temporary file';
     this.#connection = this.#guarded(() => new DatabaseSync(path, { timeout: patience }));
   }
 

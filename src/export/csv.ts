@@ -1,0 +1,42 @@
+// CSV as spreadsheets want it: RFC 4180 with a byte order mark, without which Excel does not take it for UTF-8.
+import type { Job } from './job.ts';
+
+/** Excel's limits. */
+const MAX_CELL_LENGTH = 32_767;
+const MAX_LINES = 1_048_576;
+
+/** Excel for Chinese and Japanese also takes the full-width signs. */
+const FORMULA = /^\s*[=+\-@＝＋－＠]/;
+const NUMBER = /^-\d+(\.\d+)?$/;
+const CONTROL = /[^\P{Cc}\t\n]/gu;
+
+const isPlain = (value: unknown) => typeof value !== 'object' || value === null;
+
+function textOf(value: unknown): string {
+  if (isPlain(value)) return String(value ?? '');
+  return Array.isArray(value) && value.every(isPlain) ? value.join('\n') : JSON.stringify(value);
+}
+
+function cell(value: unknown, remark: Job['remark']): string {
+  let text = textOf(value).replace(/\r\n?/g, '\n').replace(CONTROL, '');
+  if (FORMULA.test(text) && !NUMBER.test(text)) text = `'${text}`;
+  if (text.length > MAX_CELL_LENGTH) {
+    text = `${text.slice(0, MAX_CELL_LENGTH - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+    remark('cells-cut');
+  }
+  return /[",;\t\n]|^ | $/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+export async function* csvLines(
+  heads: string[],
+  lines: AsyncIterable<unknown[]> | Iterable<unknown[]>,
+  remark: Job['remark'],
+): AsyncGenerator<string> {
+  const line = (values: unknown[]) => `${values.map((value) => cell(value, remark)).join(',')}\r\n`;
+  yield `\ufeff${line(heads)}`;
+  let count = 1;
+  for await (const values of lines) {
+    if (++count > MAX_LINES) remark('too-many-lines');
+    yield line(values);
+  }
+}

@@ -1,0 +1,103 @@
+// A folder in which an export touches only its own files. A list in the folder says which those are.
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { wrongCall } from '../../model/errors.ts';
+import { writeFiles } from '../destination.ts';
+import type { Job } from '../job.ts';
+
+interface Owned {
+  path: string;
+  hash: string;
+}
+
+export interface OwnedFolder {
+  /** Throws unless the path is free, or holds an earlier export's file. */
+  check(path: string): void;
+  /** Puts a whole file in place at once. */
+  write(path: string, parts: Iterable<string | Uint8Array>): void;
+  /** Removes what an earlier export wrote and this one did not, unless someone has changed it since. */
+  finish(): Promise<void>;
+}
+
+const lineOf = ({ hash, path }: Owned) => `${hash}  ${path}\n`;
+
+/** The first step on the way to `path` that is not what it should be: a real folder, and at the end a real file. */
+function survey(root: string, path: string): { state: 'free' | 'file' | 'blocked'; at: string } {
+  const steps = path.split('/');
+  let at = root;
+  for (const [index, step] of steps.entries()) {
+    at = join(at, step);
+    const found = fs.lstatSync(at, { throwIfNoEntry: false });
+    if (!found) return { state: 'free', at };
+    if (!(index === steps.length - 1 ? found.isFile() : found.isDirectory())) return { state: 'blocked', at };
+  }
+  return { state: 'file', at };
+}
+
+function removeUnchanged(root: string, { path, hash }: Owned): void {
+  const { state, at } = survey(root, path);
+  if (state !== 'file' || createHash('sha256').update(fs.readFileSync(at)).digest('hex') !== hash) return;
+  fs.rmSync(at);
+  for (let folder = dirname(path); folder !== '.'; folder = dirname(folder)) {
+    if (fs.readdirSync(join(root, folder)).length > 0) return;
+    fs.rmdirSync(join(root, folder));
+  }
+}
+
+export async function openFolder(root: string, { format, newLedger, signal }: Job): Promise<OwnedFolder> {
+  if (fs.statSync(root, { throwIfNoEntry: false })?.isDirectory() === false) {
+    throw wrongCall(`--format ${format} writes a folder, and ${root} is a file`);
+  }
+  const list = join(root, `.nephila-${format}`);
+  const draft = `${list}.${process.pid}.part`;
+  const [earlier, written] = [newLedger<Owned>(), newLedger<Owned>()];
+  if (fs.existsSync(list)) {
+    for await (const line of createInterface({ input: fs.createReadStream(list), crlfDelay: Infinity })) {
+      const [, hash, path] = /^([\da-f]{64}) {2}((?:[^./\\:][^/\\:]*\/)*[^./\\:][^/\\:]*)$/.exec(line) ?? [];
+      if (hash && path) earlier.set(path, { path, hash });
+    }
+  }
+
+  return {
+    check(path) {
+      const { state, at } = survey(root, path);
+      if (state === 'free' || (state === 'file' && earlier.get(path))) return;
+      throw wrongCall(`${at} is in the way, and no ${format} export wrote it; move it, or name another folder`);
+    },
+
+    write(path, parts) {
+      const target = join(root, path);
+      const digest = createHash('sha256');
+      fs.mkdirSync(dirname(target), { recursive: true });
+      const file = fs.openSync(draft, 'w');
+      try {
+        try {
+          for (const part of parts) {
+            digest.update(part);
+            fs.writeFileSync(file, part);
+          }
+        } finally {
+          fs.closeSync(file);
+        }
+        const owned = { path, hash: digest.digest('hex') };
+        // Listed first, so that the next export knows the file for its own however this one ends.
+        fs.appendFileSync(list, lineOf(owned));
+        fs.renameSync(draft, target);
+        written.set(path, owned);
+      } catch (error) {
+        fs.rmSync(draft, { force: true });
+        throw error;
+      }
+    },
+
+    async finish() {
+      for (const owned of earlier.values()) if (!written.get(owned.path)) removeUnchanged(root, owned);
+      function* lines() {
+        for (const owned of written.values()) yield lineOf(owned);
+      }
+      await writeFiles([{ path: list, chunks: lines() }], signal);
+    },
+  };
+}

@@ -1,0 +1,65 @@
+// Writes a file for each stored page. All are named first, so that each can link to any other.
+import type { PageRecord } from '../../model/record.ts';
+import { newAtlas } from '../atlas.ts';
+import { writeFailure } from '../destination.ts';
+import type { Job } from '../job.ts';
+import { claimPath, folded, relativeLink } from './names.ts';
+import { openFolder } from './owned.ts';
+
+/** The relative link to the file where an address ends, if it has one. */
+export type Relink = (href: string) => string | undefined;
+
+export interface Listed {
+  path: string;
+  url: string;
+  title: string;
+}
+
+export interface Layout {
+  extensionOf(record: PageRecord): Promise<string>;
+  contentOf(record: PageRecord, relink: Relink, path: string): Promise<string | Uint8Array | undefined>;
+  /** A file at the top that lists the others. */
+  index?: { path: string; of(pages: Iterable<Listed>): Iterable<string> };
+}
+
+async function write(root: string, layout: Layout, job: Job): Promise<void> {
+  const { index } = layout;
+  const folder = await openFolder(root, job);
+  const atlas = newAtlas<string>(job);
+  const [taken, listed] = [job.newLedger<string>(), job.newLedger<Listed>()];
+  if (index) {
+    folder.check(index.path);
+    taken.add(folded(index.path), index.path);
+  }
+  for await (const record of job.source.records(true)) {
+    const isStored = record.outcome === 'stored';
+    const path = isStored ? claimPath(record.url, await layout.extensionOf(record), taken) : undefined;
+    if (path) folder.check(path);
+    await atlas.add(record, path);
+  }
+
+  for await (const record of job.source.records()) {
+    const { url, title } = record;
+    const path = atlas.find(url)?.place;
+    if (path === undefined) continue;
+    const relink: Relink = (href) => {
+      const target = atlas.follow(href);
+      if (!target) return undefined;
+      return target.place === path && target.fragment
+        ? target.fragment
+        : relativeLink(path, target.place) + target.fragment;
+    };
+    const content = await layout.contentOf(record, relink, path);
+    if (content === undefined) continue;
+    folder.write(path, [content]);
+    if (index) listed.set(path, { path, url, title });
+    job.wrote(record);
+  }
+  if (index) folder.write(index.path, index.of(listed.values()));
+  await folder.finish();
+}
+
+export function writePages(layout: Layout, job: Job): Promise<void> {
+  const root = job.out ?? '.';
+  return write(root, layout, job).catch((error) => Promise.reject(writeFailure(root, error)));
+}

@@ -1,0 +1,48 @@
+// A folder that a browser opens from the disk.
+import { decodeText } from '../../encoding/index.ts';
+import type { PageRecord } from '../../model/record.ts';
+import { extensionOf } from '../folder/extension.ts';
+import { relativeLink } from '../folder/names.ts';
+import { type Listed, type Relink, writePages } from '../folder/pages.ts';
+import type { Job } from '../job.ts';
+import { isWebPage } from '../kinds.ts';
+import { xmlText } from '../xml.ts';
+import { stillPage } from './still-page.ts';
+
+const INDEX = 'index.html';
+
+/** It reaches the pages that no link in the mirror leads to, such as those that took a click to find. */
+function* indexOf(pages: Iterable<Listed>): Generator<string> {
+  yield `<!doctype html>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
+<title>Crawled pages</title>
+<style>:root { color-scheme: light dark; font: 1rem/1.6 system-ui } small { color: gray; overflow-wrap: anywhere }</style>
+<h1>Crawled pages</h1>
+<ol>
+`;
+  for (const { path, url, title } of pages) {
+    const link = `<a href="${xmlText(relativeLink(INDEX, path))}">${xmlText(title || path)}</a>`;
+    yield `<li>${link} <small>${xmlText(url)}</small></li>\n`;
+  }
+  yield '</ol>\n';
+}
+
+async function contentOf(record: PageRecord, relink: Relink, path: string, { source }: Job) {
+  const copy = await source.copyOf(record.id);
+  if (!copy) return undefined;
+  if (isWebPage(record)) return stillPage(source.treeOf(record, copy), relink);
+  if (!path.endsWith('.txt') || record.encoding === null || copy.body.every((byte) => byte < 0x80)) return copy.body;
+  // On a disk, only a byte order mark can tell a browser the encoding of plain text.
+  return `\ufeff${decodeText(copy.body, { fallback: record.encoding }).text}`;
+}
+
+export const writeMirror = (job: Job): Promise<void> =>
+  writePages(
+    {
+      extensionOf: async (record) => (isWebPage(record) ? '.html' : extensionOf(record, job)),
+      contentOf: (record, relink, path) => contentOf(record, relink, path, job),
+      index: { path: INDEX, of: indexOf },
+    },
+    job,
+  );

@@ -1,0 +1,88 @@
+// JSON Lines and CSV: a line for each record, or for each of its rows.
+import { wrongCall } from '../../model/errors.ts';
+import type { Fields, PageRecord } from '../../model/record.ts';
+import { csvLines } from '../csv.ts';
+import { deliver } from '../destination.ts';
+import type { Job } from '../job.ts';
+import { jsonLine } from '../jsonl.ts';
+
+/** A plug-in may name its fields after what it finds. */
+const MAX_FIELD_COLUMNS = 1000;
+
+const OUTCOME_COLUMNS = ['outcome', 'reason', 'detail', 'redirectTo', 'duplicateOf'] as const;
+const META_COLUMNS = ['description', 'keywords', 'author', 'published', 'modified', 'language'] as const;
+const VISIT_COLUMNS = ['status', 'contentType', 'depth', 'parent', 'anchor', 'fetchedAt', 'renderer'] as const;
+
+type Column = [head: string, read: (record: PageRecord) => unknown];
+
+const own = (fields: Fields, name: string) => (Object.hasOwn(fields, name) ? fields[name] : undefined);
+
+/** Each row with its page's address and fields. A field called `url` keeps that name. */
+async function* rowsOf({ source }: Job): AsyncGenerator<[row: Fields, record: PageRecord]> {
+  let isEmpty = true;
+  for await (const record of source.records()) {
+    for (const row of record.rows) {
+      const values = { ...record.fields, ...row };
+      isEmpty = false;
+      yield [{ [Object.hasOwn(values, 'url') ? 'pageUrl' : 'url']: record.url, ...values }, record];
+    }
+  }
+  if (isEmpty) throw wrongCall('the store has no rows; crawl or reprocess with --rows SELECTOR first');
+}
+
+/** The head line comes first, so the names take a reading of their own. */
+async function namesIn<Item>(items: AsyncIterable<Item>, fieldsOf: (item: Item) => Fields, job: Job) {
+  const names = new Set<string>();
+  for await (const item of items) {
+    for (const name of Object.keys(fieldsOf(item))) {
+      if (names.size < MAX_FIELD_COLUMNS) names.add(name);
+      else if (!names.has(name)) job.remark('columns-left-out');
+    }
+  }
+  return [...names];
+}
+
+function columnsFor(fieldNames: string[], all = false): Column[] {
+  const direct = (name: keyof PageRecord): Column => [name, (record) => record[name]];
+  const first = (['url', ...(all ? OUTCOME_COLUMNS : []), 'title'] as const).map(direct);
+  const last: Column[] = [
+    ...META_COLUMNS.map((name): Column => [name, ({ meta }) => meta[name]]),
+    ...VISIT_COLUMNS.map(direct),
+    ['warnings', ({ warnings }) => [...new Set(warnings.map(({ code }) => code))]],
+    direct('text'),
+  ];
+  const taken = new Set<string>([...first, ...last].map(([head]) => head).concat(OUTCOME_COLUMNS));
+  const fields = fieldNames.map(
+    (name): Column => [taken.has(name) ? `fields.${name}` : name, (record) => own(record.fields, name)],
+  );
+  return [...first, ...fields, ...last];
+}
+
+async function* linesOf<Line>(job: Job, ofRecord: (record: PageRecord) => Line, ofRow: (row: Fields) => Line) {
+  if (job.rows) {
+    for await (const [row, record] of rowsOf(job)) {
+      job.wrote(record);
+      yield ofRow(row);
+    }
+    return;
+  }
+  for await (const record of job.source.records(job.all)) {
+    job.wrote(record);
+    yield ofRecord(record);
+  }
+}
+
+export const writeJsonLines = (job: Job): Promise<void> => deliver(linesOf(job, jsonLine, jsonLine), job);
+
+export async function writeCsv(job: Job): Promise<void> {
+  const names = job.rows
+    ? await namesIn(rowsOf(job), ([row]) => row, job)
+    : await namesIn(job.source.records(), ({ fields }) => fields, job);
+  const columns = columnsFor(names, job.all);
+  const lines = linesOf(
+    job,
+    (record) => columns.map(([, read]) => read(record)),
+    (row) => names.map((name) => own(row, name)),
+  );
+  await deliver(csvLines(job.rows ? names : columns.map(([head]) => head), lines, job.remark), job);
+}

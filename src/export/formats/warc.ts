@@ -1,0 +1,96 @@
+// A web archive: each page as it was served, and as its scripts left it.
+import { basename } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { wrongCall } from '../../model/errors.ts';
+import type { Ledger } from '../../model/ledger.ts';
+import { VERSION } from '../../model/package.ts';
+import type { PageRecord } from '../../model/record.ts';
+import type { PageCopy } from '../../model/visit.ts';
+import { deliver } from '../destination.ts';
+import type { Job } from '../job.ts';
+import { isGzipName } from '../request.ts';
+import { digestOf, fieldLines, httpHead, newRecordId, type WarcFields, warcRecord } from './warc-record.ts';
+
+const FIELDS_TYPE = 'application/warc-fields';
+
+interface Archive {
+  infoId: string;
+  startedAt: string;
+  /** The record of each body, by its address and digest: the routes of an app share one. */
+  served: Ledger<string>;
+}
+
+function warcinfo({ infoId, startedAt }: Archive, out?: string): Buffer {
+  const about = fieldLines({
+    software: `nephila/${VERSION}`,
+    format: 'WARC File Format 1.1',
+    conformsTo: 'https://iipc.github.io/warc-specifications/specifications/warc-format/warc-1.1/',
+    description: 'Exported from a crawl. Bodies are unpacked; requests, cookies and tokens are left out.',
+  });
+  const fields = { 'WARC-Type': 'warcinfo', 'WARC-Record-ID': infoId, 'WARC-Date': startedAt };
+  return warcRecord(
+    { ...fields, 'WARC-Filename': out && basename(out), 'Content-Type': FIELDS_TYPE },
+    Buffer.from(about),
+  );
+}
+
+function* recordsOf(page: PageRecord, copy: PageCopy | undefined, archive: Archive): Generator<Buffer> {
+  const { url, status, headers, outcome, reason, detail, redirectTo, duplicateOf, parent } = page;
+  const requested = url.replace(/#.*/s, '');
+  const fields = (type: string, target: string, contentType: string, id = newRecordId()): WarcFields => ({
+    'WARC-Type': type,
+    'WARC-Record-ID': id,
+    'WARC-Warcinfo-ID': archive.infoId,
+    'WARC-Date': page.fetchedAt ?? archive.startedAt,
+    'WARC-Target-URI': target,
+    'Content-Type': contentType,
+  });
+  const isHttp = url.startsWith('http');
+  // A redirect says all that it has to say in its head.
+  const body = copy?.body ?? (outcome === 'redirect' && isHttp && headers.location ? new Uint8Array() : undefined);
+  if (!body || status === null) {
+    const story = fieldLines({ outcome, reason, detail, status, redirectTo, duplicateOf, via: parent });
+    yield warcRecord(fields('metadata', url, FIELDS_TYPE), Buffer.from(story));
+    return;
+  }
+
+  const digest = digestOf(body);
+  const payload = { 'WARC-Payload-Digest': digest, 'WARC-Identified-Payload-Type': copy && page.contentType };
+  const key = `${requested} ${digest}`;
+  const id = archive.served.get(key) ?? newRecordId();
+  if (archive.served.add(key, id)) {
+    yield isHttp
+      ? warcRecord(
+          { ...fields('response', requested, 'application/http; msgtype=response', id), ...payload },
+          httpHead(status, headers, body.length),
+          body,
+        )
+      : warcRecord(
+          { ...fields('resource', requested, page.contentType ?? 'application/octet-stream', id), ...payload },
+          body,
+        );
+  }
+  if (copy?.rendered === undefined) return;
+  const rendered = Buffer.from(copy.rendered);
+  const conversion = fields('conversion', url, 'text/html; charset=utf-8');
+  yield warcRecord({ ...conversion, 'WARC-Refers-To': id, 'WARC-Payload-Digest': digestOf(rendered) }, rendered);
+}
+
+async function* warcRecords(job: Job): AsyncGenerator<Buffer> {
+  const archive = { infoId: newRecordId(), startedAt: new Date().toISOString(), served: job.newLedger<string>() };
+  // A gzip member for each record lets a reader start at any of them.
+  const packed = (record: Buffer) => (isGzipName(job.out) ? gzipSync(record) : record);
+  yield packed(warcinfo(archive, job.out));
+  for await (const page of job.source.records(job.all)) {
+    const copy = page.outcome === 'stored' ? await job.source.copyOf(page.id) : undefined;
+    for (const record of recordsOf(page, copy, archive)) yield packed(record);
+    job.wrote(page);
+  }
+}
+
+export function writeWarc(job: Job): Promise<void> {
+  if (job.out === undefined && process.stdout.isTTY) {
+    throw wrongCall('a WARC file is not for a terminal; name one with --out crawl.warc.gz');
+  }
+  return deliver(warcRecords(job), job, true);
+}

@@ -1,0 +1,14 @@
+import type { Job } from './job.ts';
+import type { Format } from './request.ts';
+
+/** Each format loads on first use. */
+export const WRITERS: Record<Format, (job: Job) => Promise<void>> = {
+  jsonl: async (job) => (await import('./formats/records.ts')).writeJsonLines(job),
+  csv: async (job) => (await import('./formats/records.ts')).writeCsv(job),
+  markdown: async (job) => (await import('./formats/markdown.ts')).writeMarkdown(job),
+  files: async (job) => (await import('./formats/mirror.ts')).writeMirror(job),
+  warc: async (job) => (await import('./formats/warc.ts')).writeWarc(job),
+  graph: async (job) => (await import('./formats/graph.ts')).writeGraph(job),
+  sitemap: async (job) => (await import('./formats/sitemap.ts')).writeSitemap(job),
+  sites: async (job) => (await import('./formats/sites.ts')).writeSites(job),
+};

@@ -1,0 +1,48 @@
+import type { DefaultTreeAdapterTypes as Tree } from 'parse5';
+import type { NewLedger } from '../model/ledger.ts';
+import type { PageRecord } from '../model/record.ts';
+import type { PageCopy } from '../model/visit.ts';
+import type { ExportRequest } from './request.ts';
+
+export interface PageTree {
+  root: Tree.ParentNode;
+  /** Resolves an address as the page's own links do. */
+  resolve(href: string): URL | undefined;
+  /** The markup is what scripts left behind. */
+  scripted: boolean;
+}
+
+/** What an export reads. A crawl may be adding to it, so a second reading can bring more than the first. */
+export interface Source {
+  /** The stored pages, or with `all` every address. */
+  records(all?: boolean): AsyncIterable<PageRecord>;
+  copyOf(id: number): Promise<PageCopy | undefined>;
+  /** The parameter of a site's hash routes that names a place in a page. */
+  anchorParameterAt(origin: string): Promise<string | undefined>;
+  /** A web page as a visitor last saw it. */
+  treeOf(record: PageRecord, copy: PageCopy): PageTree;
+}
+
+/** What the user should know about an export. */
+export type Remark =
+  | 'restricted'
+  | 'restricted-left-out'
+  | 'cells-cut'
+  | 'columns-left-out'
+  | 'too-many-lines'
+  | 'routes-left-out'
+  | 'long-left-out'
+  | 'several-sites'
+  | 'sitemap-parts'
+  | 'defused';
+
+export interface Job extends ExportRequest {
+  source: Source;
+  newLedger: NewLedger;
+  signal: AbortSignal;
+  /** Counts one line, page, node or site as written. */
+  wrote(record?: Pick<PageRecord, 'restricted'>): void;
+  remark(remark: Remark, count?: number): void;
+}
+
+export type Chunks = AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array>;

@@ -1,0 +1,8 @@
+import type { PageRecord } from '../model/record.ts';
+import { kindOfContent } from '../model/resource-type.ts';
+
+type Typed = Pick<PageRecord, 'contentType'>;
+
+export const isWebPage = ({ contentType }: Typed): boolean => kindOfContent(contentType ?? 'text/html', '') === 'html';
+
+export const isMedia = ({ contentType }: Typed): boolean => /^(image|audio|video)\//.test(contentType ?? '');

@@ -1,0 +1,38 @@
+import { wrongCall } from '../model/errors.ts';
+
+export const FORMATS = ['jsonl', 'csv', 'markdown', 'files', 'warc', 'graph', 'sitemap', 'sites'] as const;
+
+export type Format = (typeof FORMATS)[number];
+
+export interface ExportRequest {
+  format: Format;
+  /** Absent for standard output. */
+  out?: string;
+  all?: boolean;
+  rows?: boolean;
+  /** The catalogue of sites is wanted as JSON Lines. */
+  json?: boolean;
+}
+
+const NAMED_BY: Record<string, Format> = { csv: 'csv', warc: 'warc', graphml: 'graph', xml: 'sitemap' };
+const TAKES_ALL: Format[] = ['jsonl', 'csv', 'warc', 'graph', 'sites'];
+
+export const isGzipName = (path = ''): boolean => /\.gz$/i.test(path);
+
+/** Completes what the user asked for, or says what is wrong with it. */
+export function readRequest({ all, rows, json, ...given }: Partial<ExportRequest>): ExportRequest {
+  const out = given.out === '-' ? undefined : given.out;
+  if (out === '') throw wrongCall('--out is empty; give it a path');
+  const extension = /\.(\w+?)(\.gz)?$/i.exec(out ?? '')?.[1]?.toLowerCase() ?? '';
+  const format =
+    given.format ?? (Object.hasOwn(NAMED_BY, extension) && NAMED_BY[extension] ? NAMED_BY[extension] : 'jsonl');
+  if (rows && format !== 'jsonl' && format !== 'csv') throw wrongCall(`--rows is for jsonl and csv, not ${format}`);
+  if (all && (rows || !TAKES_ALL.includes(format))) {
+    throw wrongCall(`${rows ? '--rows' : `--format ${format}`} writes only what was stored, so --all does not apply`);
+  }
+  if (format === 'markdown' || format === 'files') {
+    if (out === undefined) throw wrongCall(`--format ${format} writes a folder; name one with --out`);
+    if (isGzipName(out)) throw wrongCall(`--format ${format} writes a folder, which a .gz name cannot compress`);
+  } else if (/[/\\]$/.test(out ?? '')) throw wrongCall(`--format ${format} writes one file, and ${out} names a folder`);
+  return { format, out, all, rows, json: out === undefined ? json : /^(nd)?jsonl?$/.test(extension) };
+}

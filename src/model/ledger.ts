@@ -1,0 +1,11 @@
+/** A map of plain JSON values that lives on disk, so that it may grow with the crawl. */
+export interface Ledger<Value> {
+  get(key: string): Value | undefined;
+  set(key: string, value: Value): void;
+  /** Sets a key only if it is new, and says whether it was. */
+  add(key: string, value: Value): boolean;
+  /** In the order in which the keys first came. */
+  values(): Iterable<Value>;
+}
+
+export type NewLedger = <Value>() => Ledger<Value>;
