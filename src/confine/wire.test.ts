@@ -20,4 +20,3 @@ test('frames arrive whole however the stream is cut', () => {
 test('a frame over the limit is refused from its header alone', () => {
   expect(() => frameReader(100)(encodeFrame({}, 'x'.repeat(100)).subarray(0, 8))).toThrow('over the limit');
 });
-
