@@ -98,6 +98,13 @@ const TARGETS = {
       footer: { js: '}' },
     }),
 
+  login: () =>
+    bundle({
+      entryPoints: { 'login-driver': 'src/render/forms/inside/login.ts' },
+      format: 'iife',
+      globalName: 'driver',
+    }),
+
   types() {
     execFileSync(process.execPath, [toolPath('typescript', 'tsc'), '-p', 'tsconfig.types.json'], {
       cwd: root,

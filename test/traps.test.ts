@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { command, crawled } from './support/product.ts';
 import { prose } from './support/prose.ts';
-import { html, linksTo, serveSite, textReply } from './support/site.ts';
+import { html, linksTo, serveSite, textReply, treeOf } from './support/site.ts';
 
 const queryOf = (request) => new URL(request.url, 'http://x').searchParams;
 const links = (...hrefs) => hrefs.map((href) => `<a href="${href}">go</a>`).join(' ');
@@ -74,7 +74,7 @@ test('a cut can be overridden', async () => {
     '*': (request) => html(`<p>Week ${next(request)}</p>${next(request) <= 130 ? links(`/w/${next(request)}`) : ''}`),
   });
   const { store, stored } = await crawled(`${site.origin}/w/1`, { scope: 'host' });
-  expect(stored).toHaveLength(101);
+  expect(stored).toHaveLength(120);
   expect((await crawled([], { store, ignoreTrapsFor: '*/w/*' })).stored).toHaveLength(130);
 });
 
@@ -88,6 +88,10 @@ test.each([
     '*': (request) => html(`<p>${prose(request.url)}</p>`),
   });
   expect((await crawled(`${site.origin}/list?page=1`, { scope: 'host' })).stored).toHaveLength(pages);
+});
+
+test('a wide tree of pages that differ only in their numbers is no trap', async () => {
+  expect((await crawled((await serveSite(treeOf(400))).origin)).stored).toHaveLength(400);
 });
 
 test('a soft 404 is a broken link, and an article about one is not', async () => {

@@ -7,6 +7,8 @@ import { SeenLines } from './seen-lines.ts';
 /** A family is spent after this many pages in a row with nothing new. A copy counts for several. */
 const PATIENCE = 100;
 const COPY_WEIGHT = 5;
+/** Numbered pages near the start are more likely a plain list of short items, and count for little. */
+const NUMBERED = { weight: 1 / 32, depth: 20, address: /^\D*\d{1,6}\D*$/ };
 
 const MAX_SEGMENTS = 40;
 const MAX_SEGMENT_REPEATS = 4;
@@ -78,9 +80,11 @@ export class Traps {
   }
 
   /** Takes in a page, by the hashes of its lines or as a copy. Returns whether it brought anything new. */
-  async learn(url: URL, parent: string | null, lines: Uint32Array | 'copy'): Promise<boolean> {
+  async learn(url: URL, { parent, depth }: Task, lines: Uint32Array | 'copy'): Promise<boolean> {
     const isFruitful = lines !== 'copy' && this.#seen.add(url.host, lines);
-    await this.#change(url, (drought) => (isFruitful ? 0 : drought + (lines === 'copy' ? COPY_WEIGHT : 1)));
+    const isNumbered = depth < NUMBERED.depth && NUMBERED.address.test(url.pathname + url.search + url.hash);
+    const weight = lines === 'copy' ? COPY_WEIGHT : isNumbered ? NUMBERED.weight : 1;
+    await this.#change(url, (drought) => (isFruitful ? 0 : drought + weight));
     // A list that says nothing itself is worth following as long as it leads to pages that do.
     if (isFruitful && parent) await this.#change(new URL(parent), () => 0);
     return isFruitful;

@@ -1,8 +1,9 @@
 // Describes what could be done on the page, and does it.
+
+import { setValue } from '../../forms/inside/controls.ts';
 import type { Action } from '../protocol.ts';
 import { type Candidate, createJudge } from './candidates.ts';
 import { allElements } from './content.ts';
-import { setValue } from './forms.ts';
 import { listensFor, parentOf, platform } from './platform.ts';
 import { scrollOn } from './scrolling.ts';
 

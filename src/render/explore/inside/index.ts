@@ -1,11 +1,14 @@
 // The explorer's hands and eyes in a page, the same in both engines. Nothing here is a guard: a page can undo all of it.
+
+import { holdForms } from '../../forms/inside/controls.ts';
 import type { Order, View } from '../protocol.ts';
 import { listActions, perform } from './actions.ts';
 import { contentOf, takeStale } from './content.ts';
-import { holdForms, offeredValues, sendForm, takeSent } from './forms.ts';
+import { offeredValues, sendForm } from './forms.ts';
 import { listensFor, type Platform, setPlatform } from './platform.ts';
 
 let hasActed = false;
+const sent: View['sent'] = [];
 
 function look(whole: boolean): View {
   const stale = takeStale();
@@ -16,13 +19,13 @@ function look(whole: boolean): View {
     hasRouter: listensFor(window, /^(?:popstate|hashchange)$/),
     actions,
     content,
-    sent: takeSent(),
+    sent: sent.splice(0),
   };
 }
 
 function obey(order: Order): unknown {
   if (order.do === 'look') return look(order.whole);
-  if (!hasActed) holdForms();
+  if (!hasActed) holdForms((submission) => sent.push(submission));
   hasActed = true;
   if (order.do === 'offer') return offeredValues(order.form);
   if (order.do === 'act') perform(order.id);
