@@ -51,7 +51,7 @@ describe('limits', () => {
   test('--max-pages-per-host holds for each host, and a higher one takes up the rest', async () => {
     const sites = [await serveSite(treeOf(15)), await serveSite(treeOf(15))];
     const starts = sites.map((site) => site.origin);
-    const { store } = await crawled(starts, { maxPagesPerHost: 4 });
+    const { store } = await crawled(starts, { maxPagesPerHost: 4, keepDuplicates: true });
     expect(sites.map((site) => pagesAsked(site).length)).toEqual([4, 4]);
     expect((await crawled(starts, { store, maxPagesPerHost: 'none' })).stored).toHaveLength(30);
   });
@@ -90,7 +90,11 @@ describe('rules', () => {
       ['/a.png', '/photo'],
     ]);
     expect([usual.at('/notes.txt').text, site.timesAsked('/a.png')]).toEqual(['my notes', 0]);
-    expect((await crawled(site.origin, { types: 'image' })).stored).toEqual(['/a.png', '/in.png', '/photo']);
+    expect((await crawled(site.origin, { types: 'image', keepDuplicates: true })).stored).toEqual([
+      '/a.png',
+      '/in.png',
+      '/photo',
+    ]);
   });
 
   test('a site entry overrides options for its host alone', async () => {
@@ -183,7 +187,7 @@ describe('concurrency', () => {
     const [quick, ...slow] = [await serveSite(webOf(chain)), await hanging(), await hanging()];
     const run = crawl(
       [...slow, quick].map((site) => site.origin),
-      { concurrency: 4 },
+      { concurrency: 4, keepDuplicates: true },
     );
     await until(() => quick.timesAsked('/19') === 1);
     release.open();
