@@ -13,7 +13,7 @@ const isBlank = (value: unknown) =>
   value === undefined || value === null || (typeof value === 'object' && Object.keys(value).length === 0);
 
 /** JSON is YAML too, and leaves a parser no room to take a title for a number, a date or a comment. */
-function frontMatter({ url, title, fetchedAt, meta, fields, restricted }: PageRecord): string {
+export function frontMatter({ url, title, fetchedAt, meta, fields, restricted }: PageRecord): string {
   const { description, keywords, author, published, modified, language } = meta;
   const about = { description, keywords, author, published, modified, language };
   const values = { title, url, fetchedAt, ...about, fields, restricted: restricted || undefined };
