@@ -28,6 +28,7 @@ const TARGETS = {
         index: 'src/index.ts',
         cli: 'src/cli/main.ts',
         reader: 'src/crawl/reader/thread.ts',
+        indexer: 'src/crawl/indexer-thread.ts',
         compare: 'src/compare/child.ts',
       },
       platform: 'node',

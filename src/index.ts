@@ -12,6 +12,8 @@ export type { FetchedFile, FileContent } from './model/file.ts';
 export type { Outcome, Reason, Warning } from './model/outcome.ts';
 export type { Plugin, PluginElement, PluginLink, PluginPage, PluginRequest } from './model/plugin.ts';
 export type { Fields, Link, PageMeta } from './model/record.ts';
+export type { MarkOptions } from './search/engine.ts';
+export type { Hit, SearchOptions, SearchResult } from './search/results/request.ts';
 export type { CrawlOptions, CrawlRun, GetOptions, PageRecord, Reprocessed, ReprocessOptions };
 
 /** Starts a crawl, or resumes the one in `options.store`. To resume, the addresses may be an empty list. */

@@ -11,6 +11,7 @@ export function commandLine(args: string, store?: string | null): string {
 
 export function nextSteps(store: string | null): string[] {
   const steps = [
+    [commandLine('search WORDS', store), 'the pages that have them'],
     [commandLine('status', store), 'counts and broken links'],
     [commandLine('export --out pages.jsonl', store), 'every page as a line of JSON'],
   ] as const;

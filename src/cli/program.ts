@@ -10,6 +10,8 @@ import { note } from './terminal.ts';
 const storeOption = (fallback = DEFAULT_STORE) =>
   new Option('--store <FOLDER>', 'the store').default(fallback, fallback);
 
+const wordsOption = () => new Option('--words <FILE>', 'a file of your own words and synonyms');
+
 export function createProgram(): Command {
   const program = new Command('nephila')
     .description('A web crawler that sees what a browser sees, with no browser.')
@@ -62,6 +64,44 @@ export function createProgram(): Command {
     .option('--json', 'print the comparison as JSON')
     .action(async (address, flags) => (await import('./commands/compare.ts')).compareCommand(address, flags));
   addOptionFlags(compare, (spec) => spec !== OPTIONS.render && spec !== OPTIONS.deferIndex);
+
+  program
+    .command('search')
+    .description("Search a store's pages.")
+    .argument(
+      '[QUERY...]',
+      'words, "phrases", OR, -word, prefix*, title:, site: and more; after -- if a word starts with -',
+    )
+    .addOption(storeOption())
+    .option('--limit <N>', 'how many hits to show (default: 10)')
+    .option('--offset <N>', 'how many hits to pass over')
+    .addOption(new Option('--sort <ORDER>', 'the best first, or the newest').choices(['relevance', 'date']))
+    .option('--like <URL>', 'find pages like this stored one')
+    .option('--complete', "list completions of the query's last word")
+    .addOption(wordsOption())
+    .option('--explain', "show each score's parts")
+    .option('--json', 'print JSON')
+    .action(async (words, flags) => (await import('./commands/search.ts')).searchCommand(words, flags));
+
+  program
+    .command('mark')
+    .description('Call a stored page useful or not, so that searches rank better.')
+    .argument('<URL>', "the page's address")
+    .option('--useful', 'raise it, and pages like it')
+    .option('--not-useful', 'lower it, and pages like it')
+    .option('--query <QUERY>', 'the query that it answered well or badly')
+    .addOption(storeOption())
+    .option('--json', 'print JSON')
+    .action(async (address, flags) => (await import('./commands/mark.ts')).markCommand(address, flags));
+
+  program
+    .command('serve')
+    .description('Answer searches over HTTP, on loopback.')
+    .addOption(storeOption())
+    .addOption(new Option('--port <N>', 'the port; 0 takes a free one').default('7700', '7700'))
+    .addOption(wordsOption())
+    .option('--json', "print the server's address as JSON")
+    .action(async (flags) => (await import('./commands/serve.ts')).serveCommand(flags));
 
   program
     .command('export')

@@ -1,13 +1,15 @@
 import type { PageRecord } from '../model/record.ts';
 import { parseStart } from '../model/start.ts';
+import type { Engine } from '../search/engine.ts';
 import { connectStore } from '../store/open.ts';
 import type { Archive } from '../store/store.ts';
+import type { StoreOptions } from './search.ts';
 import { type Status, statusOf } from './status.ts';
 
 const BATCH = 32;
 
 /** A store opened for reading. It may be read while a crawl writes to it. */
-export interface CrawlStore {
+export interface CrawlStore extends Engine {
   /** The stored pages, or with `all` every address. */
   pages(options?: { all?: boolean }): AsyncGenerator<PageRecord, void>;
   /** One address's record, however the address is spelled. */
@@ -28,10 +30,15 @@ export async function* recordsIn(archive: Archive, all: boolean): AsyncGenerator
   }
 }
 
-export async function openStore(location: string): Promise<CrawlStore> {
+export async function openStore(location: string, options: StoreOptions = {}): Promise<CrawlStore> {
   const store = await connectStore(location);
   const { archive } = store;
-  return {
+  let opening: Promise<Engine> | undefined;
+  const engine = () => {
+    opening ??= import('./search.ts').then(({ openEngine }) => openEngine(store, opened.page, options));
+    return opening;
+  };
+  const opened: CrawlStore = {
     pages: ({ all = false } = {}) => recordsIn(archive, all),
     async page(url) {
       const { key, schemeGuessed } = parseStart(url);
@@ -39,6 +46,10 @@ export async function openStore(location: string): Promise<CrawlStore> {
       return record ?? (schemeGuessed ? archive.recordByKey(key.replace('https:', 'http:')) : undefined);
     },
     status: () => statusOf(store),
+    search: async (query, settings) => (await engine()).search(query, settings),
+    complete: async (text, limit) => (await engine()).complete(text, limit),
+    mark: async (url, mark) => (await engine()).mark(url, mark),
     close: () => store.close(),
   };
+  return opened;
 }

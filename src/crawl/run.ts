@@ -5,6 +5,7 @@ import type { Outcome } from '../model/outcome.ts';
 import type { PageRecord } from '../model/record.ts';
 import { connectStore } from '../store/open.ts';
 import type { Committed, Store } from '../store/store.ts';
+import { startIndexer } from './indexer.ts';
 import type { Loop } from './loop.ts';
 import { PageFeed } from './page-feed.ts';
 import { type Beginning, runSession } from './session.ts';
@@ -49,6 +50,7 @@ class Run extends EventEmitter implements CrawlRun {
   readonly done: Promise<Summary>;
   readonly #feed = new PageFeed();
   #loop: Loop | undefined;
+  #endIndexer: ReturnType<typeof startIndexer> | undefined;
   #stopped = false;
 
   constructor(addresses: Addresses, options: CrawlOptions, defaultStore: string | undefined) {
@@ -71,6 +73,7 @@ class Run extends EventEmitter implements CrawlRun {
   stop(): Promise<Summary> {
     this.#stopped = true;
     this.#loop?.stop();
+    this.#endIndexer?.('stop');
     return this.done;
   }
 
@@ -105,7 +108,9 @@ class Run extends EventEmitter implements CrawlRun {
         onCommit: (committed) => this.#announce(store, committed),
         onProgress: (progress) => this.emit('progress', progress),
         onNotice: (notice) => this.emit('notice', notice),
-        onStart: (beginning, loop) => {
+        onStart: (beginning, loop, defersIndex) => {
+          if (!defersIndex && !temporary)
+            this.#endIndexer = startIndexer(location, (text) => this.emit('notice', text));
           this.#loop = loop;
           this.#feed.onRead = loop.nudge;
           if (this.#stopped) loop.stop();
@@ -113,8 +118,10 @@ class Run extends EventEmitter implements CrawlRun {
         },
       });
       this.#feed.end(await store.archive.lastStoredCursor());
+      if (!this.#stopped) await this.#endIndexer?.('finish');
       return { store: named ?? null, ...summary };
     } finally {
+      await this.#endIndexer?.('stop');
       await store.close();
       temporary?.remove();
     }

@@ -16,7 +16,7 @@ export interface Beginning {
 }
 
 export interface SessionHooks extends LoopHooks {
-  onStart(beginning: Beginning, loop: Loop): void;
+  onStart(beginning: Beginning, loop: Loop, defersIndex: boolean): void;
   onProgress(progress: Progress): void;
   onNotice(notice: string): void;
 }
@@ -48,8 +48,8 @@ export async function runSession(
     };
 
     const loop = new Loop(store, stages, hooks);
-    hooks.onStart({ scope: stages.scope.describe(), stored: before.stored, pending: before.pending }, loop);
-    const { hours } = stages.settings.overall;
+    const { hours, deferIndex } = stages.settings.overall;
+    hooks.onStart({ scope: stages.scope.describe(), stored: before.stored, pending: before.pending }, loop, deferIndex);
     if (before.pending > 0 && untilHours(hours) > 0) hooks.onNotice(`Waiting for the hours ${hours}, local time.`);
     ticker = setInterval(() => measure().then(hooks.onProgress).catch(loop.fail), PROGRESS_EVERY_MS);
     const ending = await loop.run();

@@ -9,6 +9,8 @@ export type ErrorCode =
   | 'no-browser'
   /** An export could not be written. */
   | 'write-failed'
+  /** The server's port could not be had. */
+  | 'cannot-listen'
   /** A login failed, or a session expired and could not be renewed. */
   | 'login'
   /** No start address could be fetched. */

@@ -3,6 +3,7 @@ import type { Print } from '../model/fingerprint.ts';
 import type { Note, NoteKind, Recall } from '../model/notebook.ts';
 import type { Outcome, Reason, WarningCode } from '../model/outcome.ts';
 import type { PageRecord, RendererName } from '../model/record.ts';
+import type { SearchIndex, Source } from '../model/search.ts';
 import type { PageCopy, Revision, Visit } from '../model/visit.ts';
 
 /** What a store remembers of its crawl. */
@@ -86,6 +87,9 @@ export interface Store {
   readonly location: string;
   readonly backlog: Backlog;
   readonly archive: Archive;
+  readonly source: Source;
+  /** Opens the search index, which is empty at first. It closes with the store. */
+  index(): Promise<SearchIndex>;
   /** Becomes the store's one crawler until `close`, or throws an error that names the crawler that has it. */
   hold(): Promise<void>;
   /** Names the crawler that holds the store, if one does. */

@@ -19,6 +19,8 @@ export async function demoCommand({ store, json }: { store: string; json?: boole
     ...['', 'The plain crawl never reached:', ...missed.map((title) => `  ${title}`)],
     ...['', `The pages are in ${store}.`, ...nextSteps(store)],
     `Or crawl a site of your own: ${commandLine('crawl https://example.org/docs/')}`,
+    ...['', 'Now search what it found, in either language:'],
+    ...['golden silk', '网络蜘蛛'].map((query) => `  ${commandLine(`search ${query}`, store)}`),
   ];
   for (const line of lines) print(line);
 }

@@ -139,7 +139,7 @@ export const OPTIONS = {
   plugin: { group: 'Content', kind: listOf(secrets.file, { commas: false }), default: [], page: true,
     help: 'a JavaScript module that exports a plug-in' },
   deferIndex: { group: 'Content', kind: onOff, default: false,
-    help: 'build no search index while crawling (none is built yet)' },
+    help: 'leave the search index to be built at the first search' },
 } as const satisfies Record<string, OptionSpec>;
 
 type Table = typeof OPTIONS;

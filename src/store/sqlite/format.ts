@@ -9,6 +9,10 @@ const tally = (row: 'old' | 'new', change: number) => `
     ON CONFLICT DO UPDATE SET count = count + ${change};
   INSERT INTO totals VALUES (${row}.outcome, ${change}) ON CONFLICT DO UPDATE SET count = count + ${change};`;
 
+const enterInJournal = (id: string) => `
+  DELETE FROM journal WHERE address_id = ${id};
+  INSERT INTO journal (address_id) VALUES (${id});`;
+
 /** Step n takes a store from format n to n + 1. A released step is never edited: add another. */
 const MIGRATIONS = [
   `CREATE TABLE state (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -78,6 +82,22 @@ const MIGRATIONS = [
   CREATE TABLE notes (kind TEXT, key TEXT, value TEXT NOT NULL, PRIMARY KEY (kind, key)) WITHOUT ROWID;
 
   CREATE TABLE links (source_id INTEGER, target_id INTEGER, PRIMARY KEY (source_id, target_id)) WITHOUT ROWID;
+
+  CREATE TABLE marks (
+    query TEXT,
+    address_id INTEGER,
+    useful INTEGER NOT NULL,
+    marked_at INTEGER NOT NULL,
+    PRIMARY KEY (query, address_id)
+  ) WITHOUT ROWID;
+
+  CREATE TABLE journal (cursor INTEGER PRIMARY KEY AUTOINCREMENT, address_id INTEGER NOT NULL UNIQUE);
+  CREATE TRIGGER page_added AFTER INSERT ON pages BEGIN ${enterInJournal('new.address_id')} END;
+  CREATE TRIGGER page_revised AFTER UPDATE OF title, links, text ON pages BEGIN ${enterInJournal('new.address_id')} END;
+  CREATE TRIGGER page_deleted AFTER DELETE ON pages BEGIN ${enterInJournal('old.address_id')} END;
+  CREATE TRIGGER page_lost_or_regained AFTER UPDATE OF outcome ON addresses
+    WHEN (old.outcome = 'stored') != (new.outcome = 'stored') AND new.id IN (SELECT address_id FROM pages)
+    BEGIN ${enterInJournal('new.id')} END;
 
   CREATE TABLE totals (outcome TEXT PRIMARY KEY, count INTEGER NOT NULL) WITHOUT ROWID;
   CREATE TABLE tallies (

@@ -8,6 +8,7 @@ import { Database } from './database.ts';
 import { databaseIn } from './folder.ts';
 import { upgrade } from './format.ts';
 import { takeLock } from './lock.ts';
+import { sqliteSource } from './source.ts';
 import { rankSign, readValue, writeValue } from './state.ts';
 
 const WRITE_PATIENCE_MS = 30_000;
@@ -27,12 +28,20 @@ function connect(folder: string, create: boolean): Database {
 export function openSqliteStore(folder: string, create: boolean): Store {
   const db = connect(folder, create);
   let unlock: (() => void) | undefined;
+  let indexDb: Database | undefined;
   const lastHolder = () => readValue<string>(db, 'holder') ?? 'another process';
 
   return {
     location: folder,
     backlog: sqliteBacklog(db),
     archive: sqliteArchive(db),
+    source: sqliteSource(db),
+
+    async index() {
+      const { connectIndex, sqliteIndex } = await import('./search/index.ts');
+      indexDb ??= connectIndex(folder);
+      return sqliteIndex(indexDb);
+    },
 
     async hold() {
       unlock = takeLock(folder);
@@ -67,6 +76,7 @@ export function openSqliteStore(folder: string, create: boolean): Store {
     async clear() {
       const tables = [
         'notes',
+        'marks',
         'prints',
         'print_keys',
         'links',
@@ -81,6 +91,7 @@ export function openSqliteStore(folder: string, create: boolean): Store {
     },
 
     async close() {
+      indexDb?.close();
       db.close();
       unlock?.();
     },

@@ -1,0 +1,21 @@
+import { openStore } from '../../crawl/open-store.ts';
+import { jsonLine } from '../../export/jsonl.ts';
+import { wrongCall } from '../../model/errors.ts';
+import { note } from '../terminal.ts';
+
+interface Flags {
+  store: string;
+  useful?: boolean;
+  notUseful?: boolean;
+  query?: string;
+  json?: boolean;
+}
+
+export async function markCommand(url: string, flags: Flags): Promise<void> {
+  const { useful = false, notUseful = false, query } = flags;
+  if (useful === notUseful) throw wrongCall('give either --useful or --not-useful');
+  const store = await openStore(flags.store);
+  await store.mark(url, { useful, query }).finally(() => store.close());
+  if (flags.json) process.stdout.write(jsonLine({ url, useful, query: query ?? null }));
+  else note(`Marked as ${useful ? '' : 'not '}useful${query ? ` for "${query}"` : ''}.`);
+}

@@ -1,0 +1,67 @@
+import { openStore } from '../../crawl/open-store.ts';
+import { jsonLine } from '../../export/jsonl.ts';
+import { wrongCall } from '../../model/errors.ts';
+import type { Hit, SearchOptions, SearchResult } from '../../search/results/request.ts';
+import type { Span } from '../../search/results/snippet.ts';
+import { indexingNotes } from '../indexing.ts';
+import { counted, harmless, note, number, print } from '../terminal.ts';
+
+interface Flags extends SearchOptions {
+  store: string;
+  words?: string;
+  complete?: boolean;
+  json?: boolean;
+}
+
+const isStyled = process.stdout.isTTY && !process.env.NO_COLOR;
+
+function highlighted(text: string, spans: Span[]): string {
+  if (!isStyled) return harmless(text);
+  const cuts = [0, ...spans.flat(), text.length];
+  const parts = cuts.slice(1).map((end, at) => harmless(text.slice(cuts[at], end)));
+  return parts.map((part, at) => (at % 2 === 1 ? `\x1b[1m${part}\x1b[22m` : part)).join('');
+}
+
+function linesOf({ url, title, snippet, highlights, date, score, parts }: Hit): string[] {
+  const sum = Object.entries(parts ?? {}).map(([name, part]) => `${name} ${part.toFixed(2)}`);
+  return [
+    highlighted(title.replace(/\s/g, ' '), highlights.title),
+    harmless(date ? `${url}  ${date}` : url),
+    highlighted(snippet, highlights.snippet),
+    parts ? `${score.toFixed(2)} = ${sum.join(' + ').replace(/\+ (\w+) -/g, '- $1 ')}` : '',
+  ].filter(Boolean);
+}
+
+function show({ total, hits, counts, didYouMean }: SearchResult, offset: number): void {
+  hits.forEach((hit, at) => {
+    if (!hit.hasAllWords && hits[at - 1]?.hasAllWords !== false) note('These lack some of the words:');
+    const place = `${offset + at + 1}. `;
+    process.stdout.write(`${place}${linesOf(hit).join(`\n${' '.repeat(place.length)}`)}\n\n`);
+  });
+  const next = offset + hits.length;
+  if (total === 0) note('No page matches.');
+  else note(`${counted(total, 'page')}${next < total ? `; for more, add --offset ${next}` : ''}.`);
+  for (const list of Object.values(counts).filter(({ length }) => length > 1)) {
+    note(list.map(({ name, count }) => `${name} ${number(count)}`).join(', '));
+  }
+  if (didYouMean) note(`Did you mean: ${didYouMean}`);
+}
+
+export async function searchCommand(words: string[], flags: Flags): Promise<void> {
+  if (words.length === 0 && flags.like === undefined) throw wrongCall('give a query, or a page with --like');
+  const query = words.join(' ');
+  const store = await openStore(flags.store, { words: flags.words, onIndexing: indexingNotes() });
+  try {
+    if (flags.complete) {
+      const completions = await store.complete(query, flags.limit);
+      if (flags.json) process.stdout.write(jsonLine({ completions }));
+      else for (const completion of completions) print(completion);
+      return;
+    }
+    const result = await store.search(query, flags);
+    if (flags.json) process.stdout.write(jsonLine(result));
+    else show(result, Number(flags.offset ?? 0));
+  } finally {
+    await store.close();
+  }
+}

@@ -1,0 +1,144 @@
+// What search asks of a store. A store keeps and finds; analysis and scoring are `search/`'s, so all stores rank alike.
+import type { PageText } from './visit.ts';
+
+/** A page's terms are filed in this many rows, one for each field and frequency. A row's id is `page * SLOTS + slot`. */
+export const SLOTS = 32;
+/** The first slots hold what the page says. The others hold what links say of it, and are written with the graph. */
+export const OWN_SLOTS = 26;
+
+/** A stored page, less its site's template. */
+export interface SourcePage extends PageText {
+  id: number;
+  url: string;
+  title: string;
+  contentType: string;
+  lastModified: string | null;
+  restricted: boolean;
+  links: { url: string; text: string; inScope: boolean }[];
+  /** Stands for the template that was taken out. */
+  template: number;
+}
+
+export interface Mark {
+  id: number;
+  /** The query's terms, or '' where the mark is about the page itself. */
+  query: string;
+  useful: boolean;
+}
+
+/** The crawl, as search reads it. */
+export interface Source {
+  /** Addresses whose page was stored, replaced or lost, each once, by its latest change. */
+  changesAfter(cursor: number, limit: number): Promise<{ cursor: number; id: number }[]>;
+  /** Those of the pages that are stored. */
+  pages(ids: number[], options?: { links?: boolean }): Promise<SourcePage[]>;
+  templateOf(origin: string): Promise<number>;
+  idsOf(keys: string[]): Promise<Map<string, number>>;
+  /** Each redirect or copy, and the address that it stands for. */
+  aliases(): Promise<[from: number, to: number][]>;
+  /** The marks for this query, and those for none. */
+  marks(query: string): Promise<Mark[]>;
+  mark(mark: Mark): Promise<void>;
+}
+
+/** What filters, counts and sorting know of a page. */
+export interface Entry {
+  id: number;
+  url: string;
+  site: string;
+  type: string;
+  language: string;
+  author: string;
+  /** In milliseconds. */
+  date: number | null;
+  /** Tokens in the text, and in the title. */
+  length: number;
+  titleLength: number;
+}
+
+export type TermRow = [row: number, terms: string];
+
+export interface IndexedPage {
+  entry: Entry;
+  title: string;
+  rows: TermRow[];
+  /** Terms in order, for phrases. */
+  positions: { title: string; text: string };
+  /** The hash of each term in order, for nearness. */
+  trail: Uint16Array;
+  /** For each link, its target's id and its text's hash. */
+  links: Uint32Array;
+}
+
+/** What a page was indexed from, so that it is passed over while that stays the same. */
+export interface Provenance {
+  id: number;
+  origin: string;
+  template: number;
+  digest: string;
+}
+
+export type Label = [target: number, hash: number, text: string];
+
+export interface IndexState {
+  /** Goes up with each write. */
+  version: number;
+  /** How far the source's changes have been read. */
+  cursor: number;
+  /** Pages written or removed since the link graph was last weighed. */
+  unweighed: number;
+  /** Pages in the graph at that time. */
+  weighed: number;
+}
+
+export interface PageBatch {
+  pages: IndexedPage[];
+  provenances: Provenance[];
+  removed: number[];
+  labels: Label[];
+  /** Words as they are spelled, with how many of these pages have each. */
+  words: Map<string, number>;
+}
+
+/** By page id. */
+export interface Standing {
+  /** PageRank, with a mean of 1. */
+  ranks: Float32Array;
+  /** The hash of each page's anchor texts. */
+  anchorPrints: Uint32Array;
+}
+
+export interface GraphBatch extends Standing {
+  /** The rows that go, and then those that come. */
+  dropped: number[];
+  rows: TermRow[];
+}
+
+/** Phrases that stand within `distance` terms of each other. A single phrase need only stand somewhere. */
+export interface Placing {
+  phrases: string[][];
+  distance: number;
+  titleOnly: boolean;
+}
+
+export interface SearchIndex {
+  state(): Promise<IndexState>;
+  /** Writes all or nothing. It is nothing, and false, unless `next` follows the version that the index has. */
+  writePages(batch: PageBatch, next: IndexState): Promise<boolean>;
+  writeGraph(batch: GraphBatch, next: IndexState): Promise<boolean>;
+  digests(ids: number[]): Promise<Map<number, string>>;
+  templates(): Promise<{ origin: string; template: number }[]>;
+  pagesUnder(origin: string, template: number): Promise<number[]>;
+  outlinks(): AsyncIterable<{ id: number; site: string; links: Uint32Array }[]>;
+  /** In the order of their targets. */
+  labels(): AsyncIterable<Label[]>;
+  standing(): Promise<Standing>;
+  entriesSince(version: number): Promise<{ entries: Entry[]; removed: number[] }>;
+  /** The ids of the rows that hold a term, in ascending order. */
+  postings(term: string): Promise<Uint32Array>;
+  pagesWith(placing: Placing): Promise<Uint32Array>;
+  details(ids: number[]): Promise<{ id: number; title: string; trail: Uint16Array }[]>;
+  /** Words, the commonest first. They may outlive their pages. */
+  wordsFrom(prefix: string, limit: number): Promise<string[]>;
+  wordsAmong(words: string[]): Promise<string[]>;
+}

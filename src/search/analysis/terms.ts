@@ -1,0 +1,53 @@
+// The terms that tokens are filed under: stems, pairs of joined tokens, and Chinese words.
+
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import type { Jieba } from '@node-rs/jieba';
+import type { Token } from './tokens.ts';
+
+const require = createRequire(import.meta.url);
+let jieba: Jieba | undefined;
+
+function loadJieba(): Jieba {
+  const dictionary = readFileSync(join(dirname(require.resolve('@node-rs/jieba')), 'dict.txt'));
+  return require('@node-rs/jieba').Jieba.withDict(dictionary);
+}
+
+/** Cuts Chinese into words. Each stretch is cut alone. */
+export function chineseWords(stretches: string[]): string[] {
+  if (stretches.length === 0) return [];
+  jieba ??= loadJieba();
+  return jieba.cut(stretches.join(' '), true).filter((word) => word !== ' ');
+}
+
+/** The mark keeps a word apart from the same two characters across the edge of two words. */
+export const wordTerm = (word: string): string => `_${word}`;
+
+export const pairTerm = ({ form: first }: Token, { form: second }: Token): string =>
+  first.script === 'spaced' ? `${first.word}.${second.word}` : first.word + second.word;
+
+/** Counts each term. `spell` is told of the words that are worth suggesting, once or more. */
+export function countTerms(tokens: Token[], spell?: (word: string) => void): Map<string, number> {
+  const counts = new Map<string, number>();
+  const count = (term: string) => counts.set(term, (counts.get(term) ?? 0) + 1);
+  const stretches: string[] = [];
+  let last: Token | undefined;
+  for (const token of tokens) {
+    const { term, word, script } = token.form;
+    if (last && token.isJoined) count(pairTerm(last, token));
+    if (script === 'spaced') {
+      count(term);
+      spell?.(word);
+    } else if (script === 'han') {
+      if (token.isJoined && last?.form.script === 'han') stretches[stretches.length - 1] += word;
+      else stretches.push(word);
+    }
+    last = token;
+  }
+  for (const word of chineseWords(stretches)) {
+    count(wordTerm(word));
+    if (word.length > 1) spell?.(word);
+  }
+  return counts;
+}

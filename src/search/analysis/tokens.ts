@@ -1,0 +1,72 @@
+// Text to tokens: a word of a spaced script, or one character of a script that is written without spaces.
+import { stem } from 'porter2';
+import { keyOfLine } from '../../model/lines.ts';
+import { RecentMap } from '../../model/recent.ts';
+import { foldCharacter, foldWord } from './fold.ts';
+
+export interface Form {
+  /** Folded. */
+  word: string;
+  /** Folded and stemmed. */
+  term: string;
+  /** The term in 16 bits. */
+  hash: number;
+  script: 'spaced' | 'han' | 'hiragana' | 'unspaced';
+}
+
+export interface Token {
+  form: Form;
+  start: number;
+  end: number;
+  /** It continues the token before it, in a run of characters or in a name such as `os.path`. */
+  isJoined: boolean;
+}
+
+const MAX_WORD = 64;
+const UNSPACED =
+  '\\u0e01-\\u0e3a\\u0e40-\\u0e4e\\u0e81-\\u0ecd\\u1780-\\u17d3\\u1100-\\u11ff\\u2f00-\\u2fd5\\u3005-\\u3007\\u3041-\\u3096' +
+  '\\u30a1-\\u30fa\\u30fc\\u3131-\\u318e\\u3400-\\u4dbf\\u4e00-\\u9fff\\uac00-\\ud7a3\\uf900-\\ufaff\\uff66-\\uff9d\\u{20000}-\\u{323af}';
+const CHARACTER = `[\\u1100-\\u115f][\\u1160-\\u11ff]{1,2}|[${UNSPACED}][\\u3099\\u309a\\uff9e\\uff9f]?`;
+const LETTER = `(?:[a-zA-Z0-9]|(?![\\0-\\x7f${UNSPACED}])[\\p{L}\\p{N}\\p{M}\\u00ad])`;
+const SIGNS = '(?:[+＋]{2}|(?<=(?<![a-zA-Z0-9])[a-gjA-GJｃＣ])[#＃](?![a-zA-Z0-9]))';
+const TOKEN = new RegExp(
+  `[vV](?=\\d+\\.\\d)|${LETTER}{1,${MAX_WORD}}(?:['’]${LETTER}{1,${MAX_WORD}})?${SIGNS}?|${CHARACTER}`,
+  'gu',
+);
+const IS_CHARACTER = new RegExp(`^[${UNSPACED}]`, 'u');
+
+const forms = new RecentMap<string, Form>(100_000);
+
+function formOf(spelling: string): Form {
+  const isCharacter = IS_CHARACTER.test(spelling);
+  const word = isCharacter ? foldCharacter(spelling) : foldWord(spelling);
+  const term = /^[a-z]{3,}$/.test(word) ? stem(word) : word;
+  const kind = /\p{sc=Han}/u.test(word) ? 'han' : /\p{sc=Hiragana}/u.test(word) ? 'hiragana' : 'unspaced';
+  return { word, term, hash: keyOfLine(term) & 0xffff, script: isCharacter ? kind : 'spaced' };
+}
+
+function remember(spelling: string): Form {
+  // A slice would keep its whole page alive.
+  const copy = spelling.length < 13 ? spelling : Buffer.from(spelling).toString();
+  return forms.set(copy, formOf(copy));
+}
+
+function joins(last: Token, form: Form, start: number, text: string): boolean {
+  if (form.script !== 'spaced') return last.form.script !== 'spaced' && start === last.end;
+  return last.form.script === 'spaced' && start === last.end + 1 && '._．'.includes(text.charAt(last.end));
+}
+
+export function tokensOf(text: string): Token[] {
+  const tokens: Token[] = [];
+  let last: Token | undefined;
+  TOKEN.lastIndex = 0;
+  while (true) {
+    const match = TOKEN.exec(text);
+    if (!match) return tokens;
+    const form = forms.get(match[0]) ?? remember(match[0]);
+    if (form.term === '') continue;
+    const isJoined = last !== undefined && joins(last, form, match.index, text);
+    last = { form, start: match.index, end: TOKEN.lastIndex, isJoined };
+    tokens.push(last);
+  }
+}

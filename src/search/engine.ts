@@ -1,0 +1,93 @@
+import { quoted, wrongCall } from '../model/errors.ts';
+import type { SearchIndex, Source } from '../model/search.ts';
+import { parseLexicon } from './analysis/lexicon.ts';
+import { tokensOf } from './analysis/tokens.ts';
+import { type UpdateOptions, updateIndex } from './indexing/update.ts';
+import { match } from './query/match.ts';
+import { parseQuery } from './query/parse.ts';
+import { MAX_QUERY_CHARACTERS } from './query/pieces.ts';
+import { rank } from './ranking/rank.ts';
+import { countsOf, hitsOf } from './results/present.ts';
+import { checkOptions, checkText, type SearchOptions, type SearchResult, wholeNumber } from './results/request.ts';
+import { matchSimilar } from './results/similar.ts';
+import { completionsOf, correctionOf } from './results/suggest.ts';
+import { type View, viewOf } from './view.ts';
+
+export interface MarkOptions {
+  useful: boolean;
+  /** The query that the page answered well or badly. */
+  query?: string;
+}
+
+export interface Engine {
+  search(query: string, options?: SearchOptions): Promise<SearchResult>;
+  complete(text: string, limit?: number): Promise<string[]>;
+  mark(url: string | URL, options: MarkOptions): Promise<void>;
+}
+
+export interface EngineParts extends UpdateOptions {
+  index: SearchIndex;
+  source: Source;
+  /** The id of the stored page at an address. It throws if there is none. */
+  pageId(url: string | URL): Promise<number>;
+  /** The text of a file of words and synonyms. */
+  words?: string;
+}
+
+const MAX_COMPLETIONS = 50;
+
+/** The same for a query's other spellings and orders. */
+function keyOf(query: string): string {
+  const terms = tokensOf(query.slice(0, MAX_QUERY_CHARACTERS)).map(({ form }) => form.term);
+  return [...new Set(terms)].sort().join(' ');
+}
+
+export function createEngine(parts: EngineParts): Engine {
+  const { index, source, pageId } = parts;
+  const lexicon = parseLexicon(parts.words ?? '');
+  let latest: View | undefined;
+  let updating: Promise<unknown> = Promise.resolve();
+
+  /** Indexes what is new, one call at a time. */
+  function update(): Promise<View> {
+    const next = updating.then(async () => {
+      await updateIndex(index, source, parts);
+      latest = await viewOf(index, latest);
+      return latest;
+    });
+    updating = next.catch(() => {});
+    return next;
+  }
+
+  return {
+    async search(text, given = {}) {
+      const options = checkOptions(given);
+      const query = parseQuery(checkText(text));
+      const [model] = options.like === undefined ? [] : await source.pages([await pageId(options.like)]);
+      const view = await update();
+      const asked = query && (await match(query, view, lexicon));
+      const matches = model ? await matchSimilar(model, view, asked) : asked;
+      if (!matches) return { total: 0, hits: [], counts: { sites: [], types: [] }, didYouMean: null };
+      const ranking = await rank(matches, await source.marks(keyOf(text)), view);
+      return {
+        total: matches.ids.length,
+        hits: await hitsOf(matches, ranking, options, { view, source }),
+        counts: countsOf(matches.ids, view),
+        didYouMean: await correctionOf(text.slice(0, MAX_QUERY_CHARACTERS), matches.wishes, view),
+      };
+    },
+
+    async complete(text, limit = 8) {
+      const count = wholeNumber('limit', limit, MAX_COMPLETIONS);
+      return checkText(text).length > MAX_QUERY_CHARACTERS ? [] : completionsOf(text, count, await update());
+    },
+
+    async mark(url, options) {
+      const { useful, query = '' } = options ?? {};
+      if (typeof useful !== 'boolean') throw wrongCall(`useful must be true or false, not ${quoted(useful)}`);
+      const key = keyOf(checkText(query));
+      if (query !== '' && key === '') throw wrongCall(`the query ${quoted(query)} has no words`);
+      await source.mark({ id: await pageId(url), query: key, useful });
+    },
+  };
+}

@@ -1,0 +1,52 @@
+// A stored page to what the index keeps of it.
+import { createHash } from 'node:crypto';
+import type { IndexedPage, Provenance, SourcePage } from '../../model/search.ts';
+import { countTerms } from '../analysis/terms.ts';
+import { type Token, tokensOf } from '../analysis/tokens.ts';
+import { entryOf, nameInAddress } from './entry.ts';
+import { type Field, rowsOf } from './slots.ts';
+
+const MAX_CHARACTERS = 2_000_000;
+const MAX_TRAIL = 50_000;
+
+/** The main text, and then the values of the user's fields that it lacks. */
+export function searchedText({ text, fields = {} }: SourcePage): string {
+  const values = Object.values(fields).flat().slice(0, 100);
+  const extra = values.filter((value) => typeof value === 'string' && !text.includes(value));
+  return [text, ...extra].join('\n').slice(0, MAX_CHARACTERS);
+}
+
+export function provenanceOf(page: SourcePage): Provenance {
+  const { id, url, title, emphasis, meta, links, contentType, lastModified, template } = page;
+  const rest = JSON.stringify([url, title, emphasis, meta, links, contentType, lastModified]);
+  const digest = createHash('sha1').update(searchedText(page)).update(rest).digest('base64').slice(0, 12);
+  return { id, origin: new URL(url).origin, template, digest };
+}
+
+const inOrder = (tokens: Token[]) => tokens.map(({ form }) => form.term).join(' ');
+
+/** `words` gains one for each word of the page. */
+export function analysePage(page: SourcePage, links: Uint32Array, words: Map<string, number>): IndexedPage {
+  const { id, emphasis, meta } = page;
+  const title = tokensOf(page.title);
+  const text = tokensOf(searchedText(page));
+  const whole = title.concat(text);
+  const spelled = new Set<string>();
+  const rows = rowsOf(
+    id,
+    'text',
+    countTerms(whole, (word) => spelled.add(word)),
+  );
+  for (const word of spelled) words.set(word, (words.get(word) ?? 0) + 1);
+
+  const stressed = { ...emphasis, keywords: [meta?.keywords ?? [], meta?.description ?? []].flat() };
+  for (const [field, phrases] of Object.entries({ ...stressed, address: [nameInAddress(page.url)] })) {
+    if (phrases.length > 0) rows.push(...rowsOf(id, field as Field, countTerms(tokensOf(phrases.join('\n')))));
+  }
+  rows.push(...rowsOf(id, 'title', countTerms(title)));
+
+  const trail = new Uint16Array(Math.min(whole.length, MAX_TRAIL));
+  for (let at = 0; at < trail.length; at++) trail[at] = (whole[at] as Token).form.hash;
+  const positions = { title: inOrder(title), text: inOrder(text) };
+  return { entry: entryOf(page, whole.length, title.length), title: page.title, rows, positions, trail, links };
+}

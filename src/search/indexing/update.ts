@@ -1,0 +1,92 @@
+// Brings the index up to date with the store's journal. A running crawl, a crash and `--defer-index` are all one case.
+import { setImmediate as breathe } from 'node:timers/promises';
+import type { IndexState, PageBatch, SearchIndex, Source } from '../../model/search.ts';
+import { weighGraph } from './graph.ts';
+import { outlinksOf } from './outlinks.ts';
+import { analysePage, provenanceOf } from './page.ts';
+
+const BATCH = { pages: 1000, characters: 4_000_000, readAtOnce: 50 };
+
+export interface UpdateOptions {
+  /** Whether no crawl is adding pages. While one is, the graph is weighed only each time that it has doubled. */
+  isAtRest(): Promise<boolean>;
+  signal?: AbortSignal;
+  /** Told how many pages have been read so far. */
+  onProgress?(pages: number): void;
+}
+
+/** Analyses as many of the pages as fit in one batch, and says how many that was. */
+async function prepare(ids: number[], index: SearchIndex, source: Source) {
+  const batch: PageBatch = { pages: [], provenances: [], removed: [], labels: [], words: new Map() };
+  let taken = 0;
+  for (let characters = 0; taken < Math.min(ids.length, BATCH.pages) && characters < BATCH.characters; ) {
+    const some = ids.slice(taken, taken + BATCH.readAtOnce);
+    taken += some.length;
+    const [stored, digests] = [await source.pages(some, { links: true }), await index.digests(some)];
+    batch.removed.push(...[...digests.keys()].filter((id) => !stored.some((page) => page.id === id)));
+    const changed = stored.filter((page) => {
+      const provenance = provenanceOf(page);
+      batch.provenances.push(provenance);
+      return provenance.digest !== digests.get(page.id);
+    });
+    const { lists, labels } = await outlinksOf(changed, source);
+    batch.labels = batch.labels.concat(labels);
+    changed.forEach((page, at) => {
+      batch.pages.push(analysePage(page, lists[at] as Uint32Array, batch.words));
+      characters += page.text.length;
+    });
+    await breathe();
+  }
+  batch.pages.sort((a, b) => a.entry.id - b.entry.id);
+  return { batch, taken };
+}
+
+const after = (state: IndexState, { pages, removed }: PageBatch, cursor = state.cursor): IndexState => ({
+  ...state,
+  version: state.version + 1,
+  cursor,
+  unweighed: state.unweighed + pages.length + removed.length,
+});
+
+/** Pages that were indexed before their site's template became what it is now. */
+async function underOldTemplates(index: SearchIndex, source: Source): Promise<number[]> {
+  const lists: number[][] = [];
+  for (const { origin, template } of await index.templates()) {
+    if (template !== (await source.templateOf(origin))) lists.push(await index.pagesUnder(origin, template));
+  }
+  return lists.flat();
+}
+
+/** The work that depends on all pages. It gives way if another process writes meanwhile. */
+async function settle(from: IndexState, index: SearchIndex, source: Source, signal?: AbortSignal): Promise<boolean> {
+  let state = from;
+  for (let ids = await underOldTemplates(index, source); ids.length > 0; ) {
+    const { batch, taken } = await prepare(ids, index, source);
+    state = after(state, batch);
+    if (!(await index.writePages(batch, state)) || signal?.aborted) return false;
+    ids = ids.slice(taken);
+  }
+  const graph = await weighGraph(index, source);
+  return index.writeGraph(graph, { ...state, version: state.version + 1, unweighed: 0, weighed: graph.pages });
+}
+
+export async function updateIndex(index: SearchIndex, source: Source, options: UpdateOptions): Promise<void> {
+  const { isAtRest, signal, onProgress } = options;
+  for (let read = 0, isBehind = true; isBehind && !signal?.aborted; ) {
+    const state = await index.state();
+    const changes = await source.changesAfter(state.cursor, BATCH.pages);
+    if (changes.length === 0) break;
+    const ids = changes.map(({ id }) => id);
+    const { batch, taken } = await prepare(ids, index, source);
+    const isWritten = await index.writePages(batch, after(state, batch, changes[taken - 1]?.cursor));
+    // What a crawl stores meanwhile is left for the next time, or this might never end.
+    isBehind = !isWritten || taken < changes.length || taken === BATCH.pages;
+    read += isWritten ? taken : 0;
+    onProgress?.(read);
+  }
+  while (!signal?.aborted) {
+    const state = await index.state();
+    if (state.unweighed === 0 || (state.unweighed < state.weighed && !(await isAtRest()))) return;
+    if ((await settle(state, index, source, signal)) || !(await isAtRest())) return;
+  }
+}

@@ -1,0 +1,148 @@
+// Finds the pages that a query admits, and notes on the way what they should be scored by.
+import { SLOTS } from '../../model/search.ts';
+import type { Lexicon } from '../analysis/lexicon.ts';
+import { type Token, tokensOf } from '../analysis/tokens.ts';
+import { SLOT_MEANINGS } from '../indexing/slots.ts';
+import { TERM_WEIGHTS } from '../ranking/weights.ts';
+import type { View } from '../view.ts';
+import { idsIn, inAll, inAtLeast, type PageSet, setOf } from './page-set.ts';
+import type { Query } from './parse.ts';
+import { pairsOf, termsOf, type Unit, unitsOf } from './units.ts';
+
+/** What the query asks for, as against what it rules out. */
+export interface Wishes {
+  terms: Map<string, number>;
+  /** The units of each text, in order, with how many pages have each. */
+  texts: (Unit & { pages: number })[][];
+  /** Every spelling that is worth highlighting. */
+  spellings: Token[][];
+}
+
+/** The pages with all the words, and those with enough of them. */
+interface Found {
+  all: PageSet;
+  most: PageSet;
+}
+
+interface Search {
+  view: View;
+  lexicon: Lexicon;
+  wishes: Wishes;
+}
+
+/** From this many words on, a query is a question, and pages that lack some always follow those that have all. */
+const QUESTION_WORDS = 4;
+const MAX_EXPANSIONS = 50;
+const IS_TITLE = SLOT_MEANINGS.map(({ field }) => field === 'title');
+
+export const noWishes = (): Wishes => ({ terms: new Map(), texts: [], spellings: [] });
+const exactly = (set: PageSet): Found => ({ all: set, most: set });
+const phraseOf = (tokens: Token[]) => tokens.map(({ form }) => form.term);
+
+async function withTerm(term: string, titleOnly: boolean, view: View): Promise<PageSet> {
+  const set = new Uint8Array(view.size);
+  const rows = await view.postings(term);
+  for (let at = 0; at < rows.length; at++) {
+    const row = rows[at] as number;
+    if (!titleOnly || IS_TITLE[row % SLOTS]) set[Math.floor(row / SLOTS)] = 1;
+  }
+  return set;
+}
+
+const withPhrases = async (phrases: Token[][], distance: number, titleOnly: boolean, view: View) =>
+  setOf(await view.pagesWith({ phrases: phrases.map(phraseOf), distance, titleOnly }), view.size);
+
+async function withSpelling(tokens: Token[], isExact: boolean, titleOnly: boolean, view: View): Promise<PageSet> {
+  const [{ form }] = tokens as [Token];
+  if (tokens.length === 1 && form.script === 'spaced') return withTerm(form.term, titleOnly, view);
+  const pairs = pairsOf(tokens);
+  const pairsSuffice = pairs.length === tokens.length - 1 && (pairs.length === 1 || (pairs.length > 1 && !isExact));
+  if (!pairsSuffice) return withPhrases([tokens], 0, titleOnly, view);
+  return inAll(await Promise.all(pairs.map((pair) => withTerm(pair, titleOnly, view))), view.size);
+}
+
+function wishFor(tokens: Token[], share: number, { terms, spellings }: Wishes): void {
+  for (const [term, weight] of termsOf(tokens)) terms.set(term, Math.max(terms.get(term) ?? 0, weight * share));
+  spellings.push(tokens);
+}
+
+/** The pages for each of a text's units. */
+async function withUnits(text: string, titleOnly: boolean, { view, lexicon, wishes }: Search): Promise<PageSet[]> {
+  const sets = new Map<string, PageSet>();
+  const units: Wishes['texts'][number] = [];
+  for (const unit of unitsOf(text, lexicon)) {
+    const spellings = [unit.tokens, ...(unit.synonyms ?? [])];
+    const each = spellings.map((tokens) => withSpelling(tokens, unit.synonyms !== undefined, titleOnly, view));
+    const set = inAtLeast(1, await Promise.all(each), view.size);
+    sets.set(phraseOf(unit.tokens).join(' '), set);
+    units.push({ ...unit, pages: idsIn(set).length });
+    for (const tokens of spellings) wishFor(tokens, tokens === unit.tokens ? 1 : TERM_WEIGHTS.synonym, wishes);
+  }
+  // Pairs across the edges of words make up for a cut that differs from the page's.
+  for (const pair of pairsOf(tokensOf(text))) if (!wishes.terms.has(pair)) wishes.terms.set(pair, TERM_WEIGHTS.edge);
+  wishes.texts.push(units);
+  return [...sets.values()];
+}
+
+function enoughOf(sets: PageSet[]): number {
+  if (sets.length < QUESTION_WORDS) return Math.ceil(sets.length / 2);
+  const known = sets.filter((set) => set.includes(1)).length;
+  return known < QUESTION_WORDS ? 1 : Math.max(2, Math.floor(known / 4));
+}
+
+async function withPrefix(prefix: string, titleOnly: boolean, { view, wishes }: Search): Promise<PageSet> {
+  const spellings = [prefix, ...(await view.index.wordsFrom(prefix, MAX_EXPANSIONS))].map(tokensOf);
+  for (const tokens of spellings) wishFor(tokens, TERM_WEIGHTS.expansion, wishes);
+  const terms = [...new Set(spellings.flatMap(phraseOf))];
+  return inAtLeast(1, await Promise.all(terms.map((term) => withTerm(term, titleOnly, view))), view.size);
+}
+
+async function find(query: Query, search: Search): Promise<Found> {
+  const { view, wishes } = search;
+  const { size } = view;
+  switch (query.kind) {
+    case 'words': {
+      const sets = await withUnits(query.text, query.titleOnly, search);
+      const all = inAll(sets, size);
+      return query.isLoose && !query.titleOnly ? { all, most: inAtLeast(enoughOf(sets), sets, size) } : exactly(all);
+    }
+    case 'phrase':
+    case 'near': {
+      const [texts, distance] = query.kind === 'near' ? [query.texts, query.distance] : [[query.text], 0];
+      await withUnits(texts.join(' '), query.titleOnly, search);
+      const phrases = texts.map(tokensOf);
+      wishes.spellings.push(...phrases);
+      return exactly(await withPhrases(phrases, distance, query.titleOnly, view));
+    }
+    case 'prefix':
+      return exactly(await withPrefix(query.text, query.titleOnly, search));
+    case 'filter':
+      return exactly(view.where(query.test));
+    case 'not':
+      return exactly((await find(query.part, { ...search, wishes: noWishes() })).all.map((has) => 1 - has));
+    default: {
+      const parts: Found[] = [];
+      for (const part of query.parts) parts.push(await find(part, search));
+      const [all, most] = [parts.map((part) => part.all), parts.map((part) => part.most)];
+      return query.kind === 'or'
+        ? exactly(inAtLeast(1, all, size))
+        : { all: inAll(all, size), most: inAll(most, size) };
+    }
+  }
+}
+
+export interface Matches {
+  ids: Uint32Array;
+  /** Those of them that have all the words. */
+  complete: PageSet;
+  wishes: Wishes;
+}
+
+export async function match(query: Query, view: View, lexicon: Lexicon): Promise<Matches> {
+  const wishes = noWishes();
+  const { all, most } = await find(query, { view, lexicon, wishes });
+  const complete = inAll([all, view.live], view.size);
+  const isQuestion = wishes.texts.some((units) => units.length >= QUESTION_WORDS);
+  const admitted = isQuestion || !complete.includes(1) ? inAll([most, view.live], view.size) : complete;
+  return { ids: idsIn(admitted), complete, wishes };
+}

@@ -1,0 +1,80 @@
+// Scores every match by BM25 and its links, reads the best closely, and puts them in their tiers.
+import type { Mark } from '../../model/search.ts';
+import type { Field } from '../indexing/slots.ts';
+import type { Matches } from '../query/match.ts';
+import type { View } from '../view.ts';
+import { best } from './best.ts';
+import { partsOf, scoredTerm, scoresOf } from './bm25.ts';
+import { type Bonuses, readClosely } from './close-reading.ts';
+import { CLOSE_READING, SHARES } from './weights.ts';
+
+/** They add up to the score. */
+export type ScoreParts = Partial<Record<Field | keyof Bonuses | 'links' | 'mark' | 'allWords', number>>;
+
+export interface Ranking {
+  /** By page id. */
+  scores: Float64Array;
+  explain(id: number): ScoreParts;
+}
+
+/** Keeps pages in the order of their links where a query has no words. */
+const LEAST_SCORE = 0.01;
+
+const sum = (parts: ScoreParts) => Object.values(parts).reduce((total, part) => total + part, 0);
+
+function highest(ids: Uint32Array, scores: Float64Array, among: (id: number) => boolean): number {
+  let top = 0;
+  for (let at = 0; at < ids.length; at++) {
+    const id = ids[at] as number;
+    if ((scores[id] as number) > top && among(id)) top = scores[id] as number;
+  }
+  return top;
+}
+
+/** Lifts the pages with all the words above the best of those without. Returns by how much. */
+function liftComplete({ ids, complete }: Matches, scores: Float64Array): number {
+  const lift = highest(ids, scores, (id) => !complete[id]);
+  if (lift > 0) for (const id of ids) if (complete[id]) scores[id] = (scores[id] as number) + lift;
+  return lift;
+}
+
+export async function rank(matches: Matches, marks: Mark[], view: View): Promise<Ranking> {
+  const { ids, complete, wishes } = matches;
+  const terms = await Promise.all([...wishes.terms].map(([term, weight]) => scoredTerm(term, weight, view)));
+  const worded = scoresOf(terms, view);
+  const linksOf = (id: number) => {
+    const pageRank = view.ranks[id] as number;
+    return ((worded[id] as number) + LEAST_SCORE) * SHARES.links * (pageRank / (pageRank + 1));
+  };
+  const scores = new Float64Array(view.size);
+  for (let at = 0; at < ids.length; at++) {
+    const id = ids[at] as number;
+    scores[id] = (worded[id] as number) + linksOf(id);
+  }
+
+  const tiered = scores.slice();
+  liftComplete(matches, tiered);
+  const leaders = best(ids, tiered, CLOSE_READING.pages);
+  const bonuses = await readClosely(leaders, scores, wishes, marks, view);
+  for (const [at, id] of leaders.entries()) scores[id] = (scores[id] as number) + sum(bonuses[at] ?? {});
+  const lift = liftComplete(matches, scores);
+
+  // A mark for this query puts a page first or last. One for no query only nudges it.
+  const top = marks.length > 0 ? highest(ids, scores, () => true) : 0;
+  const moves = new Map(
+    marks.map(({ id, query, useful }) => {
+      const own = scores[id] ?? 0;
+      return [id, query === '' ? own * SHARES.mark * (useful ? 1 : -1) : useful ? top : -own];
+    }),
+  );
+  for (const [id, move] of moves) scores[id] = (scores[id] ?? 0) + move;
+
+  return {
+    scores,
+    explain(id) {
+      const others = { links: linksOf(id), allWords: complete[id] ? lift : 0, mark: moves.get(id) };
+      const parts = { ...partsOf(id, terms, view), ...bonuses[leaders.indexOf(id)], ...others };
+      return Object.fromEntries(Object.entries(parts).filter(([, part]) => part));
+    },
+  };
+}

@@ -1,0 +1,43 @@
+// Every number that ranking can be tuned by.
+import type { Field } from '../indexing/slots.ts';
+
+export const BM25 = { k1: 1.5, b: 0.75, titleB: 0.6 };
+
+/** The title's words count in the text too, so one mention there is worth more than one in bold. */
+export const FIELD_WEIGHTS: Record<Field, number> = {
+  text: 1,
+  title: 0.6,
+  headings: 0.3,
+  bold: 0.2,
+  large: 0.2,
+  keywords: 0.25,
+  address: 0.3,
+  anchors: 0.5,
+};
+
+export const TERM_WEIGHTS = {
+  /** A Chinese word, a pair of characters within one, and a pair across two. */
+  word: 0.7,
+  pair: 0.5,
+  edge: 0.2,
+  /** `os` in `os.path`. */
+  part: 0.3,
+  synonym: 0.8,
+  /** One of the words that a `prefix*` stands for. */
+  expansion: 0.5,
+};
+
+/** The best pages are read more closely, for these. */
+export const CLOSE_READING = {
+  pages: 60,
+  phrase: 0.1,
+  nearness: 0.2,
+  name: 1,
+  agreement: 0.8,
+  peers: 5,
+  peerPower: 4,
+  own: 0.3,
+};
+
+/** Shares of a page's own score, or of the best one. */
+export const SHARES = { links: 0.1, mark: 0.3, likeMarked: 0.5 };

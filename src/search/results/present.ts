@@ -1,0 +1,58 @@
+// Ranked pages to what a user sees.
+import type { Entry, Source } from '../../model/search.ts';
+import { searchedText } from '../indexing/page.ts';
+import type { Matches } from '../query/match.ts';
+import { best } from '../ranking/best.ts';
+import type { Ranking } from '../ranking/rank.ts';
+import type { View } from '../view.ts';
+import type { checkOptions, Hit, SearchResult } from './request.ts';
+import { highlightsIn, snippetOf } from './snippet.ts';
+
+const MAX_COUNTED_NAMES = 20;
+/** Before any real date, so that pages with none come last. */
+const UNDATED = -1e15;
+
+export function countsOf(ids: Uint32Array, { kinds }: View): SearchResult['counts'] {
+  const count = ({ names, codes }: View['kinds']['site']) => {
+    const counts = new Uint32Array(names.length);
+    for (let at = 0; at < ids.length; at++) (counts[codes[ids[at] as number] as number] as number)++;
+    const found = names.map((name, code) => ({ name, count: counts[code] as number })).filter((each) => each.count > 0);
+    return found.sort((a, b) => b.count - a.count).slice(0, MAX_COUNTED_NAMES);
+  };
+  return { sites: count(kinds.site), types: count(kinds.type) };
+}
+
+/** Of pages with one date, the better comes first. */
+function byDate(ids: Uint32Array, scores: Float64Array, { entries, size }: View): Float64Array {
+  const values = new Float64Array(size);
+  for (const id of ids) values[id] = (entries[id]?.date ?? UNDATED) + Math.min(scores[id] as number, 999);
+  return values;
+}
+
+export async function hitsOf(
+  { ids, complete, wishes }: Matches,
+  { scores, explain }: Ranking,
+  options: ReturnType<typeof checkOptions>,
+  { view, source }: { view: View; source: Source },
+): Promise<Hit[]> {
+  const order = options.sort === 'date' ? byDate(ids, scores, view) : scores;
+  const shown = best(ids, order, options.offset + options.limit).slice(options.offset);
+  const pages = new Map((await source.pages(shown)).map((page) => [page.id, page]));
+  const spellings = [
+    ...new Map(wishes.spellings.map((list) => [list.map(({ form }) => form.term).join(), list])).values(),
+  ];
+  return shown.flatMap((id) => {
+    const page = pages.get(id);
+    if (!page) return [];
+    const { url, title, restricted } = page;
+    const { type, date } = view.entries[id] as Entry;
+    const snippet = snippetOf(searchedText(page), spellings);
+    return {
+      ...{ url, title, snippet, score: scores[id] as number },
+      highlights: { title: highlightsIn(title, spellings), snippet: highlightsIn(snippet, spellings) },
+      hasAllWords: complete[id] === 1,
+      ...{ type, date: date === null ? null : new Date(date).toISOString().slice(0, 10), restricted },
+      ...(options.explain ? { parts: explain(id) } : {}),
+    };
+  });
+}

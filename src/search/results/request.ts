@@ -1,0 +1,57 @@
+import { quoted, wrongCall } from '../../model/errors.ts';
+import type { ScoreParts } from '../ranking/rank.ts';
+import type { Span } from './snippet.ts';
+
+export interface SearchOptions {
+  /** 10 unless given. */
+  limit?: number;
+  offset?: number;
+  /** `date` puts the newest first. */
+  sort?: 'relevance' | 'date';
+  /** A stored page's address: find pages like it. The query, which may then be empty, narrows them. */
+  like?: string | URL;
+  /** Give each hit's `parts`. */
+  explain?: boolean;
+}
+
+export interface Hit {
+  url: string;
+  title: string;
+  /** Plain text. */
+  snippet: string;
+  score: number;
+  /** Where the query's words stand in the title and in the snippet. */
+  highlights: { title: Span[]; snippet: Span[] };
+  hasAllWords: boolean;
+  type: string;
+  date: string | null;
+  restricted: boolean;
+  parts?: ScoreParts;
+}
+
+export interface SearchResult {
+  total: number;
+  hits: Hit[];
+  /** Of all the matches, the commonest first. */
+  counts: Record<'sites' | 'types', { name: string; count: number }[]>;
+  didYouMean: string | null;
+}
+
+const MOST = { limit: 1000, offset: 100_000 };
+
+/** Numbers may come as text, from a command line or an address. */
+export function wholeNumber(name: string, value: unknown, most: number): number {
+  if (/^\d+$/.test(String(value)) && Number(value) <= most) return Number(value);
+  throw wrongCall(`${name} must be a whole number from 0 to ${most}, not ${quoted(value)}`);
+}
+
+export function checkText(value: unknown): string {
+  if (typeof value !== 'string') throw wrongCall(`a query must be text, not ${quoted(value)}`);
+  return value;
+}
+
+export function checkOptions({ limit = 10, offset = 0, sort = 'relevance', like, explain }: SearchOptions) {
+  if (sort !== 'relevance' && sort !== 'date') throw wrongCall(`sort must be relevance or date, not ${quoted(sort)}`);
+  const paging = { limit: wholeNumber('limit', limit, MOST.limit), offset: wholeNumber('offset', offset, MOST.offset) };
+  return { ...paging, sort, like, explain };
+}

@@ -1,0 +1,79 @@
+// The index at one version, with what every query needs of it in memory.
+import { LRUCache } from 'lru-cache';
+import type { Entry, Placing, SearchIndex } from '../model/search.ts';
+import type { PageSet } from './query/page-set.ts';
+
+const CACHE_BYTES = 64e6;
+
+export interface View {
+  index: SearchIndex;
+  version: number;
+  /** One more than the highest page id. The arrays below are by id. */
+  size: number;
+  pages: number;
+  live: PageSet;
+  entries: (Entry | undefined)[];
+  /** Each text's and title's length against the mean. */
+  lengths: Float32Array;
+  titleLengths: Float32Array;
+  ranks: Float32Array;
+  /** Each page's site and type, as a place in a list of names. */
+  kinds: Record<'site' | 'type', { names: string[]; codes: Uint32Array }>;
+  postings(term: string): Promise<Uint32Array>;
+  pagesWith(placing: Placing): Promise<Uint32Array>;
+  where(test: (entry: Entry) => boolean): PageSet;
+}
+
+function relative(entries: View['entries'], pages: number, name: 'length' | 'titleLength'): Float32Array {
+  const mean = entries.reduce((sum, entry) => sum + (entry?.[name] ?? 0), 0) / pages || 1;
+  return new Float32Array(entries.map((entry) => (entry?.[name] ?? 0) / mean));
+}
+
+function coded(entries: View['entries'], name: 'site' | 'type'): View['kinds']['site'] {
+  const known = new Map<string, number>();
+  const codes = new Uint32Array(entries.length);
+  for (const entry of entries) {
+    if (entry && !known.has(entry[name])) known.set(entry[name], known.size);
+    if (entry) codes[entry.id] = known.get(entry[name]) ?? 0;
+  }
+  return { names: [...known.keys()], codes };
+}
+
+/** Reads only what has changed since the `earlier` view. */
+export async function viewOf(index: SearchIndex, earlier?: View): Promise<View> {
+  const { version } = await index.state();
+  if (version === earlier?.version) return earlier;
+  const changes = await index.entriesSince(earlier?.version ?? 0);
+  const size = changes.entries.reduce((most, { id }) => Math.max(most, id + 1), earlier?.size ?? 1);
+  const entries = Array.from({ length: size }, (_, id) => earlier?.entries[id]);
+  for (const entry of changes.entries) entries[entry.id] = entry;
+  for (const id of changes.removed) if (id < size) entries[id] = undefined;
+
+  const where = (test: (entry: Entry) => boolean) => {
+    const set = new Uint8Array(size);
+    for (const entry of entries) if (entry && test(entry)) set[entry.id] = 1;
+    return set;
+  };
+  const live = where(() => true);
+  const pages = live.reduce((sum, has) => sum + has, 0);
+  const ranks = new Float32Array(size);
+  ranks.set((await index.standing()).ranks.subarray(0, size));
+
+  const cache = new LRUCache<string, Uint32Array>({
+    maxSize: CACHE_BYTES,
+    sizeCalculation: (list) => list.byteLength + 300,
+  });
+  const cached = async (key: string, read: () => Promise<Uint32Array>) => {
+    const list = cache.get(key) ?? (await read());
+    cache.set(key, list);
+    return list;
+  };
+  return {
+    ...{ index, version, size, pages, live, entries, ranks, where },
+    lengths: relative(entries, pages, 'length'),
+    titleLengths: relative(entries, pages, 'titleLength'),
+    kinds: { site: coded(entries, 'site'), type: coded(entries, 'type') },
+    postings: (term) => cached(term, () => index.postings(term)),
+    pagesWith: (placing) => cached(JSON.stringify(placing), () => index.pagesWith(placing)),
+  };
+}
