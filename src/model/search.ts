@@ -6,6 +6,8 @@ export const SLOTS = 32;
 /** The first slots hold what the page says. The others hold what links say of it, and are written with the graph. */
 export const OWN_SLOTS = 26;
 
+export const STRIDE = 16;
+
 /** A stored page, less its site's template. */
 export interface SourcePage extends PageText {
   id: number;
@@ -66,9 +68,13 @@ export interface IndexedPage {
   positions: { title: string; text: string };
   /** The hash of each term in order, for nearness. */
   trail: Uint16Array;
+  /** Where in the text every `STRIDE`th term of the trail stands, for snippets. */
+  landmarks: Uint32Array;
   /** For each link, its target's id and its text's hash. */
   links: Uint32Array;
 }
+
+export type Details = { id: number } & Pick<IndexedPage, 'title' | 'trail' | 'landmarks'>;
 
 /** What a page was indexed from, so that it is passed over while that stays the same. */
 export interface Provenance {
@@ -137,7 +143,7 @@ export interface SearchIndex {
   /** The ids of the rows that hold a term, in ascending order. */
   postings(term: string): Promise<Uint32Array>;
   pagesWith(placing: Placing): Promise<Uint32Array>;
-  details(ids: number[]): Promise<{ id: number; title: string; trail: Uint16Array }[]>;
+  details(ids: number[]): Promise<Details[]>;
   /** Words, the commonest first. They may outlive their pages. */
   wordsFrom(prefix: string, limit: number): Promise<string[]>;
   wordsAmong(words: string[]): Promise<string[]>;

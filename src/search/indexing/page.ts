@@ -1,6 +1,6 @@
 // A stored page to what the index keeps of it.
 import { createHash } from 'node:crypto';
-import type { IndexedPage, Provenance, SourcePage } from '../../model/search.ts';
+import { type IndexedPage, type Provenance, type SourcePage, STRIDE } from '../../model/search.ts';
 import { countTerms } from '../analysis/terms.ts';
 import { type Token, tokensOf } from '../analysis/tokens.ts';
 import { entryOf, nameInAddress } from './entry.ts';
@@ -47,6 +47,10 @@ export function analysePage(page: SourcePage, links: Uint32Array, words: Map<str
 
   const trail = new Uint16Array(Math.min(whole.length, MAX_TRAIL));
   for (let at = 0; at < trail.length; at++) trail[at] = (whole[at] as Token).form.hash;
+  const landmarks = new Uint32Array(Math.ceil(trail.length / STRIDE)).map(
+    (_, at) => text[at * STRIDE - title.length]?.start ?? 0,
+  );
   const positions = { title: inOrder(title), text: inOrder(text) };
-  return { entry: entryOf(page, whole.length, title.length), title: page.title, rows, positions, trail, links };
+  const entry = entryOf(page, whole.length, title.length);
+  return { entry, title: page.title, rows, positions, trail, landmarks, links };
 }

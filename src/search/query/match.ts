@@ -3,9 +3,10 @@ import { SLOTS } from '../../model/search.ts';
 import type { Lexicon } from '../analysis/lexicon.ts';
 import { type Token, tokensOf } from '../analysis/tokens.ts';
 import { SLOT_MEANINGS } from '../indexing/slots.ts';
+import { rarity } from '../ranking/bm25.ts';
 import { TERM_WEIGHTS } from '../ranking/weights.ts';
 import type { View } from '../view.ts';
-import { idsIn, inAll, inAtLeast, type PageSet, setOf } from './page-set.ts';
+import { idsIn, inAll, inAtLeast, type PageSet, setOf, sizeOf, weighingOver } from './page-set.ts';
 import type { Query } from './parse.ts';
 import { pairsOf, termsOf, type Unit, unitsOf } from './units.ts';
 
@@ -32,11 +33,13 @@ interface Search {
 
 /** From this many words on, a query is a question, and pages that lack some always follow those that have all. */
 const QUESTION_WORDS = 4;
+const ENOUGH = 0.25;
 const MAX_EXPANSIONS = 50;
 const IS_TITLE = SLOT_MEANINGS.map(({ field }) => field === 'title');
 
 export const noWishes = (): Wishes => ({ terms: new Map(), texts: [], spellings: [] });
 const exactly = (set: PageSet): Found => ({ all: set, most: set });
+const isLoose = (query: Query) => query.kind === 'words' && query.isLoose && !query.titleOnly;
 const phraseOf = (tokens: Token[]) => tokens.map(({ form }) => form.term);
 
 async function withTerm(term: string, titleOnly: boolean, view: View): Promise<PageSet> {
@@ -67,15 +70,19 @@ function wishFor(tokens: Token[], share: number, { terms, spellings }: Wishes): 
 }
 
 /** The pages for each of a text's units. */
-async function withUnits(text: string, titleOnly: boolean, { view, lexicon, wishes }: Search): Promise<PageSet[]> {
-  const sets = new Map<string, PageSet>();
+async function withUnits(text: string, titleOnly: boolean, { view, lexicon, wishes }: Search): Promise<Found[]> {
+  const sets = new Map<string, Found>();
   const units: Wishes['texts'][number] = [];
   for (const unit of unitsOf(text, lexicon)) {
     const spellings = [unit.tokens, ...(unit.synonyms ?? [])];
     const each = spellings.map((tokens) => withSpelling(tokens, unit.synonyms !== undefined, titleOnly, view));
     const set = inAtLeast(1, await Promise.all(each), view.size);
-    sets.set(phraseOf(unit.tokens).join(' '), set);
-    units.push({ ...unit, pages: idsIn(set).length });
+    const pages = sizeOf(set);
+    // A run that no page has may have been cut wrongly, as a name that the dictionary lacks often is.
+    const pairs = pages === 0 && unit.tokens[0]?.form.script !== 'spaced' ? pairsOf(unit.tokens) : [];
+    const parts = await Promise.all(pairs.map((pair) => withTerm(pair, titleOnly, view)));
+    sets.set(phraseOf(unit.tokens).join(' '), { all: set, most: inAtLeast(1, [set, ...parts], view.size) });
+    units.push({ ...unit, pages });
     for (const tokens of spellings) wishFor(tokens, tokens === unit.tokens ? 1 : TERM_WEIGHTS.synonym, wishes);
   }
   // Pairs across the edges of words make up for a cut that differs from the page's.
@@ -84,10 +91,10 @@ async function withUnits(text: string, titleOnly: boolean, { view, lexicon, wish
   return [...sets.values()];
 }
 
-function enoughOf(sets: PageSet[]): number {
-  if (sets.length < QUESTION_WORDS) return Math.ceil(sets.length / 2);
-  const known = sets.filter((set) => set.includes(1)).length;
-  return known < QUESTION_WORDS ? 1 : Math.max(2, Math.floor(known / 4));
+/** The pages with a good share of what the words tell. A word that no page has tells nothing. */
+function withEnough(sets: PageSet[], view: View): PageSet {
+  const weights = sets.map(sizeOf).map((pages) => (pages > 0 ? rarity(pages, view) : 0));
+  return weighingOver(ENOUGH * weights.reduce((sum, weight) => sum + weight), sets, weights);
 }
 
 async function withPrefix(prefix: string, titleOnly: boolean, { view, wishes }: Search): Promise<PageSet> {
@@ -102,9 +109,19 @@ async function find(query: Query, search: Search): Promise<Found> {
   const { size } = view;
   switch (query.kind) {
     case 'words': {
-      const sets = await withUnits(query.text, query.titleOnly, search);
-      const all = inAll(sets, size);
-      return query.isLoose && !query.titleOnly ? { all, most: inAtLeast(enoughOf(sets), sets, size) } : exactly(all);
+      const units = await withUnits(query.text, query.titleOnly, search);
+      const all = inAll(
+        units.map((unit) => unit.all),
+        size,
+      );
+      if (!isLoose(query)) return exactly(all);
+      return {
+        all,
+        most: withEnough(
+          units.map((unit) => unit.most),
+          view,
+        ),
+      };
     }
     case 'phrase':
     case 'near': {
@@ -123,10 +140,18 @@ async function find(query: Query, search: Search): Promise<Found> {
     default: {
       const parts: Found[] = [];
       for (const part of query.parts) parts.push(await find(part, search));
-      const [all, most] = [parts.map((part) => part.all), parts.map((part) => part.most)];
-      return query.kind === 'or'
-        ? exactly(inAtLeast(1, all, size))
-        : { all: inAll(all, size), most: inAll(most, size) };
+      const all = parts.map((part) => part.all);
+      if (query.kind === 'or') return exactly(inAtLeast(1, all, size));
+      // Beside a phrase, which a page must have, it is enough whatever loose words it lacks.
+      const hasPhrase = query.parts.some(({ kind }) => kind === 'phrase');
+      const needed = parts.filter((_, at) => !(hasPhrase && isLoose(query.parts[at] as Query)));
+      return {
+        all: inAll(all, size),
+        most: inAll(
+          needed.map((part) => part.most),
+          size,
+        ),
+      };
     }
   }
 }

@@ -19,6 +19,24 @@ export function inAtLeast(least: number, sets: PageSet[], size: number): PageSet
 
 export const inAll = (sets: PageSet[], size: number): PageSet => inAtLeast(sets.length, sets, size);
 
+/** The pages whose sets weigh more than `bar` together. */
+export function weighingOver(bar: number, sets: PageSet[], weights: number[]): PageSet {
+  const sums = new Float32Array(sets[0]?.length ?? 0);
+  for (const [at, set] of sets.entries()) {
+    const weight = weights[at] as number;
+    for (let id = 0; id < sums.length; id++) sums[id] = (sums[id] as number) + weight * (set[id] as number);
+  }
+  const found = new Uint8Array(sums.length);
+  for (let id = 0; id < sums.length; id++) found[id] = (sums[id] as number) > bar ? 1 : 0;
+  return found;
+}
+
+export function sizeOf(set: PageSet): number {
+  let count = 0;
+  for (let id = 0; id < set.length; id++) count += set[id] as number;
+  return count;
+}
+
 export function idsIn(set: PageSet): Uint32Array {
   const ids = new Uint32Array(set.length);
   let count = 0;

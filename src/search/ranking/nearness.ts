@@ -7,7 +7,7 @@ import { CLOSE_READING } from './weights.ts';
 /** Words further apart than this many tokens have nothing to do with each other. */
 const REACH = 100;
 
-function placesOf(hashes: number[], trail: Uint16Array): number[] {
+export function placesOf(hashes: number[], trail: Uint16Array): number[] {
   const places: number[] = [];
   const first = hashes[0] as number;
   for (let at = trail.indexOf(first); at >= 0; at = trail.indexOf(first, at + 1)) {

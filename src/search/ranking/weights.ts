@@ -33,9 +33,9 @@ export const CLOSE_READING = {
   phrase: 0.1,
   nearness: 0.2,
   name: 1,
-  agreement: 0.8,
+  agreement: 1.5,
   peers: 5,
-  peerPower: 4,
+  peerPower: 2,
   own: 0.3,
 };
 

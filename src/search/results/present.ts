@@ -38,15 +38,17 @@ export async function hitsOf(
   const order = options.sort === 'date' ? byDate(ids, scores, view) : scores;
   const shown = best(ids, order, options.offset + options.limit).slice(options.offset);
   const pages = new Map((await source.pages(shown)).map((page) => [page.id, page]));
+  const allDetails = await view.index.details(shown);
   const spellings = [
     ...new Map(wishes.spellings.map((list) => [list.map(({ form }) => form.term).join(), list])).values(),
   ];
   return shown.flatMap((id) => {
     const page = pages.get(id);
-    if (!page) return [];
+    const details = allDetails.find((each) => each.id === id);
+    if (!page || !details) return [];
     const { url, title, restricted } = page;
-    const { type, date } = view.entries[id] as Entry;
-    const snippet = snippetOf(searchedText(page), spellings);
+    const { type, date, titleLength } = view.entries[id] as Entry;
+    const snippet = snippetOf(searchedText(page), spellings, { details, titleLength });
     return {
       ...{ url, title, snippet, score: scores[id] as number },
       highlights: { title: highlightsIn(title, spellings), snippet: highlightsIn(snippet, spellings) },

@@ -1,13 +1,21 @@
 // The stretch of a page that shows most of the query, in the page's own spelling.
+import { type Details, STRIDE } from '../../model/search.ts';
 import { type Token, tokensOf } from '../analysis/tokens.ts';
+import { placesOf } from '../ranking/nearness.ts';
 
 /** From a UTF-16 offset up to another. */
 export type Span = [start: number, end: number];
 
 const SNIPPET = { characters: 200, ofChinese: 100, lead: 0.2 };
-/** A long text is read a part at a time, until one shows the whole query. */
-const PART = 4000;
-const MAX_PARTS = 50;
+/** How many strides of the trail a snippet is chosen from. */
+const STRETCH = 3;
+/** What is read where the trail does not lead to a word: it may end early, or be of an older text. */
+const MAX_READ = 100_000;
+
+interface Guide {
+  details: Details;
+  titleLength: number;
+}
 
 interface Hit {
   start: number;
@@ -39,18 +47,44 @@ export function highlightsIn(text: string, spellings: Token[][]): Span[] {
   return spans;
 }
 
-/** Where the most different spellings stand within `width` characters. */
-function richestPlace(text: string, spellings: Token[][], width: number): number {
-  let richest = { start: 0, kinds: 0 };
-  for (let part = 0; part < Math.min(text.length / PART, MAX_PARTS) && richest.kinds < spellings.length; part++) {
-    const hits = hitsIn(text.slice(part * PART, (part + 1) * PART + width), spellings);
-    hits.forEach(({ start }, at) => {
-      const near = hits.slice(at, at + 40).filter(({ end }) => end <= start + width);
-      const kinds = new Set(near.map(({ spelling }) => spelling)).size;
-      if (kinds > richest.kinds) richest = { start: part * PART + start, kinds };
-    });
+/** The stretch of the text that has the most different spellings, going by the index. It spares reading the rest. */
+function likeliestStretch({ trail, landmarks }: Details, titleLength: number, spellings: Token[][]): Span | undefined {
+  const kinds = new Uint16Array(landmarks.length);
+  for (const tokens of spellings) {
+    let next = Math.floor(titleLength / STRIDE);
+    for (const place of placesOf(
+      tokens.map(({ form }) => form.hash),
+      trail,
+    )) {
+      const last = Math.floor(place / STRIDE);
+      if (place >= titleLength)
+        for (next = Math.max(next, last - STRETCH + 1); next <= last; next++) (kinds[next] as number)++;
+    }
   }
+  const most = kinds.reduce((a, b) => Math.max(a, b), 0);
+  const first = kinds.indexOf(most);
+  return most > 0
+    ? [landmarks[first] as number, landmarks[first + STRETCH + 1] ?? (landmarks[first] as number) + 1000]
+    : undefined;
+}
+
+/** Where the most different spellings stand within `width` characters. */
+function richestPlace(text: string, [from, to]: Span, spellings: Token[][], width: number): number | undefined {
+  const hits = hitsIn(text.slice(from, to), spellings);
+  let richest: { start?: number; kinds: number } = { kinds: 0 };
+  hits.forEach(({ start }, at) => {
+    const near = hits.slice(at, at + 40).filter(({ end }) => end <= start + width);
+    const kinds = new Set(near.map(({ spelling }) => spelling)).size;
+    if (kinds > richest.kinds) richest = { start: from + start, kinds };
+  });
   return richest.start;
+}
+
+function placeIn(text: string, spellings: Token[][], width: number, { details, titleLength }: Guide): number {
+  const stretch = likeliestStretch(details, titleLength, spellings);
+  const rest = details.landmarks.at(-1) ?? 0;
+  if (!stretch) return richestPlace(text, [rest, rest + MAX_READ], spellings, width) ?? 0;
+  return richestPlace(text, stretch, spellings, width) ?? richestPlace(text, [0, MAX_READ], spellings, width) ?? 0;
 }
 
 /** Moves a cut to a space close by, or at least out of a surrogate pair. */
@@ -60,11 +94,11 @@ function cutNear(text: string, at: number, step: 1 | -1): number {
   return /[\udc00-\udfff]/.test(text.charAt(at)) ? at - 1 : at;
 }
 
-export function snippetOf(text: string, spellings: Token[][]): string {
+export function snippetOf(text: string, spellings: Token[][], guide: Guide): string {
   const isChinese = (text.slice(0, 200).match(/[\u3040-\u9fff]/g)?.length ?? 0) > 50;
   const width = isChinese ? SNIPPET.ofChinese : SNIPPET.characters;
   const lead = Math.round(width * SNIPPET.lead);
-  const place = richestPlace(text, spellings, width - lead);
+  const place = placeIn(text, spellings, width - lead, guide);
   const from = Math.min(place - lead, text.length - width);
   const [start, end] = [cutNear(text, from, -1), cutNear(text, Math.max(from, 0) + width, 1)];
   const shown = text.slice(start, end).replace(/\s+/g, ' ').trim();

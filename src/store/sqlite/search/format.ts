@@ -4,7 +4,7 @@ import { messageOf, NephilaError } from '../../../model/errors.ts';
 import { Database } from '../database.ts';
 
 /** Raise this with any change to the tables or to analysis. An index of another format is emptied and built again. */
-const FORMAT = 1;
+const FORMAT = 2;
 const WRITE_PATIENCE_MS = 120_000;
 
 /** Terms come already analysed and parted by spaces, so FTS5 must only leave them whole. */
@@ -14,7 +14,7 @@ const TABLES = {
   state: 'TABLE state (name TEXT PRIMARY KEY, value NOT NULL)',
   entries: 'TABLE entries (id INTEGER PRIMARY KEY, version INTEGER NOT NULL, entry TEXT)',
   provenances: 'TABLE provenances (id INTEGER PRIMARY KEY, origin TEXT, template INTEGER, digest TEXT)',
-  details: 'TABLE details (id INTEGER PRIMARY KEY, title TEXT NOT NULL, trail BLOB)',
+  details: 'TABLE details (id INTEGER PRIMARY KEY, title TEXT NOT NULL, landmarks BLOB, trail BLOB)',
   outlinks: 'TABLE outlinks (id INTEGER PRIMARY KEY, site TEXT NOT NULL, links BLOB)',
   labels: 'TABLE labels (target INTEGER, hash INTEGER, text TEXT, PRIMARY KEY (target, hash)) WITHOUT ROWID',
   words: 'TABLE words (word TEXT PRIMARY KEY, pages INTEGER NOT NULL) WITHOUT ROWID',

@@ -80,9 +80,17 @@ export const sqliteIndex = (db: Database): SearchIndex => ({
   pagesWith: async (placing) => matching(db, 'positions', expressionOf(placing)),
 
   async details(ids) {
-    const sql = `SELECT id, title, trail FROM details WHERE id IN ${LISTED}`;
-    const rows = db.all<{ id: number; title: string; trail: Uint8Array | null }>(sql, JSON.stringify(ids));
-    return rows.map(({ id, title, trail }) => ({ id, title, trail: new Uint16Array(bufferOf(trail)) }));
+    const sql = `SELECT id, title, trail, landmarks FROM details WHERE id IN ${LISTED}`;
+    const rows = db.all<{ id: number; title: string } & Record<'trail' | 'landmarks', Uint8Array | null>>(
+      sql,
+      JSON.stringify(ids),
+    );
+    return rows.map(({ id, title, trail, landmarks }) => ({
+      id,
+      title,
+      trail: new Uint16Array(bufferOf(trail)),
+      landmarks: new Uint32Array(bufferOf(landmarks)),
+    }));
   },
 
   async wordsFrom(prefix, limit) {

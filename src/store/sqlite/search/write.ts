@@ -48,9 +48,9 @@ export const writePages = (db: Database, batch: PageBatch, next: IndexState): bo
   advance(db, next, () => {
     const { pages, provenances, removed, labels, words } = batch;
     remove(db, [...removed, ...pages.map(({ entry }) => entry.id)], next.version);
-    for (const { entry, title, trail, links } of pages) {
+    for (const { entry, title, trail, landmarks, links } of pages) {
       db.run('INSERT OR REPLACE INTO entries VALUES (?, ?, ?)', entry.id, next.version, JSON.stringify(entry));
-      db.run('INSERT INTO details VALUES (?, ?, ?)', entry.id, title, bytesOf(trail));
+      db.run('INSERT INTO details VALUES (?, ?, ?, ?)', entry.id, title, bytesOf(landmarks), bytesOf(trail));
       db.run('INSERT INTO outlinks VALUES (?, ?, ?)', entry.id, entry.site, bytesOf(links));
     }
     for (const { id, origin, template, digest } of provenances) {

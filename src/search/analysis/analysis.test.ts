@@ -1,0 +1,54 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { OWN_SLOTS, SLOTS } from '../../model/search.ts';
+import { SLOT_MEANINGS } from '../indexing/slots.ts';
+import { entryAt, parseLexicon } from './lexicon.ts';
+import { countTerms } from './terms.ts';
+import { tokensOf } from './tokens.ts';
+
+const terms = (text) => tokensOf(text).map(({ form }) => form.term);
+
+test.each([
+  ['Jumping FOXES', 'jump fox'],
+  ['Ｃａｆé cafe\u0301 Straße', 'cafe cafe strass'],
+  ["the spider's l'hôtel", 'the spider hotel'],
+  ['C++, C# and issue#3', 'c++ c# and issu 3'],
+  ['v3.11用Python', 'v 3 11 用 python'],
+  ['網絡裏裡', '网 络 里 里'],
+  ['ﾃﾞｰﾀ', 'デ ー タ'],
+  ['한국'.normalize('NFD'), '한 국'],
+  ['hy\u00adphen', 'hyphen'],
+])('%s has the terms %s', (text, expected) => expect(terms(text).join(' ')).toBe(expected));
+
+test('joined tokens are also filed as pairs, and Chinese as words', () => {
+  expect([...countTerms(tokensOf('os.path 研究生命')).keys()].sort().join(' ')).toBe(
+    '_生命 _研究 os os.path path 生命 研究 究生',
+  );
+});
+
+test('tokens lie in order within their text, and FTS5 would leave each whole', () => {
+  fc.assert(
+    fc.property(fc.string({ unit: fc.oneof(fc.string({ unit: 'binary', maxLength: 1 }), fc.string()) }), (text) => {
+      let end = 0;
+      for (const token of tokensOf(text)) {
+        expect(token.start).toBeGreaterThanOrEqual(end);
+        expect(token.form.term).toMatch(/^[a-z0-9+#\u0080-\u{10ffff}]+$/u);
+        end = token.end;
+      }
+      expect(end).toBeLessThanOrEqual(text.length);
+    }),
+  );
+});
+
+test('a file of words takes comments, Chinese commas and the lines of a jieba dictionary', () => {
+  const lexicon = parseLexicon('# cars\ncar, motor vehicle # two\n爬虫，蜘蛛\n云原生 30 n\nC#\n');
+  const at = (text) => entryAt(lexicon, tokensOf(text), 0);
+  expect([at('motor vehicles go').length, at('云原生应用').length, at('C#').length]).toEqual([2, 3, 1]);
+  expect(at('蜘蛛').synonyms[0].map(({ form }) => form.word)).toEqual(['爬', '虫']);
+  expect([at('two'), at('motor')]).toEqual([undefined, undefined]);
+});
+
+test("the slots fill a page's rows, with the anchors last", () => {
+  expect(SLOT_MEANINGS).toHaveLength(SLOTS);
+  expect(SLOT_MEANINGS.findIndex(({ field }) => field === 'anchors')).toBe(OWN_SLOTS);
+});
