@@ -65,7 +65,11 @@ const TARGETS = {
 
   // Each is one strict expression, which leaves no name behind in a page's global scope.
   realm() {
-    const shared = { platform: 'neutral', mainFields: ['module', 'main'], format: 'iife', globalName: 'bundle' };
+    const shared = {
+      ...{ platform: 'neutral', mainFields: ['module', 'main'], format: 'iife', globalName: 'bundle' },
+      // In a fresh context, V8 assigns a field faster than it defines one.
+      tsconfigRaw: { compilerOptions: { useDefineForClassFields: false, verbatimModuleSyntax: true } },
+    };
     const wrapped = (imports, tail) => ({
       banner: { js: `(given => {'use strict';const { ${BUILT_INS} } = globalThis, { ${imports} } = given;` },
       footer: { js: `return bundle;})${tail}` },

@@ -56,21 +56,22 @@ export async function discover(
   const withoutAnchor = await anchorStripper(from, content, stages);
   const followed = content.followed && new Set(content.followed);
   const leads: (PlainLink & Partial<PostedForm> & { isAstray?: boolean; isMedia?: boolean })[] = [
-    ...content.links.map((link) => ({ ...link, isAstray: followed && !followed.has(link.url) })),
+    ...content.links.map(({ url, text }) => ({ url, text, isAstray: followed && !followed.has(url) })),
     ...content.media.map((link) => ({ ...link, isMedia: true })),
     ...content.posts,
     // A source may name addresses that are no links.
     ...(content.followed ?? []).map((url) => ({ url, text: '' })),
   ];
-  const targets = leads.map((lead) => ({ ...lead, url: withoutAnchor(webUrl(lead.url)) }));
-  await scope.prepare(targets.flatMap(({ url }) => url ?? []));
+  const targets = leads.map(({ url }) => withoutAnchor(webUrl(url)));
+  await scope.prepare(targets.filter((url) => url !== undefined));
   // A route means something only to scripts.
   const routeMatters = (url: URL) =>
     url.pathname === from.pathname && url.host === from.host
       ? content.renderer !== 'none'
       : settings.at(url).render !== 'never';
 
-  for (const { url, text, post, isAstray, isMedia } of targets) {
+  for (const [index, { text, post, isAstray, isMedia }] of leads.entries()) {
+    const url = targets[index];
     if (!url) continue;
     const address = toAddress(url, { keepRoute: url.hash !== '' && routeMatters(url) });
     const known = found.get(address.key);
@@ -82,12 +83,12 @@ export async function discover(
       const depth = task.depth + 1;
       const skip = rules({ url, depth, from, anchor: text, nofollow, isAstray });
       const judged = plugins.link && (await plugins.link({ url: url.href, text, from: from.href, depth }, signal));
-      found.set(address.key, { ...address, anchor: text, standsIn: false, skip, post, ...judged });
+      found.set(address.key, Object.assign(address, { anchor: text, standsIn: false, skip, post }, judged));
     }
   }
 
   const links = content.links.map(({ url, text, via }, index) => {
-    const target = targets[index]?.url;
+    const target = targets[index];
     return { url, text, inScope: target !== undefined && scope.contains(target, from), via };
   });
   found.delete(toAddress(from).key);

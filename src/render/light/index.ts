@@ -17,7 +17,8 @@ function explain(code: Fault, job: RenderJob, why = ''): Warning {
   return { code, detail };
 }
 
-export function createLightRenderer({ processes = availableParallelism() } = {}): Renderer {
+/** One core is left to fetching, extraction and the store. */
+export function createLightRenderer({ processes = Math.max(availableParallelism() - 1, 1) } = {}): Renderer {
   const pool = createPool(processes);
 
   async function render(job: RenderJob): Promise<Rendering> {

@@ -10,8 +10,8 @@ export const RETIRE_AFTER_PAGES = 2000;
 export const RETIRE_WHEN_IDLE_MS = 30_000;
 
 export const PAGES_PER_PROCESS = 16;
-/** Another process starts only when each one holds this many pages. */
-export const PAGES_BEFORE_ANOTHER_PROCESS = 3;
+/** Pages that may want a process's core at once. Others wait, or get another process. */
+export const RUNNABLE_PAGES = 3;
 /** A page over its time stops itself between tasks. This much later, its process is killed. */
 export const KILL_GRACE_MS = 300;
 
@@ -26,6 +26,9 @@ export const MAX_DETAIL_LENGTH = 300;
 /** What each process keeps compiled, in characters of source and in scripts. */
 export const FILE_CACHE = { size: 32 * MB, entries: 2000 };
 export const INLINE_CACHE = { size: 2 * MB, entries: 500 };
+/** The same for short pieces of markup that it has parsed. */
+export const SNIPPET_CACHE = { size: MB, entries: 2000 };
+export const MAX_SNIPPET_LENGTH = 300;
 
 /** Deeper elements become siblings, as in Chromium. */
 export const MAX_TREE_DEPTH = 512;

@@ -1,6 +1,6 @@
 import { createLauncher } from '../../confine/launch.ts';
 import type { RenderJob } from '../../model/rendering.ts';
-import { PAGES_BEFORE_ANOTHER_PROCESS, PAGES_PER_PROCESS } from './limits.ts';
+import { PAGES_PER_PROCESS } from './limits.ts';
 import { SANDBOX } from './program.ts';
 import { Sandbox } from './sandbox.ts';
 import type { Ending } from './session.ts';
@@ -31,12 +31,12 @@ export function createPool(size: number): Pool {
     const alive = [...keys.keys()].filter((sandbox) => !sandbox.ended);
     const open = alive.filter((sandbox) => !sandbox.retiring).sort((a, b) => a.load - b.load);
     const key = keyOf(job);
-    const best = alone ? undefined : open.find((sandbox) => keys.get(sandbox) === key);
+    const ours = open.filter((sandbox) => keys.get(sandbox) === key);
+    const best = alone ? undefined : (ours.find((sandbox) => !sandbox.isBusy) ?? ours[0]);
     const full = open.length >= size;
     const crowded = alive.length >= 2 * size;
-    if (best && (best.load < PAGES_BEFORE_ANOTHER_PROCESS || full || crowded)) {
-      return best.load < PAGES_PER_PROCESS ? best : undefined;
-    }
+    if (best && !best.isBusy && best.load < PAGES_PER_PROCESS) return best;
+    if (best && full) return undefined;
     if (crowded) return undefined;
     if (full && !alone) open[0]?.retire();
     const sandbox: Sandbox = new Sandbox(

@@ -11,8 +11,12 @@ export const SANDBOX: Program = {
     '--no-opt',
     '--single-threaded-gc',
     '--no-flush-bytecode',
-    '--min-semi-space-size=16',
-    '--max-semi-space-size=16',
+    // Room for a page to die young, and for many to be swept at once.
+    '--min-semi-space-size=32',
+    '--max-semi-space-size=32',
+    '--initial-old-space-size=80',
+    // It only serves the optimiser.
+    '--no-track-field-types',
     '--no-compilation-cache',
   ],
   maxMessageBytes: MAX_MESSAGE_BYTES,

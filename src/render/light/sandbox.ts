@@ -56,6 +56,11 @@ export class Sandbox {
     return this.#sessions.size;
   }
 
+  /** Whether it has enough pages that are not waiting. More would only grow old in its heap. */
+  get isBusy(): boolean {
+    return [...this.#sessions.values()].filter((session) => !session.isWaiting).length >= limits.RUNNABLE_PAGES;
+  }
+
   run(job: RenderJob): Promise<Ending> {
     return new Promise((resolve) => {
       const page = ++this.#served;
@@ -105,6 +110,8 @@ export class Sandbox {
   #receive(frame: Frame<FromSandbox>): void {
     const { message } = frame;
     this.#silentMs = 0;
+    // A request that the cache answers leaves its page waiting only until the next turn of the loop.
+    if (message.type === 'request' || message.type === 'settled') setImmediate(this.#onChange);
     if (message.type === 'turn') this.#turn = message.page;
     else if (message.type !== 'ready') this.#sessions.get(message.page)?.receive(frame);
   }

@@ -1,7 +1,8 @@
 // parse5 runs out here, where it stays warm from page to page, and tells the realm what to build.
 import { html, Parser, type Token, type TreeAdapter, type TreeAdapterTypeMap } from 'parse5';
 import { NAMESPACES, OP } from '../../../realm/host.ts';
-import { MAX_TREE_DEPTH } from '../limits.ts';
+import { MAX_SNIPPET_LENGTH, MAX_TREE_DEPTH, SNIPPET_CACHE } from '../limits.ts';
+import { Recent } from '../recent.ts';
 import { leapOverRawText } from './raw-text.ts';
 
 leapOverRawText();
@@ -143,7 +144,19 @@ export function openParser(scriptingEnabled: boolean): DocumentParser {
   };
 }
 
+const snippets = new Recent<string>(SNIPPET_CACHE);
+
+/** Libraries make each element from a snippet such as `<li class="item">`, and a parser is costly to start. */
 export function parseFragment(markup: string, name: string, namespace: string, quirks: boolean): string {
+  if (markup.length > MAX_SNIPPET_LENGTH) return operationsOf(markup, name, namespace, quirks);
+  const key = JSON.stringify([name, namespace, quirks, markup]);
+  const known = snippets.get(key);
+  const operations = known ?? operationsOf(markup, name, namespace, quirks);
+  if (known === undefined) snippets.add(key, operations, key.length + operations.length);
+  return operations;
+}
+
+function operationsOf(markup: string, name: string, namespace: string, quirks: boolean): string {
   const recorder = new Recorder();
   recorder.standIns = 2;
   if (quirks) recorder.mode = html.DOCUMENT_MODE.QUIRKS;
