@@ -15,6 +15,7 @@ export interface StoreOptions {
 type Lookup = (url: string | URL) => Promise<PageRecord | undefined>;
 
 const MAX_HOPS = 10;
+const BUSY_FOR_MS = 10_000;
 
 /** A redirect or a copy stands for the page that it leads to. */
 async function storedPageId(url: string | URL, lookUp: Lookup): Promise<number> {
@@ -28,13 +29,25 @@ async function storedPageId(url: string | URL, lookUp: Lookup): Promise<number> 
   throw wrongCall(`${quoted(String(url))} is not a stored page${record ? `: its outcome is ${record.outcome}` : ''}`);
 }
 
+/** Finding the lock taken costs a wait, so that answer is kept for a while. */
+function restWatch(store: Store): () => Promise<boolean> {
+  let busyUntil = 0;
+  return async () => {
+    if ((await store.readState()).finishedAt) return true;
+    if (Date.now() < busyUntil) return false;
+    if ((await store.holder()) === undefined) return true;
+    busyUntil = Date.now() + BUSY_FOR_MS;
+    return false;
+  };
+}
+
 export async function openEngine(store: Store, lookUp: Lookup, { words, onIndexing }: StoreOptions): Promise<Engine> {
   return createEngine({
     words: words === undefined ? undefined : readTextFile(words),
     index: await store.index(),
     source: store.source,
     pageId: (url) => storedPageId(url, lookUp),
-    isAtRest: async () => (await store.holder()) === undefined,
+    isAtRest: restWatch(store),
     onProgress: onIndexing,
   });
 }

@@ -36,8 +36,7 @@ function agreements(scores: number[], likeness: (one: number) => number[]): numb
   for (const peer of order.slice(0, CLOSE_READING.peers)) {
     const vote = CLOSE_READING.agreement * top * ((scores[peer] ?? 0) / top) ** CLOSE_READING.peerPower;
     likeness(peer).forEach((alike, at) => {
-      if (at < gains.length)
-        gains[at] = (gains[at] ?? 0) + vote * (at === peer ? CLOSE_READING.own : Math.min(alike, CLOSE_READING.own));
+      if (at < gains.length) gains[at] = (gains[at] ?? 0) + vote * Math.min(alike, CLOSE_READING.mostAlike);
     });
   }
   return gains;

@@ -27,16 +27,18 @@ export const TERM_WEIGHTS = {
   expansion: 0.5,
 };
 
-/** The best pages are read more closely, for these. */
+/** The best pages are read more closely. */
 export const CLOSE_READING = {
   pages: 60,
   phrase: 0.1,
-  nearness: 0.2,
+  nearness: 0.3,
   name: 1,
   agreement: 1.5,
+  /** How many of the best vote, and how steeply a vote falls with its page's score. */
   peers: 5,
   peerPower: 2,
-  own: 0.3,
+  /** Likeness counts up to this, a page's to itself too, so that a near copy cannot overtake by its original's vote. */
+  mostAlike: 0.3,
 };
 
 /** Shares of a page's own score, or of the best one. */
