@@ -39,6 +39,32 @@ describe('a trap is cut, with its reason on record', () => {
       300,
     ],
     [
+      'a pager without end',
+      (request) => {
+        const n = Number(queryOf(request).get('page'));
+        const numbers = Array.from({ length: 10 }, (_, k) => `<a href="/find?by=1&page=${n + k + 1}">${n + k + 1}</a>`);
+        return `<p>No results.</p><p>${numbers.join(' ')}</p>`;
+      },
+      '/find?by=1&page=60',
+      150,
+    ],
+    [
+      'pages that show a new request id',
+      (request) => `<p>Request ${crypto.randomUUID()}</p>${links(`/p?v=1&n=${Number(queryOf(request).get('n')) + 1}`)}`,
+      '/p?v=1&n=1',
+      150,
+    ],
+    [
+      'filters over goods with prices',
+      (request) => {
+        const priced = (letter) => `<li>${prose(letter, 2)} ${letter.charCodeAt(0) * 7}</li>`;
+        const goods = [...prose(request.url, 3).replaceAll(' ', '')].map(priced);
+        return `<ul>${goods.join('')}</ul>${links(`/shop?set=${Math.random()}`, `/shop?set=${Math.random()}`)}`;
+      },
+      '/shop?all',
+      200,
+    ],
+    [
       'facets',
       (request) => {
         const chosen = queryOf(request);
@@ -108,6 +134,28 @@ test('a soft 404 is a broken link, and an article about one is not', async () =>
   expect((await command(['status', '--store', store])).stdout).toMatch(/\/gone: The site says.*\n +linked from/);
 });
 
+test('a short notice is known whatever words its address shares with it', async () => {
+  const site = await serveSite({
+    '/': html(linksTo('/old', '/old-page')),
+    '*': html('<h1>Page not found</h1><p>Sorry, there is no such page.</p>'),
+  });
+  expect((await crawled(site.origin)).records.map(({ reason }) => reason)).toEqual([null, 'soft-404', 'soft-404']);
+});
+
+test('an article about errors is no soft 404 where part of its address is ignored, or its template is large', async () => {
+  const menu = Array.from({ length: 30 }, (_, n) => `<p>${prose(n, 3)}</p>`).join('');
+  const article = (seed, words) => html(`${menu}<h1>Fixing 404 Not Found</h1><p>${prose(seed, words)}</p>`);
+  const site = await serveSite({
+    '/': html(linksTo('/questions/12/fixing', '/blog/fixing?ref=home', '/notes/fixing', '/notes/gone')),
+    '/blog/fixing': article('b', 200),
+    '/notes/fixing': article('n', 20),
+    '*': ({ url }) => (url.startsWith('/questions/12/') ? article('q', 200) : html(`${menu}<h1>Page not found</h1>`)),
+  });
+  const { stored, at } = await crawled(site.origin);
+  expect(stored).toEqual(['/', '/blog/fixing?ref=home', '/notes/fixing', '/questions/12/fixing']);
+  expect(at('/notes/gone').reason).toBe('soft-404');
+});
+
 describe('duplicates', () => {
   const story = prose('story', 400);
   const pair = async (a, b, options = {}) => {
@@ -125,7 +173,7 @@ describe('duplicates', () => {
   test.each([
     [
       'the same text in another frame',
-      html(`<nav>${prose(1)}</nav><p>${story}</p>`),
+      html(`<nav><h2>Menu</h2>${prose(1)}</nav><p>${story}</p>`),
       html(`<div>${story}</div><footer>${prose(2)}</footer>`),
     ],
     [
@@ -159,6 +207,16 @@ describe('duplicates', () => {
       'short texts in a large template',
       html(`<div>${prose(0, 3000)}</div><p>${prose(1, 15)}</p>`),
       html(`<div>${prose(0, 3000)}</div><p>${prose(2, 15)}</p>`),
+    ],
+    [
+      'a few words beside a large menu of links',
+      html(`<div><a href="/">${prose(0, 600)}</a></div><p>${prose(1, 5)}</p>`),
+      html(`<div><a href="/">${prose(0, 600)}</a></div><p>${prose(2, 5)}</p>`),
+    ],
+    [
+      "two headings under the site's name",
+      html(`<h1>Shop</h1><h2>Red</h2><p>${story}</p>`),
+      html(`<h1>Shop</h1><h2>Blue</h2><p>${story}</p>`),
     ],
     ['one text under two headings', html(`<h1>Red</h1><p>${story}</p>`), html(`<h1>Blue</h1><p>${story}</p>`)],
     ['a shell that scripts fill differently', filled, filled],

@@ -53,6 +53,6 @@ export async function sift(visits: Visit[], archive: Archive, { settings, traps,
     if (visit.end.outcome === 'stored') batch.push({ ...print, ...end.address, canonical: end.content?.canonical });
     if (!original && end.outcome === 'stored') await learnTemplate(url, end.content?.lineKeys, notebook);
     const isEmpty = end.reason === 'soft-404' || (original !== undefined && !end.displaces);
-    visit.isBarren = !(await traps.learn(url, task, isEmpty ? 'copy' : print.lines));
+    visit.isBarren = !(await traps.learn(url, task, isEmpty ? 'copy' : print));
   }
 }

@@ -4,17 +4,17 @@ const SLOT_BITS = 20;
 export class SeenLines {
   readonly #slots = new Uint32Array(2 ** SLOT_BITS);
 
-  /** Returns whether any of the lines is new to the host. */
-  add(host: string, lines: Uint32Array): boolean {
+  /** Returns how many of the lines are new to the host. */
+  add(host: string, lines: Uint32Array): number {
     let salt = 0;
     for (let index = 0; index < host.length; index++) salt = Math.imul(salt, 31) + host.charCodeAt(index);
-    let isNew = false;
+    let fresh = 0;
     for (const line of lines) {
       const hash = (line ^ salt) >>> 0;
       const slot = Math.imul(hash, 0x9e3779b1) >>> (32 - SLOT_BITS);
-      isNew ||= this.#slots[slot] !== hash;
+      if (this.#slots[slot] !== hash) fresh++;
       this.#slots[slot] = hash;
     }
-    return isNew;
+    return fresh;
   }
 }

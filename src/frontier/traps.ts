@@ -1,4 +1,5 @@
 // Spaces of addresses without end. A family of addresses is judged by whether it still yields new content.
+import type { Fingerprint } from '../model/fingerprint.ts';
 import type { Notebook } from '../model/notebook.ts';
 import type { CrawlSettings } from '../model/options/settings.ts';
 import type { Skip, Task } from '../model/visit.ts';
@@ -7,6 +8,8 @@ import { SeenLines } from './seen-lines.ts';
 /** A family is spent after this many pages in a row with nothing new. A copy counts for several. */
 const PATIENCE = 100;
 const COPY_WEIGHT = 5;
+/** With this many new figures, a page is a table of data, and its figures are its content. */
+const DATA_FIGURES = 8;
 /** Numbered pages near the start are more likely a plain list of short items, and count for little. */
 const NUMBERED = { weight: 1 / 32, depth: 20, address: /^\D*\d{1,6}\D*$/ };
 
@@ -79,11 +82,13 @@ export class Traps {
     this.#notebook.save('family', key, family);
   }
 
-  /** Takes in a page, by the hashes of its lines or as a copy. Returns whether it brought anything new. */
-  async learn(url: URL, { parent, depth }: Task, lines: Uint32Array | 'copy'): Promise<boolean> {
-    const isFruitful = lines !== 'copy' && this.#seen.add(url.host, lines);
+  /** Takes in a page, by its fingerprint or as a copy. Returns whether it brought anything new. */
+  async learn(url: URL, { parent, depth }: Task, page: Fingerprint | 'copy'): Promise<boolean> {
+    const isFruitful =
+      page !== 'copy' &&
+      this.#seen.add(url.host, page.lines) + this.#seen.add(url.host, page.figures) / DATA_FIGURES >= 1;
     const isNumbered = depth < NUMBERED.depth && NUMBERED.address.test(url.pathname + url.search + url.hash);
-    const weight = lines === 'copy' ? COPY_WEIGHT : isNumbered ? NUMBERED.weight : 1;
+    const weight = page === 'copy' ? COPY_WEIGHT : isNumbered ? NUMBERED.weight : 1;
     await this.#change(url, (drought) => (isFruitful ? 0 : drought + weight));
     // A list that says nothing itself is worth following as long as it leads to pages that do.
     if (isFruitful && parent) await this.#change(new URL(parent), () => 0);

@@ -9,6 +9,7 @@ const DECLARED = { share: 0.1, most: 50 };
 
 /** What a store keeps of a page, to know its copies by. */
 export interface Print {
+  /** Those outside links, so that a large menu does not make the rest look like a trifle. */
   words: number;
   /** A digest of the heading, and of whatever else a copy must have exactly. */
   kind: number;
@@ -21,12 +22,12 @@ export interface Print {
 export interface Fingerprint extends Print {
   /** Each line's hash, less its dates, numbers and the words of the page's own address. */
   lines: Uint32Array;
+  /** A hash for each different figure, with the line that it stands in. */
+  figures: Uint32Array;
 }
 
-export function isCopy(a: Print, b: Print, { declared = false } = {}): boolean {
-  if (a.keys[0] === b.keys[0]) return true;
-  const words = Math.min(a.words, b.words);
-  if (words < SHORT_PAGE_WORDS || a.kind !== b.kind) return false;
+/** About how many words one has that the other lacks, whichever is more. */
+export function wordsApart(a: Print, b: Print): number {
   let [onlyA, onlyB] = [0, 0];
   a.sketch.forEach((count, bucket) => {
     // Counts wrap around, so the difference is read as a signed byte.
@@ -34,6 +35,13 @@ export function isCopy(a: Print, b: Print, { declared = false } = {}): boolean {
     if (difference > 0) onlyA += difference;
     else onlyB -= difference;
   });
+  return Math.max(onlyA, onlyB);
+}
+
+export function isCopy(a: Print, b: Print, { declared = false } = {}): boolean {
+  if (a.keys[0] === b.keys[0]) return true;
+  const words = Math.min(a.words, b.words);
+  if (words < SHORT_PAGE_WORDS || a.kind !== b.kind) return false;
   const { share, most } = declared ? DECLARED : NEAR;
-  return Math.max(onlyA, onlyB) <= Math.min(words * share, most);
+  return wordsApart(a, b) <= Math.min(words * share, most);
 }
