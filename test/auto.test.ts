@@ -3,7 +3,7 @@ import { crawl, openStore } from '../src/index.ts';
 import { describeWithBrowser } from './support/browser.ts';
 import { command, crawled, scratch } from './support/product.ts';
 import { prose } from './support/prose.ts';
-import { html, javascript, linksTo, serveSite, textReply } from './support/site.ts';
+import { html, javascript, jsonReply, linksTo, serveSite, textReply } from './support/site.ts';
 
 const paths = (folder, count) => Array.from({ length: count }, (_, n) => `/${folder}/${n}`);
 const article =
@@ -44,6 +44,13 @@ test('scripts are run for the templates that gain from them, and no others', asy
   const { stdout } = await command(['status', '--store', result.store]);
   expect(stdout).toMatch(/none for 12 pages like \S+\/idle\/0: scripts added nothing on 3 pages/);
   expect(stdout).toMatch(/light for 12 pages like \S+\/click\/0: scripts and exploration add text/);
+});
+
+test('a template whose first pages get an empty list is still run', async () => {
+  const code = `fetch('/comments?' + location.pathname).then((r) => r.json()).then((data) => document.body.append(...data.list))`;
+  const comments = ({ url }) => jsonReply({ list: url.endsWith('/7') ? ['Well said'] : [] });
+  const site = await siteOf({ post: article(code) }, 8, { '/comments': comments });
+  expect((await crawled(site.origin)).at('/post/7').fullText).toContain('Well said');
 });
 
 test('what was learnt outlives a resume, and a sample notices when it no longer holds', async () => {

@@ -19,12 +19,12 @@ function targetsOf({ reading, navigations, exploration }: ScriptRun): Set<string
 }
 
 function gainOf(run: ScriptRun, page: ScriptedPage): Gain | undefined {
-  const { reading, hadData, exploration } = run;
+  const { reading, hadData, hadEmptyList, exploration } = run;
   if (!reading?.addition) return undefined;
   const served = keysOf([...page.reading.links, { url: page.url.href }]);
   const links = [...targetsOf(run)].filter((key) => !served.has(key)).length;
   const byAction = (exploration?.states.length ?? 0) + (exploration?.links.length ?? 0) > 0;
-  return run.wasUnlucky && links === 0 ? undefined : { ...reading.addition, links, hadData, byAction };
+  return run.wasUnlucky && links === 0 ? undefined : { ...reading.addition, links, hadData, hadEmptyList, byAction };
 }
 
 /** Why the light engine's result looks broken, if it does. */

@@ -1,7 +1,15 @@
 // Runs one page's scripts in one engine, explores it, and reads what comes of that.
 import { toAddress } from '../model/address.ts';
 import type { Warning } from '../model/outcome.ts';
-import type { Exploration, FormPlan, PageNetwork, PageRequest, Rendering, RenderJob } from '../model/rendering.ts';
+import type {
+  Exploration,
+  FormPlan,
+  PageNetwork,
+  PageRequest,
+  PageResponse,
+  Rendering,
+  RenderJob,
+} from '../model/rendering.ts';
 import { jsonPathsOf, rulesOf } from '../model/source.ts';
 import type { Served } from './content.ts';
 import type { Errand } from './download.ts';
@@ -23,9 +31,17 @@ export interface ScriptRun extends Rendering {
   /** Absent when the scripts had to be stopped. */
   reading?: Reading;
   hadData: boolean;
+  /** Some of that data was an empty list. */
+  hadEmptyList: boolean;
   /** A request failed in a way that may pass, so another run might show more. */
   wasUnlucky: boolean;
 }
+
+const MAX_EMPTY_ANSWER_BYTES = 200;
+
+/** JSON such as `[]` or `{"comments":[],"total":0}`. */
+const isEmptyList = (body: Uint8Array) =>
+  body.length <= MAX_EMPTY_ANSWER_BYTES && /(?:^|":)\s*\[\s*\]/.test(Buffer.from(body).toString());
 
 export function formFor(url: URL, { task }: Errand, { form }: Stages): FormPlan | undefined {
   if (!form || task.post) return undefined;
@@ -35,13 +51,13 @@ export function formFor(url: URL, { task }: Errand, { form }: Stages): FormPlan 
 
 function watched(
   network: PageNetwork,
-  onAnswer: (request: PageRequest, status: number | undefined) => void,
+  onAnswer: (request: PageRequest, response: PageResponse | undefined) => void,
 ): PageNetwork {
   return {
     ...network,
     async fetch(request, signal) {
       const response = await network.fetch(request, signal);
-      onAnswer(request, response?.status);
+      onAnswer(request, response);
       return response;
     },
   };
@@ -59,9 +75,12 @@ export async function runScripts(
   const rules = rulesOf(stages.settings.at(url));
   const recorder = dataRecorder(jsonPathsOf(rules).length > 0);
   const refused = new Set<string>();
-  let hadData = false;
-  function onAnswer({ method, url: address, destination }: PageRequest, status: number | undefined) {
-    hadData ||= destination === 'data' && status === 200;
+  let [hadData, hadEmptyList] = [false, false];
+  function onAnswer({ method, url: address, destination }: PageRequest, response: PageResponse | undefined) {
+    const status = response?.status;
+    const data = destination === 'data' && status === 200 ? response?.body : undefined;
+    hadData ||= data !== undefined;
+    hadEmptyList ||= data !== undefined && isEmptyList(data) && new URL(address).host === url.host;
     if (status !== undefined && status < 500 && status !== 429) refused.add(address);
     trace?.(`  ${method} ${address}: ${status ?? 'no answer'}`);
   }
@@ -118,5 +137,5 @@ export async function runScripts(
   reading?.warnings.push(...recorder.warnings());
   const mayPass = ({ code, url: address = '' }: Warning) =>
     code === 'request-failed' && !refused.has(address) && URL.parse(address)?.host === url.host;
-  return { ...rendering, renderer, reading, hadData, wasUnlucky: warnings.some(mayPass) };
+  return { ...rendering, renderer, reading, hadData, hadEmptyList, wasUnlucky: warnings.some(mayPass) };
 }

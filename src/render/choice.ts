@@ -33,6 +33,8 @@ export interface Gain extends Addition {
   links: number;
   /** The page fetched data. */
   hadData: boolean;
+  /** It asked its own site for a list, such as of comments, that may be longer on other pages. */
+  hadEmptyList: boolean;
   /** It took a visitor's action to show some of it. */
   byAction: boolean;
 }
@@ -56,7 +58,7 @@ export interface Choice {
   tryBrowser(attempt: () => Promise<string | undefined>): Promise<void>;
 }
 
-function judge(template: Template, { words, growth, links, hadData, byAction }: Gain): void {
+function judge(template: Template, { words, growth, links, hadData, hadEmptyList, byAction }: Gain): void {
   const fresh = words.filter((word) => !template.trifles.includes(word));
   template.trifles.push(...fresh);
   const isText =
@@ -70,7 +72,8 @@ function judge(template: Template, { words, growth, links, hadData, byAction }: 
       why: `${byAction ? 'scripts and exploration' : 'scripts'} add ${what}`,
       trifles: [],
     });
-  } else if (fresh.length > 0 && template.pages > 1) Object.assign(template, { renderer: undefined, quiet: 0 });
+  } else if (hadEmptyList) Object.assign(template, { renderer: 'light', why: 'scripts ask for a list of data' });
+  else if (fresh.length > 0 && template.pages > 1) Object.assign(template, { renderer: undefined, quiet: 0 });
   else if (++template.quiet >= QUIET_PROBES) {
     Object.assign(template, {
       renderer: 'none',
