@@ -68,6 +68,54 @@ const WIDGETS = {
     ).join(''),
     '',
   ),
+  'tabs that are years, each with a pager': app(
+    `<b onclick="show(at = 0)">2025</b> <b onclick="show(at = 3)">2024</b> <button onclick="at % 3 < 2 && show(++at)">[下一页]</button>`,
+    'var at = 0; show(0)',
+  ),
+  ...Object.fromEntries(
+    ['Previous', '⬅'].map((label) => [
+      `a pager whose way back, ${label}, comes on the second page`,
+      app(
+        `<button id=back disabled onclick="go(at - 1)">${label}</button><button onclick="at < 5 && go(at + 1)">Next</button>`,
+        'var at; function go(n) { show(at = n); back.disabled = n === 0 } go(0)',
+      ),
+    ]),
+  ),
+  'rows that have like buttons, under a pager': app(
+    '<button onclick="at < 4 && draw(at += 2)">Next</button>',
+    `var at = 0;
+    function draw(n) {
+      list.innerHTML = [n, n + 1].map((k) => '<li>entry ' + k + ' <button>Details</button><ul></ul></li>').join('');
+      list.querySelectorAll('button').forEach((button, k) => {
+        button.onclick = () => fetchRow(n + k).then((markup) => { button.nextSibling.innerHTML = markup });
+      });
+    } draw(0)`,
+  ),
+  'a menu that gives way to what is chosen': app(
+    `<p id=menu>${NAMES.map((_, n) => `<b onclick="menu.hidden = true; show(${n})">kind ${n}</b>`).join('')}</p>`,
+    '',
+  ),
+  'links that show a list on hover': app(
+    NAMES.map((_, n) => `<a href="/kind/${n}" onmouseover="show(${n})">kind ${n}</a>`).join(''),
+    '',
+  ),
+  'tabs within a search form': app(
+    `<form><input name=q>${NAMES.map((_, n) => `<li onclick="show(${n})">kind ${n}</li>`).join('')}</form>`,
+    '',
+  ),
+  'questions and headlines that speak of deeds': app(
+    [
+      'How do I delete my account?',
+      '如何购买门票？',
+      '关于做好政府购买服务工作的通知',
+      'Council agrees to buy the old mill for housing',
+      'Report 2024',
+      'Star Wars',
+    ]
+      .map((label, n) => `<h3 title="${label}" onclick="add(${n})">${label}</h3>`)
+      .join(''),
+    '',
+  ),
   'a page that grows as it is scrolled': app(
     '<div id=pad style="height: 2000px"></div>',
     `let n = 0, busy; add(0); onscroll = () => {
@@ -159,6 +207,39 @@ function explorationIn(render) {
     for (const path of pages) expect(at(path).fullText).toContain(`/notes?of=${path}`);
   });
 
+  test('does not take for the site a widget that is empty on its first pages', async () => {
+    const pages = ['/a', '/b', '/c', '/d', '/e'];
+    const load = (address) => `fetch(${address}).then((r) => r.text()).then((text) => list.append(text))`;
+    const buttons = `<button onclick="${load("'/menu'")}">More</button><button onclick="${load("'/reviews?of=' + location.pathname")}">Reviews</button>`;
+    const site = await serveSite({
+      '/menu': textReply('all sections'),
+      '/reviews': ({ url }) => textReply(url.endsWith('/e') ? 'A fine tree' : 'None yet'),
+      '*': ({ url }) => app(`<h1>Page ${url}</h1>${linksTo(...pages)}${buttons}`, ''),
+    });
+    const { at } = await crawled(site.origin, { render, concurrency: 1 });
+    expect(at('/e').fullText).toContain('A fine tree');
+    expect(at('/e').fullText).not.toContain('all sections');
+  });
+
+  test('writes each row of overlapping states once in Markdown', async () => {
+    const code = `let n = 0; const draw = () => { list.innerHTML = NAMES.slice(n, n + 3).map(row).join('') }; draw()`;
+    const { record } = await explored(app('<button onclick="n < 3 && draw(++n)">Next</button>', code));
+    expect(NAMES.map((name) => timesIn(record.markdown, `${name} tree`))).toEqual([1, 1, 1, 1, 1, 1]);
+  });
+
+  test.each([
+    ['a survey', '<input type=hidden name=page value=1><input type=radio name=a><button>Next</button>'],
+    ['a wizard', '<input name=street><button>Next</button>'],
+    ['an inquiry', '<input type=hidden name=item value=7><button>Tell me more</button>'],
+    ['a poll', '<button name=answer value=1>1</button><button name=answer value=2>2</button>'],
+    ['a rating', '<p class=stars><a href="javascript:document.forms[0].submit()">1</a></p>'],
+    ['a quantity', '<input type=hidden name=__VIEWSTATE><select onchange="form.submit()"><option>1<option>2</select>'],
+    ['a deed', '<input type=hidden name=action value=delete><input type=hidden name=page><button>Next</button>'],
+  ])('does not take %s for a pager', async (_name, controls) => {
+    const { writes } = await explored(app(`<form method=post>${controls}</form>`, ''));
+    expect(writes).toEqual([]);
+  });
+
   test('changes nothing on the site', async () => {
     const sends = (label, code) => `<button onclick="${code}">${label}</button>`;
     const buttons = [
@@ -202,6 +283,30 @@ function explorationIn(render) {
     const { paths, writes } = await explored(page);
     expect(paths).toEqual(NAMES.map((name) => `/tree/${name}`));
     expect(writes.length).toBeLessThanOrEqual(6);
+  });
+
+  test('posts back a pager of plain buttons, on a page with no script', async () => {
+    const page = async (request) => {
+      const n = Number(new URLSearchParams(await bodyOf(request)).get('page'));
+      const next = n < 5 ? `<button name=page value=${n + 1}>Next »</button>` : '';
+      return html(`<form method=post><input name=q>${linksTo(`/tree/${NAMES[n]}`)}${next}</form>`);
+    };
+    expect((await explored(page)).paths).toEqual(NAMES.map((name) => `/tree/${name}`));
+  });
+
+  test('opens the rows of each page of a grid that posts back', async () => {
+    const page = async (request) => {
+      const n = Number(new URLSearchParams(await bodyOf(request)).get('__EVENTARGUMENT')?.slice(5) ?? 1);
+      const cell = (k) =>
+        k === n ? `<span>${k}</span>` : `<a href="javascript:post('gvPurchase','Page$${k}')">${k}</a>`;
+      const rows = NAMES.slice(2 * n - 2, 2 * n).map(
+        (name) => `<tr onclick="window.open('/tree/${name}')"><td>${name}`,
+      );
+      return html(`<form method=post name=f><input type=hidden name=__VIEWSTATE value=v><input type=hidden name=__EVENTTARGET>
+        <input type=hidden name=__EVENTARGUMENT><input type=password name=pw><table>${rows.join('')}</table>${[1, 2, 3].map(cell)}</form>
+        <script>function post(t, a) { f.__EVENTTARGET.value = t; f.__EVENTARGUMENT.value = a; f.submit() }</script>`);
+    };
+    expect((await explored(page)).paths.sort()).toEqual(NAMES.map((name) => `/tree/${name}`));
   });
 
   describe('--form', () => {

@@ -1,4 +1,4 @@
-import { attribute, type Element, find, type Parent } from './tree.ts';
+import { attribute, type Element, find, ownText, type Parent } from './tree.ts';
 
 const RUNNABLE_TYPE = /^\s*(|module|(text|application)\/(x-)?(java|ecma|j|live)script[\d.]*)\s*$/i;
 
@@ -11,5 +11,14 @@ const isScript = (element: Element) =>
         ({ name, value }) => name.startsWith('on') || (name === 'href' && /^\s*javascript:/i.test(value)),
       );
 
-/** Handler attributes and `javascript:` links count; data blocks such as JSON-LD do not. */
-export const hasScripts = (document: Parent): boolean => find(document, isScript) !== undefined;
+const NEXT = /^\P{L}*(?:next(?: page)?|下一?[页頁])\P{L}*$/iu;
+
+/** A form's button that turns the page needs no script, but has to be pressed. */
+const isPagerButton = (element: Element) =>
+  (element.tagName === 'button' || (element.tagName === 'input' && attribute(element, 'type') === 'submit')) &&
+  (/page/i.test(attribute(element, 'name') ?? '') ||
+    NEXT.test(ownText(element) || (attribute(element, 'value') ?? '')));
+
+/** Handler attributes, `javascript:` links and a pager's buttons count; data blocks such as JSON-LD do not. */
+export const hasScripts = (document: Parent): boolean =>
+  find(document, (element) => isScript(element) || isPagerButton(element)) !== undefined;

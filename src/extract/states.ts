@@ -27,6 +27,26 @@ const linesOf = (text: string): string[] => text.split('\n');
 /** Markdown's blocks, with code kept whole. */
 const blocksOf = (markdown: string): string[] => markdown.match(/^(`{3,})[\s\S]*?\n\1$|^.+(?:\n.+)*/gm) ?? [];
 
+const ITEM = /^(?:[-*] |\d+\. |\|)/;
+
+/** A list that reuses its rows shows each in several states. A table keeps its head. */
+function withoutKnownItems(states: string[]): string[] {
+  const known = new Set<string>();
+  const nameOf = (item: string) => item.replace(/^\d+\. /, '- ');
+  const itemsOf = (block: string) => (ITEM.test(block) ? block.split(/\n(?=\S)/) : []);
+  return states.map((markdown, index) => {
+    const blocks = blocksOf(markdown);
+    const kept = blocks.map((block) => {
+      const items = itemsOf(block);
+      const head = items.splice(0, block.startsWith('|') ? 2 : 0);
+      const fresh = items.filter((item) => !known.has(nameOf(item)));
+      return fresh.length === items.length ? block : fresh.length === 0 ? '' : [...head, ...fresh].join('\n');
+    });
+    for (const item of blocks.flatMap(itemsOf)) known.add(nameOf(item));
+    return index === 0 ? markdown : kept.join('\n\n');
+  });
+}
+
 function mergeLinks(loaded: FoundLink[], later: FoundLink[]): FoundLink[] {
   const seen = new Set(loaded.map(({ url }) => url.href));
   return [
@@ -47,11 +67,7 @@ export function mergeStates(loaded: Extracted, states: Extracted[], coversLoad: 
     ...loaded,
     text: byLine(({ text }) => text),
     fullText: byLine(({ fullText }) => fullText),
-    markdown: mergeTexts(
-      shown.map(({ markdown }) => markdown),
-      blocksOf,
-      '\n\n',
-    ),
+    markdown: mergeTexts(withoutKnownItems(shown.map(({ markdown }) => markdown)), blocksOf, '\n\n'),
     emphasis: { headings: phrases('headings'), bold: phrases('bold'), large: phrases('large') },
     mainBlock: { heading: loaded.mainBlock?.heading ?? '', text: byLine(({ mainBlock }) => mainBlock?.text ?? '') },
     links: mergeLinks(

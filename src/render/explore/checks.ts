@@ -29,6 +29,8 @@ function checkAction(value: unknown): Action {
     isGuess: given.isGuess === true,
     expands: given.expands === true,
     inForm: given.inForm === true,
+    asksFor: (['nothing', 'words'] as const).find((kind) => kind === given.asksFor) ?? 'personal',
+    row: text(given.row, MAX_NAME_LENGTH),
   };
 }
 

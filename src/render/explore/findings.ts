@@ -16,6 +16,9 @@ export class Findings {
   readonly #seen = new Set<string>();
   readonly #states: string[] = [];
   #coversLoad = false;
+  #size = Infinity;
+  /** An action has shown the same thing a second time, so the next state must not stand in for the last. */
+  #hasEcho = false;
   #shown = new Set<string>();
   /** The content of the last state that was kept, which is at first the loaded page. */
   #kept: Set<string> | undefined;
@@ -33,6 +36,8 @@ export class Findings {
     const isTick = (item: string) =>
       item[0] !== '<' && vanished.has(skeletonOf(item)) && (!numbersCount || /\d:\d\d/.test(item));
     for (const item of fresh) this.#seen.add(item);
+    this.#hasEcho ||= fresh.length === 0 && content.length > this.#size;
+    this.#size = content.length;
     this.#shown = now;
     this.#kept ??= now;
     return { added: fresh.length <= MAX_TICKS && fresh.every(isTick) ? [] : fresh, replaced: gone.length > 0 };
@@ -40,10 +45,11 @@ export class Findings {
 
   /** Keeps the state that was last observed, in place of the one before if it holds all of that. */
   keep(html: string): void {
-    const holdsLast = [...(this.#kept ?? [])].every((item) => this.#shown.has(item));
+    const holdsLast = !this.#hasEcho && [...(this.#kept ?? [])].every((item) => this.#shown.has(item));
     if (holdsLast && this.#states.pop() === undefined) this.#coversLoad = true;
     this.#states.push(html);
     this.#kept = this.#shown;
+    this.#hasEcho = false;
   }
 
   result(): Exploration {

@@ -6,6 +6,8 @@ import { requestMayChangeSite } from './wording.ts';
 export interface Licence {
   /** A pager may post back to its own page; a form that the user named may post anywhere. */
   posts?: 'here' | 'anywhere';
+  /** A pager or scrolling has set it off. */
+  movesOn?: boolean;
   /** Answers to use in place of requests, to which new ones are added. */
   memory?: Map<string, PageResponse>;
 }
@@ -14,7 +16,8 @@ export interface Guard {
   network: PageNetwork;
   /** Ends the page's own load, which is free to do as it likes. */
   licence: Licence | undefined;
-  requests: number;
+  /** The addresses that have been asked for. */
+  requests: string[];
 }
 
 const placeOf = (url: URL) => url.origin + url.pathname;
@@ -28,7 +31,7 @@ function textOf(url: URL, body: Uint8Array | undefined): string {
     .replace(/\+|\\[nrt]/g, ' ');
 }
 
-const MUTATION = /\bmutation\b\s*[\w({@]/;
+const MUTATION = /\bmutation\b[\s,]*\w*[\s,]*[({@#]/;
 /** A stored GraphQL operation does not say what it does. */
 const storedOperation = (text: string) =>
   /"(?:sha256Hash|documentId|doc_id|queryId)"\s*:\s*"([^"]*)"|\bdoc_id=(\w+)/.exec(text)?.slice(1).join('');
@@ -48,17 +51,18 @@ export function createGuard(inner: PageNetwork, pageUrl: string): Guard {
     if (!/^(?:GET|HEAD|POST)$/.test(method) || Object.keys(headers).some((name) => /^x-(?:http-)?method/.test(name)))
       return false;
     if (licence.posts === 'anywhere') return true;
-    if (MUTATION.test(text) || (destination !== 'style' && requestMayChangeSite(url, text))) return false;
+    if (MUTATION.test(text) || (destination !== 'style' && requestMayChangeSite(url, text, licence.movesOn)))
+      return false;
     return method !== 'POST' || postedTo.has(operation) || (licence.posts === 'here' && isSamePlace(address, pageUrl));
   }
 
   const guard: Guard = {
     licence: undefined,
-    requests: 0,
+    requests: [],
     network: {
       async fetch(request, signal) {
         if (!URL.canParse(request.url) || !allows(request)) return undefined;
-        guard.requests++;
+        guard.requests.push(request.url);
         const memory = request.method === 'GET' && request.destination === 'data' ? guard.licence?.memory : undefined;
         const response = memory?.get(request.url) ?? (await inner.fetch(request, signal));
         if (response?.status === 200) memory?.set(request.url, response);

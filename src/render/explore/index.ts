@@ -1,15 +1,16 @@
 // Finds what appears only after a visitor acts.
 
-import { decodeHtml, toNavigation } from '../../encoding/index.ts';
-import type { Submission } from '../../model/exchange.ts';
 import type { Exploration, FormPlan, LivePage, Renderer, Rendering, RenderJob } from '../../model/rendering.ts';
+import type { Choice } from './choices.ts';
 import { Findings } from './findings.ts';
 import { createGuard, type Guard } from './guard.ts';
-import type { Choice } from './plan.ts';
+import { MAX_RELOADS } from './limits.ts';
+import { Plan } from './plan.ts';
+import { type PostBack, postBack, worthPosting } from './post-back.ts';
+import { isPager } from './roles.ts';
 import { tryForm } from './search-form.ts';
 import { look, type Tour, takeActions } from './tour.ts';
 import { Widgets } from './widgets.ts';
-import { isPager } from './wording.ts';
 
 export interface Wishes {
   /** 0 leaves all but `form` alone. */
@@ -22,6 +23,11 @@ export type Explore = (
   job: RenderJob,
   wishes: Wishes,
 ) => Promise<Rendering & { exploration: Exploration }>;
+
+const TOO_MANY_RELOADS = {
+  code: 'explore-limit',
+  detail: `Exploration stopped after loading the page again ${MAX_RELOADS} times.`,
+} as const;
 
 /** Renders a document and lets `visit` tour it. If the engine has to run the page again, so does `visit`. */
 function renderWith(
@@ -42,58 +48,37 @@ function renderWith(
   });
 }
 
-/** The document that a pager's form brings, as a job of its own. */
-async function postBack(job: RenderJob, form: Submission, findings: Findings): Promise<RenderJob | undefined> {
-  const { url, post } = toNavigation(form, job.encoding) ?? {};
-  if (!url || !post) return undefined;
-  const network = job.openNetwork();
-  const how = { destination: 'document', mode: 'same-origin', credentials: 'include', redirect: 'follow' } as const;
-  const answer = await network.fetch({
-    url: url.href,
-    method: 'POST',
-    headers: { 'content-type': post.type },
-    body: post.body,
-    ...how,
-  });
-  findings.warnings.push(...network.close());
-  if (answer?.status !== 200) return undefined;
-  const { text: html, encoding } = decodeHtml(answer.body, {
-    contentType: answer.headers['content-type'],
-    url: job.url,
-  });
-  return { ...job, html, encoding, body: answer.body, waitFor: undefined };
-}
-
-/** Where there is a link to the next page, the numbered ones would only bring each page a second time. */
-const worthPosting = (postBacks: Tour['postBacks']) =>
-  postBacks.some(({ choice }) => choice.role === 'next')
-    ? postBacks.filter(({ choice }) => choice.role === 'next').slice(0, 1)
-    : postBacks;
-
 /** Makes a function that renders a page and explores it. It remembers what a site's pages have in common. */
 export function createExplorer(): Explore {
   const widgets = new Widgets();
 
   return async (renderer, job, { maxActions, form }) => {
     let findings = new Findings();
-    let waiting: Tour['postBacks'] = [];
+    let waiting: PostBack[] = [];
+    let plan = new Plan(maxActions);
     let left = maxActions;
     let isCutShort = false;
 
-    async function tourOf(
-      page: LivePage,
-      guard: Guard,
-      wants: (choice: Choice) => boolean,
-      isLoad: boolean,
-    ): Promise<void> {
+    const numbers = new Set<string>();
+    const nameOf = ({ role, label, hint }: Choice) =>
+      role === 'number' ? (/\d/.test(label) ? label : hint) : undefined;
+    const met = new Set<string>();
+    const isUntried = (choice: Choice) =>
+      isPager(choice.role) ? !numbers.has(nameOf(choice) ?? '') : choice.isRepeat || !met.has(choice.key);
+
+    async function tourOf(page: LivePage, guard: Guard, kind: 'load' | 'reload' | 'post-back'): Promise<void> {
+      const isLoad = kind === 'load';
       const view = await look({ page, job }, !isLoad || form !== undefined);
       const tour: Tour = { job, page, guard, findings, widgets, view, home: view.url, postBacks: [] };
       const isNew = view.content === undefined || findings.observe(view.content, true).added.length > 0;
-      if (!isLoad && !isNew) return;
-      if (!isLoad) findings.keep(await page.snapshot());
+      if (kind === 'post-back' && !isNew) return;
+      if (!isLoad && isNew) findings.keep(await page.snapshot());
       if (isLoad && form) await tryForm(tour, form, maxActions);
       if (maxActions === 0) return;
-      const result = await takeActions(tour, left, wants);
+      const result = await (kind === 'post-back'
+        ? takeActions(tour, left, isUntried)
+        : takeActions(tour, left, () => true, plan));
+      for (const key of result.met) met.add(key);
       const posts = worthPosting(tour.postBacks);
       // A click that only readies a post-back is paid for when that is sent.
       left -= result.taken - tour.postBacks.length;
@@ -102,21 +87,27 @@ export function createExplorer(): Explore {
     }
 
     const rendering = await renderWith(renderer, job, (page, guard) => {
-      [findings, waiting, left] = [new Findings(), [], maxActions];
-      return tourOf(page, guard, () => true, true);
+      [findings, waiting, left, plan] = [new Findings(), [], maxActions, new Plan(maxActions)];
+      return tourOf(page, guard, 'load');
     });
 
-    const numbers = new Set<string>();
-    const nameOf = ({ role, label, hint }: Choice) =>
-      role === 'number' ? (/\d/.test(label) ? label : hint) : undefined;
-    const isUntried = (choice: Choice) => isPager(choice.role) && !numbers.has(nameOf(choice) ?? '');
+    const wasStopped = ({ warnings }: Rendering) => warnings.filter(({ code }) => code === 'explore-limit');
+    const mayReload = () => !isCutShort && findings.warnings.length + wasStopped(rendering).length === 0;
+    for (let reloads = 0; mayReload() && plan.startOver(); reloads++) {
+      if (reloads === MAX_RELOADS) findings.warnings.push(TOO_MANY_RELOADS);
+      else {
+        const again = await renderWith(renderer, job, (page, guard) => tourOf(page, guard, 'reload'));
+        findings.warnings.push(...wasStopped(again));
+      }
+    }
+
     for (const { choice, form: sent } of waiting) {
       if (!isUntried(choice)) continue;
       isCutShort ||= left <= 0 || findings.isFull;
       if (left-- <= 0 || findings.isFull) break;
       if (choice.role === 'number') numbers.add(nameOf(choice) ?? '');
       const next = await postBack(job, sent, findings);
-      if (next) await renderWith(renderer, next, (page, guard) => tourOf(page, guard, isUntried, false), true);
+      if (next) await renderWith(renderer, next, (page, guard) => tourOf(page, guard, 'post-back'), true);
     }
 
     const detail = findings.isFull

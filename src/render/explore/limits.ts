@@ -4,6 +4,8 @@ export const GROUP_PATIENCE = { page: 4, site: 12 };
 export const GUESS_PATIENCE = 8;
 /** How many screenfuls in a row may change the page and show nothing new. */
 export const SCROLL_PATIENCE = 3;
+/** How often a page is loaded again, for actions that others had taken out of view. */
+export const MAX_RELOADS = 20;
 /** An action that a site's pages skip is tried again this often, in case it has come to differ. */
 export const RECHECK_EVERY = 50;
 

@@ -20,6 +20,10 @@ export interface Action {
   expands: boolean;
   /** It belongs to a form that is there to be filled in and sent. */
   inForm: boolean;
+  /** What that form has to be filled in: `personal` is a message, a password, an answer and the like. */
+  asksFor: 'nothing' | 'words' | 'personal';
+  /** The first words of the row that it stands in. */
+  row: string;
 }
 
 export interface View {

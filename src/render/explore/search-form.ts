@@ -5,8 +5,8 @@ import type { Submission } from '../../model/exchange.ts';
 import type { FormPlan } from '../../model/rendering.ts';
 import { checkOffer } from './checks.ts';
 import { MAX_FORM_TRIES } from './limits.ts';
+import { movesOn } from './roles.ts';
 import { ask, step, type Tour, takeActions } from './tour.ts';
-import { isPager } from './wording.ts';
 
 function combinations(lists: string[][]): string[][] {
   return lists.reduce<string[][]>(
@@ -59,6 +59,6 @@ export async function tryForm(tour: Tour, { selector, fields }: FormPlan, budget
         form.names.map((name, index) => [name, values[index] ?? '']),
         text,
       );
-    if (added.length > 0) await takeActions(tour, budget, ({ role }) => isPager(role) || role === 'scroll');
+    if (added.length > 0) await takeActions(tour, budget, ({ role }) => movesOn(role));
   }
 }

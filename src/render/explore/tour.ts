@@ -5,12 +5,15 @@ import { toAddress } from '../../model/address.ts';
 import type { Submission } from '../../model/exchange.ts';
 import type { LivePage, RenderJob } from '../../model/rendering.ts';
 import { checkView } from './checks.ts';
+import type { Choice } from './choices.ts';
 import type { Findings } from './findings.ts';
-import { type Guard, isSamePlace, type Licence } from './guard.ts';
-import { type Choice, Plan } from './plan.ts';
+import type { Guard, Licence } from './guard.ts';
+import { Plan } from './plan.ts';
+import { isPagersForm, type PostBack, postsBack } from './post-back.ts';
 import type { Order, View } from './protocol.ts';
+import { isPager, movesOn } from './roles.ts';
 import type { Widgets } from './widgets.ts';
-import { isPager, requestMayChangeSite } from './wording.ts';
+import { requestMayChangeSite } from './wording.ts';
 
 export interface Tour {
   job: RenderJob;
@@ -23,7 +26,7 @@ export interface Tour {
   /** The address of the page itself. */
   home: string;
   /** Forms that pagers would have posted to the page itself. */
-  postBacks: { choice: Choice; form: Submission }[];
+  postBacks: PostBack[];
 }
 
 export interface Outcome {
@@ -50,7 +53,7 @@ const isSamePage = (a: string, b: string) => toAddress(new URL(a)).key === toAdd
 /** Gives an order, waits for the page to settle, and takes in what has come of it. */
 export async function step(tour: Tour, order: Order, licence: Licence, numbersCount: boolean): Promise<Outcome> {
   const { page, guard, findings, home } = tour;
-  const requests = guard.requests;
+  const requests = guard.requests.length;
   const before = tour.view.url;
   guard.licence = licence;
   findings.actions++;
@@ -71,37 +74,38 @@ export async function step(tour: Tour, order: Order, licence: Licence, numbersCo
     return { changed: true, added: [], replaced: true, led, sent: view.sent };
   }
   const change = view.content
-    ? findings.observe(view.content, numbersCount || guard.requests > requests)
+    ? findings.observe(view.content, numbersCount || guard.requests.length > requests)
     : { added: [], replaced: false };
   if (change.added.length > 0) findings.keep(await page.snapshot());
   return { changed: view.content !== undefined, ...change, led, sent: view.sent };
 }
 
-const postsBack = ({ action, entries }: Submission, home: string) =>
-  isSamePlace(action, home) ||
-  (entries.some(([name]) => name === '__VIEWSTATE') && isSamePlace(new URL('.', action).href, home));
-
-/** Of the forms that a click would send, only a pager's count. */
 function followPager(tour: Tour, choice: Choice, { sent, led }: Outcome): boolean {
-  const [form] = isPager(choice.role) ? sent : [];
+  const form = sent.find((each) => isPagersForm(choice, each));
   if (form?.method === 'post' && postsBack(form, tour.home)) return tour.postBacks.push({ choice, form }) > 0;
   const target = form && form.method !== 'post' && toNavigation(form, tour.job.encoding);
   if (target) led.push(target.url.href);
   return false;
 }
 
-/** Takes up to `budget` of the actions that `wants` accepts. Returns how many, and whether more were waiting. */
-export async function takeActions(tour: Tour, budget: number, wants: (choice: Choice) => boolean) {
+/** Takes up to `budget` of the actions that `wants` accepts. Returns how many, which, and whether more were waiting. */
+export async function takeActions(
+  tour: Tour,
+  budget: number,
+  wants: (choice: Choice) => boolean,
+  plan = new Plan(budget),
+) {
   const { findings, widgets, job } = tour;
-  const plan = new Plan(budget);
+  const met: string[] = [];
   const site = `${job.isolation} ${new URL(job.url).host}`;
   let taken = 0;
   for (let seen: View['actions']; ; ) {
     if (tour.view.actions !== seen) plan.see(tour.view.actions ?? []);
     seen = tour.view.actions;
     const choice = plan.next();
-    if (!choice) return { taken, isCutShort: false };
-    if (taken >= budget || findings.isFull) return { taken, isCutShort: choice.role !== 'guess' };
+    if (!choice) return { taken, met, isCutShort: false };
+    if (taken >= budget || findings.isFull) return { taken, met, isCutShort: choice.role !== 'guess' };
+    met.push(choice.key);
     const trial = wants(choice) ? await widgets.begin(site, choice) : undefined;
     if (!trial) {
       plan.skip(choice);
@@ -109,8 +113,10 @@ export async function takeActions(tour: Tour, budget: number, wants: (choice: Ch
     }
     taken++;
     let found: string[] | undefined;
+    const requests = tour.guard.requests.length;
     try {
-      const licence = { posts: isPager(choice.role) ? ('here' as const) : undefined, memory: trial.memory };
+      const posts = isPager(choice.role) ? ('here' as const) : undefined;
+      const licence = { posts, movesOn: movesOn(choice.role), memory: trial.memory };
       const outcome = await step(
         tour,
         { do: 'act', id: choice.id },
@@ -118,12 +124,12 @@ export async function takeActions(tour: Tour, budget: number, wants: (choice: Ch
         (choice.role !== 'guess' && !choice.isRepeat) || isPager(choice.role),
       );
       const turnsPage = followPager(tour, choice, outcome);
-      const led = outcome.led.filter((url) => !requestMayChangeSite(new URL(url)));
+      const led = outcome.led.filter((url) => !requestMayChangeSite(new URL(url), '', licence.movesOn));
       for (const url of led) if (!findings.links.has(url)) findings.links.set(url, choice.label);
       plan.record(choice, { ...outcome, added: outcome.added.length > 0, led: led.length > 0 || turnsPage });
-      found = [...outcome.added, ...led];
+      found = [...outcome.added, ...led.map((url) => `<${url}>`)];
     } finally {
-      trial.end(found);
+      trial.end(found, tour.guard.requests.slice(requests));
     }
   }
 }

@@ -2,9 +2,9 @@
 import { createHash } from 'node:crypto';
 import { RecentMap } from '../../model/recent.ts';
 import type { PageResponse } from '../../model/rendering.ts';
+import type { Choice } from './choices.ts';
 import { GROUP_PATIENCE, MAX_REMEMBERED_BYTES, RECHECK_EVERY, REMEMBERED_WIDGETS } from './limits.ts';
-import type { Choice } from './plan.ts';
-import { isPager } from './wording.ts';
+import { movesOn } from './roles.ts';
 
 interface Widget {
   verdict?: 'same' | 'varies';
@@ -19,7 +19,7 @@ interface Widget {
 export interface Trial {
   memory?: Map<string, PageResponse>;
   /** Call it once, with what the action added and where it led, or with nothing if the page was lost. */
-  end(found?: string[]): void;
+  end(found: string[] | undefined, asked: string[]): void;
 }
 
 const digestOf = (...parts: string[]) => createHash('sha1').update(parts.join('\n')).digest('base64');
@@ -30,7 +30,9 @@ export class Widgets {
 
   /** Gives nothing if the action is not worth taking. `site` tells apart hosts, and visitors with a login. */
   async begin(site: string, { key, group, role, isRepeat }: Choice): Promise<Trial | undefined> {
-    if (isPager(role) || role === 'scroll') return { end() {} };
+    // `More` may open the site's menu, but is as likely to go on with the page's own list.
+    const isList = role === 'more';
+    if (movesOn(role) && (!isList || isRepeat)) return { end() {} };
     const id = digestOf(site, key);
     const widget = this.#widgets.get(id) ?? this.#widgets.set(id, { memory: new Map(), skips: 0 });
     if (isRepeat) return { memory: new Map(widget.memory), end() {} };
@@ -38,7 +40,7 @@ export class Widgets {
     const misses = this.#misses.get(groupId) ?? 0;
     const count = (found?: string[]) =>
       void (found && this.#misses.set(groupId, found.length > 0 ? -Infinity : (this.#misses.get(groupId) ?? 0) + 1));
-    if (misses >= GROUP_PATIENCE.site && misses % RECHECK_EVERY !== 0) return count([]);
+    if (!isList && misses >= GROUP_PATIENCE.site && misses % RECHECK_EVERY !== 0) return count([]);
 
     while (widget.inUse) await widget.inUse;
     if (widget.verdict === 'varies') return { end: count };
@@ -50,10 +52,10 @@ export class Widgets {
     });
     return {
       // The second page gets the first one's answers, so a site is asked once for its menu.
-      memory: widget.memory,
-      end(found) {
+      memory: isList ? undefined : widget.memory,
+      end(found, asked) {
         count(found);
-        if (found) learn(widget, found);
+        if (found) learn(widget, found, asked);
         widget.inUse = undefined;
         release();
       },
@@ -61,9 +63,12 @@ export class Widgets {
   }
 }
 
-function learn(widget: Widget, found: string[]): void {
-  const gave = digestOf(...found.toSorted());
-  if (found.length === 0) widget.verdict = 'varies';
+const CACHE_BUSTER = /\b(?:1\d{12}|0\.\d{8,})\b/g;
+
+/** Two pages may both have "No reviews yet". It is the site's only if it was asked for in the same way, or has links. */
+function learn(widget: Widget, found: string[], asked: string[]): void {
+  const gave = digestOf(...found.toSorted(), ...asked.map((url) => url.replace(CACHE_BUSTER, '')).sort());
+  if (!found.some((item) => asked.length > 0 || item.startsWith('<'))) widget.verdict = 'varies';
   else if (widget.gave !== undefined) widget.verdict = gave === widget.gave ? 'same' : 'varies';
   widget.gave = gave;
   const bytes = [...widget.memory.values()].reduce((sum, { body }) => sum + body.length, 0);

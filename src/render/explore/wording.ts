@@ -1,34 +1,52 @@
-// What an action or a request is for, as far as its words tell, in English and Chinese.
+// Whether an action or a request would change a site, as far as its words tell, in English and Chinese.
 import { isLogout } from '../../model/logout.ts';
 import type { Action } from './protocol.ts';
+import { isPager, type Role, speaksOfPages, wordsOf } from './roles.ts';
 
-const CHANGES =
-  /\b(?:(?:log|sign) ?(?:out|off)|del|delete|remove|destroy|erase|trash|discard|buy|purchase|check ?out|pay|donate|(?:up|down|un)?vote|digg|(?:un)?subscribe|(?:dis|un)like|unfollow|add ?to ?(?:cart|basket|bag)|cart add|dianzan|toupiao|shanchu)\b/;
+const DEEDS =
+  /\b(?:(?:log|sign) ?(?:out|off)|del|delete|remove|destroy|erase|discard|unsubscribe|unlike|unfollow|add ?to ?(?:cart|basket|bag)|cart add|shanchu)\b/;
+/** Deeds that are also what a list may be about, as in `/purchase/list`. */
+const TOPICS =
+  /\b(?:trash|buy|purchase|check ?out|pay|donate|(?:up|down|un)?vote|digg|subscribe|dislike|dianzan|toupiao)\b/;
 /** Ordinary words, which mean a change only as a whole command. */
-const COMMANDS =
-  'like|follow|favou?rite|fav|star|bookmark|rate|report|flag|submit|send|save|confirm|publish|approve|reject|accept|ban|reset|cancel|join|register|sign up|apply now|order now|book now|place order|mark as|upload';
-const COMMAND_LABEL = new RegExp(`^(?:${COMMANDS})\\b(?: \\S+){0,2}$`);
+const COMMAND_LABEL =
+  /^(?:like|follow|favou?rite|fav|bookmark|submit|send|save|confirm|publish|approve|reject|accept|reset|cancel|join|register|sign up|apply now|order now|book now|place order|mark (?:all|as|read)|upload)\b(?: \S+){0,2}$|^(?:star|rate|report|flag|ban)(?:$| (?:th\w\w|it|us|as|an?|abuse|spam|post|comment|user)\b)/;
 const COMMAND_NAME = /\b(?:like|follow|favou?rite|approve|publish)\b/;
+const RATING_NAME = /\b(?:rate|rating|stars?|score|poll|qty|quantity)\b/;
 const CHINESE =
-  /退出|[注註][销銷]|登出|[删刪]除|移除|清[空除]|[购購][买買]|[抢搶][购購]|下[单單]|支付|付款|[结結]算|[购購]物[车車]|投票|投[他她它一]|[点點][赞讚]|打[赏賞]|^(?:[赞讚顶頂踩]|(?:取消|已|加|\+ ?)?(?:收藏|[关關]注|[订訂][阅閱])|[举舉][报報]|提交|[发發][送表布佈]|保存|[确確][认認定]|[签簽]到|[报報]名)[\d\s(（)）]*$/;
+  /退出|[注註][销銷]|登出|[删刪]除|移除|清[空除]|[购購][买買]|[抢搶][购購]|下[单單]|支付|付款|[结結]算|[购購]物[车車]|投票|投[他她它一]|[点點][赞讚]|打[赏賞]|[为為部]已[读讀]|^(?:[赞讚顶頂踩]|(?:取消|已|加|\+ ?)?(?:收藏|[关關]注|[订訂][阅閱])|[举舉][报報]|提交|[发發][送表布佈]|保存|[确確][认認定]|[签簽]到|[报報]名)[\d\s(（)）]*$/;
 const SYMBOLS = /[♥❤👍👎🗑🛒]/u;
 
-/** Lower case, with names such as `doDelete` and `btn-vote_up` taken apart. */
-const wordsOf = (text: string) =>
-  text
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .replace(/[^a-z]+/g, ' ')
-    .trim();
+const namesDeed = (words: string) => DEEDS.test(words) || TOPICS.test(words);
 
-export function mayChangeSite({ label, hint }: Pick<Action, 'label' | 'hint'>): boolean {
-  const names = wordsOf(hint.replace(/\.remove\w*\s*\(/g, ' '));
-  const words = wordsOf(label);
+const QUESTION = /^(?:how|what|why|when|where|which|who|can i|do i)\b.*\?$|(?:如何|怎[么麼样樣]|什[么麼]).*[?？]$/i;
+const APPEAL =
+  /\b(?:click|tap|yes|now|here|this|these|my|your)\b|[点點][击擊此]|立即|[马馬]上|[确確][认認定]|[此这這该該我你您]/i;
+
+/** A question or a headline may speak of a deed without doing it. What it sets off still has to pass the guard. */
+function isProse(label: string): boolean {
+  if (QUESTION.test(label)) return true;
+  const words = wordsOf(label).split(' ');
+  const isLong = words.length >= 7 || (label.match(/\p{Script=Han}/gu)?.length ?? 0) >= 12;
+  const ends = [words.slice(0, 2).join(' '), words.slice(-2).join(' ')];
   return (
-    [words, names].some((text) => CHANGES.test(text)) ||
-    COMMAND_LABEL.test(words) ||
-    COMMAND_NAME.test(names) ||
-    CHINESE.test(label) ||
+    isLong && !APPEAL.test(label) && !ends.some(namesDeed) && !CHINESE.test(`${label.slice(0, 3)} ${label.slice(-3)}`)
+  );
+}
+
+export function mayChangeSite({ label, hint: fullHint, group }: Action, role: Role): boolean {
+  const said = isProse(label) ? '' : label;
+  // A title attribute often repeats the label.
+  const hint = said === label ? fullHint : fullHint.replaceAll(label, ' ');
+  const names = wordsOf(hint.replace(/\.remove\w*\s*\(/g, ' '));
+  const turnsPages = isPager(role) && speaksOfPages(hint);
+  return (
+    namesDeed(wordsOf(said)) ||
+    COMMAND_LABEL.test(wordsOf(said.replace(/\b(?:19|20)\d\d\b/, 'year'))) ||
+    DEEDS.test(names) ||
+    (!turnsPages && (TOPICS.test(names) || COMMAND_NAME.test(names))) ||
+    (!turnsPages && role === 'number' && RATING_NAME.test(wordsOf(`${hint} ${group}`))) ||
+    CHINESE.test(said) ||
     CHINESE.test(hint) ||
     SYMBOLS.test(label)
   );
@@ -36,41 +54,38 @@ export function mayChangeSite({ label, hint }: Pick<Action, 'label' | 'hint'>): 
 
 const VERB_PARAMETER =
   /(?:^|[?&"\s])(?:_?(?:act(?:ion)?|do|op(?:eration)?(?:Name)?|cmd|command|method|mode?|task|func?|type|a|m|__EVENTTARGET))"?\s*[=:]\s*"?([^&",}]{1,100})/gi;
+/** As in `?delete=7`, but not `?del=0`. */
+const DEED_PARAMETER =
+  /(?:^|[?&"\s])(?:del(?:ete)?|remove|(?:up|down)?vote|buy|add[-_]?to[-_]?cart)(?:_?id)?"?\s*[=:]\s*"?(?!0|false|null)\w/i;
+const PAGE_PARAMETER = /(?:^|[?&"\s])(?:\w*page\w*|p|pn|offset|start|cursor)"?\s*[=:]|=Page\$/i;
 const WRITES = /\b(?:add|create|insert|update|edit|set|put|patch|save|submit|send|post comment)\b/;
+const READS = /^(?:get|list|query|search|find|load|fetch|details?)\b|\b(?:lists?|details?)$/;
 
-/** `body` is the text of a POST. */
-export function requestMayChangeSite(url: URL, body = ''): boolean {
-  const isFile = /\.(?:html?|md|json|txt|xml|m?js|css)$/.test(url.pathname);
+/** `/docs/delete.html` is a text about a deed, and `/delete.html?id=7` or `/posts/7/delete.json` the deed itself. */
+const isPlainFile = ({ pathname, search }: URL) =>
+  /\.(?:html?|md|json|txt|xml|m?js|css)$/.test(pathname) &&
+  !/[?&]\w*id=\d/i.test(search) &&
+  !/\/\d+(?:\/\w+)?\.json$/.test(pathname);
+
+/** `body` is the text of a POST, and `byPager` says that a pager or scrolling set the request off. */
+export function requestMayChangeSite(url: URL, body = '', byPager = false): boolean {
+  const parameters = `${url.search} ${body}`;
   // `/post/7/delete` and `/delete/7` name a deed; `/blog/how-to-buy-a-bike` does not.
-  const steps = isFile
+  const steps = isPlainFile(url)
     ? []
     : url.pathname
+        .replace(/\.\w+$/, '')
         .split('/')
         .map(wordsOf)
-        .filter((step) => step.split(' ').length <= 3);
-  const verbs = [...`${url.search} ${body}`.matchAll(VERB_PARAMETER)].map((match) => wordsOf(match[1] ?? ''));
+        .filter((step) => step !== '' && step.split(' ').length <= 3);
+  const verbs = [...parameters.matchAll(VERB_PARAMETER)].map((match) => wordsOf(match[1] ?? ''));
+  const topical = [...(READS.test(steps.at(-1) ?? '') ? [] : steps), ...verbs.filter((verb) => !READS.test(verb))];
+  const turnsPage = byPager && PAGE_PARAMETER.test(parameters);
   return (
     isLogout(url) ||
-    [...steps, steps.join(' '), ...verbs].some((words) => CHANGES.test(words) || COMMAND_NAME.test(words)) ||
+    DEED_PARAMETER.test(parameters) ||
+    [...steps, steps.join(' '), ...verbs].some((words) => DEEDS.test(words)) ||
+    (!turnsPage && topical.some((words) => TOPICS.test(words) || COMMAND_NAME.test(words))) ||
     verbs.some((verb) => WRITES.test(verb))
   );
 }
-
-/** `more` and `next` go on giving, so they are tried again and again. */
-export type Role = 'expander' | 'more' | 'next' | 'scroll' | 'number' | 'other' | 'guess';
-
-const MORE = /\b(?:more|older|earlier|show all|view all)\b|更多|加[载載]|全部|展[开開]/;
-const NEXT = /^(?:next\b.{0,12}|[>›»→▶]|下一?[页頁]\W*|[后後]一?[页頁]|次へ)$/;
-
-export function roleOf({ kind, label, hint, expands, isGuess }: Action): Role {
-  const text = label.toLowerCase();
-  if (kind === 'scroll') return 'scroll';
-  if (kind === 'click' && label.length < 40) {
-    if (NEXT.test(text) || (!/\p{L}|\d/u.test(text) && /\bnext\b/.test(wordsOf(hint)))) return 'next';
-    if (MORE.test(text) || /\bload ?more\b/.test(wordsOf(hint))) return 'more';
-  }
-  if (/^(?:page |第)?[[(]?\d{1,5}[\])]?[页頁]?$|^(?:\.{3}|…)$/.test(text)) return 'number';
-  return expands ? 'expander' : isGuess ? 'guess' : 'other';
-}
-
-export const isPager = (role: Role): boolean => role === 'more' || role === 'next' || role === 'number';

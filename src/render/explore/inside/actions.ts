@@ -6,6 +6,7 @@ import { type Candidate, createJudge } from './candidates.ts';
 import { allElements } from './content.ts';
 import { listensFor, parentOf, platform } from './platform.ts';
 import { scrollOn } from './scrolling.ts';
+import { formFactsOf, rowOf } from './surroundings.ts';
 
 const MAX_ACTIONS = 1000;
 const MAX_LABEL_LENGTH = 80;
@@ -58,17 +59,6 @@ function hintOf(element: Element): string {
   );
 }
 
-const TO_FILL_IN =
-  'textarea, button:not([type=button]), input:not([type=hidden]):not([type=button]):not([type=checkbox])';
-
-function isInForm(element: Element): boolean {
-  const form = (element as HTMLButtonElement).form ?? element.closest('form');
-  if (!form) return false;
-  if ((element as HTMLButtonElement).type === 'submit' || element.matches('[type=image], [type=reset]')) return true;
-  // Some frameworks wrap the whole page in one form.
-  return !form.querySelector('[name=__VIEWSTATE], [name$=ViewState]') && !!form.querySelector(TO_FILL_IN);
-}
-
 function fireMouse(element: Element, types: string[]): void {
   for (const type of types) {
     const init = {
@@ -108,7 +98,7 @@ function describe(element: Element, { kind, isGuess }: Candidate): [Omit<Action,
   const parent = parentOf(element);
   const group = brief(`${shapeOf(parent && parentOf(parent))} ${shapeOf(parent)} ${shapeOf(element)}`, MAX_HINT_LENGTH);
   const expands = element.getAttribute('aria-expanded') === 'false' || element.localName === 'summary';
-  const facts = { kind, isGuess, group, expands, hint: hintOf(element), inForm: isInForm(element) };
+  const facts = { kind, isGuess, group, expands, hint: hintOf(element), row: rowOf(element), ...formFactsOf(element) };
   if (kind !== 'choose') {
     const label = labelOf(element);
     const perform = () => (kind === 'hover' ? fireMouse(element, HOVERING) : press(element));
@@ -137,7 +127,16 @@ export function listActions(): Action[] {
   if (!document.body) return [];
   const elements = allElements();
   const judge = createJudge();
-  const scrolling = { kind: 'scroll', label: '', hint: '', isGuess: false, expands: false, inForm: false } as const;
+  const scrolling = {
+    kind: 'scroll',
+    label: '',
+    hint: '',
+    isGuess: false,
+    expands: false,
+    inForm: false,
+    asksFor: 'nothing',
+    row: '',
+  } as const;
   const found = scrollers(elements).map((box): ReturnType<typeof describe>[0] => [
     { ...scrolling, group: `${shapeOf(box)}#${box.id}` },
     () => scrollOn(box),

@@ -60,8 +60,12 @@ export function createJudge(): (element: Element) => Candidate | undefined {
     const { localName } = element;
     const parent = parentOf(element);
     const isHidden = element.hasAttribute('hidden') || HIDING_STYLE.test(element.getAttribute('style') ?? '');
-    if (isHidden || outOfReach.has(parent) || (localName === 'a' && leadsAway(element)))
-      return void outOfReach.add(element);
+    if (isHidden || outOfReach.has(parent)) return void outOfReach.add(element);
+    if (localName === 'a' && leadsAway(element)) {
+      outOfReach.add(element);
+      // A portal's tabs are links that show their list on hover. Listeners on links are for tooltips and prefetching.
+      return element.matches('[onmouseover], [onmouseenter]') ? sure('hover') : undefined;
+    }
     const listens = listensFor(element, PRESS);
     const hearer = hearers.get(parent);
     if (listens) for (const each of delegatesOf(element)) delegated.add(each);

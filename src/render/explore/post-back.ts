@@ -1,0 +1,61 @@
+// Pagers that send a form. Of all the forms that a click would send, only theirs count.
+import { decodeHtml, toNavigation } from '../../encoding/index.ts';
+import type { Submission } from '../../model/exchange.ts';
+import type { RenderJob } from '../../model/rendering.ts';
+import type { Choice } from './choices.ts';
+import type { Findings } from './findings.ts';
+import { isSamePlace } from './guard.ts';
+import { isPager, speaksOfPages } from './roles.ts';
+import { requestMayChangeSite } from './wording.ts';
+
+export interface PostBack {
+  choice: Choice;
+  form: Submission;
+}
+
+const MAX_VALUE_READ = 100;
+
+/** A survey has a Next too, and a rating has numbers. */
+export function isPagersForm({ role, inForm, asksFor, hint, group }: Choice, { action, entries }: Submission): boolean {
+  const names = entries.map(([name]) => name);
+  const looksPaged =
+    speaksOfPages(`${hint} ${group} ${names}`) || names.some((name) => /^(?:p|start|skip)$/.test(name));
+  const fields = entries.map(([name, value]) => `${name}=${value.slice(0, MAX_VALUE_READ)}`).join('&');
+  return (
+    isPager(role) &&
+    (!inForm || looksPaged || (role !== 'number' && asksFor === 'nothing')) &&
+    !requestMayChangeSite(new URL(action), fields, true)
+  );
+}
+
+export const postsBack = ({ action, entries }: Submission, home: string): boolean =>
+  isSamePlace(action, home) ||
+  (entries.some(([name]) => name === '__VIEWSTATE') && isSamePlace(new URL('.', action).href, home));
+
+/** The document that a pager's form brings, as a job of its own. */
+export async function postBack(job: RenderJob, form: Submission, findings: Findings): Promise<RenderJob | undefined> {
+  const { url, post } = toNavigation(form, job.encoding) ?? {};
+  if (!url || !post) return undefined;
+  const network = job.openNetwork();
+  const how = { destination: 'document', mode: 'same-origin', credentials: 'include', redirect: 'follow' } as const;
+  const answer = await network.fetch({
+    url: url.href,
+    method: 'POST',
+    headers: { 'content-type': post.type },
+    body: post.body,
+    ...how,
+  });
+  findings.warnings.push(...network.close());
+  if (answer?.status !== 200) return undefined;
+  const { text: html, encoding } = decodeHtml(answer.body, {
+    contentType: answer.headers['content-type'],
+    url: job.url,
+  });
+  return { ...job, html, encoding, body: answer.body, waitFor: undefined };
+}
+
+/** Where there is a link to the next page, the numbered ones would only bring each page a second time. */
+export const worthPosting = (postBacks: PostBack[]): PostBack[] =>
+  postBacks.some(({ choice }) => choice.role === 'next')
+    ? postBacks.filter(({ choice }) => choice.role === 'next').slice(0, 1)
+    : postBacks;
