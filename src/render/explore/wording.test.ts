@@ -15,6 +15,7 @@ test.each([
   '/api/deleteList',
   '/buy.php?page=2',
   '/cart/add',
+  '/subscribeToList',
 ])('%s is a deed', (address) => expect(changes(address)).toBe(true));
 
 test.each([
@@ -29,6 +30,11 @@ test.each([
 test('a pager may turn the pages of a list about a deed, and do no deed', () => {
   expect([changes('/purchase?page=2', '', true), changes('/purchase', '{"pageNo":2}', true)]).toEqual([false, false]);
   expect([changes('/vote?score=2', '', true), changes('/delete?page=2', '', true)]).toEqual([true, true]);
+});
+
+test("a grid's name says nothing of its pager", () => {
+  const post = (argument) => changes('/list.aspx', `__EVENTTARGET=main$gvDataSet&__EVENTARGUMENT=${argument}`, true);
+  expect([post('Page$2'), post('Edit$2')]).toEqual([false, true]);
 });
 
 test.each([

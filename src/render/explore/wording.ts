@@ -59,7 +59,7 @@ const DEED_PARAMETER =
   /(?:^|[?&"\s])(?:del(?:ete)?|remove|(?:up|down)?vote|buy|add[-_]?to[-_]?cart)(?:_?id)?"?\s*[=:]\s*"?(?!0|false|null)\w/i;
 const PAGE_PARAMETER = /(?:^|[?&"\s])(?:\w*page\w*|p|pn|offset|start|cursor)"?\s*[=:]|=Page\$/i;
 const WRITES = /\b(?:add|create|insert|update|edit|set|put|patch|save|submit|send|post comment)\b/;
-const READS = /^(?:get|list|query|search|find|load|fetch|details?)\b|\b(?:lists?|details?)$/;
+const READS = /^(?:get|list|query|search|find|load|fetch|details?)\b|(?<!\bto )\b(?:lists?|details?)$/;
 
 /** `/docs/delete.html` is a text about a deed, and `/delete.html?id=7` or `/posts/7/delete.json` the deed itself. */
 const isPlainFile = ({ pathname, search }: URL) =>
@@ -78,7 +78,9 @@ export function requestMayChangeSite(url: URL, body = '', byPager = false): bool
         .split('/')
         .map(wordsOf)
         .filter((step) => step !== '' && step.split(' ').length <= 3);
-  const verbs = [...parameters.matchAll(VERB_PARAMETER)].map((match) => wordsOf(match[1] ?? ''));
+  // With `Page$2`, ASP.NET's target is only the name of a grid, which may hold any word.
+  const named = /=Page\$/.test(body) ? parameters.replace('__EVENTTARGET', 'grid') : parameters;
+  const verbs = [...named.matchAll(VERB_PARAMETER)].map((match) => wordsOf(match[1] ?? ''));
   const topical = [...(READS.test(steps.at(-1) ?? '') ? [] : steps), ...verbs.filter((verb) => !READS.test(verb))];
   const turnsPage = byPager && PAGE_PARAMETER.test(parameters);
   return (
