@@ -37,6 +37,7 @@ test.each([
   ['YAML indented with tabs', 'depth: 2\nlocale: no\nsites:\n\t"*.a.org":\n\t\tdelay: 1s\n'],
   ['YAML with a bare pattern', 'depth: 2\nlocale: no\nsites:\n  *.a.org:\n    delay: 1s\n'],
   ['JSON', '{"depth":2,"locale":"no","sites":{"*.a.org":{"delay":"1s"}}}'],
+  ['JSON with 2.0 for 2', '{"depth":2.0,"locale":"no","sites":{"*.a.org":{"delay":"1s"}}}'],
   [
     'JSON with comments',
     '// mine\n{\n\t"depth": 2, /* deep */\n"locale": "no", "sites": {"*.a.org": {"delay": "1s"}},\n}',

@@ -48,7 +48,8 @@ export function count(least: number, most = Number.MAX_SAFE_INTEGER): ValueKind<
   return {
     placeholder: 'N',
     read(input) {
-      const digits = String(input).trim();
+      // Programs write 2 as 2.0, but 2.000 may be two thousand.
+      const digits = String(input).trim().replace(/\.0$/, '');
       const value = /^\d+$|^\d{1,3}([,_]\d{3})+$/.test(digits) ? Number(digits.replace(/[,_]/g, '')) : Number.NaN;
       if (!(value >= least && value <= most)) throw expected(`a whole number ${range}`, input);
       return value;
