@@ -8,7 +8,7 @@ const CACHE_BYTES = 64e6;
 export interface View {
   index: SearchIndex;
   version: number;
-  /** One more than the highest page id. The arrays below are by id. */
+  /** The next multiple of 4 above the highest page id. The arrays below are by id. */
   size: number;
   pages: number;
   live: PageSet;
@@ -44,7 +44,7 @@ export async function viewOf(index: SearchIndex, earlier?: View): Promise<View> 
   const { version } = await index.state();
   if (version === earlier?.version) return earlier;
   const changes = await index.entriesSince(earlier?.version ?? 0);
-  const size = changes.entries.reduce((most, { id }) => Math.max(most, id + 1), earlier?.size ?? 1);
+  const size = changes.entries.reduce((most, { id }) => Math.max(most, (id | 3) + 1), earlier?.size ?? 4);
   const entries = Array.from({ length: size }, (_, id) => earlier?.entries[id]);
   for (const entry of changes.entries) entries[entry.id] = entry;
   for (const id of changes.removed) if (id < size) entries[id] = undefined;

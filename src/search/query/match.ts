@@ -6,7 +6,7 @@ import { SLOT_MEANINGS } from '../indexing/slots.ts';
 import { rarity } from '../ranking/bm25.ts';
 import { TERM_WEIGHTS } from '../ranking/weights.ts';
 import type { View } from '../view.ts';
-import { idsIn, inAll, inAtLeast, type PageSet, setOf, sizeOf, weighingOver } from './page-set.ts';
+import { idsIn, inAll, inAny, outside, type PageSet, setOf, setOfRows, sizeOf, weighingOver } from './page-set.ts';
 import type { Query } from './parse.ts';
 import { pairsOf, termsOf, type Unit, unitsOf } from './units.ts';
 
@@ -43,13 +43,8 @@ const isLoose = (query: Query) => query.kind === 'words' && query.isLoose && !qu
 const phraseOf = (tokens: Token[]) => tokens.map(({ form }) => form.term);
 
 async function withTerm(term: string, titleOnly: boolean, view: View): Promise<PageSet> {
-  const set = new Uint8Array(view.size);
   const rows = await view.postings(term);
-  for (let at = 0; at < rows.length; at++) {
-    const row = rows[at] as number;
-    if (!titleOnly || IS_TITLE[row % SLOTS]) set[Math.floor(row / SLOTS)] = 1;
-  }
-  return set;
+  return setOfRows(titleOnly ? rows.filter((row) => IS_TITLE[row % SLOTS]) : rows, view.size);
 }
 
 const withPhrases = async (phrases: Token[][], distance: number, titleOnly: boolean, view: View) =>
@@ -76,12 +71,12 @@ async function withUnits(text: string, titleOnly: boolean, { view, lexicon, wish
   for (const unit of unitsOf(text, lexicon)) {
     const spellings = [unit.tokens, ...(unit.synonyms ?? [])];
     const each = spellings.map((tokens) => withSpelling(tokens, unit.synonyms !== undefined, titleOnly, view));
-    const set = inAtLeast(1, await Promise.all(each), view.size);
+    const set = inAny(await Promise.all(each), view.size);
     const pages = sizeOf(set);
     // A run that no page has may have been cut wrongly, as a name that the dictionary lacks often is.
     const pairs = pages === 0 && unit.tokens[0]?.form.script !== 'spaced' ? pairsOf(unit.tokens) : [];
     const parts = await Promise.all(pairs.map((pair) => withTerm(pair, titleOnly, view)));
-    sets.set(phraseOf(unit.tokens).join(' '), { all: set, most: inAtLeast(1, [set, ...parts], view.size) });
+    sets.set(phraseOf(unit.tokens).join(' '), { all: set, most: inAny([set, ...parts], view.size) });
     units.push({ ...unit, pages });
     for (const tokens of spellings) wishFor(tokens, tokens === unit.tokens ? 1 : TERM_WEIGHTS.synonym, wishes);
   }
@@ -93,6 +88,7 @@ async function withUnits(text: string, titleOnly: boolean, { view, lexicon, wish
 
 /** The pages with a good share of what the words tell. A word that no page has tells nothing. */
 function withEnough(sets: PageSet[], view: View): PageSet {
+  if (sets.length === 1) return sets[0] as PageSet;
   const weights = sets.map(sizeOf).map((pages) => (pages > 0 ? rarity(pages, view) : 0));
   return weighingOver(ENOUGH * weights.reduce((sum, weight) => sum + weight), sets, weights);
 }
@@ -101,7 +97,7 @@ async function withPrefix(prefix: string, titleOnly: boolean, { view, wishes }: 
   const spellings = [prefix, ...(await view.index.wordsFrom(prefix, MAX_EXPANSIONS))].map(tokensOf);
   for (const tokens of spellings) wishFor(tokens, TERM_WEIGHTS.expansion, wishes);
   const terms = [...new Set(spellings.flatMap(phraseOf))];
-  return inAtLeast(1, await Promise.all(terms.map((term) => withTerm(term, titleOnly, view))), view.size);
+  return inAny(await Promise.all(terms.map((term) => withTerm(term, titleOnly, view))), view.size);
 }
 
 async function find(query: Query, search: Search): Promise<Found> {
@@ -136,12 +132,12 @@ async function find(query: Query, search: Search): Promise<Found> {
     case 'filter':
       return exactly(view.where(query.test));
     case 'not':
-      return exactly((await find(query.part, { ...search, wishes: noWishes() })).all.map((has) => 1 - has));
+      return exactly(outside((await find(query.part, { ...search, wishes: noWishes() })).all));
     default: {
       const parts: Found[] = [];
       for (const part of query.parts) parts.push(await find(part, search));
       const all = parts.map((part) => part.all);
-      if (query.kind === 'or') return exactly(inAtLeast(1, all, size));
+      if (query.kind === 'or') return exactly(inAny(all, size));
       // Beside a phrase, which a page must have, it is enough whatever loose words it lacks.
       const hasPhrase = query.parts.some(({ kind }) => kind === 'phrase');
       const needed = parts.filter((_, at) => !(hasPhrase && isLoose(query.parts[at] as Query)));

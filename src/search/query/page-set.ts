@@ -1,3 +1,5 @@
+import { SLOTS } from '../../model/search.ts';
+
 /** One byte for each page id, which is 1 for the pages in the set. */
 export type PageSet = Uint8Array;
 
@@ -7,17 +9,37 @@ export function setOf(ids: Iterable<number>, size: number): PageSet {
   return set;
 }
 
-/** The pages that are in at least so many of the sets. */
-export function inAtLeast(least: number, sets: PageSet[], size: number): PageSet {
-  if (sets.length === 1 && least === 1) return sets[0] as PageSet;
-  const counts = new Uint16Array(size);
-  for (const set of sets) for (let id = 0; id < size; id++) counts[id] = (counts[id] as number) + (set[id] as number);
-  const found = new Uint8Array(size);
-  for (let id = 0; id < size; id++) found[id] = (counts[id] as number) >= least ? 1 : 0;
+export function setOfRows(rows: Uint32Array, size: number): PageSet {
+  const set = new Uint8Array(size);
+  for (let at = 0; at < rows.length; at++) set[((rows[at] as number) / SLOTS) | 0] = 1;
+  return set;
+}
+
+/** A set's length is a multiple of 4, so that it can be read four pages at a time. */
+const inFours = (set: PageSet) => new Int32Array(set.buffer);
+
+function combined(sets: PageSet[], needsAll: boolean, size: number): PageSet {
+  const [first = new Uint8Array(size), ...others] = sets;
+  if (others.length === 0) return first;
+  const found = first.slice();
+  const fours = inFours(found);
+  for (const other of others.map(inFours)) {
+    if (needsAll) for (let at = 0; at < fours.length; at++) (fours[at] as number) &= other[at] as number;
+    else for (let at = 0; at < fours.length; at++) (fours[at] as number) |= other[at] as number;
+  }
   return found;
 }
 
-export const inAll = (sets: PageSet[], size: number): PageSet => inAtLeast(sets.length, sets, size);
+export const inAll = (sets: PageSet[], size: number): PageSet => combined(sets, true, size);
+
+export const inAny = (sets: PageSet[], size: number): PageSet => combined(sets, false, size);
+
+export function outside(set: PageSet): PageSet {
+  const found = set.slice();
+  const fours = inFours(found);
+  for (let at = 0; at < fours.length; at++) (fours[at] as number) ^= 0x01010101;
+  return found;
+}
 
 /** The pages whose sets weigh more than `bar` together. */
 export function weighingOver(bar: number, sets: PageSet[], weights: number[]): PageSet {
@@ -33,13 +55,15 @@ export function weighingOver(bar: number, sets: PageSet[], weights: number[]): P
 
 export function sizeOf(set: PageSet): number {
   let count = 0;
-  for (let id = 0; id < set.length; id++) count += set[id] as number;
+  const fours = inFours(set);
+  // The product's top byte is the sum of the four.
+  for (let at = 0; at < fours.length; at++) count += Math.imul(fours[at] as number, 0x01010101) >>> 24;
   return count;
 }
 
 export function idsIn(set: PageSet): Uint32Array {
-  const ids = new Uint32Array(set.length);
+  const ids = new Uint32Array(sizeOf(set));
   let count = 0;
   for (let id = 0; id < set.length; id++) if (set[id]) ids[count++] = id;
-  return ids.subarray(0, count);
+  return ids;
 }

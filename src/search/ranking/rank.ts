@@ -2,6 +2,7 @@
 import type { Mark } from '../../model/search.ts';
 import type { Field } from '../indexing/slots.ts';
 import type { Matches } from '../query/match.ts';
+import { sizeOf } from '../query/page-set.ts';
 import type { View } from '../view.ts';
 import { best } from './best.ts';
 import { partsOf, scoredTerm, scoresOf } from './bm25.ts';
@@ -22,6 +23,16 @@ const LEAST_SCORE = 0.01;
 
 const sum = (parts: ScoreParts) => Object.values(parts).reduce((total, part) => total + part, 0);
 
+const linksPart = (score: number, pageRank: number) =>
+  (score + LEAST_SCORE) * SHARES.links * (pageRank / (pageRank + 1));
+
+function addLinks(ids: Uint32Array, scores: Float64Array, ranks: Float32Array): void {
+  for (let at = 0; at < ids.length; at++) {
+    const id = ids[at] as number;
+    scores[id] = (scores[id] as number) + linksPart(scores[id] as number, ranks[id] as number);
+  }
+}
+
 function highest(ids: Uint32Array, scores: Float64Array, among: (id: number) => boolean): number {
   let top = 0;
   for (let at = 0; at < ids.length; at++) {
@@ -41,23 +52,16 @@ function liftComplete({ ids, complete }: Matches, scores: Float64Array): number 
 export async function rank(matches: Matches, marks: Mark[], view: View): Promise<Ranking> {
   const { ids, complete, wishes } = matches;
   const terms = await Promise.all([...wishes.terms].map(([term, weight]) => scoredTerm(term, weight, view)));
-  const worded = scoresOf(terms, view);
-  const linksOf = (id: number) => {
-    const pageRank = view.ranks[id] as number;
-    return ((worded[id] as number) + LEAST_SCORE) * SHARES.links * (pageRank / (pageRank + 1));
-  };
-  const scores = new Float64Array(view.size);
-  for (let at = 0; at < ids.length; at++) {
-    const id = ids[at] as number;
-    scores[id] = (worded[id] as number) + linksOf(id);
-  }
+  const scores = scoresOf(terms, view);
+  addLinks(ids, scores, view.ranks);
 
-  const tiered = scores.slice();
-  liftComplete(matches, tiered);
+  const isTiered = sizeOf(complete) > 0 && sizeOf(complete) < ids.length;
+  const tiered = isTiered ? scores.slice() : scores;
+  if (isTiered) liftComplete(matches, tiered);
   const leaders = best(ids, tiered, CLOSE_READING.pages);
   const bonuses = await readClosely(leaders, scores, wishes, marks, view);
   for (const [at, id] of leaders.entries()) scores[id] = (scores[id] as number) + sum(bonuses[at] ?? {});
-  const lift = liftComplete(matches, scores);
+  const lift = isTiered ? liftComplete(matches, scores) : 0;
 
   // A mark for this query puts a page first or last. One for no query only nudges it.
   const top = marks.length > 0 ? highest(ids, scores, () => true) : 0;
@@ -72,8 +76,13 @@ export async function rank(matches: Matches, marks: Mark[], view: View): Promise
   return {
     scores,
     explain(id) {
-      const others = { links: linksOf(id), allWords: complete[id] ? lift : 0, mark: moves.get(id) };
-      const parts = { ...partsOf(id, terms, view), ...bonuses[leaders.indexOf(id)], ...others };
+      const worded = partsOf(id, terms, view);
+      const others = {
+        links: linksPart(sum(worded), view.ranks[id] as number),
+        allWords: complete[id] ? lift : 0,
+        mark: moves.get(id),
+      };
+      const parts = { ...worded, ...bonuses[leaders.indexOf(id)], ...others };
       return Object.fromEntries(Object.entries(parts).filter(([, part]) => part));
     },
   };

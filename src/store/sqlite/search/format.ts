@@ -38,7 +38,7 @@ export function connectIndex(folder: string): Database {
   const isCurrent = () => db.get<{ user_version: number }>('PRAGMA user_version')?.user_version === FORMAT;
   try {
     db.script('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000');
-    db.script('PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 64000000');
+    db.script('PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 64000000; PRAGMA mmap_size = 1000000000');
     if (!isCurrent()) db.transaction(() => isCurrent() || db.script(CREATE));
     return db;
   } catch (error) {
