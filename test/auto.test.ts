@@ -66,6 +66,15 @@ test('what was learnt outlives a resume, and a sample notices when it no longer 
   expect(renderers.map((name) => name[0]).join('')).toBe(`lll${'n'.repeat(16)}${'l'.repeat(11)}`);
 });
 
+test('pages whose scripts are given an empty list say nothing of those that get a full one', async () => {
+  const page = (request) =>
+    article(
+      `var items = [${/[0-4]$/.test(request.url) ? '' : `'${prose(request.url + 1, 20)}'`}]; document.body.append(...items)`,
+    )(request);
+  const { at } = await crawled((await siteOf({ p: page }, 8)).origin, { concurrency: 1 });
+  expect(at('/p/7').fullText).toContain(prose('/p/71', 20));
+});
+
 test('a probe whose data fails teaches nothing', async () => {
   const data = (request) => (/\/[0-3]$/.test(request.url) ? { status: 500 } : textReply(prose(request.url, 5)));
   const site = await siteOf({ p: article(LOAD.replace('r.text()', 'r.ok ? r.text() : ""')) }, 8, { '/data': data });

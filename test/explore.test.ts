@@ -189,6 +189,12 @@ function explorationIn(render) {
     expect(at('/oak').fullText).toContain('about /oak');
   });
 
+  test('keeps with the page what a router shows at addresses that the host does not serve', async () => {
+    const code = `const go = (n) => { history.pushState(null, '', '/at/' + n); show(n) }; onpopstate = () => {}`;
+    const { paths } = await explored(app('<b onclick="go(0)">one</b><b onclick="go(1)">two</b>', code));
+    expect(paths).toEqual(['/tree/alder', '/tree/birch']);
+  });
+
   test('asks once for a menu that every page has, and each page for what is its own', async () => {
     const pages = ['/a', '/b', '/c', '/d', '/e'];
     const load = (address) => `fetch(${address}).then((r) => r.text()).then((text) => list.append(text))`;

@@ -69,3 +69,18 @@ test.each([
   const site = await serveSite({ '/': ownPage, '*': anything, '/sitemap.htm': anything, ...routes });
   expect((await crawled(site.origin)).records).toHaveLength(1);
 });
+
+test('a sitemap that an outage hides is read when the crawl resumes', async () => {
+  let isDown = true;
+  const unless = (answer) => (request, _, times) =>
+    isDown && (times > 1 || request.url !== '/') ? void request.socket.destroy() : answer(request);
+  const site = await serveSite({
+    '/': unless(ownPage),
+    '/sitemap.xml': unless(sitemap('/orphan')),
+    '/orphan': ownPage,
+  });
+  const { store, summary } = await crawled(site.origin, { retries: 0, maxPause: '0' });
+  expect(summary.ending).toBe('outage');
+  isDown = false;
+  expect((await crawled([], { store })).stored).toEqual(['/', '/orphan']);
+});

@@ -144,11 +144,14 @@ export async function download(errand: Errand, { gate, settings, access, plugins
   }
 }
 
-/** A file that leaves no record, through its redirects and retries. Gives nothing unless it arrives. */
+/**
+ * A file that leaves no record, through its redirects and retries.
+ * Gives nothing unless it arrives, and calls `onLost` if the cause may pass.
+ */
 export async function getWhole(
   first: URL,
   { gate, settings }: Stages,
-  how: { signal: AbortSignal; maxSize?: number },
+  { onLost, ...how }: { signal: AbortSignal; maxSize?: number; onLost?(): void },
 ): Promise<Answer | undefined> {
   for (let url = first, hops = 0, attempt = 1; hops <= MAX_REDIRECTS; ) {
     const exchange = await gate.fetchPage(url, { ...how, skipBody: (status) => status >= 300 });
@@ -156,8 +159,11 @@ export async function getWhole(
     const target = exchange.kind === 'answer' ? redirectTarget(exchange) : undefined;
     const delay = attempt <= settings.at(url).retries ? retryDelay(exchange, attempt) : undefined;
     if (target instanceof URL) [url, hops] = [target, hops + 1];
-    else if (delay === undefined) break;
-    else await sleep(delay, attempt++, how);
+    else if (delay !== undefined) await sleep(delay, attempt++, how);
+    else {
+      if (retryDelay(exchange, 1) !== undefined) onLost?.();
+      break;
+    }
   }
   return undefined;
 }

@@ -77,7 +77,8 @@ export class Loop {
     if (this.#failure) throw this.#failure.error;
     const { pending } = await this.#store.archive.counts();
     const ending = this.#ending ?? 'finished';
-    if (pending > 0) return ending === 'finished' && this.#outages.abandoned.size > 0 ? 'outage' : ending;
+    if (ending === 'finished' && this.#outages.abandoned.size > 0) return 'outage';
+    if (pending > 0) return ending;
     return this.#isExhausted || ending === 'max-pages' ? 'finished' : ending;
   }
 
@@ -101,7 +102,7 @@ export class Loop {
   async #finishOrWiden(): Promise<void> {
     const { scope, rules, settings } = this.#stages;
     if (scope.takeWidened()) await reconsider(this.#store.backlog, { before: settings, now: settings, scope, rules });
-    else if (!(await readSitemaps(this.#store, this.#stages, this.#stopping.signal))) {
+    else if (!(await readSitemaps(this.#store, this.#stages, this.#outages, this.#stopping.signal))) {
       this.#isExhausted = true;
       this.stop('finished');
     }

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { retryDelay } from '../fetch/index.ts';
 import type { Pauses } from '../frontier/queue.ts';
-import { isLoopback } from '../model/address.ts';
+import { isLoopback, toAddress } from '../model/address.ts';
 import type { Backlog } from '../model/backlog.ts';
 import { RecentMap } from '../model/recent.ts';
 import type { Verdict, Visit } from '../model/visit.ts';
@@ -71,6 +71,14 @@ export class Outages implements Pauses {
           found: [],
         }
       : visit;
+  }
+
+  /** For work that is no visit. If the host is down, waits until it is back or given up, and returns true. */
+  async waitOut(url: URL, signal: AbortSignal): Promise<boolean> {
+    const end = { address: toAddress(url), outcome: 'failed', detail: 'Its sitemap did not arrive.' } as const;
+    const isDown = await this.#check(url, { failing: new Set() }, end);
+    while (this.paused.has(url.host)) await sleep(CHECK_EVERY_MS.least, undefined, { signal });
+    return isDown;
   }
 
   /** A page that is known to have worked: the host's own, or for a host that has never answered, any other's. */

@@ -7,6 +7,7 @@ import type { Answer } from '../model/exchange.ts';
 import type { SiteNote } from '../model/notebook.ts';
 import type { Store } from '../store/store.ts';
 import { getWhole } from './download.ts';
+import type { Outages } from './outages.ts';
 import { PluginError } from './plugins/call.ts';
 import type { Stages } from './stages.ts';
 
@@ -17,6 +18,8 @@ interface Search {
   store: Store;
   stages: Stages;
   signal: AbortSignal;
+  /** A file did not arrive, for a cause that may pass. */
+  hasLoss?: boolean;
 }
 
 const isHtml = ({ body, headers }: Answer) => sniffType(body, headers['content-type']) === 'text/html';
@@ -52,8 +55,11 @@ async function readFiles(search: Search): Promise<boolean> {
   const guess = `${origin}/sitemap.xml`;
   const files = new Set([...(await stages.gate.sitemapsOf(new URL(origin), signal)), guess]);
   let answersAll = false;
+  const onLost = () => {
+    search.hasLoss = true;
+  };
   for (const file of files) {
-    const answer = await getWhole(new URL(file), stages, { signal, maxSize: MAX_SITEMAP_BYTES });
+    const answer = await getWhole(new URL(file), stages, { signal, maxSize: MAX_SITEMAP_BYTES, onLost });
     if (!answer) continue;
     let found = 0;
     for await (const entries of readSitemap(answer.body, answer.url)) {
@@ -116,20 +122,26 @@ async function originsOf({ archive, backlog }: Store, { settings }: Stages): Pro
 }
 
 /** Enters the pages that sitemaps list and no link has led to. Returns whether any site had not been looked at yet. */
-export async function readSitemaps(store: Store, stages: Stages, signal: AbortSignal): Promise<boolean> {
+export async function readSitemaps(
+  store: Store,
+  stages: Stages,
+  outages: Outages,
+  signal: AbortSignal,
+): Promise<boolean> {
   const { notebook, settings, scope } = stages;
   let lookedAtAny = false;
   for (const origin of await originsOf(store, stages)) {
     const { include, exclude, types } = settings.at(new URL(origin));
     const readFor = JSON.stringify([scope.describe(), include, exclude, types]);
     const note = await notebook.open<SiteNote>('site', origin, {});
-    if (note.sitemapsReadFor === readFor) continue;
-    const search = { origin, store, stages, signal };
+    if (note.sitemapsReadFor === readFor || outages.abandoned.has(new URL(origin).host)) continue;
+    const search: Search = { origin, store, stages, signal };
     if (!(await readFiles(search))) await readPages(search);
+    lookedAtAny = true;
+    if (search.hasLoss && (await outages.waitOut(new URL(origin), signal))) continue;
     note.sitemapsReadFor = readFor;
     notebook.save('site', origin, note);
     await store.commit([], notebook.takeChanged());
-    lookedAtAny = true;
   }
   return lookedAtAny;
 }

@@ -70,6 +70,10 @@ describe('a page', () => {
     );
   });
 
+  test('that holds a replacement character is still UTF-8', () => {
+    expect(decodeHtml(Buffer.from('<p>é\ufffd')).text).toBe('<p>é\ufffd');
+  });
+
   test('of any bytes decodes as the encoding that is reported', () => {
     const markup = fc.constantFrom('<meta ', 'charset=', 'gbk', '"', '>', '<!--', '-->', '<script>').map(latin1);
     fc.assert(

@@ -1,4 +1,5 @@
 // The encoding of bytes that declare none.
+import { isUtf8 as isWellFormedUtf8 } from 'node:buffer';
 import { isomorphicDecode, legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { plausibleMultiByte } from './multi-byte.ts';
 import { likeliestEncoding } from './statistics.ts';
@@ -33,8 +34,8 @@ export function unmarkedUtf16(bytes: Uint8Array): string | undefined {
 
 /** Allows for a few broken characters, which summaries cut at a byte count leave behind. */
 function isUtf8(bytes: Uint8Array): boolean {
+  if (isWellFormedUtf8(bytes)) return true;
   const text = legacyHookDecode(bytes, 'utf-8');
-  if (!text.includes('\ufffd')) return true;
   let balance = 0;
   for (let i = 0; i < text.length; i++) {
     const code = text.charCodeAt(i);

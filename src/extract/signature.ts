@@ -9,12 +9,12 @@ const MAX_CODE_READ = 20_000;
 const MOUNTS = tagSet('div section main article aside nav ul ol table tbody select');
 const LITERAL = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\d+/g;
 
-/** The names that code uses, without the data that it is given. */
+/** The names that code uses, without the data that it is given. An empty list counts, since it leaves code idle. */
 const namesIn = (code: string) =>
   code
     .slice(0, MAX_CODE_READ)
     .replace(LITERAL, ' ')
-    .match(/[a-z_$]+/gi) ?? [];
+    .match(/[a-z_$]+(?:\s{0,9}[=:(]\s{0,9}(?:\[\]|\{\}|null\b))?/gi) ?? [];
 
 const isEmpty = ({ childNodes }: Element) =>
   childNodes.every((node) => !isElement(node) && (textOf(node) ?? '').trim().length < 20);

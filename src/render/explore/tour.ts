@@ -50,6 +50,19 @@ export async function look(
 
 const isSamePage = (a: string, b: string) => toAddress(new URL(a)).key === toAddress(new URL(b)).key;
 
+/** Some hosts know nothing of a router's addresses. What those show can then only be kept with this page. */
+function isServed({ job, widgets }: Tour, url: string): Promise<boolean> | boolean {
+  if (new URL(url).pathname === new URL(job.url).pathname) return true;
+  return widgets.servesRoutes(new URL(url).origin, async () => {
+    if (requestMayChangeSite(new URL(url))) return true;
+    const network = job.openNetwork();
+    const how = { destination: 'document', mode: 'same-origin', credentials: 'include', redirect: 'follow' } as const;
+    const answer = await network.fetch({ url, method: 'GET', headers: {}, ...how });
+    network.close();
+    return answer?.status !== 404;
+  });
+}
+
 /** Gives an order, waits for the page to settle, and takes in what has come of it. */
 export async function step(tour: Tour, order: Order, licence: Licence, numbersCount: boolean): Promise<Outcome> {
   const { page, guard, findings, home } = tour;
@@ -62,7 +75,7 @@ export async function step(tour: Tour, order: Order, licence: Licence, numbersCo
   guard.licence = {};
   const view = await look(tour);
   tour.view = view;
-  const isAway = !isSamePage(view.url, home);
+  const isAway = !isSamePage(view.url, home) && (!view.hasRouter || (await isServed(tour, view.url)));
   if (isAway && !isSamePage(view.url, before)) led.push(view.url);
   // With a router, what another address shows is that page's own.
   if (isAway && view.hasRouter) {

@@ -27,6 +27,12 @@ const digestOf = (...parts: string[]) => createHash('sha1').update(parts.join('\
 export class Widgets {
   readonly #widgets = new RecentMap<string, Widget>(REMEMBERED_WIDGETS);
   readonly #misses = new RecentMap<string, number>(REMEMBERED_WIDGETS);
+  readonly #routeServers = new RecentMap<string, Promise<boolean>>(REMEMBERED_WIDGETS);
+
+  /** Whether a site answers at the addresses that its router makes up. `ask` finds out, once. */
+  servesRoutes(origin: string, ask: () => Promise<boolean>): Promise<boolean> {
+    return this.#routeServers.get(origin) ?? this.#routeServers.set(origin, ask());
+  }
 
   /** Gives nothing if the action is not worth taking. `site` tells apart hosts, and visitors with a login. */
   async begin(site: string, { key, group, role, isRepeat }: Choice): Promise<Trial | undefined> {
