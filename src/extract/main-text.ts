@@ -35,12 +35,21 @@ function together(elements: Element[]): Parent {
   return { nodeName: '#document-fragment', childNodes };
 }
 
+/** A heading that was never closed may hold the very posts that follow it. */
+function outermost(elements: Element[]): Element[] {
+  const all = new Set<Parent>(elements);
+  const isInside = ({ parentNode }: Element): boolean =>
+    parentNode !== null && (all.has(parentNode) || ('tagName' in parentNode && isInside(parentNode)));
+  return elements.length > 1 ? elements.filter((element) => !isInside(element)) : elements;
+}
+
 export function mainTextOf(page: Page, { main, remove = [] }: ContentRules): MainText {
   const { document, body, resolve } = page;
   const isRemoved = remove.length > 0 ? matcher(remove.join(',')) : () => false;
   const isUnshown = (element: Element) => page.isUnshown(element) || isRemoved(element);
 
-  const write = ({ kind, roots, headline, isUnshown }: MainContent): MainText => {
+  const write = ({ kind, headline, isUnshown, ...content }: MainContent): MainText => {
+    const roots = outermost(content.roots);
     // The headline is left out where it stands, so it is a copy that opens the Markdown.
     const headed = together(headline ? [{ ...headline }, ...roots] : roots);
     const text = plainText(together(roots), isUnshown);

@@ -17,8 +17,10 @@ export function openArchive(body: Uint8Array): Archive {
   let unzipped = 0;
 
   function unzip(wanted: string): Uint8Array | undefined {
+    let size = 0;
     const filter = ({ name, originalSize }: { name: string; originalSize: number }) => {
       if (name.replaceAll('\\', '/').toLowerCase() !== wanted.toLowerCase()) return false;
+      size = originalSize;
       unzipped += originalSize;
       if (unzipped <= MAX_UNZIPPED_BYTES) return true;
       throw new FileFault('unreadable', `The file unzips to over ${MAX_UNZIPPED_BYTES / 2 ** 20} MB.`);
@@ -28,7 +30,7 @@ export function openArchive(body: Uint8Array): Archive {
     // fflate neither checks a part's checksum nor tells it. A right one is somewhere in the directory at the end.
     const checksum = Buffer.alloc(4);
     checksum.writeUInt32LE(crc32(part));
-    if (bytes.lastIndexOf(checksum) < 0) throw damaged(`${wanted} fails its checksum`);
+    if (part.length !== size || bytes.lastIndexOf(checksum) < 0) throw damaged(`${wanted} fails its checksum`);
     return part;
   }
 
