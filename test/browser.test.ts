@@ -131,7 +131,7 @@ describe.skipIf(!chromium || !canListProcesses)('a crawl in the browser', () => 
     });
     const { store } = scratch();
     const { path: temporary } = scratch();
-    const run = startCommand(['crawl', site.origin, '--render', 'browser', '--store', store], {
+    const run = startCommand(['crawl', site.origin, '--render', 'browser', '--keep-duplicates', '--store', store], {
       env: { TMPDIR: temporary },
     });
     await until(() => site.timesAsked('/data') === 2);
