@@ -4,8 +4,8 @@ import { scratch } from '../../test/support/product.ts';
 import { parseStart } from '../model/start.ts';
 import { connectStore } from './open.ts';
 import { pack, packJson } from './packing.ts';
+import { FORMAT_VERSION } from './sql/tables.ts';
 import { Database } from './sqlite/database.ts';
-import { FORMAT_VERSION } from './sqlite/format.ts';
 
 const start = parseStart('http://a.org/');
 

@@ -1,12 +1,9 @@
 // The only module that knows the SQLite driver.
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { messageOf, NephilaError } from '../../model/errors.ts';
+import { type Value, withoutNul } from '../sql/sql.ts';
 
-export type Parameter = string | number | Uint8Array | null | undefined;
-
-/** The driver would cut a string at its first NUL. */
-const bindable = (value: Parameter) =>
-  typeof value === 'string' && value.includes('\0') ? value.replaceAll('\0', '\ufffd') : (value ?? null);
+const bindable = (value: Value) => (typeof value === 'string' ? withoutNul(value) : (value ?? null));
 
 export const isBusy = (error: unknown): boolean => /database is locked/.test(messageOf(error));
 
@@ -26,20 +23,15 @@ export class Database {
   }
 
   /** Returns how many rows changed. */
-  run(sql: string, ...values: Parameter[]): number {
+  run(sql: string, ...values: Value[]): number {
     return this.#guarded(() => Number(this.#prepared(sql).run(...values.map(bindable)).changes));
   }
 
-  /** Returns the new row's id. */
-  insert(sql: string, ...values: Parameter[]): number {
-    return this.#guarded(() => Number(this.#prepared(sql).run(...values.map(bindable)).lastInsertRowid));
-  }
-
-  get<Row>(sql: string, ...values: Parameter[]): Row | undefined {
+  get<Row>(sql: string, ...values: Value[]): Row | undefined {
     return this.#guarded(() => this.#prepared(sql).get(...values.map(bindable)));
   }
 
-  all<Row>(sql: string, ...values: Parameter[]): Row[] {
+  all<Row>(sql: string, ...values: Value[]): Row[] {
     return this.#guarded(() => this.#prepared(sql).all(...values.map(bindable)));
   }
 
@@ -50,14 +42,29 @@ export class Database {
       this.run('COMMIT');
       return result;
     } catch (error) {
-      if (this.#connection.isTransaction) this.run('ROLLBACK');
-      throw error;
+      throw this.#rolledBack(error);
+    }
+  }
+
+  async asyncTransaction<T>(work: () => Promise<T>): Promise<T> {
+    this.run('BEGIN IMMEDIATE');
+    try {
+      const result = await work();
+      this.run('COMMIT');
+      return result;
+    } catch (error) {
+      throw this.#rolledBack(error);
     }
   }
 
   close(): void {
     this.#statements.clear();
     if (this.#connection.isOpen) this.#connection.close();
+  }
+
+  #rolledBack(error: unknown): unknown {
+    if (this.#connection.isTransaction) this.run('ROLLBACK');
+    return error;
   }
 
   #prepared(sql: string): StatementSyncInstance {

@@ -1,0 +1,98 @@
+import type { Discovery, Verdict, Visit } from '../../model/visit.ts';
+import type { Committed } from '../store.ts';
+import { AddressBatch, type Known, type Way } from './address-batch.ts';
+import { enter } from './enter.ts';
+import { writePages } from './pages.ts';
+import { displace } from './prints.ts';
+import type { Sql } from './sql.ts';
+
+/** What must be known of an address that was fetched, besides what its batch holds. */
+type Lineage = { id: number; parent_id: number | null; anchor: string | null; attempts: number };
+
+interface Work {
+  batch: AddressBatch;
+  lineages: Map<number, Lineage>;
+  verdicts: [id: number, Verdict][];
+  links: Map<number, number[]>;
+}
+
+/** What the batch has changed goes before what the store had. */
+const current = ({ lineages }: Work, known: Known) => ({ ...lineages.get(known.id), ...known });
+
+function wayTo(work: Work, known: Known): Way {
+  const { depth, parent_id = null, anchor = null, listed } = current(work, known);
+  return { depth, parentId: parent_id, anchor, listed };
+}
+
+function noteVerdict(work: Work, known: Known, verdict: Verdict): void {
+  const { batch } = work;
+  const { address, outcome } = verdict;
+  const waits = outcome === 'pending';
+  const columns = {
+    url: address.url,
+    outcome,
+    reason: (!waits && verdict.reason) || null,
+    detail: verdict.detail,
+    redirect_to: verdict.redirectTo,
+    duplicate_of: verdict.duplicateOf,
+    due_at: Math.ceil(verdict.retryAt ?? 0),
+    attempts: (current(work, known).attempts ?? 0) + Number(waits && !verdict.isSpared),
+  };
+  if (waits) {
+    batch.set(known, columns);
+    batch.wokenHosts.add(address.host);
+  } else batch.settle(known, columns);
+  work.verdicts.push([known.id, verdict]);
+}
+
+function noteVisit(work: Work, { task, redirects, end, found, isBarren }: Visit): void {
+  const { batch, links } = work;
+  let known = batch.find(task.key);
+  if (!known) throw new Error(`${task.url} is not in the store`);
+  for (const verdict of [...redirects, end]) {
+    if (verdict.address.key !== known.key) {
+      const target = enter(batch, verdict.address, wayTo(work, known));
+      links.set(known.id, [target.id]);
+      known = target;
+    }
+    noteVerdict(work, known, verdict);
+  }
+
+  // The page may have moved up while it was being visited; the frontier will check its links' depth again.
+  const own = wayTo(work, known);
+  const parentId = known.id;
+  const skipOf = ({ skip }: Discovery) => (skip?.reason === 'depth' && own.depth < task.depth ? undefined : skip);
+  const placeFor = ({ standsIn, anchor }: Discovery) =>
+    standsIn
+      ? own
+      : { depth: own.depth + 1, parentId, anchor, listed: own.listed, doubtful: Number(isBarren === true) };
+  links.set(
+    parentId,
+    found.map((discovery) => enter(batch, discovery, placeFor(discovery), skipOf(discovery)).id),
+  );
+}
+
+/** Call it in a transaction. It makes a dozen statements, however many visits there are. */
+export async function commitVisits(sql: Sql, visits: Visit[]): Promise<Committed> {
+  const fetched = visits.flatMap(({ task, redirects, end }) => [
+    task,
+    end.address,
+    ...redirects.map((hop) => hop.address),
+  ]);
+  const keys = fetched.map(({ key }) => key);
+  const batch = await AddressBatch.load(sql, [...keys, ...visits.flatMap(({ found }) => found.map(({ key }) => key))]);
+  const lineages = await sql.all<Lineage>(
+    'SELECT id, parent_id, anchor, attempts FROM addresses WHERE id IN (?)',
+    keys.flatMap((key) => batch.find(key)?.id ?? []),
+  );
+  const work: Work = { batch, lineages: new Map(lineages.map((row) => [row.id, row])), verdicts: [], links: new Map() };
+  for (const visit of visits) noteVisit(work, visit);
+
+  await batch.write();
+  await writePages(sql, work.verdicts);
+  await sql.run('DELETE FROM links WHERE source_id IN (?)', [...work.links.keys()]);
+  await sql.insertPairs('links', work.links);
+  for (const [, { displaces, address }] of work.verdicts) if (displaces) await displace(sql, displaces, address.url);
+  await batch.moveAll();
+  return batch.committed;
+}

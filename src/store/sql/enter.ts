@@ -1,0 +1,32 @@
+import type { Address } from '../../model/address.ts';
+import type { Reason } from '../../model/outcome.ts';
+import type { Discovery, Skip } from '../../model/visit.ts';
+import type { AddressBatch, Known, Way } from './address-batch.ts';
+
+/** Reasons that depend on the link that led to an address, so that another link may admit it. */
+const BY_THE_LINK: readonly (Reason | null)[] = ['scope', 'depth', 'nofollow', 'not-followed', 'link-dropped', 'trap'];
+
+/** Makes sure that an address is on record, at `way` or nearer the start. */
+export function enter(batch: AddressBatch, address: Address & Partial<Discovery>, way: Way, skip?: Skip): Known {
+  const { depth, parentId, anchor, listed, doubtful = 0 } = way;
+  const known = batch.find(address.key);
+  if (!known) {
+    const added = batch.add(address, way);
+    if (address.score) batch.set(added, { score: address.score });
+    if (skip) batch.settle(added, { outcome: 'skipped', reason: skip.reason, detail: skip.detail });
+    else batch.wokenHosts.add(address.host);
+    return added;
+  }
+
+  if (address.score !== undefined && address.score > known.score) batch.set(known, { score: address.score });
+  if (known.doubtful > doubtful) batch.set(known, { doubtful: 0 });
+  const isAdmitted = !skip && BY_THE_LINK.includes(known.reason) && !(doubtful && known.reason === 'trap');
+  if (isAdmitted || known.listed > listed) {
+    batch.set(known, { depth, parent_id: parentId, anchor, listed });
+    if (isAdmitted) batch.requeue(known);
+    batch.wokenHosts.add(address.host);
+  } else if (depth < known.depth && listed === known.listed && (!skip || skip.reason === known.reason)) {
+    batch.moveUp(known, way);
+  }
+  return known;
+}

@@ -1,0 +1,73 @@
+// The counts and lists that describe a crawl.
+import { OUTCOMES } from '../../model/outcome.ts';
+import type { Archive, Breakdown, OutcomeCounts, SlowPage, Tally } from '../store.ts';
+import { inBatches, type Sql } from './sql.ts';
+
+const HOLDERS_SHOWN = 3;
+const TALLY_BATCH = 5000;
+
+type Figures = Pick<Archive, 'counts' | 'tallies' | 'warningCounts' | 'breakdown' | 'slowPages' | 'brokenLinks'>;
+type Counted = { name: string; count: number };
+
+const byName = (rows: Counted[]) => Object.fromEntries(rows.map((row) => [row.name, row.count]));
+
+export const sqlFigures = (sql: Sql): Figures => ({
+  async counts() {
+    const found = byName(await sql.all('SELECT outcome AS name, count FROM totals'));
+    return Object.fromEntries(OUTCOMES.map((outcome) => [outcome, found[outcome] ?? 0])) as OutcomeCounts;
+  },
+
+  async *tallies() {
+    const text = `SELECT id, host, outcome, nullif(reason, '') AS reason, count FROM tallies
+      WHERE id > ? AND count > 0 ORDER BY id LIMIT ${TALLY_BATCH}`;
+    for await (const rows of inBatches<Tally & { id: number }>((last) => sql.all(text, last?.id ?? 0))) yield* rows;
+  },
+
+  async warningCounts() {
+    const counts: Record<string, number> = {};
+    const combinations = await sql.all<Counted>(
+      `SELECT warning_codes AS name, count(*) AS count FROM pages
+       WHERE warning_codes IS NOT NULL AND text IS NOT NULL GROUP BY warning_codes ORDER BY warning_codes`,
+    );
+    for (const { name, count } of combinations) {
+      for (const code of name.split(',')) counts[code] = (counts[code] ?? 0) + count;
+    }
+    return counts;
+  },
+
+  async breakdown() {
+    const layers = await sql.all<Breakdown['layers'][number]>(
+      `SELECT depth, count(*) FILTER (WHERE outcome = 'stored') AS stored, count(*) FILTER (WHERE outcome = 'pending') AS pending
+       FROM addresses WHERE outcome IN ('stored', 'pending') GROUP BY depth ORDER BY depth`,
+    );
+    const renderers = await sql.all<Counted>(
+      'SELECT renderer AS name, count(*) AS count FROM pages WHERE text IS NOT NULL GROUP BY renderer ORDER BY renderer',
+    );
+    return { layers: layers.map((layer) => ({ ...layer })), renderers: byName(renderers) };
+  },
+
+  async slowPages(limit) {
+    const text =
+      'SELECT url, elapsed_ms AS ms FROM responses JOIN addresses ON id = address_id ORDER BY ms DESC LIMIT ?';
+    return (await sql.all<SlowPage>(text, limit)).map((row) => ({ ...row }));
+  },
+
+  async brokenLinks(limit) {
+    const text = `SELECT id, url, detail FROM addresses WHERE outcome = 'failed' ORDER BY id LIMIT ?`;
+    const broken = await sql.all<{ id: number; url: string; detail: string }>(text, limit);
+    if (broken.length === 0) return [];
+    // Where the link led through a redirect, the page to mend is the one that links to the redirect.
+    const holders = await sql.all<{ id: number; url: string }>(
+      `SELECT id, url FROM (
+         SELECT target_id AS id, coalesce(parent.url, a.url) AS url,
+           row_number() OVER (PARTITION BY target_id ORDER BY source_id) AS place
+         FROM links JOIN addresses a ON a.id = source_id
+           LEFT JOIN addresses parent ON parent.id = a.parent_id AND a.outcome = 'redirect'
+         WHERE target_id IN (?)
+       ) AS holders WHERE place <= ${HOLDERS_SHOWN}`,
+      broken.map((row) => row.id),
+    );
+    const holdersOf = (id: number) => new Set(holders.filter((row) => row.id === id).map((row) => row.url));
+    return broken.map(({ id, url, detail }) => ({ url, detail, foundOn: [...holdersOf(id)] }));
+  },
+});

@@ -1,0 +1,51 @@
+// What visits leave besides their addresses: responses, pages, copies and fingerprints.
+import type { PageContent, Verdict } from '../../model/visit.ts';
+import { packJson } from '../packing.ts';
+import { writePrints } from './prints.ts';
+import { type Columns, replace, type Sql } from './sql.ts';
+
+export const readingOf = ({ encoding, warnings, title, links }: PageContent): Columns => ({
+  encoding,
+  warnings: warnings.length > 0 ? JSON.stringify(warnings) : null,
+  warning_codes: [...new Set(warnings.map(({ code }) => code))].sort().join() || null,
+  title,
+  links: packJson(links),
+});
+
+/** `verdicts` are by the id of their address, in the order in which they were reached. */
+export async function writePages(sql: Sql, verdicts: [id: number, Verdict][]): Promise<void> {
+  const responses: Columns[] = [];
+  const pages = new Map<number, Columns>();
+  const copies: Columns[] = [];
+  const prints: Parameters<typeof writePrints>[1] = [];
+  for (const [id, { response, content }] of verdicts) {
+    if (!response) continue;
+    responses.push({
+      address_id: id,
+      status: response.status,
+      content_type: response.contentType,
+      fetched_at: response.fetchedAt,
+      elapsed_ms: Math.round(response.elapsedMs),
+      headers: JSON.stringify(response.headers),
+      restricted: response.restricted ? 1 : 0,
+    });
+    if (!content) continue;
+    const { renderer, packed, fingerprint, canonical } = content;
+    pages.set(id, {
+      address_id: id,
+      renderer,
+      changed_at: response.fetchedAt,
+      ...readingOf(content),
+      text: packed?.text,
+    });
+    if (!packed) continue;
+    copies.push({ address_id: id, body: packed.body, rendered: packed.rendered, aftermath: packed.aftermath });
+    if (fingerprint) prints.push({ id, print: fingerprint, canonical });
+  }
+  await replace(sql, 'responses', ['address_id'], responses);
+  // A page that is stored again takes a new place in the sequence.
+  if (pages.size > 0) await sql.run('DELETE FROM pages WHERE address_id IN (?)', [...pages.keys()]);
+  await sql.insert('pages', [...pages.values()]);
+  await replace(sql, 'copies', ['address_id'], copies);
+  await writePrints(sql, prints);
+}

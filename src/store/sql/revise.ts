@@ -1,0 +1,37 @@
+import type { Revision } from '../../model/visit.ts';
+import type { Committed } from '../store.ts';
+import { AddressBatch } from './address-batch.ts';
+import { enter } from './enter.ts';
+import { readingOf } from './pages.ts';
+import type { Sql } from './sql.ts';
+
+/** Call it in a transaction. */
+export async function commitRevisions(sql: Sql, revisions: Revision[]): Promise<Committed> {
+  const ids = revisions.map(({ id }) => id);
+  const own = await sql.all<{ id: number; key: string }>('SELECT id, key FROM addresses WHERE id IN (?)', ids);
+  const keyOf = new Map(own.map(({ id, key }) => [id, key]));
+  const linked = revisions.flatMap(({ found }) => found.map(({ key }) => key));
+  const batch = await AddressBatch.load(sql, [...keyOf.values(), ...linked]);
+  const links = new Map<number, number[]>();
+
+  for (const { id, content, skip, found } of revisions) {
+    const page = batch.find(keyOf.get(id) ?? '');
+    if (!page) throw new Error(`address ${id} is not in the store`);
+    batch.set(page, { outcome: skip ? 'skipped' : 'stored', reason: skip?.reason ?? null, detail: skip?.detail });
+    const columns = { ...readingOf(content), text: skip ? null : content.packed?.text };
+    const changes = Object.keys(columns).map((column) => `${column} = ?`);
+    await sql.run(`UPDATE pages SET ${changes} WHERE address_id = ?`, ...Object.values(columns), id);
+
+    // The same link that was cut as a trap is no new reason to take it.
+    const taken = found.filter(({ key }) => batch.find(key)?.reason !== 'trap' && !batch.find(key)?.doubtful);
+    const way = { depth: page.depth + 1, parentId: id, listed: page.listed };
+    links.set(
+      id,
+      taken.map((discovery) => enter(batch, discovery, { ...way, anchor: discovery.anchor }, discovery.skip).id),
+    );
+  }
+  await batch.write();
+  await sql.insertPairs('links', links);
+  await batch.moveAll();
+  return batch.committed;
+}

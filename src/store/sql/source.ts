@@ -1,0 +1,85 @@
+import { toAddress } from '../../model/address.ts';
+import type { Source, SourcePage } from '../../model/search.ts';
+import { type Template, withoutTemplate } from '../../model/template.ts';
+import type { PageText } from '../../model/visit.ts';
+import { unpackJson } from '../packing.ts';
+import { shortKey, templatesOf } from './notes.ts';
+import { replace, type Sql } from './sql.ts';
+
+type Row = Pick<SourcePage, 'id' | 'url' | 'title' | 'contentType'> & {
+  headers: string;
+  restricted: number;
+  text: Uint8Array;
+  links?: Uint8Array;
+};
+
+const pagesWith = (links: boolean) => `
+  SELECT a.id, a.url, p.title, p.text, ${links ? 'p.links,' : ''} r.content_type AS contentType, r.headers, r.restricted
+  FROM addresses a JOIN pages p ON p.address_id = a.id JOIN responses r ON r.address_id = a.id
+  WHERE a.id IN (?) AND a.outcome = 'stored' AND p.text IS NOT NULL ORDER BY a.id`;
+
+const keyOf = (template: Template) => [...template].reduce((sum, line) => sum + line, 0);
+
+async function idsOf(sql: Sql, keys: string[]): Promise<Map<string, number>> {
+  const rows = await sql.all<{ key: string; id: number }>('SELECT key, id FROM addresses WHERE key IN (?)', keys);
+  return new Map(rows.map(({ key, id }) => [key, id]));
+}
+
+export const sqlSource = (sql: Sql): Source => ({
+  changesAfter: (cursor, limit) =>
+    sql.all('SELECT cursor, address_id AS id FROM journal WHERE cursor > ? ORDER BY cursor LIMIT ?', cursor, limit),
+
+  async pages(ids, { links = false } = {}) {
+    const rows = await sql.all<Row>(pagesWith(links), ids);
+    const templateFor = await templatesOf(
+      sql,
+      rows.map(({ url }) => url),
+    );
+    return rows.map(({ headers, ...row }) => {
+      const template = templateFor(row.url);
+      return {
+        ...row,
+        ...withoutTemplate(unpackJson<PageText>(row.text), template),
+        lastModified: JSON.parse(headers)['last-modified'] ?? null,
+        restricted: Boolean(row.restricted),
+        links: row.links ? unpackJson(row.links) : [],
+        template: keyOf(template),
+      };
+    });
+  },
+
+  templateOf: async (origin) => keyOf((await templatesOf(sql, [origin]))(origin)),
+
+  idsOf: (keys) => idsOf(sql, keys),
+
+  async aliases() {
+    const rows = await sql.all<{ id: number; url: string | null }>(
+      `SELECT id, coalesce(redirect_to, duplicate_of) AS url FROM addresses WHERE outcome IN ('redirect', 'duplicate')`,
+    );
+    const named = rows.flatMap(({ id, url }) =>
+      url && URL.canParse(url) ? { id, key: toAddress(new URL(url)).key } : [],
+    );
+    const ids = await idsOf(
+      sql,
+      named.map(({ key }) => key),
+    );
+    return named.flatMap(({ id, key }): [number, number][] => {
+      const to = ids.get(key);
+      return to === undefined ? [] : [[id, to]];
+    });
+  },
+
+  async marks(query) {
+    const text = `SELECT address_id AS id, query, useful FROM marks WHERE query IN ('', ?) ORDER BY query, id`;
+    const rows = await sql.all<{ id: number; query: string; useful: number }>(text, shortKey(query));
+    return rows.map((row) => ({ id: row.id, query: row.query && query, useful: Boolean(row.useful) }));
+  },
+
+  mark: ({ id, query, useful }) =>
+    replace(
+      sql,
+      'marks',
+      ['query', 'address_id'],
+      [{ query: shortKey(query), address_id: id, useful: Number(useful), marked_at: Date.now() }],
+    ),
+});

@@ -1,0 +1,12 @@
+import { replace, type Sql } from './sql.ts';
+
+export async function readValue<T>(sql: Sql, name: string): Promise<T | undefined> {
+  const row = await sql.get<{ value: string }>('SELECT value FROM state WHERE name = ?', name);
+  return row && JSON.parse(row.value);
+}
+
+export const writeValue = (sql: Sql, name: string, value: unknown): Promise<void> =>
+  replace(sql, 'state', ['name'], [{ name, value: JSON.stringify(value) }]);
+
+/** An address's rank is its layer times this: breadth first takes the lowest layer, depth first the highest. */
+export const rankSign = async (sql: Sql): Promise<number> => (await readValue<number>(sql, 'rankSign')) ?? 1;

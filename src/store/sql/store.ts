@@ -1,0 +1,50 @@
+import type { Note } from '../../model/notebook.ts';
+import type { CrawlState, Store } from '../store.ts';
+import { sqlArchive } from './archive.ts';
+import { sqlBacklog } from './backlog.ts';
+import { commitVisits } from './commit.ts';
+import { writeNotes } from './notes.ts';
+import { commitRevisions } from './revise.ts';
+import { sqlSource } from './source.ts';
+import type { Connection, Sql } from './sql.ts';
+import { rankSign, readValue, writeValue } from './state.ts';
+import { CRAWL_TABLES } from './tables.ts';
+
+/** What each kind of database does in its own way. */
+type Particular = 'location' | 'index' | 'hold' | 'holder' | 'close';
+
+export function sqlStore(db: Connection): Omit<Store, Particular> {
+  const withNotes = <T>(notes: Note[], work: (sql: Sql) => Promise<T>) =>
+    db.transaction(async (sql) => {
+      await writeNotes(sql, notes);
+      return work(sql);
+    });
+
+  return {
+    backlog: sqlBacklog(db),
+    archive: sqlArchive(db),
+    source: sqlSource(db),
+
+    readState: async () => (await readValue<CrawlState>(db, 'crawl')) ?? {},
+    writeState: (state) => writeValue(db, 'crawl', state),
+
+    async setStrategy(strategy) {
+      const sign = strategy === 'dfs' ? -1 : 1;
+      if (sign === (await rankSign(db))) return;
+      await db.transaction(async (sql) => {
+        await writeValue(sql, 'rankSign', sign);
+        await sql.run('UPDATE addresses SET rank = depth * ? - score', sign);
+      });
+    },
+
+    commit: (visits, notes = []) => withNotes(notes, (sql) => commitVisits(sql, visits)),
+    revise: (revisions, notes = []) => withNotes(notes, (sql) => commitRevisions(sql, revisions)),
+
+    clear: () =>
+      db.transaction(async (sql) => {
+        // The journal stays, and tells the search index what has gone.
+        const tables = [...CRAWL_TABLES.filter((table) => table !== 'state'), 'tallies', 'totals'];
+        for (const table of tables) await sql.run(`DELETE FROM ${table}`);
+      }),
+  };
+}

@@ -1,0 +1,106 @@
+// The tables of both stores, in SQLite's words. Each database's own `format.ts` adds its triggers.
+
+/** Step n takes a store from format n to n + 1. A released step is never edited: add another. */
+export const TABLE_STEPS = [
+  `CREATE TABLE state (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+  CREATE TABLE addresses (
+    id INTEGER PRIMARY KEY,
+    key TEXT NOT NULL,
+    url TEXT NOT NULL,
+    host TEXT NOT NULL,
+    given INTEGER NOT NULL DEFAULT 0,
+    scheme_guessed INTEGER NOT NULL DEFAULT 0,
+    depth INTEGER NOT NULL,
+    parent_id INTEGER,
+    anchor TEXT,
+    rank REAL NOT NULL,
+    score REAL NOT NULL DEFAULT 0,
+    attempts INTEGER NOT NULL DEFAULT 0,
+    due_at INTEGER NOT NULL DEFAULT 0,
+    outcome TEXT NOT NULL,
+    reason TEXT,
+    detail TEXT,
+    redirect_to TEXT,
+    duplicate_of TEXT,
+    listed INTEGER NOT NULL DEFAULT 0,
+    doubtful INTEGER NOT NULL DEFAULT 0,
+    post_type TEXT,
+    post_body BLOB
+  );
+  CREATE INDEX pending ON addresses (host, rank, id) WHERE outcome = 'pending';
+  CREATE INDEX roots ON addresses (id) WHERE depth = 0;
+
+  CREATE TABLE responses (
+    address_id INTEGER PRIMARY KEY,
+    status INTEGER NOT NULL,
+    content_type TEXT NOT NULL,
+    fetched_at INTEGER NOT NULL,
+    elapsed_ms INTEGER NOT NULL,
+    headers TEXT NOT NULL,
+    restricted INTEGER NOT NULL
+  );
+
+  CREATE TABLE pages (
+    sequence INTEGER PRIMARY KEY AUTOINCREMENT,
+    address_id INTEGER NOT NULL UNIQUE,
+    renderer TEXT NOT NULL,
+    encoding TEXT,
+    changed_at INTEGER NOT NULL,
+    warnings TEXT,
+    warning_codes TEXT,
+    title TEXT NOT NULL,
+    links BLOB NOT NULL,
+    text BLOB
+  );
+  CREATE INDEX warned ON pages (warning_codes) WHERE warning_codes IS NOT NULL AND text IS NOT NULL;
+
+  CREATE TABLE copies (address_id INTEGER PRIMARY KEY, body BLOB NOT NULL, rendered BLOB, aftermath BLOB);
+
+  CREATE TABLE prints (
+    address_id INTEGER PRIMARY KEY,
+    words INTEGER NOT NULL,
+    kind INTEGER NOT NULL,
+    keys TEXT NOT NULL,
+    canonical TEXT,
+    sketch BLOB NOT NULL
+  );
+  CREATE TABLE print_keys (key INTEGER, address_id INTEGER, PRIMARY KEY (key, address_id)) WITHOUT ROWID;
+
+  CREATE TABLE notes (kind TEXT, key TEXT, value TEXT NOT NULL, PRIMARY KEY (kind, key)) WITHOUT ROWID;
+
+  CREATE TABLE links (source_id INTEGER, target_id INTEGER, PRIMARY KEY (source_id, target_id)) WITHOUT ROWID;
+
+  CREATE TABLE marks (
+    query TEXT,
+    address_id INTEGER,
+    useful INTEGER NOT NULL,
+    marked_at INTEGER NOT NULL,
+    PRIMARY KEY (query, address_id)
+  ) WITHOUT ROWID;
+
+  CREATE TABLE journal (cursor INTEGER PRIMARY KEY AUTOINCREMENT, address_id INTEGER NOT NULL UNIQUE);
+
+  CREATE TABLE totals (outcome TEXT PRIMARY KEY, count INTEGER NOT NULL) WITHOUT ROWID;
+  CREATE TABLE tallies (
+    id INTEGER PRIMARY KEY,
+    host TEXT NOT NULL,
+    outcome TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    first_id INTEGER NOT NULL,
+    UNIQUE (host, outcome, reason)
+  );
+  CREATE INDEX waiting ON tallies (id) WHERE outcome = 'pending' AND count > 0;`,
+];
+
+export const FORMAT_VERSION = TABLE_STEPS.length;
+
+const ALL_TABLES = TABLE_STEPS.flatMap((step) =>
+  [...step.matchAll(/CREATE TABLE (\w+)/g)].map(([, name]) => `${name}`),
+);
+
+/** The tables that triggers fill. */
+export const DERIVED_TABLES = ['journal', 'totals', 'tallies'];
+
+export const CRAWL_TABLES = ALL_TABLES.filter((table) => !DERIVED_TABLES.includes(table));
