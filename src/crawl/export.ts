@@ -2,17 +2,15 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { decodeHtml } from '../encoding/index.ts';
 import { WRITERS } from '../export/index.ts';
 import type { Job, Remark, Source } from '../export/job.ts';
 import type { ExportRequest } from '../export/request.ts';
-import { resolverFor } from '../extract/links.ts';
-import { parseMarkup } from '../extract/parse.ts';
 import { wrongCall } from '../model/errors.ts';
 import type { SiteNote } from '../model/notebook.ts';
 import { connectStore } from '../store/open.ts';
 import { openScratch } from '../store/sqlite/scratch.ts';
 import type { Archive } from '../store/store.ts';
+import { treeOf } from './copy.ts';
 import { recordsIn } from './open-store.ts';
 
 const LONGEST_TURN_MS = 50;
@@ -36,12 +34,7 @@ const sourceOf = (archive: Archive, signal: AbortSignal): Source => ({
   copyOf: (id) => archive.copyOf(id),
   anchorParameterAt: async (origin) =>
     ((await archive.recall('site', origin)) as SiteNote | undefined)?.anchorParameter,
-  treeOf({ url, headers, encoding }, { body, rendered, aftermath }) {
-    const shown = (aftermath?.coversLoad ? aftermath.states[0] : undefined) ?? rendered;
-    const scripted = shown !== undefined;
-    const root = parseMarkup(shown ?? decodeHtml(body, { contentType: headers['content-type'], url }).text, scripted);
-    return { root, scripted, resolve: resolverFor(root, aftermath?.url ?? url, encoding ?? 'utf-8') };
-  },
+  treeOf,
 });
 
 function isStoreFile(path: string, location: string): boolean {

@@ -2,7 +2,7 @@ import type { PageRecord } from '../model/record.ts';
 import { parseStart } from '../model/start.ts';
 import type { Engine } from '../search/engine.ts';
 import { connectStore } from '../store/open.ts';
-import type { Archive } from '../store/store.ts';
+import type { Archive, Store } from '../store/store.ts';
 import type { StoreOptions } from './search.ts';
 import { type Status, statusOf } from './status.ts';
 
@@ -31,7 +31,11 @@ export async function* recordsIn(archive: Archive, all: boolean): AsyncGenerator
 }
 
 export async function openStore(location: string, options: StoreOptions = {}): Promise<CrawlStore> {
-  const store = await connectStore(location);
+  return readerOf(await connectStore(location), options);
+}
+
+/** @internal */
+export function readerOf(store: Store, options: StoreOptions): CrawlStore {
   const { archive } = store;
   let opening: Promise<Engine> | undefined;
   const engine = () => {

@@ -2,12 +2,15 @@
 import { readTextFile } from '../input/text-file.ts';
 import { quoted, wrongCall } from '../model/errors.ts';
 import type { PageRecord } from '../model/record.ts';
+import type { Audience } from '../search/audience.ts';
 import { createEngine, type Engine } from '../search/engine.ts';
 import type { Store } from '../store/store.ts';
 
 export interface StoreOptions {
   /** A file of the user's own words and synonyms, for searches. */
   words?: string;
+  /** For the `public`, a search finds a restricted page but gives none of its text. */
+  audience?: Audience;
   /** Told how many pages a search has indexed so far, where it has some to index first. */
   onIndexing?(pages: number): void;
 }
@@ -41,9 +44,11 @@ function restWatch(store: Store): () => Promise<boolean> {
   };
 }
 
-export async function openEngine(store: Store, lookUp: Lookup, { words, onIndexing }: StoreOptions): Promise<Engine> {
+export async function openEngine(store: Store, lookUp: Lookup, options: StoreOptions): Promise<Engine> {
+  const { words, audience, onIndexing } = options;
   return createEngine({
     words: words === undefined ? undefined : readTextFile(words),
+    audience,
     index: await store.index(),
     source: store.source,
     pageId: (url) => storedPageId(url, lookUp),

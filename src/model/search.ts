@@ -56,6 +56,8 @@ export interface Entry {
   /** Tokens in the text, and in the title. */
   length: number;
   titleLength: number;
+  /** Present for a page that was fetched with a login. */
+  restricted?: true;
 }
 
 export type TermRow = [row: number, terms: string];

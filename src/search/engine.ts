@@ -2,6 +2,7 @@ import { quoted, wrongCall } from '../model/errors.ts';
 import type { SearchIndex, Source } from '../model/search.ts';
 import { parseLexicon } from './analysis/lexicon.ts';
 import { tokensOf } from './analysis/tokens.ts';
+import { type Audience, hitFor, viewFor } from './audience.ts';
 import { type UpdateOptions, updateIndex } from './indexing/update.ts';
 import { match } from './query/match.ts';
 import { parseQuery } from './query/parse.ts';
@@ -32,6 +33,7 @@ export interface EngineParts extends UpdateOptions {
   pageId(url: string | URL): Promise<number>;
   /** The text of a file of words and synonyms. */
   words?: string;
+  audience?: Audience;
 }
 
 const MAX_COMPLETIONS = 50;
@@ -43,17 +45,18 @@ function keyOf(query: string): string {
 }
 
 export function createEngine(parts: EngineParts): Engine {
-  const { index, source, pageId } = parts;
+  const { index, source, pageId, audience = 'members' } = parts;
   const lexicon = parseLexicon(parts.words ?? '');
-  let latest: View | undefined;
+  let latest: { whole: View; shown: View } | undefined;
   let updating: Promise<unknown> = Promise.resolve();
 
   /** Indexes what is new, one call at a time. */
   function update(): Promise<View> {
     const next = updating.then(async () => {
       await updateIndex(index, source, parts);
-      latest = await viewOf(index, latest);
-      return latest;
+      const whole = await viewOf(index, latest?.whole);
+      if (whole !== latest?.whole) latest = { whole, shown: viewFor(audience, whole) };
+      return latest.shown;
     });
     updating = next.catch(() => {});
     return next;
@@ -64,6 +67,7 @@ export function createEngine(parts: EngineParts): Engine {
       const options = checkOptions(given);
       const query = parseQuery(checkText(text));
       const [model] = options.like === undefined ? [] : await source.pages([await pageId(options.like)]);
+      if (model?.restricted && audience === 'public') throw wrongCall('that page is for members only');
       const view = await update();
       const asked = query && (await match(query, view, lexicon));
       const matches = model ? await matchSimilar(model, view, asked) : asked;
@@ -71,7 +75,7 @@ export function createEngine(parts: EngineParts): Engine {
       const ranking = await rank(matches, await source.marks(keyOf(text)), view);
       return {
         total: matches.ids.length,
-        hits: await hitsOf(matches, ranking, options, { view, source }),
+        hits: (await hitsOf(matches, ranking, options, { view, source })).map((hit) => hitFor(audience, hit)),
         counts: countsOf(matches.ids, view),
         didYouMean: await correctionOf(text.slice(0, MAX_QUERY_CHARACTERS), matches.wishes, view),
       };

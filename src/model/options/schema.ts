@@ -16,6 +16,10 @@ export interface OptionSpec {
   site?: boolean;
   /** It applies to a single page, so `get` takes it. */
   page?: boolean;
+  /** It names a file, a program or a plug-in, always or for some values as typed. The HTTP API refuses those. */
+  local?: true | ((typed: string) => boolean);
+  /** It opens a way to private addresses, so the HTTP API takes it only under `serve --allow-private`. */
+  reaches?: true;
 }
 
 const { count, duration, limit, listOf, oneOf, onOff, text } = values;
@@ -62,13 +66,13 @@ export const OPTIONS = {
     help: 'never click, choose or scroll' },
   maxActions: { group: 'Scripts', kind: count(1, 100_000), default: 100, ...forPages,
     help: 'the most clicks, choices and scrolls on one page' },
-  form: { group: 'Scripts', kind: secrets.file, page: true,
+  form: { group: 'Scripts', kind: secrets.file, page: true, local: true,
     help: 'a file that names a search form and the values to try in it' },
   thirdParty: { group: 'Scripts', kind: onOff, default: true, ...forPages,
     help: 'let scripts load nothing from another registrable domain' },
   waitFor: { group: 'Scripts', kind: text('SELECTOR'), ...forPages,
     help: 'a page is not done until this CSS selector matches' },
-  browser: { group: 'Scripts', kind: text('PATH|ws://…'), page: true,
+  browser: { group: 'Scripts', kind: text('PATH|ws://…'), page: true, local: true,
     help: 'the browser to use: a program, or a remote one (default: the installed Chromium, Chrome or Edge)' },
   scriptTimeout: { group: 'Scripts', kind: duration(1), default: '10s', ...forPages,
     help: "how long one page's scripts may run, not counting waits" },
@@ -98,15 +102,15 @@ export const OPTIONS = {
     help: "a header for the start addresses' hosts, such as a token" },
   auth: { group: 'Identity', kind: secrets.account, ...forPages,
     help: 'an account for Basic or Digest authentication, or for FTP' },
-  cookies: { group: 'Identity', kind: secrets.file, page: true,
+  cookies: { group: 'Identity', kind: secrets.file, page: true, local: true,
     help: "cookies to start with: a Netscape file, a browser's JSON export or Playwright's storageState" },
-  login: { group: 'Identity', kind: secrets.file, page: true,
+  login: { group: 'Identity', kind: secrets.file, page: true, local: true,
     help: 'a file that says how to fill in the login form' },
-  authHost: { group: 'Identity', kind: listOf(secrets.hostPattern), default: [], page: true,
+  authHost: { group: 'Identity', kind: listOf(secrets.hostPattern), default: [], page: true, reaches: true,
     help: 'another host that may be sent secrets, such as that of a single sign-on' },
-  proxy: { group: 'Identity', kind: secrets.proxies, ...forPages,
+  proxy: { group: 'Identity', kind: secrets.proxies, ...forPages, reaches: true,
     help: 'an HTTP, HTTPS or SOCKS5 proxy; several take turns (default: from https_proxy and the like)' },
-  proxyList: { group: 'Identity', kind: secrets.file, page: true,
+  proxyList: { group: 'Identity', kind: secrets.file, page: true, local: true,
     help: 'a file of proxies that take turns, one on each line' },
 
   ignoreRobots: { group: 'Guards', kind: onOff, default: false, ...forPages,
@@ -125,7 +129,7 @@ export const OPTIONS = {
     help: 'the same, only for hosts or addresses that match' },
   insecure: { group: 'Guards', kind: onOff, default: false, ...forPages,
     help: 'accept any TLS certificate' },
-  allowPrivate: { group: 'Guards', kind: onOff, default: false, ...forPages,
+  allowPrivate: { group: 'Guards', kind: onOff, default: false, ...forPages, reaches: true,
     help: "reach private and loopback addresses beyond a start address's own host and port" },
 
   field: { group: 'Content', kind: content.fields, default: [], ...forPages,
@@ -136,7 +140,7 @@ export const OPTIONS = {
     help: 'where the main content is (default: found for each page)' },
   remove: { group: 'Content', kind: listOf(content.selector, { commas: false }), default: [], ...forPages,
     help: 'leave these elements out of the main content' },
-  plugin: { group: 'Content', kind: listOf(secrets.file, { commas: false }), default: [], page: true,
+  plugin: { group: 'Content', kind: listOf(secrets.file, { commas: false }), default: [], page: true, local: true,
     help: 'a JavaScript module that exports a plug-in' },
   deferIndex: { group: 'Content', kind: onOff, default: false,
     help: 'leave the search index to be built at the first search' },

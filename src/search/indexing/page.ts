@@ -9,6 +9,9 @@ import { type Field, rowsOf } from './slots.ts';
 const MAX_CHARACTERS = 2_000_000;
 const MAX_TRAIL = 50_000;
 
+/** Stands before the words of a restricted page in the list of words, which keeps them from being suggested to all. */
+export const RESTRICTED_WORD = '!';
+
 /** The main text, and then the values of the user's fields that it lacks. */
 export function searchedText({ text, fields = {} }: SourcePage): string {
   const values = Object.values(fields).flat().slice(0, 100);
@@ -18,7 +21,7 @@ export function searchedText({ text, fields = {} }: SourcePage): string {
 
 export function provenanceOf(page: SourcePage): Provenance {
   const { id, url, title, emphasis, meta, links, contentType, lastModified, template } = page;
-  const rest = JSON.stringify([url, title, emphasis, meta, links, contentType, lastModified]);
+  const rest = JSON.stringify([url, title, emphasis, meta, links, contentType, lastModified, page.restricted]);
   const digest = createHash('sha1').update(searchedText(page)).update(rest).digest('base64').slice(0, 12);
   return { id, origin: new URL(url).origin, template, digest };
 }
@@ -35,7 +38,7 @@ export function analysePage(page: SourcePage, links: Uint32Array, words: Map<str
   const rows = rowsOf(
     id,
     'text',
-    countTerms(whole, (word) => spelled.add(word)),
+    countTerms(whole, (word) => spelled.add(page.restricted ? RESTRICTED_WORD + word : word)),
   );
   for (const word of spelled) words.set(word, (words.get(word) ?? 0) + 1);
 

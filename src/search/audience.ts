@@ -1,0 +1,72 @@
+// Members see all of a page that was fetched with a login. The public may find it, but not read it or piece it together.
+import type { Placing, SearchIndex } from '../model/search.ts';
+import { RESTRICTED_WORD } from './indexing/page.ts';
+import { idsIn, inAll, inAny, outside, type PageSet, setOf } from './query/page-set.ts';
+import type { Hit } from './results/request.ts';
+import type { View } from './view.ts';
+
+export type Audience = 'members' | 'public';
+
+type Vocabulary = Pick<SearchIndex, 'wordsFrom' | 'wordsAmong'>;
+
+const withIndex = (view: View, changes: Partial<SearchIndex>): View => ({
+  ...view,
+  index: Object.assign(Object.create(view.index), changes),
+});
+
+/** Each list has its commonest first, so they take turns. */
+function merged(open: string[], marked: string[]): string[] {
+  const turns = Array.from({ length: Math.max(open.length, marked.length) }, (_, at) => [
+    open[at],
+    marked[at]?.slice(RESTRICTED_WORD.length),
+  ]);
+  return [...new Set(turns.flat().filter((word) => word !== undefined))];
+}
+
+const allWords = (index: SearchIndex): Vocabulary => ({
+  wordsFrom: async (prefix, limit) =>
+    merged(await index.wordsFrom(prefix, limit), await index.wordsFrom(RESTRICTED_WORD + prefix, limit)).slice(
+      0,
+      limit,
+    ),
+  wordsAmong: async (words) =>
+    merged(await index.wordsAmong(words), await index.wordsAmong(words.map((word) => RESTRICTED_WORD + word))),
+});
+
+const isOpen = (word: string) => !word.startsWith(RESTRICTED_WORD);
+
+const openWords = (index: SearchIndex): Vocabulary => ({
+  wordsFrom: async (prefix, limit) => (await index.wordsFrom(prefix, limit)).filter(isOpen),
+  wordsAmong: (words) => index.wordsAmong(words.filter(isOpen)),
+});
+
+/** A restricted page has a phrase if it has the words, or a visitor could guess its sentences a word at a time. */
+async function withoutOrder(placing: Placing, restricted: PageSet, { pagesWith, size }: View): Promise<Uint32Array> {
+  const terms = [...new Set(placing.phrases.flat())];
+  const sets = [restricted];
+  for (const term of terms)
+    sets.push(setOf(await pagesWith({ phrases: [[term]], distance: 0, titleOnly: false }), size));
+  const others = inAll([setOf(await pagesWith(placing), size), outside(restricted)], size);
+  return idsIn(inAny([others, inAll(sets, size)], size));
+}
+
+export function viewFor(audience: Audience, view: View): View {
+  const { index, entries } = view;
+  const restricted = view.where((entry) => entry.restricted === true);
+  if (audience === 'members') return restricted.includes(1) ? withIndex(view, allWords(index)) : view;
+  if (!restricted.includes(1)) return withIndex(view, openWords(index));
+  const details: SearchIndex['details'] = async (ids) =>
+    (await index.details(ids)).map((each) =>
+      restricted[each.id] ? { ...each, trail: each.trail.subarray(0, entries[each.id]?.titleLength) } : each,
+    );
+  return {
+    ...withIndex(view, { ...openWords(index), details }),
+    pagesWith: (placing) => (placing.titleOnly ? view.pagesWith(placing) : withoutOrder(placing, restricted, view)),
+  };
+}
+
+export function hitFor(audience: Audience, hit: Hit): Hit {
+  if (audience === 'members' || !hit.restricted) return hit;
+  const { parts: _, ...rest } = hit;
+  return { ...rest, snippet: '', highlights: { title: hit.highlights.title, snippet: [] }, date: null };
+}
