@@ -1,10 +1,13 @@
 import type { Backlog } from '../model/backlog.ts';
+import type { Catalogue } from '../model/catalogue.ts';
 import type { Print } from '../model/fingerprint.ts';
+import type { FocusLedger } from '../model/focus.ts';
 import type { Note, NoteKind, Recall } from '../model/notebook.ts';
 import type { Outcome, Reason, WarningCode } from '../model/outcome.ts';
 import type { PageRecord, RendererName } from '../model/record.ts';
 import type { SearchIndex, Source } from '../model/search.ts';
 import type { PageCopy, Revision, Visit } from '../model/visit.ts';
+import type { Cluster } from './cluster.ts';
 
 /** What a store remembers of its crawl. */
 export interface CrawlState {
@@ -83,11 +86,21 @@ export interface Archive {
   notes(kind: NoteKind): AsyncIterable<Note>;
 }
 
+export interface Rows {
+  table: string;
+  rows: Record<string, string | number | Uint8Array | null | undefined>[];
+}
+
 export interface Store {
+  /** As it may be shown: a database's address has no password here. */
   readonly location: string;
+  /** Present where several workers can share the crawl. */
+  readonly cluster?: Cluster;
   readonly backlog: Backlog;
   readonly archive: Archive;
   readonly source: Source;
+  readonly focus: FocusLedger;
+  readonly catalogue: Catalogue;
   /** Opens the search index, which is empty at first. It closes with the store. */
   index(): Promise<SearchIndex>;
   /** Becomes the store's one crawler until `close`, or throws an error that names the crawler that has it. */
@@ -96,11 +109,15 @@ export interface Store {
   holder(): Promise<string | undefined>;
   readState(): Promise<CrawlState>;
   writeState(state: CrawlState): Promise<void>;
-  setStrategy(strategy: 'bfs' | 'dfs'): Promise<void>;
+  setStrategy(strategy: 'bfs' | 'dfs' | 'best'): Promise<void>;
   /** Writes each page together with the links found on it: all of them or none. */
   commit(visits: Visit[], notes?: Note[]): Promise<Committed>;
   /** Replaces what was read out of pages. Their copies, their times and their order stay as they are. */
   revise(revisions: Revision[], notes?: Note[]): Promise<Committed>;
+  /** All of the crawl, for another store to `load`. */
+  dump(): AsyncIterable<Rows>;
+  /** Fills an empty store, wholly or not at all. */
+  load(dump: () => AsyncIterable<Rows>): Promise<void>;
   /** Forgets every address. */
   clear(): Promise<void>;
   close(): Promise<void>;

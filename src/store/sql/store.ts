@@ -2,13 +2,16 @@ import type { Note } from '../../model/notebook.ts';
 import type { CrawlState, Store } from '../store.ts';
 import { sqlArchive } from './archive.ts';
 import { sqlBacklog } from './backlog.ts';
+import { sqlCatalogue } from './catalogue.ts';
 import { commitVisits } from './commit.ts';
+import { forgetLeads, sqlFocus } from './focus.ts';
 import { writeNotes } from './notes.ts';
 import { commitRevisions } from './revise.ts';
 import { sqlSource } from './source.ts';
 import type { Connection, Sql } from './sql.ts';
 import { rankSign, readValue, writeValue } from './state.ts';
 import { CRAWL_TABLES } from './tables.ts';
+import { dump, load } from './transfer.ts';
 
 /** What each kind of database does in its own way. */
 type Particular = 'location' | 'index' | 'hold' | 'holder' | 'close';
@@ -24,21 +27,27 @@ export function sqlStore(db: Connection): Omit<Store, Particular> {
     backlog: sqlBacklog(db),
     archive: sqlArchive(db),
     source: sqlSource(db),
+    focus: sqlFocus(db),
+    catalogue: sqlCatalogue(db),
 
     readState: async () => (await readValue<CrawlState>(db, 'crawl')) ?? {},
     writeState: (state) => writeValue(db, 'crawl', state),
 
     async setStrategy(strategy) {
-      const sign = strategy === 'dfs' ? -1 : 1;
+      const sign = { bfs: 1, dfs: -1, best: 0 }[strategy];
       if (sign === (await rankSign(db))) return;
       await db.transaction(async (sql) => {
         await writeValue(sql, 'rankSign', sign);
+        await forgetLeads(sql);
         await sql.run('UPDATE addresses SET rank = depth * ? - score', sign);
       });
     },
 
     commit: (visits, notes = []) => withNotes(notes, (sql) => commitVisits(sql, visits)),
     revise: (revisions, notes = []) => withNotes(notes, (sql) => commitRevisions(sql, revisions)),
+
+    dump: () => dump(db),
+    load: (read) => load(db, read),
 
     clear: () =>
       db.transaction(async (sql) => {

@@ -1,0 +1,130 @@
+import type { Catalogue, Listing, ListingFilter, ListingRange } from '../../model/catalogue.ts';
+import type { Parameter, Sql } from './sql.ts';
+
+const JOINS = {
+  p: 'LEFT JOIN pages p ON p.address_id = a.id',
+  r: 'LEFT JOIN responses r ON r.address_id = a.id',
+};
+
+const ORDERS: Record<ListingRange['sort'], string> = {
+  id: 'a.id',
+  url: 'a.url',
+  depth: 'a.depth',
+  fetchedAt: 'r.fetched_at',
+  relevance: 'a.id',
+};
+
+/** Only the tables that `clauses` name, as a join costs a look-up for each address. */
+const from = (clauses: string) =>
+  [
+    'FROM addresses a',
+    ...Object.entries(JOINS).flatMap(([name, join]) => (new RegExp(`\\b${name}\\.`).test(clauses) ? join : [])),
+    clauses,
+  ].join(' ');
+
+function whereOf(filter: ListingFilter): [clause: string, values: Parameter[]] {
+  const { text, parentId, hasWarnings } = filter;
+  const compared: [string, Parameter][] = [
+    ['a.outcome IN (?)', filter.outcomes],
+    ['a.reason = ?', filter.reason],
+    ['a.host = ?', filter.host],
+    ['a.depth = ?', filter.depth],
+    ['a.parent_id = ?', parentId ?? undefined],
+    ['p.renderer = ?', filter.renderer],
+  ];
+  const given = compared.filter(([, value]) => value !== undefined);
+  const [tests, values] = [given.map(([test]) => test), given.map(([, value]) => value)];
+  if (parentId === null) tests.push('a.parent_id IS NULL');
+  if (hasWarnings) tests.push('p.warning_codes IS NOT NULL');
+  if (text) {
+    // An address keeps what is not ASCII in escapes. SQLite's `lower` knows only ASCII, so both sides go through it.
+    const spellings = [text.replace(/[^!-~]+/g, encodeURIComponent), text];
+    tests.push(`(lower(a.url) LIKE lower(?) ESCAPE '\\' OR lower(p.title) LIKE lower(?) ESCAPE '\\')`);
+    values.push(...spellings.map((spelling) => `%${spelling.replace(/[\\%_]/g, '\\$&')}%`));
+  }
+  return [tests.length > 0 ? `WHERE ${tests.join(' AND ')}` : '', values];
+}
+
+/** In the order of `ids`. */
+async function listingsOf(sql: Sql, ids: number[]): Promise<Listing[]> {
+  if (ids.length === 0) return [];
+  const rows = await sql.all<Omit<Listing, 'fetchedAt' | 'children'> & { fetchedAt: number | null }>(
+    `SELECT a.id, a.url, coalesce(p.title, '') AS title, a.outcome, a.reason, a.detail, a.depth, r.status, p.renderer,
+       r.fetched_at AS fetchedAt, NULL AS relevance, a.parent_id AS parentId
+     FROM addresses a ${JOINS.p} ${JOINS.r} WHERE a.id IN (?)`,
+    ids,
+  );
+  const broods = await sql.all<{ id: number; count: number }>(
+    'SELECT parent_id AS id, count(*) AS count FROM addresses WHERE parent_id IN (?) GROUP BY parent_id',
+    ids,
+  );
+  const [byId, children] = [
+    new Map(rows.map((row) => [row.id, row])),
+    new Map(broods.map(({ id, count }) => [id, count])),
+  ];
+  return ids
+    .flatMap((id) => byId.get(id) ?? [])
+    .map((row) => ({
+      ...row,
+      fetchedAt: row.fetchedAt ? new Date(row.fetchedAt).toISOString() : null,
+      children: children.get(row.id) ?? 0,
+    }));
+}
+
+export const sqlCatalogue = (sql: Sql): Catalogue => ({
+  async list(filter, { sort, descending, limit, offset }) {
+    const [where, values] = whereOf(filter);
+    const direction = descending ? 'DESC' : 'ASC';
+    const order = `ORDER BY ${sort === 'id' ? '' : `${ORDERS[sort]} ${direction} NULLS LAST,`} a.id ${direction}`;
+    const found = await sql.all<{ id: number }>(
+      `SELECT a.id ${from(`${where} ${order}`)} LIMIT ? OFFSET ?`,
+      ...values,
+      limit,
+      offset,
+    );
+    const isAll = found.length < limit && (found.length > 0 || offset === 0);
+    const counted = isAll
+      ? undefined
+      : await sql.get<{ total: number }>(`SELECT count(*) AS total ${from(where)}`, ...values);
+    return {
+      total: counted?.total ?? offset + found.length,
+      rows: await listingsOf(
+        sql,
+        found.map(({ id }) => id),
+      ),
+    };
+  },
+
+  async linksTo(id, limit) {
+    const found = await sql.all<{ id: number; total: number }>(
+      `SELECT source_id AS id, count(*) OVER () AS total FROM links
+       WHERE target_id = ?1 AND source_id != ?1 ORDER BY source_id LIMIT ?2`,
+      id,
+      Math.max(limit, 1),
+    );
+    return {
+      total: found[0]?.total ?? 0,
+      rows: await listingsOf(
+        sql,
+        found.slice(0, limit).map((row) => row.id),
+      ),
+    };
+  },
+
+  async linksAmong(ids, limit) {
+    if (ids.length === 0) return [];
+    // The sum keeps SQLite from looking up every pair of ids.
+    const rows = await sql.all<{ source: number; target: number }>(
+      `SELECT source_id AS source, target_id AS target FROM links
+       WHERE source_id IN (?) AND target_id + 0 IN (?) AND source_id != target_id ORDER BY source_id, target_id LIMIT ?`,
+      ...[ids, ids, limit],
+    );
+    return rows.map(({ source, target }) => [source, target]);
+  },
+
+  answersBySecond: (limit) =>
+    sql.all(
+      'SELECT fetched_at / 1000 AS "second", count(*) AS count FROM responses GROUP BY 1 ORDER BY 1 DESC LIMIT ?',
+      limit,
+    ),
+});
