@@ -9,6 +9,7 @@ export type { Status } from './crawl/status.ts';
 export type { Progress, Summary } from './crawl/summary.ts';
 export { NephilaError } from './model/errors.ts';
 export type { FetchedFile, FileContent } from './model/file.ts';
+export type { FocusReport, Hub } from './model/focus.ts';
 export type { Outcome, Reason, Warning } from './model/outcome.ts';
 export type { Plugin, PluginElement, PluginLink, PluginPage, PluginRequest } from './model/plugin.ts';
 export type { Fields, Link, PageMeta } from './model/record.ts';

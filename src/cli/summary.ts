@@ -1,7 +1,10 @@
 import type { LeftOut, Summary } from '../crawl/summary.ts';
 import type { Reason } from '../model/outcome.ts';
+import { focusLines } from './focus.ts';
 import { commandLine, nextSteps } from './hints.ts';
 import { counted, elapsed, number } from './terminal.ts';
+
+const HUBS_SHOWN = 3;
 
 const LEFT_OUT_BECAUSE: Partial<Record<Reason, (flag: string) => string>> = {
   scope: (flag) => `on the same site but outside the scope; ${flag} would take them`,
@@ -14,6 +17,8 @@ const LEFT_OUT_BECAUSE: Partial<Record<Reason, (flag: string) => string>> = {
   'not-followed': (flag) => `outside the region that ${flag} names`,
   trap: (flag) => `cut as traps; ${flag} or ${flag}-for GLOB would take them`,
   duplicate: (flag) => `to copies of other pages; ${flag} would store them`,
+  'off-topic': (flag) => `to pages less relevant than ${flag}`,
+  tunnel: (flag) => `behind a long run of off-topic pages; a higher ${flag} would take them`,
   robots: () => 'closed by robots.txt',
   nofollow: () => 'linked only from nofollow pages',
   noindex: (flag) => `marked noindex; ${flag} would store them`,
@@ -36,6 +41,7 @@ const ENDINGS: Partial<Record<Summary['ending'], string>> = {
 
 function headline({ ending, alreadyFinished, finishedAt, seconds, added, pagesPerSecond, requests }: Summary): string {
   if (alreadyFinished) return `This crawl finished at ${finishedAt}. Nothing was fetched.`;
+  if (ending === 'detached') return 'The crawl is set up, and waits for workers.';
   const how = ENDINGS[ending] ?? `Reached --${ending} after`;
   const rate = `${pagesPerSecond.toFixed(1)} a second`;
   return `${how} ${elapsed(seconds)}: ${counted(added, 'page')} stored (${rate}), with ${counted(requests, 'request')}.`;
@@ -43,6 +49,7 @@ function headline({ ending, alreadyFinished, finishedAt, seconds, added, pagesPe
 
 function carryOn({ ending, store }: Summary): string[] {
   if (ending === 'finished') return [];
+  if (ending === 'detached') return [`On each machine: ${commandLine('worker', store)}`];
   return [`To go on: ${commandLine(ending === 'max-pages' ? 'crawl --max-pages none' : 'crawl', store)}`];
 }
 
@@ -55,6 +62,7 @@ export function summaryLines(summary: Summary): string[] {
       ? [`Pages that may be incomplete (see their warnings): ${tallyList(warnings)}.`]
       : []),
     ...leftOut.map(leftOutLine),
+    ...focusLines(summary.focus, HUBS_SHOWN),
     ...carryOn(summary),
     ...nextSteps(store),
   ];

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readRequest, type SharedOptions } from '../input/request.ts';
+import { toAddress } from '../model/address.ts';
 import { wrongCall } from '../model/errors.ts';
 import type { PageOptions } from '../model/options/schema.ts';
 import { toSettings } from '../model/options/settings.ts';
@@ -31,14 +32,14 @@ async function visitToTheEnd(
   first: Task,
   signal: AbortSignal,
   stages: Stages,
-  trace?: Errand['trace'],
+  how: Pick<Errand, 'trace' | 'isProbe'>,
 ): Promise<Verdict> {
   const errand: Omit<Errand, 'task'> = {
     signal,
-    trace,
+    ...how,
     wants: () => true,
     async follows(url) {
-      stages.scope.addRoot(url);
+      if (first.depth === 0) stages.scope.addRoot(url);
       return true;
     },
   };
@@ -54,6 +55,14 @@ async function visitToTheEnd(
       task = { ...first, url: forward.url, key: forward.key, host: forward.host, schemeGuessed: false };
     } else return end.outcome === 'stored' ? end : (last ?? end);
   }
+}
+
+/** A page that a crawl learns from, and that is no part of it. */
+export function readApart(url: string, signal: AbortSignal, stages: Stages): Promise<Verdict> {
+  const place = { id: 0, depth: 1, parent: null, anchor: null, rank: 0, attempts: 0, schemeGuessed: false };
+  const at = (address: URL) => ({ ...stages.settings.at(address), ignoreNoindex: true });
+  const lenient = { ...stages, settings: { ...stages.settings, at } };
+  return visitToTheEnd({ ...toAddress(new URL(url)), ...place }, signal, lenient, { isProbe: true });
 }
 
 export async function fetchPage(
@@ -83,7 +92,7 @@ export async function fetchPage(
     response,
     content,
     ...verdict
-  } = await visitToTheEnd(task, signal, stages, trace).finally(stages.close);
+  } = await visitToTheEnd(task, signal, stages, { trace }).finally(stages.close);
   const packed = content?.packed;
   const changedAt = packed && response?.fetchedAt;
   return {

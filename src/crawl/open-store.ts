@@ -1,8 +1,11 @@
+import type { Addresses } from '../input/request.ts';
 import type { PageRecord } from '../model/record.ts';
 import { parseStart } from '../model/start.ts';
 import type { Engine } from '../search/engine.ts';
 import { connectStore } from '../store/open.ts';
 import type { Archive, Store } from '../store/store.ts';
+import { type Added, addStarts, startsToAdd } from './add.ts';
+import { learnFromMarks } from './focus/open.ts';
 import type { StoreOptions } from './search.ts';
 import { type Status, statusOf } from './status.ts';
 
@@ -15,6 +18,8 @@ export interface CrawlStore extends Engine {
   /** One address's record, however the address is spelled. */
   page(url: string | URL): Promise<PageRecord | undefined>;
   status(): Promise<Status>;
+  /** More start addresses, also while a crawl runs. */
+  add(addresses: Addresses): Promise<Added>;
   close(): Promise<void>;
 }
 
@@ -52,7 +57,11 @@ export function readerOf(store: Store, options: StoreOptions): CrawlStore {
     status: () => statusOf(store),
     search: async (query, settings) => (await engine()).search(query, settings),
     complete: async (text, limit) => (await engine()).complete(text, limit),
-    mark: async (url, mark) => (await engine()).mark(url, mark),
+    async mark(url, mark) {
+      await (await engine()).mark(url, mark);
+      if (!mark.query) await learnFromMarks(store);
+    },
+    add: async (addresses) => addStarts(store, startsToAdd(addresses)),
     close: () => store.close(),
   };
   return opened;

@@ -24,7 +24,7 @@ const BUSY_FOR_MS = 10_000;
 async function storedPageId(url: string | URL, lookUp: Lookup): Promise<number> {
   let record = await lookUp(url);
   for (let hops = 0; record && hops < MAX_HOPS; hops++) {
-    if (record.outcome === 'stored') return record.id;
+    if (record.outcome === 'stored' || record.reason === 'off-topic') return record.id;
     const next = record.redirectTo ?? record.duplicateOf;
     if (!next) break;
     record = await lookUp(next);

@@ -11,10 +11,17 @@ import type { FormPlan } from '../model/rendering.ts';
 import { Chooser } from '../render/choice.ts';
 import { RequestBudget } from './budget.ts';
 import { type Engines, openEngines } from './engines.ts';
+import type { Focus } from './focus/index.ts';
 import { openSession, type Session } from './login/session.ts';
 import { openPlugins, type Plugins } from './plugins/index.ts';
 import { ReaderPool } from './reader/pool.ts';
 import { SoftErrors } from './soft-404.ts';
+
+interface Root {
+  url: string;
+  given: boolean;
+  mayBePrivate?: boolean;
+}
 
 /** Everything that a visit passes through. */
 export interface Stages {
@@ -36,6 +43,11 @@ export interface Stages {
   chooser: Chooser;
   traps: Traps;
   softErrors: SoftErrors;
+  /** Present in a crawl that has a topic or goes best first. */
+  focus?: Focus;
+  /** Call it before a visit to layer 0: the address may have been added since the crawl began. */
+  admitStart(url: URL, roots: () => Promise<Root[]>): Promise<void>;
+  addRoots(all: Root[]): void;
   /** Tells the user something that concerns no single page. */
   notify(notice: string): void;
   close(): Promise<void>;
@@ -57,13 +69,14 @@ interface Surroundings {
 
 export async function openStages(
   settings: CrawlSettings,
-  roots: { url: string; given: boolean }[],
+  roots: Root[],
   { passwords, sessionFile, recall, plugins: own = [], notify = () => {} }: Surroundings,
 ): Promise<Stages> {
   const { form: formFile } = settings.overall;
   const form = isChosen(formFile) ? (await import('../input/form-file.ts')).readFormFile(formFile) : undefined;
   const starts = roots.filter((root) => root.given).map((root) => new URL(root.url));
-  const startServers = new Set(starts.map(serverOf));
+  const { example, seedsFrom } = settings.overall;
+  const startServers = new Set([...example, ...seedsFrom].map((url) => serverOf(new URL(url))));
   const access = createAccess(settings, starts, passwords);
   const pace = new Pace(
     settings,
@@ -78,7 +91,15 @@ export async function openStages(
   });
   const session = openSession(settings.overall, access, gate, sessionFile);
   const scope = new Scope(settings.overall, gate.resolveHost);
-  for (const root of roots) scope.addRoot(new URL(root.url));
+  const known = new Set<string>();
+  function addRoots(all: Root[]) {
+    for (const { url, given, mayBePrivate = given } of all.filter((root) => !known.has(root.url))) {
+      known.add(url);
+      scope.addRoot(new URL(url));
+      if (mayBePrivate) startServers.add(serverOf(new URL(url)));
+    }
+  }
+  addRoots(roots);
   scope.takeWidened();
   const reader = new ReaderPool();
   const plugins = openPlugins(own);
@@ -112,6 +133,8 @@ export async function openStages(
     engines,
     form,
     ...learners,
+    addRoots,
+    admitStart: async (url, latest) => (known.has(url.href) ? undefined : addRoots(await latest())),
     notify,
     close,
   };

@@ -1,9 +1,11 @@
 import type { Scope } from '../frontier/scope.ts';
+import type { FocusReport } from '../model/focus.ts';
 import type { Outcome, Reason, WarningCode } from '../model/outcome.ts';
 import type { Archive, Tally } from '../store/store.ts';
-import type { Ending } from './loop.ts';
 
 /** The counts by outcome are the store's, earlier runs included. The rest is this run's. */
+export type Ending = 'finished' | 'stopped' | 'detached' | 'outage' | 'max-pages' | 'max-requests' | 'max-time';
+
 export interface Progress extends Record<Outcome, number> {
   added: number;
   requests: number;
@@ -29,6 +31,8 @@ export interface Summary extends Progress {
   /** How many stored pages carry each kind of warning. */
   warnings: Partial<Record<WarningCode, number>>;
   leftOut: LeftOut[];
+  /** Null without a topic. */
+  focus: FocusReport | null;
 }
 
 const FLAGS: Partial<Record<Reason, string>> = {
@@ -42,6 +46,8 @@ const FLAGS: Partial<Record<Reason, string>> = {
   robots: '--ignore-robots',
   noindex: '--ignore-noindex',
   'private-address': '--allow-private',
+  'off-topic': '--min-relevance',
+  tunnel: '--tunnel',
   trap: '--ignore-traps',
   duplicate: '--keep-duplicates',
   'too-large': '--max-size',

@@ -1,9 +1,12 @@
 // Learns each site's template from the pages that are stored.
 import type { Notebook } from '../model/notebook.ts';
-import { countLines, isSampled, type LineCounts } from '../model/template.ts';
+import { countLines, isSampled, type LineCounts, type Template, templateOf } from '../model/template.ts';
 
 const countsFor = ({ origin }: URL, notebook: Notebook) =>
   notebook.open<LineCounts>('lines', origin, { pages: [], counts: [] });
+
+export const templateAt = async (url: URL, notebook: Notebook): Promise<Template> =>
+  templateOf(await countsFor(url, notebook));
 
 /** Most pages of a large site are not in its sample, and their lines need not be hashed. */
 export const wantsLines = async (url: URL, notebook: Notebook): Promise<boolean> =>

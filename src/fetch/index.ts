@@ -1,5 +1,6 @@
 // Address → bytes. Every request, a link's or a script's, passes the gate.
 export { createGate, type Gate } from './gate.ts';
+export { isPrivateAddress } from './private-address.ts';
 export { redirectTarget } from './redirect.ts';
 export { retryDelay } from './retry.ts';
 export { robotsDirectives } from './robots/directives.ts';

@@ -11,6 +11,9 @@ import type { Traps } from './traps.ts';
 const HOSTS_AT_ONCE = 256;
 /** How often to look for work that another process has added to the store. */
 const POLL_MS = 1000;
+/** Under best first, where ranks run from 0 to 10. */
+const FAR_BETTER = 1;
+const WORTH_WAITING_MS = 5000;
 
 interface Lane {
   host: string;
@@ -48,6 +51,7 @@ interface Parts {
   scope: Scope;
   rules: Rules;
   pace: Pace;
+  admitStart?(url: URL, roots: Backlog['roots']): Promise<void>;
 }
 
 /** Chooses what to visit next: the best address of a host that can be asked right now. */
@@ -76,8 +80,9 @@ export class Queue {
       if (lane.head === 'empty' && lane.visits === 0) this.#drop(lane);
       const readyIn = this.#readyIn(lane);
       if (readyIn > 0) wait = Math.min(wait, readyIn);
-      else if (!best || goesBefore(lane, best)) best = lane;
+      else if (!best || goesBefore(lane, best, this.#isBestFirst)) best = lane;
     }
+    if (best && this.#isOutclassed(best)) return wait;
     if (typeof best?.head === 'object') return this.#lease(best, best.head);
     if (best) best.head = undefined;
     if (best || this.#refillAt === 0) return 0;
@@ -94,6 +99,22 @@ export class Queue {
     }
   }
 
+  get #isBestFirst(): boolean {
+    return this.#parts.settings.overall.strategy === 'best';
+  }
+
+  /** Where pages or requests are limited, a poor address does not go ahead just because better ones are busy. */
+  #isOutclassed({ head }: Lane): boolean {
+    const { maxPages, maxRequests } = this.#parts.settings.overall;
+    if (!this.#isBestFirst || Math.min(maxPages, maxRequests) === Infinity) return false;
+    if (typeof head !== 'object' || head.skip) return false;
+    const isFarBetter = (task: Task) => task.rank < head.task.rank - FAR_BETTER;
+    const isSoon = (lane: Lane) => lane.visits > 0 || this.#readyIn(lane) < WORTH_WAITING_MS;
+    return [...this.#lanes.values()].some(
+      (lane) => typeof lane.head === 'object' && isFarBetter(lane.head.task) && isSoon(lane),
+    );
+  }
+
   get #capacity(): number {
     return Math.max(HOSTS_AT_ONCE, 4 * this.#parts.settings.overall.concurrency);
   }
@@ -106,7 +127,11 @@ export class Queue {
   async #refill(): Promise<void> {
     const { backlog, pauses } = this.#parts;
     this.#refillAt = Date.now() + POLL_MS;
-    for (const host of await backlog.waitingHosts(this.#capacity + pauses.abandoned.size)) {
+    const hosts = new Set(await backlog.waitingHosts(this.#capacity + pauses.abandoned.size, this.#isBestFirst));
+    for (const { host, visits } of this.#isBestFirst ? this.#lanes.values() : []) {
+      if (visits === 0 && !hosts.has(host)) this.#lanes.delete(host);
+    }
+    for (const host of hosts) {
       if (pauses.abandoned.has(host)) continue;
       const lane = this.#lanes.get(host);
       if (lane?.head === 'empty') lane.head = undefined;
@@ -123,6 +148,7 @@ export class Queue {
     let head: Lane['head'] = typeof task === 'number' ? task : 'empty';
     if (typeof task === 'object') {
       const url = new URL(task.url);
+      if (task.depth === 0) await this.#parts.admitStart?.(url, backlog.roots);
       await scope.prepare([url]);
       const skip = rules({ url, depth: task.depth, from: task.parent ? new URL(task.parent) : undefined });
       head = { task, url, skip: skip ?? (await traps.cut(url, task)) };
@@ -188,8 +214,12 @@ export class Queue {
   }
 }
 
-/** The host with the fewest visits goes first, and then the crawl's own order decides. */
-function goesBefore(a: Lane, b: Lane): boolean {
+/** The host with the fewest visits goes first, and then the crawl's own order decides, which under best first is all. */
+function goesBefore(a: Lane, b: Lane, isBestFirst: boolean): boolean {
   if (typeof a.head !== 'object' || typeof b.head !== 'object') return typeof a.head !== 'object';
-  return (a.visits - b.visits || a.head.task.rank - b.head.task.rank || a.head.task.id - b.head.task.id) < 0;
+  return (
+    ((isBestFirst ? 0 : a.visits - b.visits) ||
+      a.head.task.rank - b.head.task.rank ||
+      a.head.task.id - b.head.task.id) < 0
+  );
 }

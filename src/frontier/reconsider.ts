@@ -56,6 +56,11 @@ function isLifted({ reason, contentType, parent, status }: SetAside, url: URL, c
       return now.ignoreTraps;
     case 'duplicate':
       return now.keepDuplicates;
+    case 'off-topic':
+      return now.minRelevance < before.minRelevance || JSON.stringify(now.topic) !== JSON.stringify(before.topic);
+    // Under best first, each is weighed again.
+    case 'tunnel':
+      return now.strategy !== 'best';
     case 'proxy':
       return true;
     case 'plugin':

@@ -83,6 +83,12 @@ export class Scope {
     return this.#domains.has(domainOf(hostname)) ? 'domain' : undefined;
   }
 
+  /** The site that the crawl cannot leave, if there is one. */
+  get onlySite(): string | undefined {
+    const [first, second] = this.#settings.scope === 'domain' ? this.#domains : this.#foldersBySite.keys();
+    return this.#settings.scope === 'any' || second ? undefined : first;
+  }
+
   describe(): string {
     const { scope, domains, networks } = this.#settings;
     const sites = [...this.#foldersBySite];

@@ -1,9 +1,10 @@
 import { dirname, resolve } from 'node:path';
 import { quoted, within, wrongCall } from '../model/errors.ts';
+import { namesAFile } from '../model/options/focus.ts';
 import { isMap, readChoices } from '../model/options/read.ts';
 import type { Choices } from '../model/options/schema.ts';
 import { parseStart, type Start } from '../model/start.ts';
-import { readTextFile } from './text-file.ts';
+import { isFile, readTextFile } from './text-file.ts';
 import { parseYaml } from './yaml.ts';
 
 export interface Config {
@@ -25,6 +26,8 @@ export function parseConfig(text: string, folder: string): Config {
   for (const key of ['cookies', 'login', 'form', 'proxyList', 'proxy-list']) {
     if (options[key] !== 'none') options[key] = pathOf(key, options[key]);
   }
+  if (typeof options.topic === 'string' && (namesAFile(options.topic) || isFile(resolve(folder, options.topic))))
+    options.topic = pathOf('topic', options.topic);
   if (options.plugin)
     options.plugin = [options.plugin].flat().map((file) => (file === 'none' ? file : pathOf('plugin', file)));
   return {

@@ -3,12 +3,14 @@ import { wrongCall } from '../model/errors.ts';
 
 const QUOTE_IT = 'check the indentation, and put quotes around values that hold punctuation';
 
+const isEmpty = (value: unknown) => value === '' || value === 'null' || value === '~';
+
 /** An empty value, as in `exclude:` with its items commented out, sets nothing. */
-const dropEmpty = (_key: unknown, value: unknown) =>
-  value === '' || value === 'null' || value === '~' ? undefined : value;
+const dropEmpty = (_key: unknown, value: unknown) => (isEmpty(value) ? undefined : value);
+const blankEmpty = (_key: unknown, value: unknown) => (isEmpty(value) ? '' : value);
 
 /** JSON or YAML. In a `secret` file, empty values stay and no message quotes the text. */
-export function parseYaml(text: string, { secret = false } = {}): unknown {
+export function parseYaml(text: string, { secret = false, keepEmpty = false } = {}): unknown {
   // JSON is YAML, bar the comments that people add to it and its freedom to indent with tabs.
   const isJson = /^(\s|\/\/.*\n)*\{/.test(text);
   const source = isJson ? text.replace(/("(?:[^"\\\n]|\\.)*")|\/\/.*|\/\*[\s\S]*?\*\//g, keepStrings) : text;
@@ -28,7 +30,7 @@ export function parseYaml(text: string, { secret = false } = {}): unknown {
     throw wrongCall(`line ${problem.linePos?.[0].line ?? 1}: not valid ${isJson ? 'JSON' : 'YAML'}: ${cause}`);
   }
   try {
-    return document.toJS(secret ? {} : { reviver: dropEmpty });
+    return document.toJS(secret ? {} : { reviver: keepEmpty ? blankEmpty : dropEmpty });
   } catch (error) {
     if (secret) throw wrongCall(`not valid YAML: ${QUOTE_IT}`);
     throw wrongCall(`not valid YAML: ${(error as Error).message}; put quotes around a value that starts with *`);

@@ -18,14 +18,14 @@ export interface SetAside {
 /** The frontier's side of a store. */
 export interface Backlog {
   /** Layer 0: the addresses that the user gave, and wherever they redirect. */
-  roots(): Promise<{ url: string; key: string; given: boolean }[]>;
+  roots(): Promise<{ url: string; key: string; given: boolean; mayBePrivate: boolean }[]>;
   addStarts(starts: Start[]): Promise<void>;
   /** Enters at layer 1 those of a sitemap's addresses that are not on record yet. */
   addListed(addresses: Address[]): Promise<void>;
   /** The address of a page that was read, on this host or on any. */
   readOn(host?: string): Promise<string | undefined>;
-  /** Hosts with pending addresses, oldest first. */
-  waitingHosts(limit: number): Promise<string[]>;
+  /** Hosts with pending addresses, oldest first, or by the best address of each. */
+  waitingHosts(limit: number, isBestFirst?: boolean): Promise<string[]>;
   storedOn(host: string): Promise<number>;
   /** The host's first pending address that is due and not among `busyKeys`; or else when one will be due, if ever. */
   next(host: string, busyKeys: string[], now: number): Promise<Task | number | undefined>;

@@ -2,7 +2,7 @@ import { RecentMap } from './recent.ts';
 
 const NOTES_IN_MEMORY = 5000;
 
-export type NoteKind = 'template' | 'family' | 'site' | 'lines' | 'fields';
+export type NoteKind = 'template' | 'family' | 'site' | 'lines' | 'fields' | 'example';
 
 export interface Note {
   kind: NoteKind;
@@ -15,7 +15,7 @@ export type Recall = (kind: NoteKind, key: string) => Promise<unknown>;
 
 /** What a crawl learns about its sites. Notes that have changed go into the store with the next pages. */
 export class Notebook {
-  readonly #open = new RecentMap<string, Promise<Note>>(NOTES_IN_MEMORY);
+  #open = new RecentMap<string, Promise<Note>>(NOTES_IN_MEMORY);
   readonly #changed = new Map<string, Note>();
   readonly #recall: Recall;
 
@@ -32,6 +32,11 @@ export class Notebook {
 
   save(kind: NoteKind, key: string, value: object): void {
     this.#changed.set(`${kind} ${key}`, { kind, key, value });
+  }
+
+  /** Notes are read from the store again, where other workers may have added to them. */
+  forget(): void {
+    this.#open = new RecentMap(NOTES_IN_MEMORY);
   }
 
   takeChanged(): Note[] {

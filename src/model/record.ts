@@ -60,6 +60,10 @@ export interface PageRecord {
   meta: PageMeta;
   fields: Fields;
   rows: Fields[];
+  /** From 0 to 1, in a topic crawl. */
+  relevance: number | null;
+  /** The named topics that it belongs to. */
+  topics: string[];
   /** It was fetched with a login, and so may not be for everyone's eyes. */
   restricted: boolean;
 }

@@ -16,6 +16,7 @@ export interface SourcePage extends PageText {
   contentType: string;
   lastModified: string | null;
   restricted: boolean;
+  topics: string[];
   links: { url: string; text: string; inScope: boolean }[];
   /** Stands for the template that was taken out. */
   template: number;
@@ -58,6 +59,8 @@ export interface Entry {
   titleLength: number;
   /** Present for a page that was fetched with a login. */
   restricted?: true;
+  /** Present for a page that belongs to any. */
+  topics?: string[];
 }
 
 export type TermRow = [row: number, terms: string];

@@ -8,6 +8,8 @@ export interface Start extends Address {
   schemeGuessed: boolean;
   /** The `user:password` that it carried, which is no part of the address. */
   account?: string;
+  /** A directory listed it, so it is sent no secret. It may be at a private address only if the directory was. */
+  borrowed?: 'public' | 'private';
 }
 
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i;

@@ -53,7 +53,7 @@ export function countLines(note: LineCounts, url: string, keys: number[]): void 
     .slice(0, MAX_COUNTERS);
 }
 
-function templateOf({ pages, counts }: LineCounts): Template {
+export function templateOf({ pages, counts }: LineCounts): Template {
   const least = Math.max(LEAST.pages, LEAST.share * pages.length);
   return new Set(counts.filter(([, count]) => count >= least).map(([key]) => key));
 }

@@ -2,6 +2,7 @@
 import type { Address } from './address.ts';
 import type { FormBody, HeaderMap } from './exchange.ts';
 import type { Fingerprint } from './fingerprint.ts';
+import type { Judgement, Lead } from './focus.ts';
 import type { Outcome, Reason, SkipReason, Warning } from './outcome.ts';
 import type { Fields, Link, PageMeta, RendererName } from './record.ts';
 
@@ -35,6 +36,8 @@ export interface Discovery extends Address {
   skip?: Skip;
   /** From plug-ins. Each point moves it a layer ahead in the queue. */
   score?: number;
+  /** Under best first, where `score` is then reckoned from it. */
+  lead?: Lead;
   post?: FormBody;
 }
 
@@ -115,6 +118,7 @@ export interface Verdict {
   isSpared?: boolean;
   response?: ResponseFacts;
   content?: PageContent;
+  judgement?: Judgement;
 }
 
 export interface Visit {

@@ -14,6 +14,8 @@ type Optional =
   | 'encoding'
   | 'renderer'
   | 'warnings'
+  | 'relevance'
+  | 'topics'
   | 'links';
 
 export type RecordParts = Pick<PageRecord, 'id' | 'url' | 'outcome' | 'depth' | 'parent' | 'anchor'> &
@@ -58,6 +60,8 @@ export function toRecord(parts: RecordParts, template?: Template): PageRecord {
     meta: text?.meta ?? {},
     fields: text?.fields ?? {},
     rows: text?.rows ?? [],
+    relevance: parts.relevance ?? null,
+    topics: parts.topics ?? [],
     restricted: Boolean(parts.restricted),
   };
 }

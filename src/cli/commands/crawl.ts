@@ -1,6 +1,8 @@
+import { resolve } from 'node:path';
 import { startCrawl } from '../../crawl/run.ts';
 import { jsonLine } from '../../export/jsonl.ts';
 import type { CrawlOptions } from '../../input/request.ts';
+import { isFile } from '../../input/text-file.ts';
 import { DEFAULT_STORE } from '../flags.ts';
 import { interruptible } from '../interrupt.ts';
 import { ProgressDisplay } from '../progress.ts';
@@ -8,6 +10,8 @@ import { summaryLines } from '../summary.ts';
 import { counted, note, number } from '../terminal.ts';
 
 export async function crawlCommand(addresses: string[], { json, ...options }: CrawlOptions & { json?: boolean }) {
+  // A file that is here needs no extension to be told from a keyword.
+  if (typeof options.topic === 'string' && isFile(options.topic)) options.topic = resolve(options.topic);
   const display = new ProgressDisplay();
   const summary = await interruptible((signal) => {
     signal.addEventListener('abort', () => display.log('Stopping; pages in progress get a moment to finish.'));

@@ -2,6 +2,7 @@
 import { VERSION } from '../package.ts';
 import { RESOURCE_TYPES } from '../resource-type.ts';
 import * as content from './content.ts';
+import * as focus from './focus.ts';
 import * as secrets from './secrets.ts';
 import type { ValueKind } from './values.ts';
 import * as values from './values.ts';
@@ -20,6 +21,8 @@ export interface OptionSpec {
   local?: true | ((typed: string) => boolean);
   /** It opens a way to private addresses, so the HTTP API takes it only under `serve --allow-private`. */
   reaches?: true;
+  /** Its addresses are fetched, and the HTTP API checks them as it does start addresses. */
+  fetched?: true;
 }
 
 const { count, duration, limit, listOf, oneOf, onOff, text } = values;
@@ -29,6 +32,9 @@ const forPages = { site: true, page: true } as const;
 
 // biome-ignore format: one option reads best as two lines
 export const OPTIONS = {
+  seedsFrom: { group: 'Start', kind: focus.addresses, default: [], reaches: true,
+    help: 'start from the outside links of this page, such as a directory or a list of results' },
+
   scope: { group: 'Scope', kind: oneOf('prefix', 'host', 'domain', 'any'), default: 'prefix',
     help: "how far from a start address to go: its folder, its host, its domain, or anywhere" },
   domains: { group: 'Scope', kind: listOf(values.domainSuffix), default: [],
@@ -57,8 +63,8 @@ export const OPTIONS = {
   maxSize: { group: 'Limits', kind: values.size, default: '50MB', ...forPages,
     help: 'the largest body to accept, once unpacked' },
 
-  strategy: { group: 'Order', kind: oneOf('bfs', 'dfs'), default: 'bfs',
-    help: 'breadth first or depth first' },
+  strategy: { group: 'Order', kind: oneOf('bfs', 'dfs', 'best'), default: 'bfs',
+    help: 'breadth first, depth first, or the most promising link first, as a topic implies' },
 
   render: { group: 'Scripts', kind: oneOf('auto', 'never', 'light', 'browser'), default: 'auto', ...forPages,
     help: "whether and where to run pages' scripts" },
@@ -144,6 +150,17 @@ export const OPTIONS = {
     help: 'a JavaScript module that exports a plug-in' },
   deferIndex: { group: 'Content', kind: onOff, default: false,
     help: 'leave the search index to be built at the first search' },
+
+  topic: { group: 'Focus', kind: focus.topic, local: focus.namesAFile,
+    help: 'what to look for: keywords such as "tea^2 oolong", or a file of them or of named topics' },
+  example: { group: 'Focus', kind: focus.addresses, default: [], fetched: true,
+    help: 'a page like those that are wanted' },
+  learnFromFields: { group: 'Focus', kind: onOff, default: false,
+    help: 'count a page as useful when --field or --rows finds data on it' },
+  minRelevance: { group: 'Focus', kind: focus.share, default: 0,
+    help: 'store no page that is less relevant; its links still count' },
+  tunnel: { group: 'Focus', kind: limit(count(0)), default: 4,
+    help: 'the most off-topic pages in a row to pass through' },
 } as const satisfies Record<string, OptionSpec>;
 
 type Table = typeof OPTIONS;

@@ -21,9 +21,15 @@ function compileExemption(patterns: string[]): (url: URL) => boolean {
   return (url) => tests.some((test) => test(url));
 }
 
+export const hasTopic = ({ topic, example, learnFromFields }: Settings): boolean =>
+  typeof topic === 'object' || example.length > 0 || learnFromFields;
+
+export const isFocused = (settings: Settings): boolean => settings.strategy === 'best' || hasTopic(settings);
+
 export function toSettings({ sites = {}, ...choices }: Choices): CrawlSettings {
   const overall = { ...DEFAULTS, ...choices };
   if (choices.scope === undefined && overall.domains.length + overall.networks.length > 0) overall.scope = 'any';
+  if (choices.strategy === undefined && hasTopic(overall)) overall.strategy = 'best';
 
   const overrides = Object.entries(sites)
     .sort(([a], [b]) => specificity(a) - specificity(b))

@@ -47,6 +47,7 @@ export function entryOf(page: SourcePage, length: number, titleLength: number): 
     date: dates.find(Number.isFinite) ?? null,
     length,
     titleLength,
+    ...(page.topics.length > 0 && { topics: page.topics }),
     ...(page.restricted && { restricted: true }),
   };
 }

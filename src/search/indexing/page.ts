@@ -21,7 +21,17 @@ export function searchedText({ text, fields = {} }: SourcePage): string {
 
 export function provenanceOf(page: SourcePage): Provenance {
   const { id, url, title, emphasis, meta, links, contentType, lastModified, template } = page;
-  const rest = JSON.stringify([url, title, emphasis, meta, links, contentType, lastModified, page.restricted]);
+  const rest = JSON.stringify([
+    url,
+    title,
+    emphasis,
+    meta,
+    links,
+    contentType,
+    lastModified,
+    page.restricted,
+    ...page.topics,
+  ]);
   const digest = createHash('sha1').update(searchedText(page)).update(rest).digest('base64').slice(0, 12);
   return { id, origin: new URL(url).origin, template, digest };
 }

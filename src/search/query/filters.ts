@@ -79,6 +79,10 @@ const FILTERS: Record<string, (value: string) => Filter | undefined> = {
     const wanted = folded(value);
     return wanted ? eachOnce('author', (author) => folded(author).includes(wanted)) : undefined;
   },
+  topic(value) {
+    const wanted = foldWord(value);
+    return ({ topics }) => topics?.some((name) => foldWord(name) === wanted) === true;
+  },
   date: (value) => within(rangeOf(value, spanOfDate), 'date'),
   length: (value) => within(rangeOf(value, spanOfNumber), 'length'),
 };

@@ -7,7 +7,8 @@ import { notesOf, recall, templatesOf } from './notes.ts';
 import { lookalikes } from './prints.ts';
 import type { Parameter, Sql } from './sql.ts';
 
-type Row = Omit<RecordParts, 'headers' | 'warnings' | 'links'> & {
+type Row = Omit<RecordParts, 'headers' | 'warnings' | 'links' | 'topics'> & {
+  topics: string | null;
   sequence: number;
   headers: string | null;
   warnings: string | null;
@@ -18,10 +19,12 @@ const RECORDS = `
   SELECT a.id, a.url, a.outcome, a.reason, a.detail, a.redirect_to AS redirectTo, a.duplicate_of AS duplicateOf,
     a.depth, parent.url AS parent, a.anchor,
     r.status, r.headers, r.restricted, r.content_type AS contentType, r.fetched_at AS fetchedAt,
-    p.sequence, p.renderer, p.encoding, p.changed_at AS changedAt, p.warnings, p.title, p.links, p.text AS packedText
+    p.sequence, p.renderer, p.encoding, p.changed_at AS changedAt, p.warnings, p.title, p.links, p.text AS packedText,
+    j.relevance, j.topics
   FROM addresses a
     LEFT JOIN pages p ON p.address_id = a.id
     LEFT JOIN responses r ON r.address_id = a.id
+    LEFT JOIN judgements j ON j.address_id = a.id
     LEFT JOIN addresses parent ON parent.id = a.parent_id`;
 
 /** Records, each less its site's template as that is known now. `rest` may name `a`, `p` and `r`. */
@@ -40,6 +43,7 @@ export async function records(
       ...row,
       headers: row.headers ? JSON.parse(row.headers) : undefined,
       warnings: row.warnings ? JSON.parse(row.warnings) : undefined,
+      topics: row.topics ? JSON.parse(row.topics) : undefined,
       links: row.links ? unpackJson<PageRecord['links']>(row.links) : undefined,
     };
     return { sequence: row.sequence, record: toRecord(parts, row.packedText ? templateFor(row.url) : undefined) };

@@ -6,6 +6,8 @@ import type { Connection } from './sql.ts';
 import { rankSign } from './state.ts';
 
 const PENDING_AND_FREE = `a.outcome = 'pending' AND a.host = ? AND a.key NOT IN (?)`;
+/** Who gave a start address: the user, or a directory at a public or a private address. */
+const GIVEN = { public: 0, user: 1, private: 2 };
 const NO_PARENT = { parentId: null, anchor: null };
 
 export const TASKS = `
@@ -34,7 +36,7 @@ export const sqlBacklog = (db: Connection): Backlog => ({
     const rows = await db.all<{ url: string; key: string; given: number }>(
       'SELECT url, key, given FROM addresses INDEXED BY roots WHERE depth = 0 ORDER BY id',
     );
-    return rows.map((row) => ({ ...row, given: row.given === 1 }));
+    return rows.map((row) => ({ ...row, given: row.given === GIVEN.user, mayBePrivate: row.given !== GIVEN.public }));
   },
 
   addStarts: (starts) =>
@@ -43,11 +45,12 @@ export const sqlBacklog = (db: Connection): Backlog => ({
       const top = { depth: 0, ...NO_PARENT };
       for (const start of starts) {
         const known = batch.find(start.key);
+        const given = GIVEN[start.borrowed ?? 'user'];
         if (!known) {
-          batch.set(batch.add(start, { ...top, listed: 0 }), { given: 1, scheme_guessed: Number(start.schemeGuessed) });
+          batch.set(batch.add(start, { ...top, listed: 0 }), { given, scheme_guessed: Number(start.schemeGuessed) });
           continue;
         }
-        batch.set(known, { given: 1, listed: 0, doubtful: 0 });
+        batch.set(known, { given, listed: 0, doubtful: 0, score: Math.max(known.score, 0) });
         if (known.depth > 0) batch.moveUp(known, top);
         if (known.outcome === 'skipped' || known.reason === 'private-address') batch.requeue(known);
       }
@@ -70,8 +73,10 @@ export const sqlBacklog = (db: Connection): Backlog => ({
     return (await db.get<{ url: string }>(text, ...(host === undefined ? [] : [host])))?.url;
   },
 
-  async waitingHosts(limit) {
-    const text = `SELECT host FROM tallies INDEXED BY waiting WHERE outcome = 'pending' AND count > 0 ORDER BY id LIMIT ?`;
+  async waitingHosts(limit, isBestFirst) {
+    const best = `(SELECT min(rank) FROM addresses a WHERE a.host = tallies.host AND a.outcome = 'pending'),`;
+    const text = `SELECT host FROM tallies INDEXED BY waiting WHERE outcome = 'pending' AND count > 0
+      ORDER BY ${isBestFirst ? best : ''} id LIMIT ?`;
     return (await db.all<{ host: string }>(text, limit)).map((row) => row.host);
   },
 

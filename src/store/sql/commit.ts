@@ -2,6 +2,7 @@ import type { Discovery, Verdict, Visit } from '../../model/visit.ts';
 import type { Committed } from '../store.ts';
 import { AddressBatch, type Known, type Way } from './address-batch.ts';
 import { enter } from './enter.ts';
+import { writeFocus } from './focus.ts';
 import { writePages } from './pages.ts';
 import { displace } from './prints.ts';
 import type { Sql } from './sql.ts';
@@ -87,6 +88,7 @@ export async function commitVisits(sql: Sql, visits: Visit[]): Promise<Committed
   );
   const work: Work = { batch, lineages: new Map(lineages.map((row) => [row.id, row])), verdicts: [], links: new Map() };
   for (const visit of visits) noteVisit(work, visit);
+  await writeFocus(sql, batch, visits);
 
   await batch.write();
   await writePages(sql, work.verdicts);

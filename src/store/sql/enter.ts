@@ -4,7 +4,15 @@ import type { Discovery, Skip } from '../../model/visit.ts';
 import type { AddressBatch, Known, Way } from './address-batch.ts';
 
 /** Reasons that depend on the link that led to an address, so that another link may admit it. */
-const BY_THE_LINK: readonly (Reason | null)[] = ['scope', 'depth', 'nofollow', 'not-followed', 'link-dropped', 'trap'];
+const BY_THE_LINK: readonly (Reason | null)[] = [
+  'scope',
+  'depth',
+  'nofollow',
+  'not-followed',
+  'link-dropped',
+  'trap',
+  'tunnel',
+];
 
 /** Makes sure that an address is on record, at `way` or nearer the start. */
 export function enter(batch: AddressBatch, address: Address & Partial<Discovery>, way: Way, skip?: Skip): Known {
@@ -18,7 +26,8 @@ export function enter(batch: AddressBatch, address: Address & Partial<Discovery>
     return added;
   }
 
-  if (address.score !== undefined && address.score > known.score) batch.set(known, { score: address.score });
+  if (address.score !== undefined && !address.lead && address.score > known.score)
+    batch.set(known, { score: address.score });
   if (known.doubtful > doubtful) batch.set(known, { doubtful: 0 });
   const isAdmitted = !skip && BY_THE_LINK.includes(known.reason) && !(doubtful && known.reason === 'trap');
   if (isAdmitted || known.listed > listed) {

@@ -9,13 +9,16 @@ import { replace, type Sql } from './sql.ts';
 type Row = Pick<SourcePage, 'id' | 'url' | 'title' | 'contentType'> & {
   headers: string;
   restricted: number;
+  topics: string | null;
   text: Uint8Array;
   links?: Uint8Array;
 };
 
 const pagesWith = (links: boolean) => `
-  SELECT a.id, a.url, p.title, p.text, ${links ? 'p.links,' : ''} r.content_type AS contentType, r.headers, r.restricted
+  SELECT a.id, a.url, p.title, p.text, ${links ? 'p.links,' : ''} r.content_type AS contentType, r.headers, r.restricted,
+    j.topics
   FROM addresses a JOIN pages p ON p.address_id = a.id JOIN responses r ON r.address_id = a.id
+    LEFT JOIN judgements j ON j.address_id = a.id
   WHERE a.id IN (?) AND a.outcome = 'stored' AND p.text IS NOT NULL ORDER BY a.id`;
 
 const keyOf = (template: Template) => [...template].reduce((sum, line) => sum + line, 0);
@@ -42,6 +45,7 @@ export const sqlSource = (sql: Sql): Source => ({
         ...withoutTemplate(unpackJson<PageText>(row.text), template),
         lastModified: JSON.parse(headers)['last-modified'] ?? null,
         restricted: Boolean(row.restricted),
+        topics: JSON.parse(row.topics ?? '[]'),
         links: row.links ? unpackJson(row.links) : [],
         template: keyOf(template),
       };

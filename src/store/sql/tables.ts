@@ -79,6 +79,17 @@ export const TABLE_STEPS = [
     PRIMARY KEY (query, address_id)
   ) WITHOUT ROWID;
 
+  CREATE TABLE judgements (
+    address_id INTEGER PRIMARY KEY,
+    relevance REAL NOT NULL,
+    warmth REAL NOT NULL,
+    run INTEGER NOT NULL,
+    has_data INTEGER NOT NULL,
+    topics TEXT NOT NULL,
+    traits BLOB NOT NULL
+  );
+  CREATE TABLE leads (address_id INTEGER PRIMARY KEY, boost REAL NOT NULL, lead TEXT NOT NULL);
+
   CREATE TABLE journal (cursor INTEGER PRIMARY KEY AUTOINCREMENT, address_id INTEGER NOT NULL UNIQUE);
 
   CREATE TABLE totals (outcome TEXT PRIMARY KEY, count INTEGER NOT NULL) WITHOUT ROWID;
@@ -104,3 +115,6 @@ const ALL_TABLES = TABLE_STEPS.flatMap((step) =>
 export const DERIVED_TABLES = ['journal', 'totals', 'tallies'];
 
 export const CRAWL_TABLES = ALL_TABLES.filter((table) => !DERIVED_TABLES.includes(table));
+
+export const definitionOf = (table: string): string =>
+  new RegExp(`CREATE TABLE ${table} [^;]*`).exec(TABLE_STEPS.join(';'))?.[0] ?? '';

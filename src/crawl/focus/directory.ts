@@ -1,0 +1,53 @@
+// `--seeds-from`: the outside links of a directory or a results page become start addresses.
+import { getDomain } from 'tldts';
+import { isPrivateAddress } from '../../fetch/index.ts';
+import type { CrawlRequest } from '../../input/request.ts';
+import { isLoopback, isWebUrl, siteOf, toAddress } from '../../model/address.ts';
+import { NephilaError } from '../../model/errors.ts';
+import type { CrawlSettings } from '../../model/options/settings.ts';
+import type { Start } from '../../model/start.ts';
+import { readApart } from '../get.ts';
+import { openStages, type Stages } from '../stages.ts';
+
+const LINK_LOCAL = /^169\.254\.|^\[f[de]/;
+
+const ownerOf = ({ hostname, host }: URL) =>
+  (!isLoopback(hostname) && getDomain(hostname, { allowPrivateDomains: true })) || siteOf(host);
+
+/** A results page often links through a counter of its own, as in `/url?q=https://…`. */
+function destinationOf(link: URL, page: URL): URL | undefined {
+  const wrapped = [...link.searchParams.values()].filter((value) => /^https?:\/\//i.test(value));
+  const candidates = [link, ...wrapped.flatMap((value) => URL.parse(value) ?? [])];
+  return candidates.find((url) => isWebUrl(url) && ownerOf(url) !== ownerOf(page));
+}
+
+async function startsListedAt(address: string, stages: Stages): Promise<Start[]> {
+  const { address: end, content, detail } = await readApart(address, new AbortController().signal, stages);
+  if (!content) throw new NephilaError('unreachable', `could not fetch ${address}, for --seeds-from: ${detail}`);
+  const page = new URL(end.url);
+  const host = page.hostname.replace(/^\[|\]$/g, '');
+  const isPrivate = [host, ...(await stages.gate.resolveHost(host))].some(isPrivateAddress);
+  const urls = content.links.flatMap(({ url }) => destinationOf(new URL(url), page) ?? []);
+  for (const url of urls) stages.scope.addRoot(url);
+  await stages.scope.prepare(urls);
+  const wanted = urls.filter((url) => !/^(scope|excluded|type)$/.test(stages.rules({ url, depth: 1 })?.reason ?? ''));
+  if (wanted.length === 0)
+    throw new NephilaError('unreachable', `${address} has no link to another site to start from`);
+  return wanted.map((url) => ({
+    ...toAddress(url),
+    schemeGuessed: false,
+    borrowed: isPrivate && !LINK_LOCAL.test(url.hostname) ? 'private' : 'public',
+  }));
+}
+
+export async function borrowStarts(
+  directories: string[],
+  settings: CrawlSettings,
+  request: CrawlRequest,
+): Promise<Start[]> {
+  const roots = request.starts.map(({ url }) => ({ url, given: true }));
+  const unlimited = { ...settings, overall: { ...settings.overall, maxRequests: Infinity } };
+  const stages = await openStages(unlimited, roots, { passwords: request.passwords });
+  const lists = directories.map((address) => startsListedAt(address, stages));
+  return (await Promise.all(lists).finally(stages.close)).flat();
+}

@@ -1,0 +1,54 @@
+// A topic file: a list or a table of keywords, or a tree of named topics in YAML or JSON.
+import { within } from '../model/errors.ts';
+import { namesAFile } from '../model/options/focus.ts';
+import { isWeight, readTopic, type Topic, type TopicInput } from '../model/topic.ts';
+import { readTextFile } from './text-file.ts';
+import { parseYaml } from './yaml.ts';
+
+const IS_A_TREE = /^\s*[{[]\s*(?:["{[]|\/\/|$)|^(?!\s*#)[^\n:]*\S:(?:[ \t\u00a0\u3000]+[^\d\s.]|[ \t]*$)/m;
+const HEADING = /^(?:key ?words?|words?|terms?|关键词|关键字|主题词)$/i;
+const LIST_MARK = /^(?:[-*•·]|\d+[.)])\s+|^\d+、/;
+
+/** A line of a table has a word or a phrase and then its weight. Any other is read as `--topic` is. */
+function itemOf(line: string): unknown {
+  const cells = line
+    .split(/(?<!\d),|,(?!\d+\W*$)|[\t;，；：|=]|:(?!\/)/)
+    .map((cell) => cell.replace(/^[\s"']+|[\s"']+$/g, ''))
+    .filter(Boolean);
+  const [word = '', weight] = cells;
+  if (cells.length === 2 && isWeight(weight)) return { word, weight };
+  const [, spaced, last] = /^([^"“^]*\S)\s+([\d.]+)$/.exec(line) ?? [];
+  // In "windows 11", the number is no weight.
+  if (spaced && isWeight(last) && Number(last) <= 10 && !/\s\d/.test(spaced)) return { word: spaced, weight: last };
+  return { keywords: line };
+}
+
+function listIn(text: string): unknown[] {
+  const lines = text
+    .split('\n')
+    .map((line) =>
+      line
+        .replace(/(^|\s)(#|\/\/\s).*/, '')
+        .trim()
+        .replace(LIST_MARK, ''),
+    )
+    .filter((line) => /[\p{L}\p{N}]/u.test(line) && !/^sep=.$/.test(line));
+  // What stands above a table's heading is its title.
+  const heading = lines.findIndex((line) => HEADING.test(/^[\s,;|"']*([^,;\t|"'，]*)/.exec(line)?.[1]?.trim() ?? ''));
+  const isTable = heading === 0 || /[,;\t|，]/.test(lines[heading] ?? '');
+  return lines.slice(isTable ? heading + 1 : 0).map(itemOf);
+}
+
+export function parseTopicFile(text: string, name = ''): Topic {
+  const isTree = /\.json$/i.test(name) || (IS_A_TREE.test(text) && !/\.[ct]sv$/i.test(name));
+  const isYamlList = /\.ya?ml$/i.test(name) && /^- /m.test(text);
+  return readTopic(isTree || isYamlList ? ((parseYaml(text, { keepEmpty: true }) ?? '') as TopicInput) : listIn(text));
+}
+
+/** What `--topic` was given: the name of a file, which is read now, or else keywords. */
+export function topicFrom(typed: string): Topic | 'none' {
+  if (typed === 'none') return typed;
+  if (!namesAFile(typed)) return within('--topic', () => readTopic(typed));
+  const text = readTextFile(typed);
+  return within(typed, () => parseTopicFile(text, typed));
+}
