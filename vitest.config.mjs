@@ -1,13 +1,31 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { hasPostgres } from './scripts/postgres.mjs';
+
+if (!hasPostgres && process.env.CI) throw new Error('The tests need PostgreSQL');
+if (!hasPostgres) console.warn("SKIPPING the tests that need PostgreSQL's server programs, such as initdb");
+
+const ON_POSTGRES_ONLY = ['test/cluster/*.test.ts'];
+/** These run a second time, with each store in a database. */
+const ON_BOTH = [
+  'src/store/store.test.ts',
+  'test/{frontier,sitemaps,reprocess,exports,focus,refresh,api}.test.ts',
+  'test/search-{queries,ranking}.test.ts',
+];
+
+const shared = { setupFiles: ['test/support/seed.ts'], testTimeout: 120_000, hookTimeout: 120_000 };
+const folder = { ...shared, name: 'folder', include: ['{src,test}/**/*.test.ts'], exclude: ON_POSTGRES_ONLY };
+const postgres = {
+  ...shared,
+  name: 'postgres',
+  include: [...ON_BOTH, ...ON_POSTGRES_ONLY],
+  globalSetup: ['test/support/database.ts'],
+};
 
 export default defineConfig({
   test: {
-    include: ['src/**/*.test.ts', 'test/**/*.test.ts'],
-    setupFiles: ['test/support/seed.ts'],
     // Most tests spend part of their time waiting for a server or a process.
     maxWorkers: Math.min(availableParallelism() + 1, 8),
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    projects: [folder, ...(hasPostgres ? [postgres] : [])].map((test) => ({ test })),
   },
 });

@@ -18,7 +18,8 @@ try {
   const index = await store.index();
   for (let isLast = false; !isLast; ) {
     isLast = ending.signal.aborted;
-    await updateIndex(index, store.source, { isAtRest: async () => isLast, signal: stopping.signal });
+    if ((await store.cluster?.claimIndexing()) !== false)
+      await updateIndex(index, store.source, { isAtRest: async () => isLast, signal: stopping.signal });
     await sleep(PAUSE_MS, undefined, { signal: ending.signal }).catch(() => {});
   }
 } finally {

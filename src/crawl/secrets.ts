@@ -26,9 +26,13 @@ export function lostSecrets(earlier: string[], { choices, passwords }: CrawlRequ
   return earlier.filter((name) => !isGiven(name));
 }
 
-export function secretIsLost(name: string): Error {
+export function secretIsLost(name: string, command: 'crawl' | 'worker' = 'crawl'): Error {
   const start = 'a store keeps no secret, and this crawl had';
   if (name === 'sites') return wrongCall(`${start} some among its sites; give its --config again`);
+  if (command === 'worker') {
+    const option = name.includes('://') ? 'auth' : name;
+    return wrongCall(`${start} --${option}; give it to this worker in NEPHILA_${option.toUpperCase()}`);
+  }
   if (!name.includes('://')) return wrongCall(`${start} --${name}; give it again, or go on with --${name} none`);
   return wrongCall(`${start} a password for ${name}; give that address again or --auth, or go on with --auth none`);
 }

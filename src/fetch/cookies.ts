@@ -18,6 +18,8 @@ export interface Cookies {
   load(cookies: SavedCookie[]): void;
   /** Called after a site has set a cookie. */
   onChange?: () => void;
+  /** Given each cookie that a site sets, or removes by letting it expire. */
+  onSet?: (cookie: SavedCookie) => void;
 }
 
 // Cookies are bytes, but the jar trims 0xA0 as a space, and that byte ends many a UTF-8 character.
@@ -123,8 +125,9 @@ export function createCookies(trusts: (url: URL) => boolean): Cookies {
       if (cookie.domain === url.hostname && site === url.hostname && /^[\d.]+$|^[^.]+$/.test(site))
         cookie.domain = null;
       const { jar, store } = sites.get(site) ?? open(site);
-      jar.setCookieSync(cookie, bareAddress(url), { http: access !== 'script', ignoreError: true });
+      const set = jar.setCookieSync(cookie, bareAddress(url), { http: access !== 'script', ignoreError: true });
       dropOldest(store);
+      if (set) cookies.onSet?.(toSaved(set));
       cookies.onChange?.();
     },
   };

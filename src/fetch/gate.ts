@@ -1,3 +1,4 @@
+import type { Shelf } from '../model/cluster.ts';
 import type { Exchange, FormBody, HeaderMap } from '../model/exchange.ts';
 import type { PageNetwork } from '../model/rendering.ts';
 import { createClient, type Send } from './client.ts';
@@ -39,6 +40,8 @@ export interface Gate extends Entrance {
   forLogin(screen: (request: Parameters<Send>[0]) => Exchange | undefined): Entrance;
   /** The sitemaps that an origin's robots.txt names. */
   sitemapsOf(url: URL, signal?: AbortSignal): Promise<string[]>;
+  /** From now on, a robots.txt that another worker has read is not asked for again. */
+  shareRobots(shelf: Shelf): void;
   /** Empty when the name does not resolve. */
   resolveHost(hostname: string): Promise<string[]>;
   close(): void;
@@ -88,6 +91,7 @@ export function createGate(options: GateOptions): Gate {
       return entrance(async (request) => screen(request) ?? client.send(request));
     },
     sitemapsOf: robots.sitemapsOf,
+    shareRobots: robots.share,
     resolveHost: resolver.resolve,
     close() {
       robots.close();

@@ -1,3 +1,4 @@
+import type { Rest, TurnTerms } from '../model/cluster.ts';
 import type { TurnReport } from '../model/exchange.ts';
 import { untilHours } from '../model/hours.ts';
 import { Strain } from './strain.ts';
@@ -47,17 +48,30 @@ export class HostPace {
     return this.#active + this.#waiting.urgent.size + this.#waiting.pages.size === 0 && this.#pause(false) === 0;
   }
 
-  /** How long the next request must still wait. */
-  #pause(urgent: boolean): number {
-    const fixed = Math.max(this.#rules.delay ?? 0, this.#crawlDelay);
+  get #fixedDelay(): number {
+    return Math.max(this.#rules.delay ?? 0, this.#crawlDelay);
+  }
+
+  terms(urgent: boolean): TurnTerms {
+    return { slots: this.#rules.slots, gapMs: this.#gap(urgent) };
+  }
+
+  /** What the host is owed after a request that has just ended. */
+  get rest(): Rest {
+    return { restMs: Math.max(this.#fixedDelay, this.#heldUntil - performance.now()), strainMs: this.#strain.pause };
+  }
+
+  /** The least time between the starts of two requests. */
+  #gap(urgent: boolean): number {
     // A page's own requests come in a burst, as they do from a browser, and only then is the host left to rest.
     const rest = urgent ? this.#strain.latency / 2 : Math.max(2 * this.#strain.latency, SHORTEST_PAUSE_MS);
     const adaptive = this.#rules.delay === undefined ? Math.min(rest, LONGEST_PAUSE_MS) : 0;
-    const due = Math.max(
-      this.#lastStart + Math.max(fixed, adaptive, this.#strain.pause),
-      this.#lastEnd + fixed,
-      this.#heldUntil,
-    );
+    return Math.max(this.#fixedDelay, adaptive, this.#strain.pause);
+  }
+
+  /** How long the next request must still wait. */
+  #pause(urgent: boolean): number {
+    const due = Math.max(this.#lastStart + this.#gap(urgent), this.#lastEnd + this.#fixedDelay, this.#heldUntil);
     return Math.max(0, due - performance.now(), urgent || !this.#rules.hours ? 0 : untilHours(this.#rules.hours));
   }
 

@@ -1,5 +1,6 @@
 import { isIP } from 'node:net';
 import { isLoopback } from '../model/address.ts';
+import type { SharedTurn } from '../model/cluster.ts';
 import type { Pacer } from '../model/exchange.ts';
 import type { CrawlSettings } from '../model/options/settings.ts';
 import { RecentMap } from '../model/recent.ts';
@@ -13,6 +14,8 @@ const IDLE_HOSTS_KEPT = 10_000;
 export class Pace implements Pacer {
   /** Called when a host may have become ready for another page. */
   onChange = (): void => {};
+  /** In a cluster, a request that this process would send then waits for its turn among all workers. */
+  shared: SharedTurn | undefined;
   readonly #servers = new Map<string, HostPace>();
   /** The server of each host: hosts with one IP address, port and set of rules take turns together. */
   readonly #serverOf = new RecentMap<string, string>(IDLE_HOSTS_KEPT);
@@ -30,7 +33,17 @@ export class Pace implements Pacer {
       const addresses = isIP(url.hostname) ? [] : await this.#resolve(url);
       this.#serverOf.set(url.host, this.#nameOf(url, addresses.toSorted()[0]));
     }
-    return this.#server(url).turn(urgent, signal);
+    const server = this.#server(url);
+    const end = await server.turn(urgent, signal);
+    if (!this.shared) return end;
+    const endShared = await this.shared(url.host, server.terms(urgent), signal).catch((error) => {
+      end({ latencyMs: 0 });
+      throw error;
+    });
+    return (report) => {
+      end(report);
+      endShared(server.rest);
+    };
   }
 
   setCrawlDelay(url: URL, ms: number): void {

@@ -1,10 +1,12 @@
 import { wrongCall } from '../model/errors.ts';
+import { isDatabaseAddress } from '../model/store-address.ts';
 import { openSqliteStore } from './sqlite/store.ts';
 import type { Store } from './store.ts';
 
 export async function connectStore(location: string, { create = false } = {}): Promise<Store> {
+  if (isDatabaseAddress(location)) return (await import('./postgres/store.ts')).openPostgresStore(location, create);
   // The address is not repeated, as it may hold a password.
-  if (/^[a-z][a-z\d+]+:\/\//i.test(location))
-    throw wrongCall('a store is a folder; database addresses are not supported');
+  if (/^[a-z][a-z\d+]+:\/\/|^postgres(ql)?:.*@/i.test(location))
+    throw wrongCall('a store is a folder or a postgres:// address');
   return openSqliteStore(location, create);
 }

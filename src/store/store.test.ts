@@ -1,6 +1,7 @@
+import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { scratch } from '../../test/support/product.ts';
+import { isOnPostgres, scratch } from '../../test/support/product.ts';
 import { parseStart } from '../model/start.ts';
 import { connectStore } from './open.ts';
 import { pack, packJson } from './packing.ts';
@@ -10,10 +11,11 @@ import { Database } from './sqlite/database.ts';
 const start = parseStart('http://a.org/');
 
 async function seeded() {
-  const store = await connectStore(scratch().store, { create: true });
+  const location = scratch().store;
+  const store = await connectStore(location, { create: true });
   onTestFinished(() => store.close());
   await store.backlog.addStarts([start]);
-  return { store, task: await store.backlog.next(start.host, [], Date.now()) };
+  return { store, location, task: await store.backlog.next(start.host, [], Date.now()) };
 }
 
 function visitOf(task, found) {
@@ -49,16 +51,44 @@ test('a page whose links cannot be written is not stored either', async () => {
 });
 
 test('another connection may write while a crawler holds the store', async () => {
-  const { store } = await seeded();
+  const { store, location } = await seeded();
   await store.hold();
-  const guest = await connectStore(store.location);
+  const guest = await connectStore(location);
   await expect(guest.hold()).rejects.toMatchObject({ code: 'store-busy' });
   await guest.backlog.addStarts([parseStart('http://b.org/')]);
   await guest.close();
   expect(await store.backlog.waitingHosts(10)).toEqual(['a.org', 'b.org']);
 });
 
-test.each([
+test('addresses, notes and queries of any length and spelling are kept', async () => {
+  const { store, task } = await seeded();
+  const long = randomBytes(3000).toString('hex');
+  const link = { ...parseStart(`http://a.org/${long}`), anchor: 'half \ud83d of a pair, \0 and "{a,b}"' };
+  await store.commit([visitOf(task, [link])], [{ kind: 'family', key: long, value: { text: '\0\ud83d' } }]);
+  const failed = { address: link, outcome: 'failed', reason: 'timeout', detail: link.anchor };
+  await store.commit([{ task: await store.backlog.next(start.host, [], 0), redirects: [], end: failed, found: [] }]);
+  await store.source.mark({ id: task.id, query: long, useful: true });
+
+  const kept = 'half \ufffd of a pair, \ufffd and "{a,b}"';
+  expect(await store.archive.recordByKey(link.key)).toMatchObject({ outcome: 'failed', anchor: kept, detail: kept });
+  expect(await store.archive.recall('family', long)).toEqual({ text: '\0\ud83d' });
+  expect(await store.source.marks(long)).toEqual([{ id: task.id, query: long, useful: true }]);
+});
+
+test('the journal names each page once, by its latest change', async () => {
+  const { store, task } = await seeded();
+  const link = { ...parseStart('http://a.org/b'), anchor: '' };
+  await store.commit([visitOf(task, [link])]);
+  const second = await store.backlog.next(start.host, [], 0);
+  await store.commit([visitOf(second, [])]);
+  const changed = async () => (await store.source.changesAfter(0, 10)).map(({ id }) => id);
+  expect(await changed()).toEqual([task.id, second.id]);
+  await store.backlog.requeue([task.id]);
+  expect(await changed()).toEqual([second.id, task.id]);
+  expect(await store.archive.counts()).toMatchObject({ stored: 1, pending: 1 });
+});
+
+test.skipIf(isOnPostgres).each([
   [`PRAGMA user_version = ${FORMAT_VERSION + 1}`, 'upgrade nephila'],
   ['PRAGMA application_id = 7', 'belongs to another program'],
 ])('a database with %s is refused', async (change, message) => {

@@ -3,11 +3,15 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { onTestFinished } from 'vitest';
+import { inject, onTestFinished } from 'vitest';
+import { newDatabase } from '../../scripts/postgres.mjs';
 import { crawl, openStore } from '../../src/index.ts';
 import { packageFile } from '../../src/model/package.ts';
 
-/** A folder that lasts until the test ends. */
+/** Whether this run of the tests keeps its stores in PostgreSQL. */
+export const isOnPostgres = inject('postgres') !== undefined;
+
+/** A folder that lasts until the test ends, and the place for a store. */
 export function scratch() {
   const path = mkdtempSync(join(tmpdir(), 'nephila-test-'));
   onTestFinished(() => rmSync(path, { recursive: true, force: true, maxRetries: 3 }));
@@ -15,7 +19,15 @@ export function scratch() {
     writeFileSync(join(path, name), content);
     return join(path, name);
   };
-  return { path, store: join(path, 'store'), write };
+  let store;
+  return {
+    path,
+    write,
+    get store() {
+      store ??= isOnPostgres ? newDatabase(inject('postgres')) : join(path, 'store');
+      return store;
+    },
+  };
 }
 
 export async function recordsIn(location, options = { all: true }) {
@@ -54,7 +66,7 @@ export function startCommand(args, { cwd = tmpdir(), env = {} } = {}) {
   const signal = (name) => child.exitCode === null && child.signalCode === null && process.kill(-child.pid, name);
   onTestFinished(() => signal('SIGKILL'));
   const done = new Promise((resolve) => child.on('close', (code) => resolve({ code, ...output })));
-  return { pid: child.pid, done, signal };
+  return { pid: child.pid, done, signal, output };
 }
 
 export const command = (args, options) => startCommand(args, options).done;

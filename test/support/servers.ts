@@ -1,8 +1,9 @@
 // Real servers from the system's packages, on loopback, for as long as a test lasts.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { connect, createServer } from 'node:net';
+import { connect } from 'node:net';
 import { describe, onTestFinished } from 'vitest';
+import { freePort } from '../../scripts/postgres.mjs';
 import { scratch, until } from './product.ts';
 
 const PYTHON = '/usr/bin/python3';
@@ -22,14 +23,7 @@ export function describeWith(...packages) {
   return describe.skipIf(missing.length > 0);
 }
 
-/** A port that nothing listens on. */
-export async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
+export { freePort };
 
 async function start(program, argsFor) {
   const port = await freePort();

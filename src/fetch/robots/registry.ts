@@ -2,6 +2,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
+import type { Shelf } from '../../model/cluster.ts';
 import type { Blocked, Exchange, Failed } from '../../model/exchange.ts';
 import { unlessAborted } from '../abort.ts';
 import { isFetchable, requestTarget } from '../address.ts';
@@ -22,6 +23,7 @@ const OLD_RULES_KEPT_MS = 3_600_000;
 const UNREACHABLE_KEPT_MS = 30_000;
 
 type Verdict = ({ kind: 'file' } & RobotsFile) | Blocked | Failed;
+type Kept = { verdict: Verdict; until: number };
 
 const ALLOW_ALL: Verdict = { kind: 'file', rules: [], sitemaps: [] };
 const NETWORK_FAULTS = new Set(['dns', 'connection', 'tls', 'timeout', 'proxy']);
@@ -30,6 +32,7 @@ interface Robots {
   /** Why `url` may not be asked for, if there is a reason. */
   refusal(url: URL, signal?: AbortSignal): Promise<Blocked | Failed | undefined>;
   sitemapsOf(url: URL, signal?: AbortSignal): Promise<string[]>;
+  share(shelf: Shelf): void;
   close(): void;
 }
 
@@ -45,7 +48,7 @@ function unreachable(origin: string, exchange: Exchange): Blocked {
 }
 
 export function createRobots({ pacer, settingsFor }: GateOptions, send: Send): Robots {
-  const known = new LRUCache<string, { verdict: Verdict; until: number }>({
+  const known = new LRUCache<string, Kept>({
     maxSize: MAX_CACHE_BYTES,
     sizeCalculation: ({ verdict }) => roughSize(verdict),
   });
@@ -54,6 +57,7 @@ export function createRobots({ pacer, settingsFor }: GateOptions, send: Send): R
   const closing = new AbortController();
   const { signal } = closing;
   setMaxListeners(0, signal);
+  let shelf: Shelf | undefined;
 
   async function download(origin: string): Promise<Exchange> {
     let url = new URL('/robots.txt', origin);
@@ -94,13 +98,22 @@ export function createRobots({ pacer, settingsFor }: GateOptions, send: Send): R
     }
   }
 
+  async function obtain(origin: string, settings: RequestSettings): Promise<Kept> {
+    const key = `${origin} ${settings.userAgent}`;
+    const shelved = (await shelf?.get(key)) as Kept | undefined;
+    if (shelved && shelved.until > Date.now()) return shelved;
+    const kept = { verdict: await judge(origin, settings), until: Date.now() + RULES_KEPT_MS };
+    if (kept.verdict.kind === 'file') await shelf?.put(key, kept);
+    return kept;
+  }
+
   async function load(url: URL, settings: RequestSettings): Promise<Verdict> {
     try {
-      const verdict = await judge(url.origin, settings);
+      const { verdict, until } = await obtain(url.origin, settings);
       const earlier = known.get(url.origin)?.verdict;
       const rules = earlier?.kind === 'file' ? earlier : undefined;
       if (verdict.kind === 'file') {
-        known.set(url.origin, { verdict, until: Date.now() + RULES_KEPT_MS });
+        known.set(url.origin, { verdict, until });
         if (verdict.crawlDelayMs || rules?.crawlDelayMs) pacer.setCrawlDelay(url, verdict.crawlDelayMs ?? 0);
       } else if (rules) {
         // Section 2.4: yesterday's rules may stand while the file is out of reach.
@@ -139,6 +152,9 @@ export function createRobots({ pacer, settingsFor }: GateOptions, send: Send): R
       if (verdict.kind !== 'file') return verdict;
       if (isAllowed(verdict.rules, requestTarget(url))) return undefined;
       return { kind: 'blocked', reason: 'robots', detail: `${url.origin}/robots.txt disallows this address.` };
+    },
+    share(common) {
+      shelf = common;
     },
     close: () => closing.abort(),
   };

@@ -4,6 +4,7 @@ import type { Parameter, Sql } from './sql.ts';
 const JOINS = {
   p: 'LEFT JOIN pages p ON p.address_id = a.id',
   r: 'LEFT JOIN responses r ON r.address_id = a.id',
+  j: 'LEFT JOIN judgements j ON j.address_id = a.id',
 };
 
 const ORDERS: Record<ListingRange['sort'], string> = {
@@ -11,7 +12,7 @@ const ORDERS: Record<ListingRange['sort'], string> = {
   url: 'a.url',
   depth: 'a.depth',
   fetchedAt: 'r.fetched_at',
-  relevance: 'a.id',
+  relevance: 'j.relevance',
 };
 
 /** Only the tables that `clauses` name, as a join costs a look-up for each address. */
@@ -23,7 +24,7 @@ const from = (clauses: string) =>
   ].join(' ');
 
 function whereOf(filter: ListingFilter): [clause: string, values: Parameter[]] {
-  const { text, parentId, hasWarnings } = filter;
+  const { text, parentId, warning } = filter;
   const compared: [string, Parameter][] = [
     ['a.outcome IN (?)', filter.outcomes],
     ['a.reason = ?', filter.reason],
@@ -31,11 +32,11 @@ function whereOf(filter: ListingFilter): [clause: string, values: Parameter[]] {
     ['a.depth = ?', filter.depth],
     ['a.parent_id = ?', parentId ?? undefined],
     ['p.renderer = ?', filter.renderer],
+    [`',' || p.warning_codes || ',' LIKE ?`, warning && `%,${warning},%`],
   ];
   const given = compared.filter(([, value]) => value !== undefined);
   const [tests, values] = [given.map(([test]) => test), given.map(([, value]) => value)];
   if (parentId === null) tests.push('a.parent_id IS NULL');
-  if (hasWarnings) tests.push('p.warning_codes IS NOT NULL');
   if (text) {
     // An address keeps what is not ASCII in escapes. SQLite's `lower` knows only ASCII, so both sides go through it.
     const spellings = [text.replace(/[^!-~]+/g, encodeURIComponent), text];
@@ -50,8 +51,8 @@ async function listingsOf(sql: Sql, ids: number[]): Promise<Listing[]> {
   if (ids.length === 0) return [];
   const rows = await sql.all<Omit<Listing, 'fetchedAt' | 'children'> & { fetchedAt: number | null }>(
     `SELECT a.id, a.url, coalesce(p.title, '') AS title, a.outcome, a.reason, a.detail, a.depth, r.status, p.renderer,
-       r.fetched_at AS fetchedAt, NULL AS relevance, a.parent_id AS parentId
-     FROM addresses a ${JOINS.p} ${JOINS.r} WHERE a.id IN (?)`,
+       r.fetched_at AS fetchedAt, j.relevance, a.parent_id AS parentId
+     FROM addresses a ${Object.values(JOINS).join(' ')} WHERE a.id IN (?)`,
     ids,
   );
   const broods = await sql.all<{ id: number; count: number }>(

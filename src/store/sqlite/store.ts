@@ -1,6 +1,6 @@
-import { hostname } from 'node:os';
-import { messageOf, NephilaError, wrongCall } from '../../model/errors.ts';
-import { readValue, writeValue } from '../sql/state.ts';
+import { messageOf, wrongCall } from '../../model/errors.ts';
+import type { SearchIndex } from '../../model/search.ts';
+import { busyError, lastHolder, noteHolder } from '../sql/holder.ts';
 import { sqlStore } from '../sql/store.ts';
 import type { Store } from '../store.ts';
 import { connectionTo } from './connection.ts';
@@ -26,42 +26,32 @@ function connect(folder: string, create: boolean): Database {
 export function openSqliteStore(folder: string, create: boolean): Store {
   const db = connectionTo(connect(folder, create));
   let unlock: (() => void) | undefined;
-  let indexDb: Database | undefined;
-  const lastHolder = async () => (await readValue<string>(db, 'holder')) ?? 'another process';
+  let search: { index: SearchIndex; close(): Promise<void> } | undefined;
 
   return {
     location: folder,
     ...sqlStore(db),
 
     async index() {
-      const { connectIndex, sqliteIndex } = await import('./search/index.ts');
-      indexDb ??= connectIndex(folder);
-      return sqliteIndex(indexDb);
+      const { openIndex } = await import('./search.ts');
+      search ??= openIndex(folder);
+      return search.index;
     },
 
     async hold() {
       unlock = takeLock(folder);
-      if (!unlock) {
-        throw new NephilaError(
-          'store-busy',
-          `another crawl holds ${folder}: ${await lastHolder()}; wait for it, or stop it`,
-        );
-      }
-      await writeValue(
-        db,
-        'holder',
-        `process ${process.pid} on ${hostname()}, running since ${new Date().toISOString()}`,
-      );
+      if (!unlock) throw busyError(folder, await lastHolder(db));
+      await noteHolder(db);
     },
 
     async holder() {
       const release = takeLock(folder);
       release?.();
-      return release ? undefined : lastHolder();
+      return release ? undefined : lastHolder(db);
     },
 
     async close() {
-      indexDb?.close();
+      await search?.close();
       await db.close();
       unlock?.();
     },

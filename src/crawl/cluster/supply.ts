@@ -1,0 +1,86 @@
+// A worker cuts slices when it has room, for whichever worker of its territory comes to the queue first.
+import { HOST_FULL } from '../../frontier/rules.ts';
+import type { Slice, WaitingHost } from '../../model/cluster.ts';
+import type { CrawlSettings } from '../../model/options/settings.ts';
+import type { Slices } from '../../store/cluster.ts';
+import type { Hand } from './hand.ts';
+import type { Bounds } from './territory.ts';
+
+/** Best first takes small ones, so that what it learns soon changes what is fetched. */
+const SLICE_SIZE = { least: 8, most: 32, bestFirst: 4 };
+const HOSTS_READ_AT_ONCE = 16;
+const MOST_READS = 20;
+
+interface Parts {
+  slices: Slices;
+  hand: Hand;
+  bounds: Bounds;
+  settings: CrawlSettings;
+  abandoned: ReadonlySet<string>;
+}
+
+export class Supply {
+  workers = 1;
+  readonly #parts: Parts;
+  /** Hosts take turns: each search goes on from the last. One is for hosts that nobody is busy with, one for all. */
+  readonly #cursors = new Map<boolean, number>();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** Up to `wanted` slices. Those that wait in the queue come first. */
+  async *take(wanted: number): AsyncGenerator<Slice> {
+    const { slices } = this.#parts;
+    let mayCut = true;
+    for (let left = wanted; left > 0; ) {
+      const slice = await slices.take();
+      if (slice) {
+        left--;
+        yield slice;
+        continue;
+      }
+      const cut: number = mayCut ? await this.#cut(left) : 0;
+      if (cut === 0) return;
+      [left, mayCut] = [cut, false];
+    }
+  }
+
+  async #cut(wanted: number): Promise<number> {
+    const { slices, settings } = this.#parts;
+    const hosts = new Map<string, WaitingHost>();
+    for (const untouched of [true, false]) await this.#gather(hosts, wanted, untouched);
+    if (hosts.size === 0) return 0;
+    const orders = [...hosts.values()].map(({ host, url, pending }) => ({
+      host,
+      size: this.#sizeFor(pending),
+      maxPages: settings.at(new URL(url)).maxPagesPerHost,
+    }));
+    return slices.cut(orders, { maxPages: settings.overall.maxPages, hostFull: HOST_FULL });
+  }
+
+  /** Slices shrink as a host runs out, so that its last pages are shared too. */
+  #sizeFor(pending: number): number {
+    if (this.#parts.settings.overall.strategy === 'best') return SLICE_SIZE.bestFirst;
+    return Math.max(SLICE_SIZE.least, Math.min(Math.ceil(pending / (2 * this.workers)), SLICE_SIZE.most));
+  }
+
+  async #gather(hosts: Map<string, WaitingHost>, wanted: number, untouched: boolean): Promise<void> {
+    const { slices, hand, bounds, abandoned } = this.#parts;
+    let after = this.#cursors.get(untouched) ?? 0;
+    for (let reads = 0, hasWrapped = after === 0; hosts.size < wanted && reads < MOST_READS; reads++) {
+      const limit = HOSTS_READ_AT_ONCE * (reads + 1);
+      const found = await slices.waitingHosts({ after, limit, untouched });
+      after = found.length < limit ? 0 : (found.at(-1)?.cursor ?? 0);
+      const needed = found.filter(({ host }) => !abandoned.has(host) && hand.waiting(host) < SLICE_SIZE.least);
+      for (const waiting of await bounds.within(needed)) {
+        if (hosts.set(waiting.host, waiting).size < wanted) continue;
+        after = waiting.cursor;
+        break;
+      }
+      if (after === 0 && hasWrapped) break;
+      hasWrapped ||= after === 0;
+    }
+    this.#cursors.set(untouched, after);
+  }
+}

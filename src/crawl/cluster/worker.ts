@@ -1,0 +1,69 @@
+// A worker's life: wait for a crawl, take part in it, and join again when its options change.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { CrawlOptions } from '../../input/request.ts';
+import { wrongCall } from '../../model/errors.ts';
+import { readChoices } from '../../model/options/read.ts';
+import { isDatabaseAddress } from '../../model/store-address.ts';
+import { connectStore } from '../../store/open.ts';
+import type { Store } from '../../store/store.ts';
+import { type CrawlRun, startWorker } from '../run.ts';
+import type { Summary } from '../summary.ts';
+
+const LOOK_EVERY_MS = 500;
+
+export interface WorkerOptions extends CrawlOptions {
+  store: string;
+  signal: AbortSignal;
+  /** When the crawl ends, wait for more work. */
+  stay?: boolean;
+}
+
+interface Watcher {
+  onWaiting(): void;
+  onRun(run: CrawlRun): void;
+}
+
+/** A store keeps no secret, and a command line shows in the list of processes. */
+function secretsFromEnvironment(): CrawlOptions {
+  const { NEPHILA_AUTH, NEPHILA_HEADER, NEPHILA_PROXY, NEPHILA_BROWSER } = process.env;
+  const header = NEPHILA_HEADER?.split(/\r?\n/).filter((line) => line.trim());
+  const found = { auth: NEPHILA_AUTH, header, proxy: NEPHILA_PROXY, browser: NEPHILA_BROWSER };
+  return Object.fromEntries(Object.entries(found).filter(([, value]) => value?.length));
+}
+
+/** Changes when `crawl` is called, or addresses are added. */
+async function signOfWork({ cluster, archive, readState }: Store): Promise<string | undefined> {
+  if ((await readState()).options === undefined) return undefined;
+  const { pending } = await archive.counts();
+  return `${await cluster?.runStartedAt()} ${pending}`;
+}
+
+/** Returns the summary of its last run, if it had one. */
+export async function work(options: WorkerOptions, { onWaiting, onRun }: Watcher): Promise<Summary | undefined> {
+  const { domains, networks, stay, ...own } = options;
+  if (!isDatabaseAddress(own.store)) throw wrongCall('a worker needs --store postgres://…; a folder has one crawler');
+  const territory = { domains: [], networks: [], ...readChoices({ domains, networks }) };
+  const store = await connectStore(own.store, { create: true });
+  const leave = () => void store.close();
+  let summary: Summary | undefined;
+  let seen: string | undefined;
+  const isNew = async () => ![undefined, seen].includes(await signOfWork(store));
+  own.signal.addEventListener('abort', leave);
+  try {
+    while (!own.signal.aborted) {
+      if (!(await isNew())) onWaiting();
+      while (!(await isNew())) await sleep(LOOK_EVERY_MS, undefined, { signal: own.signal });
+      const run = startWorker({ ...secretsFromEnvironment(), ...own }, territory);
+      onRun(run);
+      summary = await run.done;
+      if (own.signal.aborted || (summary.ending !== 'stopped' && !stay)) break;
+      seen = summary.ending === 'stopped' ? undefined : await signOfWork(store);
+    }
+  } catch (error) {
+    if (!own.signal.aborted) throw error;
+  } finally {
+    own.signal.removeEventListener('abort', leave);
+    await store.close();
+  }
+  return summary;
+}

@@ -1,0 +1,78 @@
+// The side of a store that several workers can share.
+import type {
+  Rest,
+  SealedCookie,
+  Shelf,
+  Slice,
+  SliceOrder,
+  Territory,
+  TurnTerms,
+  WaitingHost,
+  WorkerInfo,
+} from '../model/cluster.ts';
+import type { Note } from '../model/notebook.ts';
+import type { Skip, Visit } from '../model/visit.ts';
+import type { Committed } from './store.ts';
+
+export interface Pulse {
+  workers: WorkerInfo[];
+  /** The slices that are still this worker's. */
+  slices: number[];
+  rootsVersion: number;
+  /** The time since `crawl` was last called. */
+  runMs: number;
+}
+
+export interface Slices {
+  /** Hosts with addresses that are due and in no slice. With `untouched`, only those that no worker is busy with. */
+  waitingHosts(query: { after: number; limit: number; untouched: boolean }): Promise<WaitingHost[]>;
+  /** Cuts slices and queues them. What is in slices counts as stored, so that page limits hold. Returns how many. */
+  cut(orders: SliceOrder[], limits: { maxPages: number; hostFull: Skip }): Promise<number>;
+  /** The next slice in this worker's queue. */
+  take(): Promise<Slice | undefined>;
+  /** Says that a visit starts, so that it alone is blamed if the worker is lost. */
+  begin(addressId: number): Promise<void>;
+  /** Writes those of the visits that are still this worker's to make, and says which those were. */
+  commit(visits: Visit[], notes: Note[]): Promise<Committed & { accepted: Set<number> }>;
+  giveBack(sliceId: number, addressIds: number[]): Promise<void>;
+  /** Ends a slice, and gives back what is left of it. */
+  release(sliceId: number): Promise<void>;
+  /** Runs `work` if no slice is out and nothing is pending but on these hosts, and says whether it did. */
+  whenIdle(exceptHosts: string[], work: () => Promise<void>): Promise<boolean>;
+}
+
+export interface Turns {
+  /** 0 if the turn is granted, else the milliseconds to wait; or `spent` when the run has made `maxRequests`. */
+  take(host: string, ticket: number, terms: TurnTerms, maxRequests: number): Promise<number | 'spent'>;
+  end(host: string, ticket: number, rest: Rest): Promise<void>;
+}
+
+export interface SealedJar {
+  salt(): Promise<string>;
+  changedAfter(version: number): Promise<(SealedCookie & { version: number })[]>;
+  put(cookies: SealedCookie[]): Promise<void>;
+}
+
+/** One worker's place in a crawl. */
+export interface Member {
+  readonly slices: Slices;
+  readonly turns: Turns;
+  readonly jar: SealedJar;
+  readonly robots: Shelf;
+  /** Shows that the worker lives, and frees what lost workers held. Call it every few seconds. */
+  beat(progress: { stored: number; rate: number }): Promise<Pulse>;
+  /** From now on, a database that is out of reach is not waited for. */
+  stopWaiting(): void;
+  leave(): Promise<void>;
+}
+
+export interface Cluster {
+  /** Throws while a command has the store to itself. */
+  join(territory: Territory, notify: (notice: string) => void): Promise<Member>;
+  workers(): Promise<WorkerInfo[]>;
+  /** Starts the counts of requests and time anew, and forgets robots.txt files and, if asked, cookies. */
+  startRun(options: { forgetCookies: boolean }): Promise<void>;
+  runStartedAt(): Promise<number>;
+  /** Whether this process is the one that keeps the search index in step. It stays so until the store is closed. */
+  claimIndexing(): Promise<boolean>;
+}

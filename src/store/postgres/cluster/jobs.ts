@@ -1,0 +1,89 @@
+// Slices wait in BullMQ, one queue for each territory. A job only names its slice, so a lost one is simply cut again.
+import { createHash, randomUUID } from 'node:crypto';
+import { createPostgresBackend, type Job, Queue, Worker } from 'bullmq';
+import type { Territory } from '../../../model/cluster.ts';
+import { messageOf, NephilaError } from '../../../model/errors.ts';
+
+const LOCK_MS = 30_000;
+const RENEW_AFTER_MS = 10_000;
+/** A worker waits for the store between two tries, so this many failures in a row are no restart. */
+const MOST_FAILURES = 50;
+
+export interface Jobs {
+  add(sliceIds: number[]): Promise<void>;
+  /** Jobs are asked for one by one, as the worker has room. */
+  next(): Promise<number | undefined>;
+  complete(sliceId: number): Promise<void>;
+  renewLocks(): Promise<void>;
+  close(): Promise<void>;
+}
+
+const nameOf = ({ domains, networks }: Territory) =>
+  `slices-${createHash('sha1')
+    .update([...domains, ...networks].sort().join())
+    .digest('hex')
+    .slice(0, 12)}`;
+
+export async function openJobs(address: string, territory: Territory): Promise<Jobs> {
+  const name = nameOf(territory);
+  const connection = { connectionString: address, schema: 'nephila_queue', max: 2, connectionTimeoutMillis: 10_000 };
+  const queue = new Queue(name, { connection: { ...connection, max: 1, migrate: true } }, createPostgresBackend);
+  queue.on('error', () => {});
+  try {
+    await queue.waitUntilReady();
+  } catch (error) {
+    await queue.close().catch(() => {});
+    throw new NephilaError('store-failed', `cannot set up the queue: ${messageOf(error)}`);
+  }
+  const options = { connection, lockDuration: LOCK_MS, stalledInterval: LOCK_MS / 2, maxStalledCount: 100 };
+  const worker = new Worker(name, null, options, createPostgresBackend);
+  worker.on('error', () => {});
+  await worker.startStalledCheckTimer();
+
+  const token = randomUUID();
+  const held = new Map<number, { job: Job; lockedAt: number }>();
+  let failures = 0;
+
+  async function tolerate<T>(work: Promise<T>): Promise<T | undefined> {
+    try {
+      const result = await work;
+      failures = 0;
+      return result;
+    } catch (error) {
+      if (++failures < MOST_FAILURES) return undefined;
+      throw new NephilaError('store-failed', `the queue fails: ${messageOf(error)}`);
+    }
+  }
+
+  return {
+    async add(sliceIds) {
+      const opts = { removeOnComplete: true, removeOnFail: true };
+      await tolerate(queue.addBulk(sliceIds.map((slice) => ({ name: 'slice', data: { slice }, opts }))));
+    },
+
+    async next() {
+      const job = await tolerate(worker.getNextJob(token, { block: false }));
+      if (job) held.set(job.data.slice, { job, lockedAt: Date.now() });
+      return job?.data.slice;
+    },
+
+    async complete(sliceId) {
+      const job = held.get(sliceId)?.job;
+      held.delete(sliceId);
+      // If its lock has lapsed, it comes round again and finds its slice gone.
+      await job?.moveToCompleted(null, token, false).catch(() => {});
+    },
+
+    async renewLocks() {
+      for (const entry of held.values()) {
+        if (Date.now() - entry.lockedAt < RENEW_AFTER_MS) continue;
+        entry.lockedAt = Date.now();
+        await entry.job.extendLock(token, LOCK_MS).catch(() => {});
+      }
+    },
+
+    async close() {
+      await Promise.allSettled([worker.close(true), queue.close()]);
+    },
+  };
+}

@@ -1,0 +1,174 @@
+// The only module that connects to PostgreSQL for the store. It waits out a server that has gone away.
+import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
+import { messageOf, NephilaError, wrongCall } from '../../model/errors.ts';
+import { withoutPassword } from '../../model/store-address.ts';
+import type { Connection, Sql } from '../sql/sql.ts';
+import { type Query, sqlOver } from './statements.ts';
+
+const CONNECTIONS = 4;
+const CONNECT_PATIENCE_MS = 10_000;
+const OUTAGE_PATIENCE_MS = 10 * 60_000;
+const RETRY_MS = { first: 100, most: 2000 };
+/** "NEPH": with a second number, it names our advisory locks. */
+export const LOCK_CLASS = 0x4e455048;
+
+// Every query was written to follow an index. Statistics lag behind a young crawl's growth, and would choose scans.
+const SETTINGS = `SET enable_seqscan = off; SET enable_mergejoin = off; SET enable_hashjoin = off; SET jit = off;
+  SET lock_timeout = '5s'; SET idle_in_transaction_session_timeout = '20s'; SET client_min_messages = warning`;
+
+/** A process that froze while sending a statement escapes the server's own time-out. */
+const END_FROZEN_WRITER = `
+  SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
+  WHERE locktype = 'advisory' AND granted AND classid = ${LOCK_CLASS} AND objid = $1 AND datname = current_database()
+    AND usename = current_user AND wait_event_type = 'Client' AND state_change < now() - interval '20s'`;
+
+const { INT8, NUMERIC, JSON: JSON_TYPE } = pg.types.builtins;
+const PARSERS: Record<number, (text: string) => unknown> = { [INT8]: Number, [NUMERIC]: Number, [JSON_TYPE]: String };
+const types = { getTypeParser: (id: number) => PARSERS[id] ?? pg.types.getTypeParser(id) };
+
+const codeOf = (error: unknown) => (error as { code?: string }).code ?? '';
+const isContention = (error: unknown) => /^(55P03|40P01)$/.test(codeOf(error));
+
+function isOutage(error: unknown): boolean {
+  if (error instanceof pg.DatabaseError) return /^(08|57P|25P03|53300)/.test(codeOf(error));
+  return /^E[A-Z_]+$/.test(codeOf(error)) || /Connection terminated|not queryable|timeout/i.test(messageOf(error));
+}
+
+export interface Postgres extends Connection {
+  /** Runs statements that take no values, as they are. */
+  script(text: string): Promise<void>;
+  transaction<T>(work: (sql: Sql, query: Query) => Promise<T>): Promise<T>;
+  /** Takes a lock that lasts as long as this process does, and returns what frees it; or nothing if another has it. */
+  tryLock(lock: number): Promise<(() => void) | undefined>;
+  /** Told when the server is lost, and when it is back. */
+  onOutage?: (notice: string) => void;
+  /** From now on an outage is an error. */
+  stopWaiting(): void;
+  close(): Promise<void>;
+}
+
+function poolFor(address: string): pg.Pool {
+  // Without a host, the address names a socket in its query.
+  if (
+    !URL.canParse(address.replace('@/', '@localhost/')) ||
+    /^[^/]*\/\/[^@]*[/?#][^@]*@/.test(address.split(/\?\w+=/)[0] ?? '')
+  ) {
+    throw wrongCall(
+      'that is not a PostgreSQL address such as postgres://user:password@host/database; in a password, write / ? # as %2F %3F %23',
+    );
+  }
+  const options = { max: CONNECTIONS, connectionTimeoutMillis: 0, keepAlive: true, allowExitOnIdle: true };
+  class Client extends pg.Client {
+    constructor(config?: pg.ClientConfig) {
+      super({ ...config, connectionTimeoutMillis: CONNECT_PATIENCE_MS });
+      // A lost connection also fails the statement that uses it next, and is dealt with there.
+      this.on('error', () => {});
+    }
+  }
+  return new pg.Pool({ connectionString: address, application_name: 'nephila', types, Client, ...options }).on(
+    'error',
+    () => {},
+  );
+}
+
+/** Transactions take turns by the advisory lock `writeLock`. A server that cannot be reached now is an error at once. */
+export async function connect(address: string, schema: string, writeLock: number): Promise<Postgres> {
+  const pool = poolFor(address);
+  const prepared = new WeakSet<pg.PoolClient>();
+  const unlocks = new Set<() => void>();
+  let patience = 0;
+  let isDown = false;
+  let queue: Promise<unknown> = Promise.resolve();
+
+  const failure = (error: unknown) => {
+    const cause = messageOf(error) || codeOf(error);
+    const advice = codeOf(error) === '3D000' ? '; make it with createdb' : '';
+    return new NephilaError('store-failed', `cannot use ${withoutPassword(address)}: ${cause}${advice}`);
+  };
+
+  async function attempt<T>(work: (client: pg.PoolClient) => Promise<T>): Promise<T> {
+    const client = await pool.connect();
+    try {
+      if (!prepared.has(client)) await client.query(`SET search_path = ${schema}; ${SETTINGS}`);
+      prepared.add(client);
+      const result = await work(client);
+      client.release();
+      return result;
+    } catch (error) {
+      // Dropping the connection also rolls its transaction back.
+      client.release(true);
+      throw error;
+    }
+  }
+
+  function report(down: boolean): void {
+    if (down !== isDown)
+      db.onOutage?.(down ? 'The database is out of reach; waiting for it.' : 'The database is back.');
+    isDown = down;
+  }
+
+  async function persist<T>(work: (client: pg.PoolClient) => Promise<T>): Promise<T> {
+    const began = Date.now();
+    for (let pause = RETRY_MS.first; ; pause = Math.min(2 * pause, RETRY_MS.most)) {
+      try {
+        const result = await attempt(work);
+        report(false);
+        return result;
+      } catch (error) {
+        if (error instanceof NephilaError) throw error;
+        if (isContention(error)) await pool.query(END_FROZEN_WRITER, [writeLock]).catch(() => {});
+        else if (!isOutage(error) || Date.now() - began >= patience) throw failure(error);
+        else report(true);
+      }
+      await sleep(pause);
+    }
+  }
+
+  const db: Postgres = {
+    ...sqlOver((text, values) => persist((client) => client.query(text, values))),
+    script: async (text) => void (await persist((client) => client.query(text))),
+
+    transaction(work) {
+      // Waiting here, and not for the lock, leaves the other connections to readers.
+      const result = queue.then(() =>
+        persist(async (client) => {
+          const query: Query = (text, values) => client.query(text, values);
+          await query(`BEGIN; SELECT pg_advisory_xact_lock(${LOCK_CLASS}, ${writeLock})`);
+          const value = await work(sqlOver(query), query);
+          await query('COMMIT');
+          return value;
+        }),
+      );
+      queue = result.catch(() => {});
+      return result;
+    },
+
+    async tryLock(lock) {
+      const client = await pool.connect().catch((error) => Promise.reject(failure(error)));
+      const unlock = () => void (unlocks.delete(unlock) && client.release(true));
+      unlocks.add(unlock);
+      const taken = await client.query(`SELECT 1 WHERE pg_try_advisory_lock(${LOCK_CLASS}, ${lock})`).catch(() => {});
+      return taken?.rowCount ? unlock : void unlock();
+    },
+
+    stopWaiting() {
+      patience = 0;
+    },
+
+    async close() {
+      patience = 0;
+      for (const unlock of unlocks) unlock();
+      if (!pool.ending) await pool.end();
+    },
+  };
+
+  try {
+    await db.script('');
+  } catch (error) {
+    await db.close();
+    throw error;
+  }
+  patience = OUTAGE_PATIENCE_MS;
+  return db;
+}

@@ -1,0 +1,65 @@
+import type { QueryResult } from 'pg';
+import { type Columns, type Parameter, type Sql, type Value, withoutNul } from '../sql/sql.ts';
+import { translate } from './dialect.ts';
+
+/** The protocol allows 65,535 values, and a gigabyte. */
+const MOST = { values: 30_000, bytes: 32e6 };
+
+export type Query = (text: string, values?: unknown[]) => Promise<QueryResult>;
+
+function bindable(value: Parameter): unknown {
+  if (typeof value === 'string') return withoutNul(value);
+  return Array.isArray(value) ? value.map(bindable) : (value ?? null);
+}
+
+/** PostgreSQL's JSON takes neither a NUL nor half of a surrogate pair. */
+const toJson = (rows: Columns[]) =>
+  JSON.stringify(rows, (_, value) =>
+    typeof value === 'string' ? withoutNul(value).replace(/\p{Cs}/gu, '\ufffd') : (value ?? null),
+  );
+
+function* inParts(rows: Columns[], columns: string[]): Generator<Value[][]> {
+  let part: Value[][] = [];
+  let bytes = 0;
+  for (const row of rows) {
+    const values = columns.map((column) => row[column]);
+    for (const value of values) bytes += typeof value === 'number' ? 8 : (value?.length ?? 0);
+    if (part.push(values) * columns.length < MOST.values && bytes < MOST.bytes) continue;
+    yield part;
+    [part, bytes] = [[], 0];
+  }
+  if (part.length > 0) yield part;
+}
+
+export function sqlOver(query: Query): Sql {
+  const send = (text: string, values: Parameter[]) => query(translate(text), values.map(bindable));
+  return {
+    all: async (text, ...values) => (await send(text, values)).rows,
+    get: async (text, ...values) => (await send(text, values)).rows[0],
+    run: async (text, ...values) => (await send(text, values)).rowCount ?? 0,
+
+    async insert(table, rows, onConflict = '') {
+      const columns = Object.keys(rows[0] ?? {});
+      for (const part of inParts(rows, columns)) {
+        const places = part.map((_, row) => `(${columns.map((_, at) => `$${row * columns.length + at + 1}`)})`);
+        await query(`INSERT INTO ${table} (${columns}) VALUES ${places} ${onConflict}`, part.flat().map(bindable));
+      }
+    },
+
+    async insertPairs(table, pairs) {
+      const firsts = [...pairs].flatMap(([first, seconds]) => seconds.map(() => first));
+      if (firsts.length === 0) return;
+      const text = `INSERT INTO ${table} SELECT * FROM unnest($1::bigint[], $2::bigint[]) ON CONFLICT DO NOTHING`;
+      await query(text, [firsts, [...pairs.values()].flat()]);
+    },
+
+    async update(table, rows) {
+      const changes = Object.keys(rows[0] ?? {}).flatMap((name) => (name === 'id' ? [] : `${name} = given.${name}`));
+      if (changes.length === 0) return;
+      await query(
+        `UPDATE ${table} SET ${changes} FROM json_populate_recordset(NULL::${table}, $1) given WHERE ${table}.id = given.id`,
+        [toJson(rows)],
+      );
+    },
+  };
+}

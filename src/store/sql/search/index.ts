@@ -1,0 +1,92 @@
+import type { Entry, Label, SearchIndex } from '../../../model/search.ts';
+import { type Connection, inBatches } from '../sql.ts';
+import { bufferOf, type Inversion, listOf } from './tables.ts';
+import { advance, readState, stateValue, writeGraph, writePages } from './write.ts';
+
+const BATCH = 2000;
+const LAST_CHARACTER = '\u{10ffff}';
+
+export const sqlIndex = (db: Connection, inversion: Inversion): SearchIndex => ({
+  state: () => readState(db),
+  writePages: (batch, next) => advance(db, next, (sql) => writePages(sql, inversion, batch, next.version)),
+  writeGraph: (batch, next) => advance(db, next, (sql) => writeGraph(sql, inversion, batch)),
+
+  async digests(ids) {
+    const rows = await db.all<{ id: number; digest: string }>(
+      'SELECT id, digest FROM provenances WHERE id IN (?)',
+      ids,
+    );
+    return new Map(rows.map((row) => [row.id, row.digest]));
+  },
+
+  templates: () => db.all('SELECT DISTINCT origin, template FROM provenances'),
+
+  pagesUnder: (origin, template) =>
+    listOf(
+      db,
+      'SELECT json_group_array(id) AS list FROM provenances WHERE origin = ? AND template = ?',
+      origin,
+      template,
+    ),
+
+  async *outlinks() {
+    const text = `SELECT id, site, links FROM outlinks WHERE id > ? ORDER BY id LIMIT ${BATCH}`;
+    type Row = { id: number; site: string; links: Uint8Array | null };
+    for await (const rows of inBatches<Row>((last) => db.all(text, last?.id ?? 0))) {
+      yield rows.map(({ id, site, links }) => ({ id, site, links: new Uint32Array(bufferOf(links)) }));
+    }
+  },
+
+  labels() {
+    const text = `SELECT json_group_array(json_array(target, hash, text)) AS list
+      FROM (SELECT * FROM labels WHERE (target, hash) > (?, ?) ORDER BY target, hash LIMIT ${BATCH}) AS batch`;
+    return inBatches<Label>((last) => listOf(db, text, last?.[0] ?? 0, last?.[1] ?? 0));
+  },
+
+  standing: async () => ({
+    ranks: new Float32Array(bufferOf(await stateValue(db, 'ranks'))),
+    anchorPrints: new Uint32Array(bufferOf(await stateValue(db, 'anchorPrints'))),
+  }),
+
+  async entriesSince(version) {
+    const found = await listOf<Entry | number>(
+      db,
+      `SELECT '[' || string_agg(coalesce(entry, CAST(id AS TEXT)), ',') || ']' AS list FROM entries WHERE version > ?`,
+      version,
+    );
+    return {
+      entries: found.filter((item) => typeof item !== 'number'),
+      removed: found.filter((item) => typeof item === 'number'),
+    };
+  },
+
+  postings: (term) => inversion.postings(db, term),
+  pagesWith: (placing) => inversion.pagesWith(db, placing),
+
+  async details(ids) {
+    type Row = { id: number; title: string } & Record<'trail' | 'landmarks', Uint8Array | null>;
+    const rows = await db.all<Row>('SELECT id, title, trail, landmarks FROM details WHERE id IN (?) ORDER BY id', ids);
+    return rows.map(({ id, title, trail, landmarks }) => ({
+      id,
+      title,
+      trail: new Uint16Array(bufferOf(trail)),
+      landmarks: new Uint32Array(bufferOf(landmarks)),
+    }));
+  },
+
+  wordsFrom: (prefix, limit) =>
+    listOf(
+      db,
+      `SELECT json_group_array(word) AS list FROM (
+         SELECT word FROM words WHERE word >= ? AND word < ? ORDER BY pages DESC, word LIMIT ?) AS commonest`,
+      ...[prefix, prefix + LAST_CHARACTER, limit],
+    ),
+
+  async wordsAmong(words) {
+    const rows = await db.all<{ word: string }>(
+      'SELECT word FROM words WHERE word IN (?) ORDER BY pages DESC, word',
+      words,
+    );
+    return rows.map(({ word }) => word);
+  },
+});

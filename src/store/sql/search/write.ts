@@ -1,0 +1,80 @@
+import {
+  type GraphBatch,
+  type IndexState,
+  OWN_SLOTS,
+  type PageBatch,
+  SLOTS,
+  type TermRow,
+} from '../../../model/search.ts';
+import { type Connection, IGNORE, replace, type Sql } from '../sql.ts';
+import { bytesOf, type Inversion } from './tables.ts';
+
+export const stateValue = async (sql: Sql, name: string): Promise<Uint8Array | null | undefined> =>
+  (await sql.get<{ value: Uint8Array | null }>('SELECT value FROM state WHERE name = ?', name))?.value;
+
+export async function readState(sql: Sql): Promise<IndexState> {
+  const json = await stateValue(sql, 'progress');
+  return json ? JSON.parse(Buffer.from(json).toString()) : { version: 0, cursor: 0, unweighed: 0, weighed: 0 };
+}
+
+/** A crawl and a search may both be indexing. The first to write a version wins, and the other reads on from there. */
+export const advance = (db: Connection, next: IndexState, work: (sql: Sql) => Promise<void>): Promise<boolean> =>
+  db.transaction(async (sql) => {
+    if ((await readState(sql)).version !== next.version - 1) return false;
+    await work(sql);
+    await replace(sql, 'state', ['name'], [{ name: 'progress', value: Buffer.from(JSON.stringify(next)) }]);
+    return true;
+  });
+
+const inOrder = (rows: TermRow[]) => rows.sort((a, b) => a[0] - b[0]);
+
+async function remove(sql: Sql, inversion: Inversion, ids: number[], version: number): Promise<void> {
+  const rows = await sql.all<{ id: number }>('SELECT id FROM details WHERE id IN (?) ORDER BY id', ids);
+  const known = rows.map(({ id }) => id);
+  if (known.length === 0) return;
+  await inversion.dropRows(
+    sql,
+    known.flatMap((id) => Array.from({ length: OWN_SLOTS }, (_, slot) => id * SLOTS + slot)),
+  );
+  await inversion.dropPositions(sql, known);
+  for (const table of ['provenances', 'details', 'outlinks'])
+    await sql.run(`DELETE FROM ${table} WHERE id IN (?)`, known);
+  await sql.run('UPDATE entries SET version = ?, entry = NULL WHERE id IN (?)', version, known);
+}
+
+export async function writePages(sql: Sql, inversion: Inversion, batch: PageBatch, version: number): Promise<void> {
+  const { pages, provenances, removed, labels, words } = batch;
+  await remove(sql, inversion, [...removed, ...pages.map(({ entry }) => entry.id)], version);
+  const entries = pages.map(({ entry }) => ({ id: entry.id, version, entry: JSON.stringify(entry) }));
+  const details = pages.map(({ entry, title, landmarks, trail }) => ({
+    id: entry.id,
+    title,
+    landmarks: bytesOf(landmarks),
+    trail: bytesOf(trail),
+  }));
+  const outlinks = pages.map(({ entry, links }) => ({ id: entry.id, site: entry.site, links: bytesOf(links) }));
+  const named = labels.map(([target, hash, text]) => ({ target, hash, text }));
+  await replace(sql, 'entries', ['id'], entries);
+  await sql.insert('details', details);
+  await sql.insert('outlinks', outlinks);
+  await replace(
+    sql,
+    'provenances',
+    ['id'],
+    provenances.map((provenance) => ({ ...provenance })),
+  );
+  await sql.insert('labels', named, IGNORE);
+  await inversion.countWords(
+    sql,
+    `{${Array.from(words, ([word, count]) => `${JSON.stringify(word)}:${count}`).join()}}`,
+  );
+  await inversion.addPositions(sql, pages);
+  await inversion.addRows(sql, inOrder(pages.flatMap((page) => page.rows)));
+}
+
+export async function writeGraph(sql: Sql, inversion: Inversion, batch: GraphBatch): Promise<void> {
+  await inversion.dropRows(sql, batch.dropped);
+  await inversion.addRows(sql, inOrder(batch.rows));
+  const values = (['ranks', 'anchorPrints'] as const).map((name) => ({ name, value: bytesOf(batch[name]) }));
+  await replace(sql, 'state', ['name'], values);
+}

@@ -1,0 +1,82 @@
+// The search index in a database file of its own, with FTS5 as its inverted index.
+import { join } from 'node:path';
+import { messageOf, NephilaError } from '../../model/errors.ts';
+import type { Placing, SearchIndex } from '../../model/search.ts';
+import { sqlIndex } from '../sql/search/index.ts';
+import { INDEX_FORMAT, INDEX_TABLES, type Inversion, listOf } from '../sql/search/tables.ts';
+import type { Sql } from '../sql/sql.ts';
+import { connectionTo } from './connection.ts';
+import { Database } from './database.ts';
+
+const WRITE_PATIENCE_MS = 120_000;
+
+/** Terms come already analysed and parted by spaces, so FTS5 must only leave them whole. */
+const OURS = `content = '', contentless_delete = 1, tokenize = "ascii tokenchars '+#._'"`;
+
+const CREATE = `${INDEX_TABLES}
+  CREATE VIRTUAL TABLE terms USING fts5(list, detail = none, ${OURS});
+  CREATE VIRTUAL TABLE positions USING fts5(text, title, ${OURS});
+  INSERT INTO terms (terms, rank) VALUES ('hashsize', 16000000), ('automerge', 8);
+  INSERT INTO positions (positions, rank) VALUES ('hashsize', 16000000), ('automerge', 8);
+  PRAGMA user_version = ${INDEX_FORMAT}`;
+
+const DROP = Array.from(CREATE.matchAll(/TABLE (\w+)/g), ([, name]) => `DROP TABLE IF EXISTS ${name};`).join('');
+
+/** In quotes, nothing is syntax to FTS5. */
+const quoted = (terms: string[]) => `"${terms.join(' ').replaceAll('"', '""')}"`;
+
+function expressionOf({ phrases, distance, titleOnly }: Placing): string {
+  const listed = phrases.map(quoted).join(' ');
+  return `${titleOnly ? 'title : ' : ''}${phrases.length > 1 ? `NEAR(${listed}, ${Math.trunc(distance)})` : listed}`;
+}
+
+const matching = async (sql: Sql, table: string, expression: string) =>
+  new Uint32Array(await listOf<number>(sql, `SELECT json_group_array(rowid) AS list FROM ${table}(?)`, expression));
+
+const dropFrom = (table: string) => async (sql: Sql, ids: number[]) => {
+  for (const id of ids) await sql.run(`DELETE FROM ${table} WHERE rowid = ?`, id);
+};
+
+const FTS5: Inversion = {
+  addRows: (sql, rows) =>
+    sql.insert(
+      'terms',
+      rows.map(([rowid, list]) => ({ rowid, list })),
+    ),
+  addPositions: (sql, pages) =>
+    sql.insert(
+      'positions',
+      pages.map(({ entry, positions }) => ({ rowid: entry.id, ...positions })),
+    ),
+  dropRows: dropFrom('terms'),
+  dropPositions: dropFrom('positions'),
+  async countWords(sql, counts) {
+    await sql.run(
+      `INSERT INTO words SELECT key, value FROM json_each(?) WHERE true ORDER BY key
+       ON CONFLICT DO UPDATE SET pages = pages + excluded.pages`,
+      counts,
+    );
+  },
+  postings: (sql, term) => matching(sql, 'terms', quoted([term])),
+  pagesWith: (sql, placing) => matching(sql, 'positions', expressionOf(placing)),
+};
+
+function connect(path: string): Database {
+  const db = new Database(path, WRITE_PATIENCE_MS);
+  const isCurrent = () => db.get<{ user_version: number }>('PRAGMA user_version')?.user_version === INDEX_FORMAT;
+  try {
+    db.script('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000');
+    db.script('PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 64000000; PRAGMA mmap_size = 1000000000');
+    if (!isCurrent()) db.transaction(() => isCurrent() || db.script(DROP + CREATE));
+    return db;
+  } catch (error) {
+    db.close();
+    if (!/not a database|malformed/.test(messageOf(error))) throw error;
+    throw new NephilaError('store-failed', `${path} is damaged; delete it, and the next search builds it again`);
+  }
+}
+
+export function openIndex(folder: string): { index: SearchIndex; close(): Promise<void> } {
+  const db = connectionTo(connect(join(folder, 'index.sqlite')));
+  return { index: sqlIndex(db, FTS5), close: db.close };
+}

@@ -1,0 +1,171 @@
+import { expect, test } from 'vitest';
+import { crawl, openStore } from '../../src/index.ts';
+import {
+  detached,
+  endsOf,
+  expectEachStoredOnce,
+  query,
+  slowSite,
+  startWorker,
+  withTwoWorkers,
+  workersOf,
+} from '../support/cluster.ts';
+import { command, latch, recordsIn, scratch, until } from '../support/product.ts';
+import { html, linksTo, ownPage, serveSite, textReply } from '../support/site.ts';
+
+const gaps = (requests) => requests.slice(1).map(({ at }, before) => at - requests[before].at);
+const numbered = (count) => Array.from({ length: count }, (_, n) => `/${n + 1}`);
+const storedIn = async (store) => (await recordsIn(store, { all: false })).length;
+
+test('workers share one site within --per-host, and ask for each page once', async () => {
+  const site = await slowSite(300, { ms: 40 });
+  const { store, ended } = await withTwoWorkers(site.origin, { perHost: 3 });
+  expect(await ended()).toMatchObject([{ ending: 'finished' }, { ending: 'finished' }]);
+  expect(await expectEachStoredOnce(store, 300)).toEqual({ rewritten: 0 });
+  expect(site.pages()).toHaveLength(300);
+  expect(workersOf(site.pages())).toEqual(['a', 'b']);
+  expect(site.gauge.most).toBe(3);
+  expect((await crawl([], { store }).done).alreadyFinished).toBe(true);
+});
+
+test('robots.txt is read once, and its rules and delay bind every worker', async () => {
+  const robots = textReply('User-agent: *\nDisallow: /7\nCrawl-delay: 0.15');
+  const site = await serveSite({ '/robots.txt': robots, '/': html(linksTo(...numbered(40))), '*': ownPage });
+  const { store, ended } = await withTwoWorkers(site.origin, { sitemaps: false });
+  await ended();
+  const pages = site.requests.filter(({ url }) => /^\/\d*$/.test(url));
+  expect([site.timesAsked('/robots.txt'), site.timesAsked('/7'), await storedIn(store)]).toEqual([1, 0, 40]);
+  expect(workersOf(pages)).toEqual(['a', 'b']);
+  expect(Math.min(...gaps(pages))).toBeGreaterThanOrEqual(149);
+});
+
+test("one worker's Retry-After holds the other back", async () => {
+  const busy = (request, _, times) =>
+    times === 1 ? { status: 429, headers: { 'retry-after': '2' } } : ownPage(request);
+  const site = await slowSite(100, { routes: { '/60': busy } });
+  await (await withTwoWorkers(site.origin, { perHost: 1 })).ended();
+  expect(workersOf(site.pages())).toEqual(['a', 'b']);
+  expect(gaps(site.requests)[site.paths().indexOf('/60')]).toBeGreaterThanOrEqual(1990);
+});
+
+test.each([
+  [{ maxPages: 77 }, 'max-pages', ({ stored }) => stored],
+  [{ maxPagesPerHost: 77 }, 'finished', ({ stored }) => stored],
+  [{ maxRequests: 77 }, 'max-requests', ({ requests }) => requests],
+])('%o is exact across workers', async (limit, ending, figure) => {
+  const site = await slowSite(400);
+  const { store, ended } = await withTwoWorkers(site.origin, { ...limit, sitemaps: false });
+  expect((await ended()).map((summary) => summary.ending)).toContain(ending);
+  expect(figure({ stored: await storedIn(store), requests: site.requests.length })).toBe(77);
+});
+
+test('a tied worker takes its own hosts, and the others leave them to it', async () => {
+  const [near, far] = [await slowSite(30, { host: '127.0.1.5' }), await slowSite(30, { host: '127.0.2.5' })];
+  const gate = latch();
+  const hub = await serveSite({ '/': () => gate.opened.then(() => html(linksTo(near.origin, far.origin))) });
+  const options = { scope: 'any', allowPrivate: true, keepDuplicates: true };
+  const { store, workers, ended } = await withTwoWorkers(hub.origin, options, [
+    { args: ['--networks', '127.0.1.0/24'] },
+  ]);
+  await until(() => workers.every(({ output }) => output.stderr.includes('Joined')));
+
+  const status = await command(['status', '--store', store]);
+  expect(status.stdout).toMatch(/being crawled by 2 workers.*Workers.*for 127\.0\.1\.0\/24/s);
+  // A worker learns of the others with its next report.
+  const reported = 'SELECT FROM workers WHERE seen_at > (SELECT max(started_at) + 2500 FROM workers)';
+  await until(async () => (await query(store, reported)).length === 2);
+  gate.open();
+  await ended();
+  expect([workersOf(near.pages()), workersOf(far.pages()), await storedIn(store)]).toEqual([['a'], ['b'], 61]);
+});
+
+async function cookieSite() {
+  const start = { headers: { 'set-cookie': 'visitor=tell-no-one' }, body: html(linksTo(...numbered(120))) };
+  const site = await slowSite(121, { ms: 40, routes: { '/': start } });
+  const cookiesSent = () =>
+    new Set(
+      site
+        .pages()
+        .slice(1)
+        .map(({ headers }) => headers.cookie),
+    );
+  return { ...site, cookiesSent };
+}
+
+test('with a key, workers share cookies, and the store holds them sealed', async () => {
+  const site = await cookieSite();
+  const keyed = { env: { NEPHILA_COOKIE_KEY: 'open sesame' } };
+  const { store, ended } = await withTwoWorkers(site.origin, { perHost: 2 }, [keyed, keyed]);
+  await ended();
+  expect(workersOf(site.pages())).toEqual(['a', 'b']);
+  expect([...site.cookiesSent()]).toEqual(['visitor=tell-no-one']);
+  const jar = await query(store, `SELECT id || encode(sealed, 'escape') AS kept FROM jar`);
+  expect(jar).toEqual([{ kept: expect.not.stringMatching(/tell-no-one|visitor/) }]);
+
+  const stranger = await startWorker(store, 'c', { env: { NEPHILA_COOKIE_KEY: 'another' } }).done;
+  expect(stranger).toMatchObject({ code: 2, stderr: expect.stringContaining('NEPHILA_COOKIE_KEY is not the key') });
+});
+
+test('without a key, each worker keeps its own cookies', async () => {
+  const site = await cookieSite();
+  const { store, ended } = await withTwoWorkers(site.origin, { perHost: 2 });
+  await ended();
+  expect(site.cookiesSent()).toEqual(new Set(['visitor=tell-no-one', undefined]));
+  expect(await query(store, 'SELECT FROM jar')).toEqual([]);
+});
+
+test('a worker needs the secrets that the store does not keep', async () => {
+  const site = await slowSite(3);
+  const store = await detached(site.origin, { header: 'Authorization: Bearer tell-no-one' });
+  expect(JSON.stringify(await query(store, 'SELECT * FROM state'))).not.toContain('tell-no-one');
+  const without = await command(['worker', '--store', store]);
+  expect(without).toMatchObject({ code: 2, stderr: expect.stringContaining('NEPHILA_HEADER') });
+  expect(site.requests).toEqual([]);
+
+  await endsOf([startWorker(store, 'a', { env: { NEPHILA_HEADER: 'Authorization: Bearer tell-no-one' } })]);
+  expect(site.pages().map(({ headers }) => headers.authorization)).toEqual(Array(3).fill('Bearer tell-no-one'));
+});
+
+test('a worker that is stopped leaves nothing held, and `crawl` finishes the rest', async () => {
+  const site = await slowSite(200);
+  const store = await detached(site.origin);
+  const worker = startWorker(store, 'a');
+  await site.reached(50);
+  worker.signal('SIGINT');
+  expect((await worker.done).code).toBe(130);
+  const held = 'SELECT FROM workers UNION ALL SELECT FROM slices WHERE worker_id IS NOT NULL';
+  expect(await query(store, held)).toEqual([]);
+  expect(await crawl([], { store }).done).toMatchObject({ ending: 'finished', stored: 200 });
+});
+
+test('a worker that stays takes up new options and added addresses, and keeps the index in step', async () => {
+  const [site, other] = [await slowSite(15), await serveSite({ '/': html('<p>An afterthought</p>') })];
+  const store = await detached(site.origin, { depth: 1, deferIndex: false });
+  startWorker(store, 'a', { args: ['--stay'] });
+  const opened = await openStore(store);
+  const finishedWith = (pages) =>
+    until(async () => {
+      const { finishedAt, outcomes, workers } = await opened.status();
+      return finishedAt && workers.length === 0 && outcomes.stored === pages;
+    });
+  await finishedWith(3);
+  await detached([], { store, depth: 5, deferIndex: false });
+  await finishedWith(15);
+  await opened.add(other.origin);
+  await finishedWith(16);
+  await until(async () => (await query(store, 'SELECT FROM nephila_index.details')).length === 16);
+  expect((await opened.search('afterthought')).total).toBe(1);
+  await opened.close();
+});
+
+test('a command that needs the store to itself is refused while workers run', async () => {
+  const gate = latch();
+  const site = await serveSite({ '/': (request) => gate.opened.then(() => ownPage(request)) });
+  const store = await detached(site.origin);
+  const worker = startWorker(store, 'a');
+  await until(() => site.timesAsked('/') > 0);
+  const refused = await command(['copy', '--store', store, '--to', `${scratch().path}/copy`]);
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining(`process ${worker.pid}`) });
+  gate.open();
+  await endsOf([worker]);
+});
