@@ -3,16 +3,18 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, cpSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
+import { deferConstants } from './defer.mjs';
 import { root, toolPath } from './project.mjs';
 
-async function bundle(options) {
+async function bundle({ rewrite, ...options }) {
   const shared = { absWorkingDir: root, bundle: true, target: 'node20', outdir: 'dist', write: false };
   const { outputFiles } = await build({ ...shared, logLevel: 'warning', ...options });
-  for (const { path, contents } of outputFiles) {
+  for (const file of outputFiles) {
+    const { path } = file;
     // Renamed into place, so that a crawl running from this checkout never loads half a file.
     const draft = `${path}.${process.pid}`;
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(draft, contents);
+    writeFileSync(draft, rewrite ? rewrite(file.text) : file.contents);
     renameSync(draft, path);
   }
 }
@@ -75,7 +77,12 @@ const TARGETS = {
       footer: { js: `return bundle;})${tail}` },
     });
     return Promise.all([
-      bundle({ ...shared, ...wrapped('', '({})'), entryPoints: { realm: 'src/realm/index.ts' } }),
+      bundle({
+        ...shared,
+        ...wrapped('', '({})'),
+        entryPoints: { realm: 'src/realm/index.ts' },
+        rewrite: deferConstants,
+      }),
       bundle({
         ...shared,
         // The libraries get these from the realm, rather than from globals that a page may have replaced.
@@ -108,6 +115,23 @@ const TARGETS = {
       entryPoints: { 'login-driver': 'src/render/forms/inside/login.ts' },
       format: 'iife',
       globalName: 'driver',
+    }),
+
+  // The console, and the script that puts a search box on another site.
+  web: () =>
+    bundle({
+      entryPoints: {
+        console: 'web/main.tsx',
+        embed: 'web/embed.ts',
+        index: 'web/index.html',
+        icon: 'web/icon.svg',
+      },
+      loader: { '.html': 'copy', '.svg': 'copy' },
+      outdir: 'dist/web',
+      format: 'iife',
+      target: ['chrome111', 'firefox120', 'safari16.4'],
+      charset: 'utf8',
+      minify: true,
     }),
 
   types() {

@@ -22,7 +22,7 @@ export { formEntries } from '../html/forms/submit.ts';
 export { isAsyncScript } from '../html/script.ts';
 export { attachWindow } from '../html/window.ts';
 export { DOMException } from '../idl/exception.ts';
-export { exposeClass, interfaces } from '../idl/interface.ts';
+export { exposeClass, interfaceNames, interfaceOf } from '../idl/interface.ts';
 export { markNative } from '../idl/native.ts';
 export { type Environment, type FormEntry, type FormSubmission, setEnvironment, type UrlParts } from './environment.ts';
 export { snapshot } from './markup/snapshot.ts';

@@ -34,6 +34,7 @@ function lastModified(): string {
 }
 
 export const htmlDocumentMembers = {
+  __proto__: null,
   get defaultView() {
     return self(this).window;
   },

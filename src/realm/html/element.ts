@@ -59,7 +59,7 @@ export const styledElement = (...mixins: object[]): Definition => ({
   },
 });
 
-define('MathMLElement', styledElement);
+define('MathMLElement', () => styledElement());
 
 const PLAIN_TAGS =
   'abbr acronym address article aside b basefont bdi bdo big center cite code dd dfn dt em figcaption figure footer ' +
@@ -69,6 +69,7 @@ for (const tag of PLAIN_TAGS.split(' ')) htmlInterfaces.set(tag, 'HTMLElement');
 
 define('HTMLElement', () => {
   const members = {
+    __proto__: null,
     get innerText() {
       return innerText(self(this));
     },

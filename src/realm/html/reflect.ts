@@ -51,32 +51,41 @@ const writeNullable = (element: DomElement, name: string, value: unknown) =>
 const writeNumber = (element: DomElement, name: string, value: unknown) =>
   setAttribute(element, name, `${Number(value) | 0}`);
 
-export function reflect(
-  prototype: object,
-  { strings, urls, nullables, flags, tokens, numbers = {}, keywords = {} }: Reflection,
-): void {
-  function add(list: string | undefined, read: Read, write = writeString) {
-    for (const entry of list?.split(' ') ?? []) {
-      const [property = '', name = property.toLowerCase()] = entry.split('=');
-      accessor(
-        prototype,
-        property,
-        function () {
-          return read(own(this), name);
-        },
-        function (value) {
-          write(own(this), name, value);
-        },
-      );
-    }
+const readString: Read = (element, name) => getAttribute(element, name) ?? '';
+
+function addOne(prototype: object, entry: string, read: Read, write: typeof writeString): void {
+  const sign = entry.indexOf('=');
+  const name = sign < 0 ? entry.toLowerCase() : entry.slice(sign + 1);
+  accessor(
+    prototype,
+    sign < 0 ? entry : entry.slice(0, sign),
+    function () {
+      return read(own(this), name);
+    },
+    function (value) {
+      write(own(this), name, value);
+    },
+  );
+}
+
+function add(prototype: object, list: string, read: Read, write = writeString): void {
+  const entries = list.split(' ');
+  for (let index = 0; index < entries.length; index++) addOne(prototype, entries[index] as string, read, write);
+}
+
+export function reflect(prototype: object, reflection: Reflection): void {
+  const { strings, urls, nullables, flags, tokens, numbers, keywords } = reflection;
+  if (strings) add(prototype, strings, readString);
+  if (urls) add(prototype, urls, urlAttribute);
+  if (nullables) add(prototype, nullables, nullableAttribute, writeNullable);
+  if (flags) add(prototype, flags, hasAttribute, setFlag);
+  if (tokens) add(prototype, tokens, tokenList);
+  if (numbers) {
+    for (const [list, fallback] of Object.entries(numbers))
+      add(prototype, list, (element, name) => numberAttribute(element, name, fallback), writeNumber);
   }
-  add(strings, (element, name) => getAttribute(element, name) ?? '');
-  add(urls, urlAttribute);
-  add(nullables, nullableAttribute, writeNullable);
-  add(flags, hasAttribute, setFlag);
-  add(tokens, tokenList);
-  for (const [entry, fallback] of Object.entries(numbers))
-    add(entry, (element, name) => numberAttribute(element, name, fallback), writeNumber);
-  for (const [entry, known] of Object.entries(keywords))
-    add(entry, (element, name) => keywordAttribute(element, name, known));
+  if (keywords) {
+    for (const [list, known] of Object.entries(keywords))
+      add(prototype, list, (element, name) => keywordAttribute(element, name, known));
+  }
 }

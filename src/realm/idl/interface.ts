@@ -4,7 +4,10 @@ import { markMembersNative, markNative } from './native.ts';
 
 export interface Definition {
   parent?: string | undefined;
-  /** Becomes the prototype itself. */
+  /**
+   * Becomes the prototype itself. A large one starts with `__proto__: null`, so that V8 makes it as one hash table and
+   * not through a hidden class for each member, none of which the next page could use.
+   */
   members?: object;
   /** Members shared with other interfaces. */
   mixins?: object[];
@@ -19,25 +22,35 @@ interface InterfaceObject {
   prototype: object;
 }
 
-/** Every global that the DOM offers: built on the first call, and the same thereafter. */
-export const interfaces: Record<string, () => object> = create(null);
+type Describe = (name: string) => Definition;
 
-const { assign } = Object;
+/** Every global that the DOM offers. Each page enters hundreds and builds a dozen, so an entry must cost little. */
+const sources: Record<string, Describe | { make(name: string): object }> = create(null);
+const built: Record<string, object> = create(null);
+
+const { assign, keys } = Object;
 const { ownKeys } = Reflect;
 
 export function defineGlobal(name: string, make: (name: string) => object): void {
-  let made: object | undefined;
-  interfaces[name] = () => {
-    made ??= make(name);
-    return made;
-  };
+  sources[name] = { make };
 }
 
-export function define(name: string, describe: () => Definition): void {
-  defineGlobal(name, () => build(name, describe()));
+export function define(name: string, describe: Describe): void {
+  sources[name] = describe;
 }
 
-export const interfaceOf = (name: string) => (interfaces[name] as () => object)() as InterfaceObject;
+export const interfaceNames = (): string[] => keys(sources);
+
+/** Built on the first call, and the same thereafter. */
+export function interfaceOf(name: string): InterfaceObject {
+  let type = built[name];
+  if (type === undefined) {
+    const source = sources[name] ?? illegal('interface');
+    type = typeof source === 'function' ? build(name, source(name)) : source.make(name);
+    built[name] = type;
+  }
+  return type as InterfaceObject;
+}
 
 export const prototypeOf = (name: string): object => interfaceOf(name).prototype;
 
@@ -45,16 +58,17 @@ export const prototypeOf = (name: string): object => interfaceOf(name).prototype
 export const instantiate = (name: string, record: unknown): object => bind(create(prototypeOf(name)), record);
 
 export function mix(into: object, members: object): void {
-  const keys = ownKeys(members);
-  for (let index = 0; index < keys.length; index++) {
-    const key = keys[index] as PropertyKey;
+  const names = ownKeys(members);
+  for (let index = 0; index < names.length; index++) {
+    const key = names[index] as PropertyKey;
     defineProperty(into, key, getOwnPropertyDescriptor(members, key) as PropertyDescriptor);
   }
 }
 
 function build(name: string, definition: Definition): InterfaceObject {
-  const { parent, members: prototype = {}, mixins, constants, statics, construct } = definition;
+  const { parent, members: prototype = create(null), mixins, constants, statics, construct } = definition;
   const type = {
+    __proto__: null,
     [name]: function (...values: unknown[]) {
       if (!construct) illegal('constructor');
       if (!new.target) throw new TypeError(`Failed to construct '${name}': Please use the 'new' operator.`);
@@ -66,12 +80,11 @@ function build(name: string, definition: Definition): InterfaceObject {
   defineProperty(prototype, 'constructor', { value: type, writable: true, configurable: true });
   if (statics) mix(type, statics);
   brand(name, type, prototype, constants);
-  if (parent) {
-    const base = interfaceOf(parent);
-    setPrototypeOf(type, base);
-    setPrototypeOf(prototype, base.prototype);
-  }
-  defineProperty(type, 'prototype', { value: prototype, writable: false });
+  const base = parent ? interfaceOf(parent) : undefined;
+  if (base) setPrototypeOf(type, base);
+  setPrototypeOf(prototype, (base ?? Object).prototype);
+  type.prototype = prototype;
+  defineProperty(type, 'prototype', { writable: false });
   return type;
 }
 

@@ -91,4 +91,4 @@ export class Headers {
   }
 }
 
-export const headersInterface = published('Headers', Headers);
+export const headersInterface = published('Headers', () => Headers);

@@ -116,4 +116,4 @@ export class Request extends Body {
   }
 }
 
-export const requestInterface = published('Request', Request);
+export const requestInterface = published('Request', () => Request);

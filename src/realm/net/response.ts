@@ -82,7 +82,7 @@ export class Response extends Body {
   }
 }
 
-export const responseInterface = published('Response', Response);
+export const responseInterface = published('Response', () => Response);
 
 export const receivedResponse = (head: ResponseHead, bytes: Uint8Array): Response =>
   build(head, receivedHeaders(head.headers), head.status === 0 || BODILESS.includes(head.status) ? null : bytes);

@@ -50,6 +50,11 @@ class EventSource extends EventTarget {
 const EVENTS = ['open', 'message', 'error'];
 
 export const socketInterfaces = {
-  WebSocket: published('WebSocket', WebSocket, [...EVENTS, 'close'], { CONNECTING: 0, OPEN: 1, CLOSING: 2, CLOSED: 3 }),
-  EventSource: published('EventSource', EventSource, EVENTS, { CONNECTING: 0, OPEN: 1, CLOSED: 2 }),
+  WebSocket: published('WebSocket', () => WebSocket, [...EVENTS, 'close'], {
+    CONNECTING: 0,
+    OPEN: 1,
+    CLOSING: 2,
+    CLOSED: 3,
+  }),
+  EventSource: published('EventSource', () => EventSource, EVENTS, { CONNECTING: 0, OPEN: 1, CLOSED: 2 }),
 };

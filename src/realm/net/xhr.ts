@@ -204,9 +204,9 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
   }
 }
 
-const targetInterface = published('XMLHttpRequestEventTarget', XMLHttpRequestEventTarget, EVENTS);
-const uploadInterface = published('XMLHttpRequestUpload', XMLHttpRequestUpload);
-const requestInterface = published('XMLHttpRequest', XMLHttpRequest, ['readystatechange'], STATES);
+const targetInterface = published('XMLHttpRequestEventTarget', () => XMLHttpRequestEventTarget, EVENTS);
+const uploadInterface = published('XMLHttpRequestUpload', () => XMLHttpRequestUpload);
+const requestInterface = published('XMLHttpRequest', () => XMLHttpRequest, ['readystatechange'], STATES);
 
 export const xhrInterfaces = {
   XMLHttpRequestEventTarget: targetInterface,

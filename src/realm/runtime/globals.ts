@@ -1,46 +1,52 @@
 // Globals are built when a page first touches them: most pages use a few dozen of many hundreds.
 import { defineHandlers, exposeClass, markNative } from '../dom/index.ts';
+import { defineProperty } from '../idl/binding.ts';
 import { once } from '../idl/once.ts';
 
 export { once };
 
 export type GlobalTable<Owner> = Record<string, (owner: Owner) => unknown>;
 
-export function defineLazily<Owner>(target: object, table: GlobalTable<Owner>, owner: Owner): void {
-  for (const name in table) {
+export function defineLazily(target: object, names: readonly string[], make: (name: string) => unknown): void {
+  function settle(name: string, value: unknown): unknown {
     const enumerable = name.charCodeAt(0) > 90;
-    const set = (value: unknown) => {
-      Reflect.defineProperty(target, name, { value, writable: true, enumerable, configurable: true });
-    };
-    const get = () => {
-      const value = (table[name] as (owner: Owner) => unknown)(owner);
-      set(value);
-      return value;
-    };
-    Object.defineProperty(target, name, { get, set, enumerable, configurable: true });
+    Reflect.defineProperty(target, name, { value, writable: true, enumerable, configurable: true });
+    return value;
   }
+  for (let index = 0; index < names.length; index++) {
+    const name = names[index] as string;
+    defineProperty(target, name, {
+      get: () => settle(name, make(name)),
+      set: (value) => settle(name, value),
+      enumerable: name.charCodeAt(0) > 90,
+      configurable: true,
+    });
+  }
+}
+
+export function defineTable<Owner>(target: object, table: GlobalTable<Owner>, owner: Owner): void {
+  defineLazily(target, Object.keys(table), (name) => table[name]?.(owner));
+}
+
+/** The same for a table of functions' makers. The functions get their names, and print as built-ins. */
+export function defineFunctions<Owner>(target: object, table: GlobalTable<Owner>, owner: Owner): void {
+  defineLazily(target, Object.keys(table), (name) =>
+    markNative(defineProperty(table[name]?.(owner) as object, 'name', { value: name })),
+  );
 }
 
 /** A function that gives a class, dressing it as a built-in interface on the first call. */
 export function published<Class extends { prototype: object }>(
   name: string,
-  type: Class,
+  find: () => Class,
   events: readonly string[] = [],
   constants?: Record<string, number>,
 ): () => Class {
   return once(() => {
+    const type = find();
     if (events.length > 0) defineHandlers(type.prototype, events);
     return exposeClass(name, type, constants);
   });
-}
-
-/** Turns a table of functions' makers into one whose functions have a name and print as built-ins. */
-export function natives<Owner>(table: Record<string, (owner: Owner) => object>): GlobalTable<Owner> {
-  const named: GlobalTable<Owner> = {};
-  for (const name in table) {
-    named[name] = (owner) => markNative(Object.defineProperty(table[name]?.(owner) ?? {}, 'name', { value: name }));
-  }
-  return named;
 }
 
 /** An interface with one instance, such as Navigator, whose members are plain properties. */

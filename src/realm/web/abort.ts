@@ -57,8 +57,8 @@ export class AbortController {
 }
 
 export const abortInterfaces = {
-  AbortSignal: published('AbortSignal', AbortSignal, ['abort']),
-  AbortController: published('AbortController', AbortController),
+  AbortSignal: published('AbortSignal', () => AbortSignal, ['abort']),
+  AbortController: published('AbortController', () => AbortController),
 };
 
 export const createSignal = (): AbortSignal => new (abortInterfaces.AbortSignal())();

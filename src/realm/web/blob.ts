@@ -77,5 +77,5 @@ export class File extends Blob {
   }
 }
 
-export const blobInterface = published('Blob', Blob);
-export const fileInterface = published('File', File);
+export const blobInterface = published('Blob', () => Blob);
+export const fileInterface = published('File', () => File);

@@ -67,4 +67,4 @@ class FileReader extends EventTarget {
   }
 }
 
-export const fileReaderInterface = published('FileReader', FileReader, EVENTS, STATES);
+export const fileReaderInterface = published('FileReader', () => FileReader, EVENTS, STATES);

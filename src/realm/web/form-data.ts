@@ -27,7 +27,7 @@ export class FormData extends EntryList<string | File> {
   }
 }
 
-export const formDataInterface = published('FormData', FormData);
+export const formDataInterface = published('FormData', () => FormData);
 
 const quoted = (text: string) => `"${text.replace(/["\r\n]/g, encodeURIComponent)}"`;
 

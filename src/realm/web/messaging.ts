@@ -56,7 +56,7 @@ class MessagePort extends EventTarget {
   }
 }
 
-const plainPortInterface = published('MessagePort', MessagePort, MESSAGE_EVENTS);
+const plainPortInterface = published('MessagePort', () => MessagePort, MESSAGE_EVENTS);
 let startsOnHandler = false;
 
 function portInterface(): typeof MessagePort {
@@ -115,6 +115,6 @@ class BroadcastChannel extends EventTarget {
 
 export const messagingInterfaces = {
   MessagePort: portInterface,
-  MessageChannel: published('MessageChannel', MessageChannel),
-  BroadcastChannel: published('BroadcastChannel', BroadcastChannel, MESSAGE_EVENTS),
+  MessageChannel: published('MessageChannel', () => MessageChannel),
+  BroadcastChannel: published('BroadcastChannel', () => BroadcastChannel, MESSAGE_EVENTS),
 };

@@ -52,4 +52,4 @@ export class URLSearchParams extends EntryList<string> {
   }
 }
 
-export const searchParamsInterface = published('URLSearchParams', URLSearchParams);
+export const searchParamsInterface = published('URLSearchParams', () => URLSearchParams);

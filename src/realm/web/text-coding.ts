@@ -81,6 +81,6 @@ export const atob = (text: unknown): string => orInvalid(host.fromBase64(`${text
 export const btoa = (binary: unknown): string => orInvalid(host.toBase64(`${binary}`));
 
 export const codingInterfaces = {
-  TextEncoder: published('TextEncoder', TextEncoder),
-  TextDecoder: published('TextDecoder', TextDecoder),
+  TextEncoder: published('TextEncoder', () => TextEncoder),
+  TextDecoder: published('TextDecoder', () => TextDecoder),
 };

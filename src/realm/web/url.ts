@@ -80,5 +80,5 @@ class URL {
 
 export const urlInterface = once(() => {
   defineParts();
-  return published('URL', URL)();
+  return published('URL', () => URL)();
 });

@@ -103,4 +103,4 @@ class History {
   }
 }
 
-export const historyInterface = published('History', History);
+export const historyInterface = published('History', () => History);

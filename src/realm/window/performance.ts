@@ -72,4 +72,4 @@ class PerformanceObserver {
   }
 }
 
-export const performanceObserverInterface = published('PerformanceObserver', PerformanceObserver);
+export const performanceObserverInterface = published('PerformanceObserver', () => PerformanceObserver);

@@ -10,7 +10,7 @@ import { xhrInterfaces } from '../net/xhr.ts';
 import { pageOrigin } from '../runtime/address.ts';
 import { installDate } from '../runtime/clock.ts';
 import { reportError } from '../runtime/errors.ts';
-import { defineLazily, type GlobalTable, natives, singleton } from '../runtime/globals.ts';
+import { defineFunctions, defineTable, type GlobalTable, singleton } from '../runtime/globals.ts';
 import { queueMicrotask } from '../runtime/loop.ts';
 import type { Scope } from '../runtime/scope.ts';
 import { abortInterfaces } from '../web/abort.ts';
@@ -30,8 +30,7 @@ import { createScheduler } from './scheduler.ts';
 import { timerFunctions } from './timers.ts';
 import { tameWebAssembly } from './web-assembly.ts';
 
-const FUNCTIONS = natives<Scope>({
-  ...timerFunctions,
+const FUNCTIONS: GlobalTable<Scope> = {
   fetch: createFetch,
   atob: () => atob,
   btoa: () => btoa,
@@ -41,7 +40,7 @@ const FUNCTIONS = natives<Scope>({
     if (typeof callback !== 'function') throw new TypeError('The callback is not a function');
     queueMicrotask(callback as () => void);
   },
-});
+};
 
 /** V8's own console would keep what is logged, for a debugger. This one has the same methods, which do nothing. */
 const CONSOLE_METHODS = Object.keys(Reflect.get(globalThis, 'console')).filter((name) => name !== 'createTask');
@@ -73,7 +72,6 @@ const OBJECTS: GlobalTable<Scope> = {
 };
 
 const TABLES = [
-  FUNCTIONS,
   OBJECTS,
   xhrInterfaces,
   socketInterfaces,
@@ -100,5 +98,6 @@ export function installSharedGlobals(scope: Scope): void {
   // As in a browser tab that is not cross-origin isolated.
   delete global.SharedArrayBuffer;
   Reflect.deleteProperty(global.Atomics as object, 'waitAsync');
-  for (const table of TABLES) defineLazily<Scope>(global, table, scope);
+  for (const table of [timerFunctions, FUNCTIONS]) defineFunctions<Scope>(global, table, scope);
+  for (const table of TABLES) defineTable<Scope>(global, table, scope);
 }

@@ -49,7 +49,7 @@ class Storage {
   }
 }
 
-export const storageInterface = published('Storage', Storage);
+export const storageInterface = published('Storage', () => Storage);
 
 function createStorage(seed: [string, string][] = []): Storage {
   const area: Area = { items: new Map(seed), size: 0 };

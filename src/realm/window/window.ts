@@ -3,14 +3,15 @@ import {
   type DomDocument,
   type DomElement,
   getAttribute,
-  interfaces,
+  interfaceNames,
+  interfaceOf,
   VIEWPORT,
   wrap,
 } from '../dom/index.ts';
 import { pageOrigin, parseUrl, resolve } from '../runtime/address.ts';
 import { host } from '../runtime/bridge.ts';
 import { functionConstructors } from '../runtime/environment.ts';
-import { defineLazily, type GlobalTable, natives, singleton } from '../runtime/globals.ts';
+import { defineFunctions, defineLazily, defineTable, type GlobalTable, singleton } from '../runtime/globals.ts';
 import { noteNavigation } from '../runtime/report.ts';
 import { currentScope, Frame, topFrame } from '../runtime/scope.ts';
 import { deliver, messageOf, type Transfer } from '../web/messaging.ts';
@@ -50,8 +51,7 @@ const postMessage =
 
 const nothing = () => () => {};
 
-const FUNCTIONS = natives<Frame>({
-  ...frameFunctions,
+const FUNCTIONS: GlobalTable<Frame> = {
   webkitRequestAnimationFrame: frameFunctions.requestAnimationFrame,
   webkitCancelAnimationFrame: frameFunctions.cancelAnimationFrame,
   postMessage,
@@ -74,7 +74,7 @@ const FUNCTIONS = natives<Frame>({
   resizeBy: nothing,
   captureEvents: nothing,
   releaseEvents: nothing,
-});
+};
 
 const OBJECTS: GlobalTable<Frame> = {
   history: (frame) => new (historyInterface())(frame),
@@ -105,7 +105,9 @@ export function openWindow(document: DomDocument, owner: DomElement | null): Fra
   const { width, height } = VIEWPORT;
   functionConstructors[frame.id] = global.Function as FunctionConstructor;
   installSharedGlobals(frame);
-  for (const table of [interfaces, FUNCTIONS, OBJECTS]) defineLazily<Frame>(global, table, frame);
+  defineLazily(global, interfaceNames(), interfaceOf);
+  for (const table of [frameFunctions, FUNCTIONS]) defineFunctions<Frame>(global, table, frame);
+  defineTable(global, OBJECTS, frame);
   let name = (owner && getAttribute(owner, 'name')) ?? '';
   Object.assign(global, {
     self: global,

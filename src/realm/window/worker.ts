@@ -1,5 +1,5 @@
 // A dedicated worker has a context of its own, and shares the page's event loop.
-import { DOMException, defineHandlers, EventTarget, fire, interfaces, makeEventTarget } from '../dom/index.ts';
+import { DOMException, defineHandlers, EventTarget, fire, interfaceOf, makeEventTarget } from '../dom/index.ts';
 import { fetchLater, fetchNow } from '../net/transport.ts';
 import { evaluate, loadGraph, moduleAt } from '../parsing/modules.ts';
 import { runCode } from '../parsing/scripts.ts';
@@ -58,7 +58,7 @@ function openScope(url: string, name: string, post: (message: object) => void): 
   Object.setPrototypeOf(global, prototype);
   makeEventTarget(global);
   installSharedGlobals(scope);
-  defineLazily(global, Object.fromEntries(DOM_GLOBALS.map((each) => [each, () => interfaces[each]?.()])), scope);
+  defineLazily(global, DOM_GLOBALS, interfaceOf);
   const Interface = global.constructor;
   Object.assign(global, {
     self: global,
@@ -120,4 +120,4 @@ class Worker extends EventTarget {
   }
 }
 
-export const workerInterface = published('Worker', Worker, [...MESSAGE_EVENTS, 'error']);
+export const workerInterface = published('Worker', () => Worker, [...MESSAGE_EVENTS, 'error']);

@@ -2,6 +2,9 @@
 const MB = 1024 * 1024;
 
 export const HEAP_LIMIT_MB = 512;
+export const YOUNG_GENERATION_MB = 32;
+/** When a process collects all its garbage between two turns, ahead of V8's minor collection. */
+export const SWEEP = { youngAbove: (YOUNG_GENERATION_MB - 4) * MB, oldBelow: 64 * MB };
 /** The heap limit ignores buffers, so the parent also watches resident memory. */
 export const RESIDENT_LIMIT = 1024 * MB;
 /** A process that has grown this large, or has served this many pages, takes no more: V8 never frees some of a page. */

@@ -1,6 +1,6 @@
 import type { Program } from '../../confine/command.ts';
 import { LIBRARIES } from '../../realm/host.ts';
-import { HEAP_LIMIT_MB, MAX_MESSAGE_BYTES } from './limits.ts';
+import { HEAP_LIMIT_MB, MAX_MESSAGE_BYTES, YOUNG_GENERATION_MB } from './limits.ts';
 
 export const SANDBOX: Program = {
   files: ['sandbox.cjs', 'realm.js', ...LIBRARIES.map((name) => `realm-${name}.js`)],
@@ -12,8 +12,8 @@ export const SANDBOX: Program = {
     '--single-threaded-gc',
     '--no-flush-bytecode',
     // Room for a page to die young, and for many to be swept at once.
-    '--min-semi-space-size=32',
-    '--max-semi-space-size=32',
+    `--min-semi-space-size=${YOUNG_GENERATION_MB}`,
+    `--max-semi-space-size=${YOUNG_GENERATION_MB}`,
     '--initial-old-space-size=80',
     // It only serves the optimiser.
     '--no-track-field-types',

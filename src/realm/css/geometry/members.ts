@@ -49,6 +49,7 @@ const border = (element: DomElement, end: string) =>
   Math.round(quantity(computedValue(element, `border-${end}-width`)) || 0);
 
 export const geometryMembers = {
+  __proto__: null,
   getBoundingClientRect() {
     return boundsOf(self(this));
   },

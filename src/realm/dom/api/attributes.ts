@@ -102,6 +102,7 @@ define('NamedNodeMap', () => ({
 define('Attr', () => ({
   parent: 'Node',
   members: {
+    __proto__: null,
     get name() {
       return attr(this).attribute.name;
     },
@@ -130,6 +131,7 @@ define('Attr', () => ({
 }));
 
 export const attributeMembers = {
+  __proto__: null,
   get attributes() {
     return attributeMap(self(this));
   },

@@ -83,6 +83,7 @@ define('Element', () => ({
     hideFromHandlers(prototype);
   },
   members: {
+    __proto__: null,
     get namespaceURI() {
       return self(this).namespace;
     },

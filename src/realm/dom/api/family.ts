@@ -27,6 +27,7 @@ function siblingOutside(node: DomNode, side: 'previous' | 'next', values: unknow
 }
 
 export const parentMembers = {
+  __proto__: null,
   get children() {
     const node = self(this);
     return collection(node, 'children', 'elements', () => childElements(node));

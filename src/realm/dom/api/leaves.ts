@@ -24,6 +24,7 @@ define('CharacterData', () => ({
   parent: 'Node',
   mixins: [childMembers, siblingMembers],
   members: {
+    __proto__: null,
     get data() {
       return text(this).data;
     },

@@ -41,6 +41,7 @@ const LINK_TYPES =
 define('DOMTokenList', () => ({
   mixins: [listMembers(), iterableMembers],
   members: {
+    __proto__: null,
     get value() {
       return getAttribute(tokens(this).element, tokens(this).name) ?? '';
     },

@@ -2,7 +2,8 @@
 import process from 'node:process';
 import { harden } from './harden.ts';
 import { Page, runningPage } from './page.ts';
-import { receive, send } from './pipe.ts';
+import { announce, receive, send } from './pipe.ts';
+import { isSweepDue, sweep } from './sweep.ts';
 
 const pages = new Map<number, Page>();
 
@@ -21,7 +22,13 @@ function serve(): void {
       woken.add(page);
     }
   }
-  for (const page of woken) page.run();
+  for (const page of woken) {
+    if (isSweepDue()) {
+      announce(0);
+      sweep();
+    }
+    page.run();
+  }
   // Node frees dead contexts only as its own loop turns.
   setImmediate(serve);
 }

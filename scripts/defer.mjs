@@ -1,0 +1,96 @@
+// The realm's bundle is evaluated anew for every page, and a page uses few of its classes, tables and patterns.
+// This rewrites `var TABLE = {…}` at the bundle's top level so that the value is made where it is first read.
+import { parse } from 'acorn';
+import MagicString from 'magic-string';
+
+const WORTH_DEFERRING = /^(Object|Array|Class|New|Call)Expression$/;
+/** Calling these has no effect but their result. */
+const MAKERS = new Set(['Map', 'Set', 'WeakMap', 'WeakSet', 'RegExp', 'attachment', 'once', 'numbered']);
+
+function* nodesIn(node, parent) {
+  yield { node, parent };
+  for (const child of Object.values(node).flat()) if (child?.type) yield* nodesIn(child, node);
+}
+
+function namesBoundBy(pattern) {
+  if (pattern?.type === 'Identifier') return [pattern.name];
+  if (!pattern || pattern.type === 'MemberExpression') return [];
+  const parts = pattern.properties ?? pattern.elements ?? [pattern.value ?? pattern.left ?? pattern.argument];
+  return parts.flatMap(namesBoundBy);
+}
+
+function targetsOf(node) {
+  if (/^(AssignmentExpression|For(In|Of)Statement)$/.test(node.type)) return [node.left];
+  if (node.type === 'UpdateExpression') return [node.argument];
+  return [node.id, node.param, ...(node.params ?? [])];
+}
+
+/** The names that are declared once in the whole bundle and never assigned to, so that each mention means the same. */
+function constantsOf(nodes) {
+  const [seen, repeated] = [new Set(), new Set()];
+  for (const { node } of nodes) {
+    for (const name of targetsOf(node).flatMap(namesBoundBy)) (seen.has(name) ? repeated : seen).add(name);
+  }
+  return new Set([...seen].filter((name) => !repeated.has(name)));
+}
+
+/** Whether evaluating this later gives the same value, and nothing can tell that it has not been evaluated yet. */
+function canWait(node, constants) {
+  const all = (...parts) => parts.every((part) => !part || canWait(part, constants));
+  switch (node.type) {
+    case 'Literal':
+    case 'FunctionExpression':
+    case 'ArrowFunctionExpression':
+      return true;
+    case 'Identifier':
+      return constants.has(node.name);
+    case 'TemplateLiteral':
+      return all(...node.expressions);
+    case 'UnaryExpression':
+      return node.argument.type === 'Literal';
+    case 'ArrayExpression':
+      return all(...node.elements);
+    case 'ObjectExpression':
+      return all(...node.properties);
+    case 'Property':
+      return all(node.computed && node.key, node.value);
+    case 'ClassExpression':
+      return all(node.superClass, ...node.body.body.filter((member) => member.type === 'StaticBlock'));
+    case 'StaticBlock':
+      // Static fields become `this.name = …`. Any other block may set something up outside its class.
+      return node.body.every(({ expression: set }) => set?.left?.object?.type === 'ThisExpression' && all(set.right));
+    case 'NewExpression':
+    case 'CallExpression':
+      return MAKERS.has(node.callee.name) && all(...node.arguments);
+    default:
+      return false;
+  }
+}
+
+const isReference = (node, parent) =>
+  node.type === 'Identifier' &&
+  parent.id !== node &&
+  parent.label !== node &&
+  (parent.computed || parent.value === node || (parent.key !== node && parent.property !== node));
+
+/** `code` is a bundle in esbuild's `iife` format, named `bundle`. */
+export function deferConstants(code) {
+  const nodes = [...nodesIn(parse(code, { ecmaVersion: 'latest' }))];
+  const constants = constantsOf(nodes);
+  const topLevel = nodes.find(({ node }) => node.id?.name === 'bundle').node.init.callee.body.body;
+  const text = new MagicString(code);
+  const deferred = new Set();
+  for (const { declarations = [], end } of topLevel) {
+    const [{ id, init } = {}, another] = declarations;
+    if (!init || another || !constants.has(id.name)) continue;
+    if (!(init.regex || WORTH_DEFERRING.test(init.type)) || !canWait(init, constants)) continue;
+    deferred.add(id.name);
+    text.appendLeft(id.end, `; function make$${id.name}() { return ${id.name}`).appendLeft(end, ' }');
+  }
+  for (const { node, parent } of nodes) {
+    if (!deferred.has(node.name) || !isReference(node, parent)) continue;
+    const read = `(${node.name} ?? make$${node.name}())`;
+    text.update(node.start, node.end, parent.shorthand ? `${node.name}: ${read}` : read);
+  }
+  return text.toString();
+}
