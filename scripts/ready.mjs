@@ -17,7 +17,8 @@ if (changedAt(installed) < changedAt('package-lock.json')) {
   step('Installing dependencies…', 'npm ci --ignore-scripts --include=dev --no-audit --no-fund', [], { shell: true });
 }
 
-const sources = readdirSync(join(root, 'src'), { recursive: true }).filter((name) => !name.endsWith('.test.ts'));
-const inputs = [installed, 'scripts/build.mjs', ...sources.map((name) => join('src', name))];
+const filesIn = (folder) => readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, name));
+const sources = ['src', 'web'].flatMap(filesIn).filter((name) => !name.endsWith('.test.ts'));
+const inputs = [installed, 'scripts/build.mjs', ...sources];
 const builtAt = changedAt('dist/.built');
 if (inputs.some((path) => changedAt(path) > builtAt)) step('Building…', process.execPath, ['scripts/build.mjs']);

@@ -2,7 +2,7 @@ import { startCrawl } from '../crawl/run.ts';
 import type { CrawlOptions } from '../input/request.ts';
 import { wrongCall } from '../model/errors.ts';
 import { connectStore } from '../store/open.ts';
-import { BLOG_PATH, serveBlog } from './blog.ts';
+import { BLOG_PATH } from './blog.ts';
 
 export interface Haul {
   pages: number;
@@ -41,7 +41,7 @@ async function makeRoom(location: string): Promise<void> {
     const other = (await store.backlog.roots()).find(
       ({ url }) => !url.startsWith('http://127.0.0.1:') || !url.endsWith(BLOG_PATH),
     );
-    if (other) throw wrongCall(`${location} holds a crawl of ${other.url}; name another --store for the demo`);
+    if (other) throw wrongCall(`${store.location} holds a crawl of ${other.url}; name another --store for the demo`);
     await store.clear();
     await store.writeState({});
   } finally {
@@ -50,16 +50,11 @@ async function makeRoom(location: string): Promise<void> {
 }
 
 /** Crawls the bundled blog twice: with scripts off, and as nephila does by default. */
-export async function runDemo(store: string, signal: AbortSignal): Promise<DemoResult> {
+export async function runDemo(blog: string, store: string, signal: AbortSignal): Promise<DemoResult> {
   await makeRoom(store);
-  const blog = await serveBlog();
-  try {
-    const plain = await haulOf(blog.url, { render: 'never', signal });
-    const ours = await haulOf(blog.url, { store, signal });
-    signal.throwIfAborted();
-    const missed = [...ours.titles].filter(([url]) => !plain.titles.has(url)).map(([, title]) => title);
-    return { store, plain: plain.haul, nephila: ours.haul, missed };
-  } finally {
-    blog.close();
-  }
+  const plain = await haulOf(blog, { render: 'never', signal });
+  const ours = await haulOf(blog, { store, signal });
+  signal.throwIfAborted();
+  const missed = [...ours.titles].filter(([url]) => !plain.titles.has(url)).map(([, title]) => title);
+  return { store, plain: plain.haul, nephila: ours.haul, missed };
 }

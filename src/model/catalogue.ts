@@ -1,5 +1,5 @@
 // What browsing a crawl asks of a store: short rows, in any order and from any place.
-import type { Outcome, Reason } from './outcome.ts';
+import type { Outcome, Reason, WarningCode } from './outcome.ts';
 import type { PageRecord, RendererName } from './record.ts';
 
 /** An address without its text. */
@@ -8,8 +8,9 @@ export interface Listing
   fetchedAt: string | null;
   relevance: number | null;
   parentId: number | null;
-  /** How many addresses were first found on it. */
+  /** How many addresses were first found on it, and how many of those a rule left out. */
   children: number;
+  skippedChildren: number;
 }
 
 export interface ListingFilter {
@@ -22,7 +23,7 @@ export interface ListingFilter {
   depth?: number;
   /** Null for the addresses that no page led to. */
   parentId?: number | null;
-  hasWarnings?: boolean;
+  warning?: WarningCode;
 }
 
 export const LISTING_ORDERS = ['id', 'url', 'depth', 'fetchedAt', 'relevance'] as const;

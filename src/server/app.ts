@@ -1,45 +1,61 @@
-import { Hono } from 'hono';
-import { isLoopback } from '../model/address.ts';
-import { NephilaError } from '../model/errors.ts';
-import type { Engine } from '../search/engine.ts';
-import type { SearchOptions } from '../search/results/request.ts';
+import { Hono, type MiddlewareHandler } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { serveAssets } from './assets.ts';
+import { describe } from './description/openapi.ts';
+import { ownHostOnly, ownPagesOnly, safeHeaders } from './guards/origin.ts';
+import { createDoor, type Door } from './guards/token.ts';
+import { createMetrics, type Metrics } from './metrics.ts';
+import { refusal, statusFor } from './refusal.ts';
+import { answer, type Route, route } from './route.ts';
+import { crawlRoutes } from './routes/crawl.ts';
+import { eventsRoute } from './routes/events.ts';
+import { exportRoute } from './routes/export.ts';
+import { pageRoutes } from './routes/pages.ts';
+import { searchRoutes } from './routes/search.ts';
+import { systemRoutes } from './routes/system.ts';
+import type { Services } from './services.ts';
 
-const HEADERS = {
-  'x-content-type-options': 'nosniff',
-  'cross-origin-resource-policy': 'same-origin',
-  'cache-control': 'no-store',
-};
+const MAX_BODY_KB = 256;
 
-/** A site that points its own name at 127.0.0.1 could read the store, were it not for this. */
-const isOurHost = (host = '') => /^[\w.[\]:-]+$/.test(host) && isLoopback(host.toLowerCase().replace(/:\d+$/, ''));
+const smallBodies = bodyLimit({
+  maxSize: MAX_BODY_KB * 1000,
+  onError: () => Promise.reject(refusal(413, `the body is over ${MAX_BODY_KB} KB`)),
+});
 
-export function createApp(store: Pick<Engine, 'search' | 'complete'>, onError: (error: Error) => void): Hono {
-  const app = new Hono();
+function routesOf(services: Services, door: Door, metrics: Metrics): Route[] {
+  const routes: Route[] = [
+    ...[...searchRoutes(services), ...crawlRoutes(services), eventsRoute(services)],
+    ...[...pageRoutes(services), exportRoute(services), ...systemRoutes(services, door, metrics)],
+    route({
+      ...{ name: 'describe', method: 'get', path: '/api/openapi.json', access: 'searchers' },
+      ...{ summary: 'This description', answer: { type: 'object' } },
+      handle: () => describe(routes, door.isLocked),
+    }),
+  ].filter(({ access }) => access || !services.settings.searchOnly);
+  return routes;
+}
 
-  app.use(async (context, next) => {
-    for (const [name, value] of Object.entries(HEADERS)) context.header(name, value);
-    if (isOurHost(context.req.header('host'))) return next();
-    return context.json({ error: 'this server answers only to localhost and 127.0.0.1' }, 403);
-  });
+export function createApp(services: Services): Hono {
+  const { settings, onError } = services;
+  const [door, metrics] = [createDoor(settings.token), createMetrics()];
+  const app = new Hono().use(safeHeaders, ownHostOnly(settings));
 
-  app.get('/api/search', async (context) => {
-    const { q = '', limit, offset, sort, like, explain } = context.req.query();
-    // A form sends its blank fields too. The engine checks the values.
-    const given = Object.entries({ limit, offset, sort, like }).filter(([, value]) => value);
-    const options: SearchOptions = { ...Object.fromEntries(given), explain: explain === 'true' || explain === '1' };
-    return context.json(await store.search(q, options));
-  });
+  for (const each of routesOf(services, door, metrics)) {
+    const admitted: MiddlewareHandler = async (context, next) => {
+      if (each.access === 'anyone' || door.admits(context)) return next();
+      context.header('www-authenticate', 'Bearer');
+      throw refusal(401, 'this server needs its token, as "Authorization: Bearer TOKEN"');
+    };
+    const guards = [ownPagesOnly(settings), admitted, smallBodies] as const;
+    app[each.method](each.path, metrics.counting(each.name), ...guards, (context) => answer(each, context));
+  }
+  serveAssets(app, settings.searchOnly);
 
-  app.get('/api/complete', async (context) => {
-    const { q = '', limit } = context.req.query();
-    return context.json({ completions: await store.complete(q, (limit || undefined) as number | undefined) });
-  });
-
-  app.notFound((context) => context.json({ error: 'there is nothing here; try /api/search?q=WORDS' }, 404));
-
+  app.notFound((context) => context.json({ error: 'there is nothing here; /api/openapi.json lists the routes' }, 404));
   app.onError((error, context) => {
-    if (error instanceof NephilaError && error.code === 'usage') return context.json({ error: error.message }, 400);
-    onError(error);
+    const status = statusFor(error);
+    if (status) return context.json({ error: error.message }, status);
+    if (!context.req.raw.signal.aborted) onError(error);
     return context.json({ error: "the request failed; the server's log says why" }, 500);
   });
   return app;

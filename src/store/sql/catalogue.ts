@@ -49,26 +49,26 @@ function whereOf(filter: ListingFilter): [clause: string, values: Parameter[]] {
 /** In the order of `ids`. */
 async function listingsOf(sql: Sql, ids: number[]): Promise<Listing[]> {
   if (ids.length === 0) return [];
-  const rows = await sql.all<Omit<Listing, 'fetchedAt' | 'children'> & { fetchedAt: number | null }>(
+  const rows = await sql.all<Omit<Listing, 'fetchedAt'> & { fetchedAt: number | null }>(
     `SELECT a.id, a.url, coalesce(p.title, '') AS title, a.outcome, a.reason, a.detail, a.depth, r.status, p.renderer,
        r.fetched_at AS fetchedAt, j.relevance, a.parent_id AS parentId
      FROM addresses a ${Object.values(JOINS).join(' ')} WHERE a.id IN (?)`,
     ids,
   );
-  const broods = await sql.all<{ id: number; count: number }>(
-    'SELECT parent_id AS id, count(*) AS count FROM addresses WHERE parent_id IN (?) GROUP BY parent_id',
+  const broods = await sql.all<{ id: number; children: number; skipped: number }>(
+    `SELECT parent_id AS id, count(*) AS children, count(*) FILTER (WHERE outcome = 'skipped') AS skipped
+     FROM addresses WHERE parent_id IN (?) GROUP BY parent_id`,
     ids,
   );
-  const [byId, children] = [
-    new Map(rows.map((row) => [row.id, row])),
-    new Map(broods.map(({ id, count }) => [id, count])),
-  ];
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  const broodOf = new Map(broods.map((brood) => [brood.id, brood]));
   return ids
     .flatMap((id) => byId.get(id) ?? [])
     .map((row) => ({
       ...row,
       fetchedAt: row.fetchedAt ? new Date(row.fetchedAt).toISOString() : null,
-      children: children.get(row.id) ?? 0,
+      children: broodOf.get(row.id)?.children ?? 0,
+      skippedChildren: broodOf.get(row.id)?.skipped ?? 0,
     }));
 }
 

@@ -1,0 +1,202 @@
+import { Validator } from '@seriousme/openapi-schema-validator';
+import { strFromU8, unzipSync } from 'fflate';
+import { expect, test } from 'vitest';
+import { FORMATS } from '../src/export/request.ts';
+import { crawled, everythingIn, latch, scratch, startCommand, until } from './support/product.ts';
+import { page } from './support/search.ts';
+import { served } from './support/server.ts';
+import { html, linksTo, ownPage, serveSite } from './support/site.ts';
+
+const SITE = {
+  '/': page(
+    'Home',
+    `Welcome to the orchard ${linksTo('/walnut', '/%E6%A0%B8%E6%A1%83', '/lost', 'http://localhost:1/')}`,
+  ),
+  '/walnut': page('Walnut 100%', `A walnut tree is slow ${linksTo('/deep', '/')}`),
+  '/%E6%A0%B8%E6%A1%83': page('Second', `核桃树长得很慢 ${linksTo('/deep')}`),
+  '/deep': html(
+    `<p>Served words</p><p id="more"></p><script>more.innerHTML = 'Built words <a href="/walnut#b">on</a>'</script>`,
+  ),
+};
+
+async function orchard() {
+  const site = await serveSite(SITE);
+  const { store } = await crawled(site.origin, { render: 'light', explore: false });
+  return { site, ...(await served({ store })) };
+}
+
+/** A site whose page `/held` does not answer until it is let go. */
+async function heldSite() {
+  const held = latch();
+  const site = await serveSite({
+    '/': page('Home', `Start here ${linksTo('/held')}`),
+    '/held': () => held.opened.then(() => page('Held', 'At last')),
+  });
+  return { ...site, open: held.open, isHeld: () => until(() => site.timesAsked('/held') > 0) };
+}
+
+test('a crawl is paused and resumed with its secret, which is neither stored nor sent back', async () => {
+  const [site, { get, post, reaches, store }] = [await heldSite(), await served()];
+  expect(await get('crawl')).toMatchObject({ state: 'empty' });
+  const options = { header: ['X-Key: opensesame'], depth: 3, delay: '10ms' };
+  expect((await post('crawl', { urls: [site.origin], options })).json).toMatchObject({
+    state: 'running',
+    isOurs: true,
+  });
+  await site.isHeld();
+  expect((await post('crawl', { urls: [site.origin] })).status).toBe(409);
+  expect((await post('crawl/pause')).json).toMatchObject({ state: 'paused', outcomes: { stored: 1, pending: 1 } });
+
+  site.open();
+  await post('crawl/resume');
+  await reaches('finished');
+  expect(site.requests.findLast(({ url }) => url === '/held').headers['x-key']).toBe('opensesame');
+  const { options: fields } = await get('options');
+  const remembered = fields.filter((field) => field.remembered !== null).map((field) => [field.name, field.remembered]);
+  expect(Object.fromEntries(remembered)).toEqual({ depth: '3', delay: '10ms' });
+  expect(
+    JSON.stringify([await get('status'), await get('page', { url: site.origin })]) + everythingIn(store),
+  ).not.toContain('opensesame');
+});
+
+test('a stop forgets the secret, and no other host can be added to be sent it', async () => {
+  const [site, other, { post }] = [await heldSite(), await serveSite({ '*': ownPage }), await served()];
+  await post('crawl', { urls: [site.origin], options: { auth: 'ada:secret' } });
+  await site.isHeld();
+  expect((await post('crawl/addresses', { urls: [other.origin] })).json.error).toMatch(/would be sent/);
+  expect((await post('crawl/stop')).json.state).toBe('stopped');
+  expect(await post('crawl/resume')).toMatchObject({ status: 400, json: { error: expect.stringContaining('--auth') } });
+  expect(other.requests).toEqual([]);
+});
+
+test("another process's crawl is streamed as it goes, takes more addresses, and is not ours to stop", async () => {
+  const [site, other, { origin, store, get, post }] = [
+    await heldSite(),
+    await serveSite({ '/': ownPage }),
+    await served(),
+  ];
+  const events = (await fetch(`${origin}/api/events`)).body.pipeThrough(new TextDecoderStream()).getReader();
+  let heard = '';
+  const hears = async (pattern) => {
+    while (!pattern.test(heard)) heard += (await events.read()).value;
+  };
+  await hears(/^event: progress\ndata: \{"state":"empty"/);
+  const { done, pid } = startCommand(['crawl', site.origin, '--store', store]);
+  await hears(/"state":"running","isOurs":false,"outcomes":\{"stored":1,/);
+  await until(async () => (await get('status')).crawler?.includes(`${pid}`));
+  expect((await post('crawl/stop')).status).toBe(409);
+  expect((await post('crawl/addresses', { urls: [other.origin] })).json.added).toEqual([`${other.origin}/`]);
+  await until(() => other.timesAsked('/') > 0);
+  site.open();
+  expect((await done).code).toBe(0);
+  await hears(/"state":"finished","isOurs":false,"outcomes":\{"stored":3,/);
+  await events.cancel();
+  const { points, step } = await get('rate');
+  expect(points.reduce((sum, { perSecond }) => sum + perSecond * step, 0)).toBe(3);
+});
+
+test('a crawl that fails says why, and a corrected address then takes its place', async () => {
+  const [site, { get, post, reaches }] = [await serveSite({ '/right': ownPage }), await served()];
+  await post('crawl', { urls: [`${site.origin}/wrong`] });
+  await reaches('stopped');
+  expect((await get('crawl')).error).toMatch(/could not fetch .*404/);
+  await post('crawl', { urls: [`${site.origin}/right`] });
+  await reaches('finished');
+  expect(await get('crawl')).toMatchObject({ error: null, outcomes: { stored: 1, failed: 0 } });
+});
+
+test('addresses are filtered, sorted and paged', async () => {
+  const { get } = await orchard();
+  const paths = async (query) => (await get('pages', query)).rows.map(({ url }) => decodeURI(new URL(url).pathname));
+  expect(await paths({ outcome: 'stored', sort: 'url', descending: true })).toEqual(['/walnut', '/deep', '/核桃', '/']);
+  expect(await paths({ q: 'WALN' })).toEqual(['/walnut']);
+  expect(await paths({ q: '核' })).toEqual(['/核桃']);
+  expect(await paths({ q: '0%', outcome: 'stored', depth: 1 })).toContain('/walnut');
+  expect(await paths({ q: 'w_lnut' })).toEqual([]);
+  expect(await paths({ reason: 'http-status' })).toEqual(['/lost']);
+  expect(await paths({ renderer: 'light', depth: 2 })).toEqual(['/deep']);
+  expect(await get('pages', { parent: 0 })).toMatchObject({ total: 1, rows: [{ children: 4, skippedChildren: 1 }] });
+  expect(await get('pages', { except: 'skipped', limit: 2, offset: 2 })).toMatchObject({
+    total: 5,
+    rows: { length: 2 },
+  });
+  expect(await get('pages', { offset: 50 })).toEqual({ total: 6, rows: [] });
+});
+
+test("a page's story has its path, its links in, its mark and what its scripts added", async () => {
+  const { site, get, post, ask } = await orchard();
+  const url = `${site.origin}/deep`;
+  await post('marks', { url, useful: false });
+  const { record, path, useful } = await get('page', { url });
+  expect([path.length, path[0].title, useful]).toEqual([2, 'Home', false]);
+  const linking = await get(`pages/${record.id}/links-in`);
+  expect(linking.rows.map(({ title }) => title).sort()).toEqual(['Second', 'Walnut 100%']);
+  expect(await get(`pages/${record.id}/scripts`)).toMatchObject({
+    text: 'Built words on',
+    links: [{ url: `${site.origin}/walnut#b` }],
+  });
+
+  const [shown, first] = [
+    await ask(`/api/pages/${record.id}/copy`),
+    await ask(`/api/pages/${record.id}/copy?served=1`),
+  ];
+  expect(shown.headers['content-security-policy']).toMatch(/^sandbox; default-src 'none'/);
+  expect([/Built words/.test(shown.text), /Built words/.test(first.text)]).toEqual([true, false]);
+  expect(await ask(`/api/pages/${record.id}/body`)).toMatchObject({
+    text: SITE['/deep'],
+    headers: { 'content-type': 'application/octet-stream' },
+  });
+  expect((await ask('/api/pages/999/copy')).status).toBe(404);
+
+  const { nodes, links } = await get('map');
+  expect(nodes.map(({ depth }) => depth)).toEqual([0, 1, 1, 1, 2]);
+  expect(links).toContainEqual([linking.rows[0].id, record.id]);
+});
+
+test('each export downloads, a folder as a zip file', async () => {
+  const { origin, ask } = await orchard();
+  const files = {};
+  for (const format of FORMATS) {
+    const reply = await fetch(`${origin}/api/export?format=${format}`);
+    files[reply.headers.get('content-disposition').split("''")[1]] = new Uint8Array(await reply.arrayBuffer());
+  }
+  expect(Object.keys(files)).toHaveLength(FORMATS.length);
+  expect(strFromU8(files['pages.jsonl']).trim().split('\n')).toHaveLength(4);
+  expect(strFromU8(files['sitemap.xml'])).toContain('/walnut</loc>');
+  const texts = Object.entries(unzipSync(files['markdown.zip']));
+  expect(texts).toHaveLength(4);
+  expect(strFromU8(texts.find(([name]) => name.endsWith('核桃.md'))[1])).toContain('核桃树');
+  expect(Object.keys(unzipSync(files['mirror.zip']))).toContain('index.html');
+  expect((await ask('/api/export?format=warc&rows=true')).status).toBe(400);
+});
+
+test('the description is valid OpenAPI, and has the options that the API takes', async () => {
+  const description = await (await served()).get('openapi.json');
+  expect(await new Validator().validate(description)).toEqual({ valid: true });
+  const { properties } = description.components.schemas.Options;
+  expect(properties).toMatchObject({
+    scope: { enum: ['prefix', 'host', 'domain', 'any'] },
+    explore: { type: 'boolean' },
+  });
+  expect(properties).not.toHaveProperty('plugin');
+});
+
+test('health and metrics tell of the store and of requests', async () => {
+  const { ask } = await orchard();
+  await ask('/api/search?limit=many');
+  expect((await ask('/healthz')).json).toEqual({ ok: true });
+  const lines = (await ask('/metrics')).text.split('\n');
+  expect(lines).toContain('nephila_addresses{outcome="stored"} 4');
+  expect(lines).toContain('nephila_http_requests_total{route="search",status="400"} 1');
+});
+
+test('demo --serve ends in the console, with the blog still up', async () => {
+  const probe = await serveSite({});
+  probe.close();
+  const demo = startCommand(['demo', '--serve', '--store', scratch().store, '--port', new URL(probe.origin).port]);
+  await until(() => fetch(`${probe.origin}/healthz`).catch(() => false));
+  const { hits } = await (await fetch(`${probe.origin}/api/search?q=golden`)).json();
+  expect((await fetch(hits[0].url)).status).toBe(200);
+  demo.signal('SIGINT');
+  expect(await demo.done).toMatchObject({ code: 130, stderr: expect.stringContaining(`${probe.origin}/`) });
+});

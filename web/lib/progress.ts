@@ -1,0 +1,48 @@
+import { createContext } from 'preact';
+import { useContext, useEffect, useState } from 'preact/hooks';
+import type { Progress } from '../../src/server/crawling/monitor.ts';
+import { get } from './api.ts';
+
+const RETRY_MS = 3000;
+
+export interface Live {
+  progress?: Progress;
+  isLost: boolean;
+}
+
+export const LiveContext = createContext<Live>({ isLost: false });
+
+export const useProgress = (): Progress | undefined => useContext(LiveContext).progress;
+
+/** A hidden tab lets its stream go, as a browser opens only six connections to a server. */
+export function useLive(isWanted: boolean): Live {
+  const [live, setLive] = useState<Live>({ isLost: false });
+  useEffect(() => {
+    if (!isWanted) return;
+    let source: EventSource | undefined;
+    let timer: number | undefined;
+    const close = () => {
+      source?.close();
+      clearTimeout(timer);
+    };
+    const open = () => {
+      close();
+      if (document.hidden) return;
+      source = new EventSource('api/events');
+      source.addEventListener('progress', (event) => setLive({ progress: JSON.parse(event.data), isLost: false }));
+      source.addEventListener('error', () => {
+        close();
+        timer = window.setTimeout(open, RETRY_MS);
+        // A stream does not say why it failed, and the cause may be that the server wants its token.
+        get('crawl').catch(() => setLive((last) => ({ ...last, isLost: true })));
+      });
+    };
+    open();
+    document.addEventListener('visibilitychange', open);
+    return () => {
+      close();
+      document.removeEventListener('visibilitychange', open);
+    };
+  }, [isWanted]);
+  return live;
+}

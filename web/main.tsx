@@ -1,0 +1,64 @@
+import './styles/index.css';
+import { type FunctionComponent, render } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { Session } from '../src/server/routes/system.ts';
+import { CrawlView } from './crawl/view.tsx';
+import { SIGNED_OUT, send } from './lib/api.ts';
+import { useLoad } from './lib/loading.ts';
+import { PREFERENCES_CHANGED } from './lib/preferences.ts';
+import { LiveContext, useLive } from './lib/progress.ts';
+import { type Place, usePlace } from './lib/router.ts';
+import { MapView } from './map/view.tsx';
+import { PageView } from './pages/page.tsx';
+import { PagesView } from './pages/table.tsx';
+import { Frame } from './parts/frame.tsx';
+import { SignIn } from './parts/sign-in.tsx';
+import { Await } from './parts/states.tsx';
+import { BrokenView } from './reports/broken.tsx';
+import { ExportView } from './reports/export.tsx';
+import { SearchView } from './search/view.tsx';
+
+const VIEWS: Record<string, FunctionComponent<Place>> = {
+  crawl: CrawlView,
+  pages: PagesView,
+  page: PageView,
+  map: MapView,
+  broken: BrokenView,
+  export: ExportView,
+};
+
+/** Counts an event on the window, and so draws again at each. */
+function useCount(event: string): number {
+  const [count, setCount] = useState(0);
+  useEffect(() => {
+    const add = () => setCount((last) => last + 1);
+    addEventListener(event, add);
+    return () => removeEventListener(event, add);
+  }, [event]);
+  return count;
+}
+
+function Console() {
+  const place = usePlace();
+  useCount(PREFERENCES_CHANGED);
+  const session = useLoad<Session>('session', useCount(SIGNED_OUT));
+  const { isAdmitted = false, searchOnly = false, needsToken = false } = session.data ?? {};
+  const hasMenu = isAdmitted && !searchOnly;
+  const live = useLive(hasMenu);
+  const View = VIEWS[place.view];
+  const signOut = () => send('session', {}, 'DELETE').then(session.reload, session.reload);
+
+  function content() {
+    if (!isAdmitted) return <SignIn onDone={session.reload} />;
+    return View ? <View {...place} /> : <SearchView {...place} isPublic={searchOnly} />;
+  }
+  return (
+    <LiveContext.Provider value={live}>
+      <Frame view={place.view} hasMenu={hasMenu} onSignOut={needsToken && isAdmitted ? signOut : undefined}>
+        <Await loaded={session}>{content}</Await>
+      </Frame>
+    </LiveContext.Provider>
+  );
+}
+
+render(<Console />, document.getElementById('console') as HTMLElement);

@@ -1,0 +1,115 @@
+// Where each address stands. A layout fills a circle of `RADIUS` around the origin.
+import { forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
+import type { Listing } from '../../src/model/catalogue.ts';
+import type { SiteMap } from '../../src/server/routes/pages.ts';
+
+export const RADIUS = 300;
+
+export interface Spot {
+  node: Listing;
+  x: number;
+  y: number;
+  size: number;
+}
+
+export interface Layout {
+  spots: Spot[];
+  edges: [Spot, Spot][];
+  /** The radius of each layer's ring. */
+  rings: number[];
+}
+
+const sizeOf = (weight: number, count: number) => (count > 200 ? 2.4 : 5) + Math.min(Math.sqrt(weight) / 2.5, 7);
+
+function joined(spots: Spot[], pairs: [number | null, number][]): Layout['edges'] {
+  const byId = new Map<number | null, Spot>(spots.map((spot) => [spot.node.id, spot]));
+  return pairs.flatMap(([from, to]): Layout['edges'] => {
+    const [source, target] = [byId.get(from), byId.get(to)];
+    return source && target ? [[source, target]] : [];
+  });
+}
+
+const parentLinks = (nodes: Listing[]) => nodes.map(({ parentId, id }): [number | null, number] => [parentId, id]);
+
+function tally(keys: number[]): (key: number) => number {
+  const counts = new Map<number, number>();
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return (key) => counts.get(key) ?? 0;
+}
+
+/** Each layer's radius. A crowded layer gets more room, and a lone start address stands in the middle. */
+function ringsOf(nodes: Listing[]): Map<number, number> {
+  const depths = nodes.map(({ depth }) => depth);
+  const sizeOfLayer = tally(depths);
+  const layers = [...new Set(depths)].sort((a, b) => a - b);
+  const widths = layers.map((layer, at) => (at === 0 && sizeOfLayer(layer) === 1 ? 0 : sizeOfLayer(layer) ** 0.3));
+  const upTo = (count: number) => widths.slice(0, count).reduce((sum, width) => sum + width, 0);
+  return new Map(layers.map((layer, at) => [layer, (RADIUS * upTo(at + 1)) / (upTo(layers.length) || 1)]));
+}
+
+/** A ring for each layer. Each page gets a slice of the circle by how much was found through it. */
+export function treeLayout({ nodes }: SiteMap): Layout {
+  const below = new Map<number | null, Listing[]>([[null, []]]);
+  // A parent comes before its children, so a loop in the parents cannot hide a page.
+  for (const node of nodes) {
+    (below.get(node.parentId) ?? below.get(null))?.push(node);
+    below.set(node.id, []);
+  }
+  const weights = new Map<number, number>();
+  const weightOf = (some: Listing[]) => some.reduce((sum, { id }) => sum + (weights.get(id) ?? 0), 0);
+  for (const { id } of nodes.toReversed()) weights.set(id, 1 + weightOf(below.get(id) ?? []));
+
+  const rings = ringsOf(nodes);
+  const spots: Spot[] = [];
+  function place(some: Listing[], from: number, span: number) {
+    // Small branches get a little more than their share, or they would be crushed together.
+    const shares = some.map((node) => weightOf([node]) ** 0.8);
+    const whole = shares.reduce((sum, share) => sum + share, 0);
+    let start = from;
+    for (const [at, node] of some.entries()) {
+      const own = (span * (shares[at] ?? 0)) / whole;
+      const [angle, radius] = [start + own / 2, rings.get(node.depth) ?? 0];
+      spots.push({
+        node,
+        x: radius * Math.sin(angle),
+        y: -radius * Math.cos(angle),
+        size: sizeOf(below.get(node.id)?.length ?? 0, nodes.length) + (node.depth === 0 ? 3 : 0),
+      });
+      place(below.get(node.id) ?? [], start, own);
+      start += own;
+    }
+  }
+  place(below.get(null) ?? [], 0, 2 * Math.PI);
+  return { spots, edges: joined(spots, parentLinks(nodes)), rings: [...rings.values()] };
+}
+
+const MOST_EDGES = 4000;
+const TICKS = 160;
+
+/** Pages that link to each other draw together. Each step gives a layout that is nearer to rest. */
+export function* graphLayouts({ nodes, links }: SiteMap): Generator<Layout> {
+  const [linksIn, linksOut] = [tally(links.map(([, to]) => to)), tally(links.map(([from]) => from))];
+  // Menus and indexes link all to all, which says nothing of which pages belong together.
+  const commonness = ([from, to]: [number, number]) => Math.max(linksOut(from), linksIn(to));
+  const telling = links
+    .filter((link) => commonness(link) <= Math.max(20, nodes.length / 10))
+    .sort((a, b) => commonness(a) - commonness(b));
+  const bodies = treeLayout({ nodes, links, total: 0 }).spots.map((spot) => ({
+    ...spot,
+    size: sizeOf(linksIn(spot.node.id), nodes.length),
+  }));
+  const pairs = [...parentLinks(nodes), ...telling.slice(0, MOST_EDGES)];
+  const simulation = forceSimulation(bodies)
+    .alphaDecay(1 - 0.005 ** (1 / TICKS))
+    .force('links', forceLink(joined(bodies, pairs).map(([source, target]) => ({ source, target }))))
+    .force('apart', forceManyBody().strength(-60))
+    .force('x', forceX().strength(0.04))
+    .force('y', forceY().strength(0.07))
+    .stop();
+  for (let tick = 0; tick < TICKS; tick += 4) {
+    simulation.tick(4);
+    const scale = RADIUS / Math.max(60, ...bodies.map(({ x, y }) => Math.max(Math.abs(x) / 1.3, Math.abs(y))));
+    const spots = bodies.map(({ node, size, x, y }) => ({ node, size, x: x * scale, y: y * scale }));
+    yield { spots, edges: joined(spots, pairs), rings: [] };
+  }
+}

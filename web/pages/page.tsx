@@ -1,0 +1,106 @@
+import type { PageRecord } from '../../src/model/record.ts';
+import type { Story } from '../../src/server/routes/pages.ts';
+import { outcomeName, warningName } from '../language/codes.ts';
+import { t } from '../language/index.ts';
+import { withQuery } from '../lib/api.ts';
+import { nameOf, readable } from '../lib/format.ts';
+import { useLoad } from '../lib/loading.ts';
+import { hrefOf, type Place } from '../lib/router.ts';
+import { Icon } from '../parts/icon.tsx';
+import { Address, Outside, pageHref } from '../parts/links.tsx';
+import { Marks } from '../parts/marks.tsx';
+import { Await } from '../parts/states.tsx';
+import { Badge, type Choice, Heading, Tabs } from '../parts/widgets.tsx';
+import { Copy, MainText, Scripts } from './content.tsx';
+import { Facts, Fields } from './facts.tsx';
+import { Links } from './links.tsx';
+
+function Notices({ record: { detail, redirectTo, duplicateOf, warnings } }: { record: PageRecord }) {
+  const other = redirectTo ?? duplicateOf;
+  return (
+    <>
+      {detail && (
+        <p class="notice">
+          <span>
+            {detail} {other && <a href={pageHref(other)}>{readable(other)}</a>}
+          </span>
+        </p>
+      )}
+      {warnings.length > 0 && (
+        <details class="notice warnings">
+          <summary>
+            {t('{n} warning: the page may be incomplete|{n} warnings: the page may be incomplete', {
+              n: warnings.length,
+            })}
+          </summary>
+          <ul>
+            {warnings.map(({ code, detail, url }, at) => (
+              <li key={at}>
+                <b>{warningName(code)}</b> {detail} {url && <code>{url}</code>}
+              </li>
+            ))}
+          </ul>
+        </details>
+      )}
+    </>
+  );
+}
+
+function Page({ story, query }: { story: Story } & Pick<Place, 'query'>) {
+  const { record, useful } = story;
+  const { url, outcome, restricted } = record;
+  const isStored = outcome === 'stored';
+  const choices: Choice[] = [
+    ['text', t('Text')],
+    ['fields', t('Fields')],
+    ['links', t('Links')],
+    ['scripts', t('Scripts')],
+    ['copy', t('Stored copy')],
+  ];
+  const tabs = isStored ? choices : choices.slice(1, 3).reverse();
+  const [tab] = tabs.find(([name]) => name === query.tab) ?? tabs[0] ?? [];
+  const about = (
+    <div class="row page-source">
+      <Badge tone={outcome}>{outcomeName(outcome)}</Badge>
+      {restricted && (
+        <span class="tag">
+          <Icon name="lock" />
+          {t('Members only')}
+        </span>
+      )}
+      <Outside url={url} target="_blank">
+        <Address url={url} />
+        <Icon name="outside" />
+      </Outside>
+    </div>
+  );
+  return (
+    <div class="stack">
+      <Heading title={nameOf(record)} about={about}>
+        {isStored && <Marks url={url} useful={useful} look="button" />}
+        {isStored && (
+          <a class="button" href={hrefOf('', { like: url })}>
+            {t('Similar pages')}
+          </a>
+        )}
+      </Heading>
+      <Notices record={record} />
+      <div class="page-body">
+        <div class="stack">
+          <Tabs name="tab" label={t('Parts of the page')} value={tab} choices={tabs} />
+          {tab === 'text' && <MainText record={record} />}
+          {tab === 'fields' && <Fields record={record} />}
+          {tab === 'links' && <Links record={record} />}
+          {tab === 'scripts' && <Scripts record={record} />}
+          {tab === 'copy' && <Copy record={record} as={query.as} />}
+        </div>
+        <Facts {...story} />
+      </div>
+    </div>
+  );
+}
+
+export function PageView({ query }: Place) {
+  const loaded = useLoad<Story>(withQuery('page', { url: query.url }));
+  return <Await loaded={loaded}>{(story) => <Page key={story.record.id} story={story} query={query} />}</Await>;
+}

@@ -1,0 +1,41 @@
+import type { ComponentChildren } from 'preact';
+import { nameOf, readable } from '../lib/format.ts';
+import { hrefOf } from '../lib/router.ts';
+
+export const pageHref = (url: string): string => hrefOf('page', { url });
+
+/** A link to the crawled site itself. Only a web address is ever made one. */
+export const Outside = ({
+  url,
+  children,
+  ...rest
+}: {
+  url: string;
+  class?: string;
+  target?: string;
+  children: ComponentChildren;
+}) => (
+  <a href={/^(https?|ftp):\/\//.test(url) ? url : undefined} rel="noreferrer" {...rest}>
+    {children}
+  </a>
+);
+
+/** A long address loses its middle, as its end is what tells it from others. */
+export function Address({ url }: { url: string }) {
+  const text = readable(url);
+  const cut = Math.max(text.lastIndexOf('/', text.length - 2), text.length - 28, 0);
+  return (
+    <span class="address" title={url}>
+      <span>{text.slice(0, cut)}</span>
+      <span>{text.slice(cut)}</span>
+    </span>
+  );
+}
+
+/** A link to what the console knows of an address. */
+export const PageLink = ({ url, title = '' }: { url: string; title?: string }) => (
+  <a class="page-link" href={pageHref(url)}>
+    {title && <b>{nameOf({ url, title })}</b>}
+    <Address url={url} />
+  </a>
+);

@@ -1,0 +1,50 @@
+import type { Hit } from '../../src/search/results/request.ts';
+import { t } from '../language/index.ts';
+import { readable } from '../lib/format.ts';
+import { hrefOf } from '../lib/router.ts';
+import { Icon } from '../parts/icon.tsx';
+import { Address, Outside, pageHref } from '../parts/links.tsx';
+import { Marks } from '../parts/marks.tsx';
+
+function highlighted(text: string, spans: Hit['highlights']['title']) {
+  const cuts = [0, ...spans.flat(), text.length];
+  return cuts
+    .slice(1)
+    .map((end, at) => (at % 2 === 1 ? <mark key={end}>{text.slice(cuts[at], end)}</mark> : text.slice(cuts[at], end)));
+}
+
+export function HitItem({ hit, query, isPublic }: { hit: Hit; query: string; isPublic: boolean }) {
+  const { url, title, snippet, highlights, type, date, restricted } = hit;
+  return (
+    <li class="hit">
+      <div class="hit-source">
+        {type !== 'html' && <span class="tag">{type.toUpperCase()}</span>}
+        {restricted && (
+          <span class="tag">
+            <Icon name="lock" />
+            {t('Members only')}
+          </span>
+        )}
+        <Address url={url} />
+        {date && <time>{date}</time>}
+      </div>
+      <h2>
+        <Outside url={url}>{title ? highlighted(title, highlights.title) : readable(url)}</Outside>
+      </h2>
+      {snippet && <p>{highlighted(snippet, highlights.snippet)}</p>}
+      <div class="hit-actions">
+        {!(isPublic && restricted) && (
+          <a class="quiet" href={hrefOf('', { like: url })}>
+            {t('Similar pages')}
+          </a>
+        )}
+        {!isPublic && (
+          <a class="quiet" href={pageHref(url)}>
+            {t('Details')}
+          </a>
+        )}
+        {!isPublic && <Marks key={query} url={url} query={query} look="quiet" />}
+      </div>
+    </li>
+  );
+}
