@@ -1,3 +1,4 @@
+import { withoutPassword } from '../model/store-address.ts';
 import { DEFAULT_STORE } from './flags.ts';
 
 const shellWord = (word: string) => (/^[\w./:@%+,=\\-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
@@ -5,13 +6,14 @@ const shellWord = (word: string) => (/^[\w./:@%+,=\\-]+$/.test(word) ? word : `'
 /** A command as this user would type it: in a checkout there is no `nephila` on the path. */
 export function commandLine(args: string, store?: string | null): string {
   const viaNpmStart = process.env.npm_lifecycle_event === 'start' && process.env.npm_package_name === 'nephila';
-  const storeFlag = store && store !== DEFAULT_STORE ? ` --store ${shellWord(store)}` : '';
+  const storeFlag = store && store !== DEFAULT_STORE ? ` --store ${shellWord(withoutPassword(store))}` : '';
   return `${viaNpmStart ? 'npm start --' : 'nephila'} ${args}${storeFlag}`;
 }
 
 export function nextSteps(store: string | null): string[] {
   const steps = [
     [commandLine('search WORDS', store), 'the pages that have them'],
+    [commandLine('serve', store), 'search, pages and a map in your browser'],
     [commandLine('status', store), 'counts and broken links'],
     [commandLine('export --out pages.jsonl', store), 'every page as a line of JSON'],
   ] as const;

@@ -8,7 +8,9 @@ import { addOptionFlags, DEFAULT_STORE } from './flags.ts';
 import { note } from './terminal.ts';
 
 const storeOption = (fallback = DEFAULT_STORE) =>
-  new Option('--store <FOLDER>', 'the store').default(fallback, fallback);
+  new Option('--store <STORE>', 'a folder, or a postgres:// address').default(fallback, fallback);
+
+const portOption = () => new Option('--port <N>', 'the port; 0 takes a free one').default('7700', '7700');
 
 const wordsOption = () => new Option('--words <FILE>', 'a file of your own words and synonyms');
 
@@ -32,10 +34,11 @@ export function createProgram(): Command {
     .command('crawl')
     .description('Crawl into a store. The same command again resumes.')
     .argument('[URL...]', 'start addresses; the scheme is optional')
-    .option('--store <FOLDER>', `the store (default: ${DEFAULT_STORE})`)
+    .option('--store <STORE>', `a folder, or a postgres:// address (default: ${DEFAULT_STORE})`)
     .option('--seeds <FILE>', 'a file of start addresses, one on each line')
     .option('--config <FILE>', 'a JSON or YAML file of options')
     .option('--add', 'take start addresses that the store does not have yet')
+    .option('--detach', 'in a PostgreSQL store: set the crawl up, and leave it to workers')
     .option('--json', 'print the summary as JSON')
     .action(async (addresses, flags) => (await import('./commands/crawl.ts')).crawlCommand(addresses, flags));
   addOptionFlags(crawl);
@@ -63,7 +66,10 @@ export function createProgram(): Command {
     .option('--config <FILE>', 'a JSON or YAML file of options')
     .option('--json', 'print the comparison as JSON')
     .action(async (address, flags) => (await import('./commands/compare.ts')).compareCommand(address, flags));
-  addOptionFlags(compare, (spec) => spec !== OPTIONS.render && spec !== OPTIONS.deferIndex);
+  addOptionFlags(
+    compare,
+    (spec) => !/^(Start|Freshness)$/.test(spec.group) && spec !== OPTIONS.render && spec !== OPTIONS.deferIndex,
+  );
 
   program
     .command('search')
@@ -84,8 +90,16 @@ export function createProgram(): Command {
     .action(async (words, flags) => (await import('./commands/search.ts')).searchCommand(words, flags));
 
   program
+    .command('add')
+    .description('Give a store more start addresses, also while it is being crawled.')
+    .argument('<URL...>', 'the addresses; the scheme is optional')
+    .addOption(storeOption())
+    .option('--json', 'print JSON')
+    .action(async (addresses, flags) => (await import('./commands/add.ts')).addCommand(addresses, flags));
+
+  program
     .command('mark')
-    .description('Call a stored page useful or not, so that searches rank better.')
+    .description('Call a stored page useful or not, so that searches rank better and a topic crawl learns.')
     .argument('<URL>', "the page's address")
     .option('--useful', 'raise it, and pages like it')
     .option('--not-useful', 'lower it, and pages like it')
@@ -96,9 +110,14 @@ export function createProgram(): Command {
 
   program
     .command('serve')
-    .description('Answer searches over HTTP, on loopback.')
+    .description('Open the web console and the HTTP API.')
     .addOption(storeOption())
-    .addOption(new Option('--port <N>', 'the port; 0 takes a free one').default('7700', '7700'))
+    .addOption(portOption())
+    .option('--search-only', 'offer only search, read-only and fit to publish')
+    .option('--host <ADDRESS>', 'where to listen (default: 127.0.0.1); beyond loopback, the console needs a token')
+    .option('--allow-host <NAME...>', 'names by which other machines or a proxy reach the server')
+    .option('--token <TOKEN>', 'what visitors and programs must give (default: from NEPHILA_TOKEN)')
+    .option('--allow-private', "let the API's crawls use proxies and webhooks, and reach private addresses")
     .addOption(wordsOption())
     .option('--json', "print the server's address as JSON")
     .action(async (flags) => (await import('./commands/serve.ts')).serveCommand(flags));
@@ -124,7 +143,7 @@ export function createProgram(): Command {
   const reprocess = program
     .command('reprocess')
     .description("Extract a store's pages again, with new rules or plug-ins. Nothing is fetched.")
-    .option('--store <FOLDER>', `the store (default: ${DEFAULT_STORE})`)
+    .option('--store <STORE>', `a folder, or a postgres:// address (default: ${DEFAULT_STORE})`)
     .option('--config <FILE>', 'a JSON or YAML file of options')
     .option('--json', 'print the summary as JSON')
     .action(async (flags) => (await import('./commands/reprocess.ts')).reprocessCommand(flags));
@@ -132,6 +151,28 @@ export function createProgram(): Command {
     reprocess,
     (spec) => (spec.group === 'Content' && spec.page) || spec === OPTIONS.follow || spec === OPTIONS.types,
   );
+
+  program
+    .command('copy')
+    .description('Carry a crawl, finished or not, to another store.')
+    .addOption(storeOption())
+    .requiredOption('--to <STORE>', 'a new folder, or a postgres:// address')
+    .option('--json', 'print JSON')
+    .action(async (flags) => (await import('./commands/copy.ts')).copyCommand(flags));
+
+  const worker = program
+    .command('worker')
+    .description("Join the crawl in a PostgreSQL store. It takes the crawl's options, except those given here.")
+    .requiredOption('--store <STORE>', 'a postgres:// address')
+    .option('--domains <SUFFIX...>', 'take only hosts under these suffixes')
+    .option('--networks <CIDR...>', 'take only hosts in these IP ranges')
+    .option('--stay', 'when the crawl ends, wait for more')
+    .option('--config <FILE>', 'a JSON or YAML file of options')
+    .option('--json', 'print the summary as JSON')
+    .action(async (flags) => (await import('./commands/worker.ts')).workerCommand(flags));
+  const { concurrency, browser, plugin, form, header, auth, cookies, login, proxy, proxyList } = OPTIONS;
+  const ownToWorker: unknown[] = [concurrency, browser, plugin, form, header, auth, cookies, login, proxy, proxyList];
+  addOptionFlags(worker, (spec) => ownToWorker.includes(spec));
 
   program
     .command('status')
@@ -145,6 +186,8 @@ export function createProgram(): Command {
     .command('demo')
     .description('Crawl a bundled script-driven blog, and show what a plain crawler misses.')
     .addOption(storeOption('./nephila-demo'))
+    .option('--serve', 'then open the web console on what it found')
+    .addOption(portOption().implies({ serve: true }))
     .option('--json', 'print the comparison as JSON')
     .action(async (flags) => (await import('./commands/demo.ts')).demoCommand(flags));
 

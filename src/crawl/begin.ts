@@ -5,7 +5,9 @@ import { wrongCall } from '../model/errors.ts';
 import { readChoices } from '../model/options/read.ts';
 import { overlay, toSettings } from '../model/options/settings.ts';
 import type { PageRecord } from '../model/record.ts';
+import type { Start } from '../model/start.ts';
 import type { CrawlState, Store } from '../store/store.ts';
+import { checkFocus, openFocus } from './focus/open.ts';
 import { pluginsFor, withoutWaiver } from './plugins/continuity.ts';
 import { lostSecrets, secretIsLost, withoutSecrets } from './secrets.ts';
 import { openStages, type Stages } from './stages.ts';
@@ -14,8 +16,8 @@ const SESSION_FILE = 'session.json';
 
 /** The start addresses' failures, if not one of them could be fetched. */
 export async function failedStarts({ archive, backlog }: Store): Promise<PageRecord[] | undefined> {
-  const { stored, noindex, pending } = await archive.counts();
-  if (stored + noindex + pending > 0) return undefined;
+  const { stored, noindex, gone, pending } = await archive.counts();
+  if (stored + noindex + gone + pending > 0) return undefined;
   const failures: PageRecord[] = [];
   for (const { key } of await backlog.roots()) {
     const record = await archive.recordByKey(key);
@@ -26,7 +28,7 @@ export async function failedStarts({ archive, backlog }: Store): Promise<PageRec
 }
 
 /** Enters the start addresses. Returns whether the store gained any. */
-async function seed(store: Store, { starts, add }: CrawlRequest): Promise<boolean> {
+async function seed(store: Store, { starts, add }: CrawlRequest, borrowed: Start[]): Promise<boolean> {
   const { backlog, location } = store;
   const failures = await failedStarts(store);
   // A store that never got a page holds nothing worth guarding, and its address was most likely a slip.
@@ -35,7 +37,7 @@ async function seed(store: Store, { starts, add }: CrawlRequest): Promise<boolea
 
   const roots = await backlog.roots();
   const [firstRoot] = roots;
-  if (!firstRoot && starts.length === 0)
+  if (!firstRoot && starts.length + borrowed.length === 0)
     throw wrongCall(`${location} has no start address yet; give one, or a --seeds file`);
   const known = new Set(roots.map((root) => root.key));
   const stranger = starts.find((start) => !known.has(start.key));
@@ -44,8 +46,9 @@ async function seed(store: Store, { starts, add }: CrawlRequest): Promise<boolea
       `${location} holds a crawl of ${firstRoot.url}; pass --add to crawl ${stranger.url} into it too, or name another --store`,
     );
   }
-  await backlog.addStarts(starts);
-  return stranger !== undefined;
+  const more = borrowed.filter(({ key }) => !known.has(key));
+  await backlog.addStarts([...more, ...starts]);
+  return stranger !== undefined || more.length > 0;
 }
 
 /** Makes a store ready for a new or resumed crawl. Returns its stages, and the store's state as it now is. */
@@ -58,6 +61,7 @@ export async function begin(
   const remembered = readChoices(earlier.options ?? {});
   const choices = withoutWaiver(overlay(remembered, request.choices));
   const settings = toSettings(choices);
+  checkFocus(settings.overall);
   const { kept: options, secrets } = withoutSecrets(choices);
   secrets.push(...Object.keys(request.passwords));
   const startsAfresh = request.starts.length > 0 && (await failedStarts(store)) !== undefined;
@@ -67,17 +71,28 @@ export async function begin(
     versions,
     areNew: newPlugins,
   } = await pluginsFor(request, remembered, startsAfresh ? {} : earlier.plugins);
-  const gainedStarts = await seed(store, request);
+  const surroundings = { recall: store.archive.recall, notify, plugins, passwords: request.passwords };
+  if (request.territory) {
+    // A worker changes nothing: it takes the crawl as it finds it.
+    if (lost[0]) throw secretIsLost(lost[0], 'worker');
+    const focus = await openFocus(store, settings.overall);
+    const stages = await openStages(settings, await store.backlog.roots(), surroundings);
+    return { stages: Object.assign(stages, { focus }), state: earlier };
+  }
+  const directories = settings.overall.seedsFrom.filter((url) => startsAfresh || !remembered.seedsFrom?.includes(url));
+  const borrowed =
+    directories.length > 0
+      ? await (await import('./focus/directory.ts')).borrowStarts(directories, settings, request)
+      : [];
+  const gainedStarts = await seed(store, request, borrowed);
   await store.setStrategy(settings.overall.strategy);
 
   const stages = await openStages(settings, await store.backlog.roots(), {
-    recall: store.archive.recall,
-    notify,
-    plugins,
-    passwords: request.passwords,
-    sessionFile: join(store.location, SESSION_FILE),
+    ...surroundings,
+    sessionFile: store.cluster ? undefined : join(store.location, SESSION_FILE),
   });
   try {
+    stages.focus = await openFocus(store, settings.overall);
     const newLogin =
       stages.session.isNew || secrets.some((name) => !earlier.finishedAt || !earlier.secrets?.includes(name));
     // A crawl that was cut off may not have got to what its last change of scope admitted.

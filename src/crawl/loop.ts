@@ -5,18 +5,18 @@ import type { Visit } from '../model/visit.ts';
 import type { Committed, Store } from '../store/store.ts';
 import { Alarm } from './alarm.ts';
 import { createCommitter } from './committer.ts';
+import type { Crew, LoopControls } from './crew.ts';
 import { standIn } from './discover.ts';
 import type { Errand } from './download.ts';
 import { visitWithLogin } from './login/index.ts';
 import { Outages } from './outages.ts';
-import { sift } from './sift.ts';
 import { readSitemaps } from './sitemaps.ts';
 import type { Stages } from './stages.ts';
+import type { Ending } from './summary.ts';
+import { writeVisits } from './write.ts';
 
 /** How long pages in progress may take to finish once the crawl is stopping. The rest stay pending. */
 const GRACE_MS = 2000;
-
-export type Ending = 'finished' | 'stopped' | 'outage' | 'max-pages' | 'max-requests' | 'max-time';
 
 export interface LoopHooks {
   /** True while a reader of the pages has fallen behind. Call `nudge` when it catches up. */
@@ -29,6 +29,7 @@ export class Loop {
   readonly #store: Store;
   readonly #stages: Stages;
   readonly #hooks: LoopHooks;
+  readonly #crew: Crew;
   readonly #queue: Queue;
   readonly #outages: Outages;
   readonly #stopping = new AbortController();
@@ -43,12 +44,13 @@ export class Loop {
   #ending: Ending | undefined;
   #failure: { error: unknown } | undefined;
 
-  constructor(store: Store, stages: Stages, hooks: LoopHooks) {
+  constructor(store: Store, stages: Stages, hooks: LoopHooks, crew: Crew) {
+    this.#crew = crew;
     this.#store = store;
     this.#stages = stages;
     this.#hooks = hooks;
     this.#outages = new Outages(store.backlog, stages, this.#abandon.signal, this.nudge);
-    this.#queue = new Queue({ ...stages, backlog: store.backlog, pauses: this.#outages });
+    this.#queue = new Queue({ ...stages, backlog: crew.backlog, pauses: this.#outages });
     stages.pace.onChange = this.nudge;
     stages.budget.onSpent = () => this.stop('max-requests');
     setMaxListeners(0, this.#abandon.signal);
@@ -66,7 +68,9 @@ export class Loop {
     const { maxTime } = this.#stages.settings.overall;
     const timer = maxTime < Infinity ? setTimeout(() => this.stop('max-time'), maxTime) : undefined;
     try {
+      await this.#stages.focus?.prepare(this.#stages, this.#stopping.signal);
       this.#stored = (await this.#store.archive.counts()).stored;
+      await this.#crew.start(this.#controls);
       while (!this.#ending) await this.#step();
     } catch (error) {
       if (!this.#ending || (error as Error).name !== 'AbortError') this.fail(error);
@@ -74,12 +78,26 @@ export class Loop {
     clearTimeout(timer);
     await this.#windDown();
     this.#abandon.abort();
+    await this.#crew.end();
     if (this.#failure) throw this.#failure.error;
     const { pending } = await this.#store.archive.counts();
     const ending = this.#ending ?? 'finished';
     if (ending === 'finished' && this.#outages.abandoned.size > 0) return 'outage';
     if (pending > 0) return ending;
     return this.#isExhausted || ending === 'max-pages' ? 'finished' : ending;
+  }
+
+  get #controls(): LoopControls {
+    return {
+      abandoned: this.#outages.abandoned,
+      isStopping: () => this.#ending !== undefined,
+      stop: (ending) => this.stop(ending),
+      fail: this.fail,
+      wake: (hosts) => {
+        this.#queue.wake(hosts);
+        this.nudge();
+      },
+    };
   }
 
   async #step(): Promise<void> {
@@ -94,30 +112,26 @@ export class Loop {
 
     const next = await this.#queue.take();
     if (typeof next === 'object') void this.#attend(next);
-    else if (next === undefined) await this.#finishOrWiden();
+    else if (next === undefined) await this.#crew.whenAllIdle(() => this.#finishOrWiden());
     else if (next > 0) await this.#alarm.sleep(next);
   }
 
   /** A start address that redirected may have brought into scope what other pages had already linked to. */
   async #finishOrWiden(): Promise<void> {
-    const { scope, rules, settings } = this.#stages;
+    const { scope, rules, settings, focus } = this.#stages;
     if (scope.takeWidened()) await reconsider(this.#store.backlog, { before: settings, now: settings, scope, rules });
-    else if (!(await readSitemaps(this.#store, this.#stages, this.#outages, this.#stopping.signal))) {
+    else if (await readSitemaps(this.#store, this.#stages, this.#outages, this.#stopping.signal)) await focus?.review();
+    else {
       this.#isExhausted = true;
       this.stop('finished');
     }
   }
 
   async #attend(lease: Lease): Promise<void> {
-    const { task, skip } = lease;
     let done: Visit | undefined;
     this.#visits++;
     try {
-      const result: Visit = skip
-        ? { task, redirects: [], end: { address: task, outcome: 'skipped', ...skip }, found: [] }
-        : await this.#outages.review(await visitWithLogin(this.#errand(lease), this.#stages));
-      await this.#commit(result);
-      done = result;
+      done = await this.#crew.attend(lease.task, () => this.#visit(lease));
     } catch (error) {
       if (!this.#abandon.signal.aborted) this.fail(error);
     }
@@ -125,6 +139,15 @@ export class Loop {
     this.#visits--;
     lease.release(done);
     this.nudge();
+  }
+
+  async #visit(lease: Lease): Promise<Visit> {
+    const { task, skip } = lease;
+    const visit: Visit = skip
+      ? { task, redirects: [], end: { address: task, outcome: 'skipped', ...skip }, found: [] }
+      : await this.#outages.review(await visitWithLogin(this.#errand(lease), this.#stages));
+    await this.#commit(visit);
+    return visit;
   }
 
   #errand(lease: Lease): Errand {
@@ -148,8 +171,7 @@ export class Loop {
   }
 
   async #write(visits: Visit[]): Promise<void> {
-    await sift(visits, this.#store.archive, this.#stages);
-    const committed = await this.#store.commit(visits, this.#stages.notebook.takeChanged());
+    const committed = await writeVisits(visits, { ...this.#store, commit: this.#crew.commit }, this.#stages);
     this.#queue.wake(committed.wokenHosts);
     await this.#hooks.onCommit(committed);
   }

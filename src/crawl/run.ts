@@ -1,8 +1,11 @@
 import { EventEmitter } from 'node:events';
 import { type Addresses, type CrawlOptions, readRequest } from '../input/request.ts';
+import { ANYWHERE, type Territory } from '../model/cluster.ts';
 import { wrongCall } from '../model/errors.ts';
 import type { Outcome } from '../model/outcome.ts';
 import type { PageRecord } from '../model/record.ts';
+import { isDatabaseAddress } from '../model/store-address.ts';
+import type { Member } from '../store/cluster.ts';
 import { connectStore } from '../store/open.ts';
 import type { Committed, Store } from '../store/store.ts';
 import { startIndexer } from './indexer.ts';
@@ -46,20 +49,27 @@ const EVENT_OF: Partial<Record<Outcome, keyof CrawlEvents>> = {
   duplicate: 'skip',
 };
 
+interface Call {
+  defaultStore?: string;
+  /** Makes it a worker's run. */
+  territory?: Territory;
+}
+
 class Run extends EventEmitter implements CrawlRun {
   readonly done: Promise<Summary>;
   readonly #feed = new PageFeed();
   #loop: Loop | undefined;
   #endIndexer: ReturnType<typeof startIndexer> | undefined;
+  #member: Member | undefined;
   #stopped = false;
 
-  constructor(addresses: Addresses, options: CrawlOptions, defaultStore: string | undefined) {
+  constructor(addresses: Addresses, options: CrawlOptions, call: Call) {
     super();
     const { signal } = options;
     const stop = () => void this.stop();
     this.#stopped = signal?.aborted ?? false;
     signal?.addEventListener('abort', stop);
-    this.done = this.#execute(addresses, options, defaultStore)
+    this.done = this.#execute(addresses, options, call)
       .finally(() => {
         signal?.removeEventListener('abort', stop);
         this.#feed.end();
@@ -73,6 +83,7 @@ class Run extends EventEmitter implements CrawlRun {
   stop(): Promise<Summary> {
     this.#stopped = true;
     this.#loop?.stop();
+    this.#member?.stopWaiting();
     this.#endIndexer?.('stop');
     return this.done;
   }
@@ -89,42 +100,59 @@ class Run extends EventEmitter implements CrawlRun {
     }
   }
 
-  async #execute(addresses: Addresses, options: CrawlOptions, defaultStore: string | undefined): Promise<Summary> {
-    const request = await readRequest(addresses, options);
+  async #execute(addresses: Addresses, options: CrawlOptions, { defaultStore, territory }: Call): Promise<Summary> {
+    const request = { ...(await readRequest(addresses, options)), territory };
     const named = request.store ?? defaultStore;
-    const create = request.starts.length > 0;
+    const create = request.starts.length > 0 || Boolean(request.choices.seedsFrom?.length);
     if (named === undefined && !create) throw wrongCall('give an address to crawl, or a store to resume');
+    if (request.detach && !isDatabaseAddress(named ?? ''))
+      throw wrongCall('--detach leaves a crawl to workers, which need --store postgres://…');
     const temporary = named === undefined ? temporaryFolder() : undefined;
     const location = named ?? temporary?.path ?? '';
 
     const store = await connectStore(location, { create });
     try {
-      await store.hold();
+      if (store.cluster)
+        this.#member = await store.cluster.join(territory ?? ANYWHERE, (text) => this.emit('notice', text));
+      else await store.hold();
       // An open connection outlives its folder, so a reader may come to a temporary store after the crawl.
       const kept = temporary && (await connectStore(location));
       this.#feed.begin(async () => kept ?? connectStore(location), await store.archive.lastStoredCursor());
-      const summary = await runSession(store, request, {
-        isHeldBack: () => this.#feed.isBehind,
-        onCommit: (committed) => this.#announce(store, committed),
-        onProgress: (progress) => this.emit('progress', progress),
-        onNotice: (notice) => this.emit('notice', notice),
-        onStart: (beginning, loop, defersIndex) => {
-          if (!defersIndex && !temporary)
-            this.#endIndexer = startIndexer(location, (text) => this.emit('notice', text));
-          this.#loop = loop;
-          this.#feed.onRead = loop.nudge;
-          if (this.#stopped) loop.stop();
-          this.emit('start', beginning);
+      const summary = await runSession(
+        store,
+        request,
+        {
+          isHeldBack: () => this.#feed.isBehind,
+          onCommit: (committed) => this.#announce(store, committed),
+          onProgress: (progress) => this.emit('progress', progress),
+          onNotice: (notice) => this.emit('notice', notice),
+          onStart: (beginning, loop, defersIndex) => {
+            if (!defersIndex && !temporary)
+              this.#endIndexer = startIndexer(location, (text) => this.emit('notice', text));
+            this.#loop = loop;
+            this.#feed.onRead = loop.nudge;
+            if (this.#stopped) loop.stop();
+            this.emit('start', beginning);
+          },
         },
-      });
+        this.#member,
+      );
+      await this.#leave();
       this.#feed.end(await store.archive.lastStoredCursor());
       if (!this.#stopped) await this.#endIndexer?.('finish');
-      return { store: named ?? null, ...summary };
+      return { store: temporary ? null : store.location, ...summary };
     } finally {
+      await this.#leave();
       await this.#endIndexer?.('stop');
       await store.close();
       temporary?.remove();
     }
+  }
+
+  async #leave(): Promise<void> {
+    const member = this.#member;
+    this.#member = undefined;
+    await member?.leave();
   }
 
   async #announce({ archive }: Store, { settled }: Committed): Promise<void> {
@@ -138,4 +166,7 @@ class Run extends EventEmitter implements CrawlRun {
 
 /** `defaultStore` is used when neither the options nor their config file name one. */
 export const startCrawl = (addresses: Addresses, options: CrawlOptions, defaultStore?: string): CrawlRun =>
-  new Run(addresses, options, defaultStore);
+  new Run(addresses, options, { defaultStore });
+
+export const startWorker = (options: CrawlOptions, territory: Territory): CrawlRun =>
+  new Run([], options, { territory });

@@ -1,9 +1,14 @@
 import type { CrawlRequest } from '../input/request.ts';
 import { NephilaError } from '../model/errors.ts';
 import { untilHours } from '../model/hours.ts';
-import type { Store } from '../store/store.ts';
+import { hasTopic } from '../model/options/settings.ts';
+import type { Member } from '../store/cluster.ts';
+import type { CrawlState, Store } from '../store/store.ts';
 import { begin, failedStarts } from './begin.ts';
+import { alone, type Crew } from './crew.ts';
+import { focusReportOf } from './focus/open.ts';
 import { Loop, type LoopHooks } from './loop.ts';
+import type { Stages } from './stages.ts';
 import { leftOutOf, type Progress, type Summary } from './summary.ts';
 
 const PROGRESS_EVERY_MS = 200;
@@ -28,11 +33,24 @@ async function refuseIfUnreachable(store: Store): Promise<void> {
   throw new NephilaError('unreachable', `could not fetch ${what}: ${first.detail}`);
 }
 
-/** One run of a crawl, in a store that the caller holds. */
+async function crewOf(
+  parts: { store: Store; stages: Stages; state: CrawlState; member?: Member },
+  request: CrawlRequest,
+): Promise<Crew> {
+  const { store, state, member } = parts;
+  if (!member) return alone(store);
+  const { territory, choices } = request;
+  if (!territory) await store.cluster?.startRun({ forgetCookies: 'cookies' in choices || 'login' in choices });
+  const { ClusterCrew } = await import('./cluster/crew.ts');
+  return new ClusterCrew({ ...parts, member, worker: territory && { territory, state } });
+}
+
+/** One run of a crawl, in a store that the caller holds or is a `member` of. */
 export async function runSession(
   store: Store,
   request: CrawlRequest,
   hooks: SessionHooks,
+  member?: Member,
 ): Promise<Omit<Summary, 'store'>> {
   const began = performance.now();
   const { archive } = store;
@@ -47,29 +65,46 @@ export async function runSession(
       return { ...counts, added, requests: stages.budget.sent, seconds, pagesPerSecond: added / seconds };
     };
 
-    const loop = new Loop(store, stages, hooks);
+    const loop = new Loop(store, stages, hooks, await crewOf({ store, stages, state, member }, request));
     const { hours, deferIndex } = stages.settings.overall;
-    hooks.onStart({ scope: stages.scope.describe(), stored: before.stored, pending: before.pending }, loop, deferIndex);
+    hooks.onStart(
+      { scope: stages.scope.describe(), stored: before.stored, pending: before.pending },
+      loop,
+      deferIndex || request.detach,
+    );
     if (before.pending > 0 && untilHours(hours) > 0) hooks.onNotice(`Waiting for the hours ${hours}, local time.`);
-    ticker = setInterval(() => measure().then(hooks.onProgress).catch(loop.fail), PROGRESS_EVERY_MS);
-    const ending = await loop.run();
+    const site = hasTopic(stages.settings.overall) && before.pending > 0 && stages.scope.onlySite;
+    if (site)
+      hooks.onNotice(`This topic crawl stays on ${site}; with --scope any it would follow links to other sites.`);
+    // The next tick waits for this one, which waits while a database is out of reach.
+    const tick = () =>
+      measure()
+        .then(hooks.onProgress)
+        .then(() => ticker?.refresh(), loop.fail);
+    ticker = setTimeout(tick, PROGRESS_EVERY_MS);
+    const ending = request.detach ? 'detached' : await loop.run();
+    await stages.focus?.conclude();
     const progress = await measure();
     hooks.onProgress(progress);
-    await refuseIfUnreachable(store);
+    if (!request.territory) await refuseIfUnreachable(store);
 
     const isOver = ending === 'finished' || ending === 'max-pages';
     const finishedAt = isOver ? (progress.requests === 0 && state.finishedAt) || new Date().toISOString() : undefined;
-    await store.writeState({ ...state, finishedAt });
+    // Other workers may have finished the crawl that this one leaves, or changed its options.
+    if (!member) await store.writeState({ ...state, finishedAt });
+    else if (isOver) await store.writeState({ ...(await store.readState()), finishedAt });
     return {
       ...progress,
       ending,
       finishedAt: finishedAt ?? null,
-      alreadyFinished: state.finishedAt !== undefined && progress.requests === 0,
+      alreadyFinished: state.finishedAt !== undefined && !request.detach && progress.requests === 0,
       warnings: await archive.warningCounts(),
       leftOut: await leftOutOf(archive, stages.scope),
+      focus: await focusReportOf(store),
     };
   } finally {
-    clearInterval(ticker);
+    clearTimeout(ticker);
+    ticker = undefined;
     await stages.close();
   }
 }

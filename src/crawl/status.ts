@@ -1,7 +1,10 @@
+import type { WorkerInfo } from '../model/cluster.ts';
+import type { FocusReport } from '../model/focus.ts';
 import type { Outcome, Reason, WarningCode } from '../model/outcome.ts';
 import type { RendererName } from '../model/record.ts';
 import type { Template } from '../render/choice.ts';
 import type { Breakdown, BrokenLink, SlowPage, Store } from '../store/store.ts';
+import { focusReportOf } from './focus/open.ts';
 
 const HOSTS_LISTED = 20;
 const STARTS_LISTED = 20;
@@ -30,6 +33,8 @@ export interface Status extends Breakdown {
   starts: string[];
   /** Names the process that is crawling into the store now. */
   crawler: string | null;
+  /** Those at work on a PostgreSQL store now. */
+  workers: WorkerInfo[];
   startedAt: string | null;
   finishedAt: string | null;
   outcomes: Record<Outcome, number>;
@@ -41,6 +46,8 @@ export interface Status extends Breakdown {
   slowPages: SlowPage[];
   /** Those with the most pages. */
   templates: TemplateStatus[];
+  /** Null without a topic. */
+  focus: FocusReport | null;
 }
 
 async function templatesOf({ archive }: Store): Promise<TemplateStatus[]> {
@@ -72,6 +79,7 @@ export async function statusOf(store: Store): Promise<Status> {
     store: store.location,
     starts: starts.slice(0, STARTS_LISTED).map((root) => root.url),
     crawler: (await store.holder()) ?? null,
+    workers: (await store.cluster?.workers()) ?? [],
     startedAt,
     finishedAt,
     outcomes: await archive.counts(),
@@ -82,5 +90,6 @@ export async function statusOf(store: Store): Promise<Status> {
     brokenLinks: await archive.brokenLinks(BROKEN_LINKS_LISTED),
     slowPages: await archive.slowPages(SLOW_PAGES_LISTED),
     templates: await templatesOf(store),
+    focus: await focusReportOf(store),
   };
 }

@@ -4,7 +4,7 @@ import type { Judge } from './judge.ts';
 import { addressText } from './words.ts';
 
 /** They add up to 1. */
-const WEIGHTS = { anchors: 0.27, around: 0.08, address: 0.12, neighbourhood: 0.23, parent: 0.18, hub: 0.12 };
+const WEIGHTS = { anchors: 0.25, around: 0.06, address: 0.08, neighbourhood: 0.3, parent: 0.21, hub: 0.1 };
 /** What is left of a parent's relevance after an off-topic page, and through a link outside the main content. */
 const FADING = { offTopic: 0.5, menu: 0.6 };
 /** Words that hint this much lead on from the end of a tunnel. */
@@ -56,6 +56,9 @@ export function withLink(known: Lead | undefined, link: Lead, judge: Judge): Lea
   };
 }
 
+/** One strong sign is worth more than several weak ones. */
+const steep = (sign: number) => (sign * (1 + 3 * Math.abs(sign))) / 4;
+
 export interface Appraiser {
   judge: Judge;
   expected(url: URL): number;
@@ -71,11 +74,11 @@ export function appraise(
   const [anchors, around] = [judge.hint(lead.anchors), judge.hint(lead.around)];
   const address = judge.knowsTopic || judge.hasLearnt ? judge.hint(addressText(url), 'inAddress') : 0;
   const topical =
-    WEIGHTS.anchors * anchors +
+    WEIGHTS.anchors * steep(anchors) +
     WEIGHTS.around * around +
-    WEIGHTS.address * address +
-    WEIGHTS.neighbourhood * expected(url) +
-    WEIGHTS.parent * lead.warmth * (lead.isProminent ? 1 : FADING.menu) +
+    WEIGHTS.address * steep(address) +
+    WEIGHTS.neighbourhood * steep(expected(url)) +
+    WEIGHTS.parent * steep(lead.warmth) * (lead.isProminent ? 1 : FADING.menu) +
     WEIGHTS.hub * lead.hub;
   const important = lead.importance / (lead.importance + 1);
   const promise = judge.knowsTopic ? topical : judge.hasLearnt ? (topical + important) / 2 : important;

@@ -1,3 +1,4 @@
+import type { Territory } from '../model/cluster.ts';
 import { within, wrongCall } from '../model/errors.ts';
 import { readChoices } from '../model/options/read.ts';
 import type { Choices, Options, SiteOptions } from '../model/options/schema.ts';
@@ -23,12 +24,14 @@ export interface SharedOptions {
 }
 
 export interface CrawlOptions extends Options, SharedOptions {
-  /** The folder to crawl into or resume. Without one, the crawl uses a temporary store. */
+  /** The folder or `postgres://` address to crawl into or resume. Without one, the crawl uses a temporary store. */
   store?: string;
   /** A file of start addresses, one on each line. */
   seeds?: string;
   /** Take start addresses that the store does not have yet. */
   add?: boolean;
+  /** In a PostgreSQL store: set the crawl up, and leave it to workers. */
+  detach?: boolean;
 }
 
 export type Addresses = string | URL | readonly (string | URL)[];
@@ -42,6 +45,9 @@ export interface CrawlRequest {
   plugins: LoadedPlugin[];
   store?: string;
   add: boolean;
+  detach: boolean;
+  /** Set for a `worker`. */
+  territory?: Territory;
 }
 
 const path = (name: string, input: string | undefined) =>
@@ -58,7 +64,7 @@ async function checkFiles({ cookies, login, proxyList, form, render }: Choices):
 }
 
 export async function readRequest(addresses: Addresses, options: CrawlOptions): Promise<CrawlRequest> {
-  const { config: configPath, seeds, store, add = false, plugins, signal: _, ...given } = options;
+  const { config: configPath, seeds, store, add = false, detach = false, plugins, signal: _, ...given } = options;
   const choices = readChoices(given);
   const configFile = path('config', configPath);
   const config = configFile ? (await import('./config.ts')).readConfig(configFile) : undefined;
@@ -68,6 +74,7 @@ export async function readRequest(addresses: Addresses, options: CrawlOptions): 
   const fromConfig = () => [...(config?.starts ?? []), ...(config?.seeds ? readSeeds(config.seeds) : [])];
   const starts = direct.length > 0 ? direct : fromConfig();
   const chosen = withVariables(overlay(config?.choices ?? {}, choices));
+  if (typeof chosen.topic === 'string') chosen.topic = (await import('./topic-file.ts')).topicFrom(chosen.topic);
   await checkFiles(chosen);
   return {
     starts: starts.map(({ account: _, ...start }) => start),
@@ -78,5 +85,6 @@ export async function readRequest(addresses: Addresses, options: CrawlOptions): 
     ),
     store: path('store', store) ?? config?.store,
     add: within('add', () => onOff.read(add)),
+    detach: within('detach', () => onOff.read(detach)),
   };
 }

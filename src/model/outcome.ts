@@ -35,6 +35,8 @@ export type FailReason =
   | 'encrypted'
   /** A plug-in threw, or gave something that its hook does not take. */
   | 'plugin'
+  /** In a cluster, it took down one worker after another. */
+  | 'crashed'
   | 'unreadable';
 
 /** Which of the user's rules left an address out. */
@@ -51,6 +53,9 @@ export type SkipReason =
   | 'page-dropped'
   | 'logout'
   | 'host-limit'
+  /** The page is less relevant than `--min-relevance`. */
+  | 'off-topic'
+  | 'tunnel'
   | 'trap';
 
 export type Reason = BlockReason | FailReason | SkipReason | 'redirected' | 'noindex' | 'duplicate';

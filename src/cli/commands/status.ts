@@ -3,6 +3,8 @@ import type { Status } from '../../crawl/status.ts';
 import { jsonLine } from '../../export/jsonl.ts';
 import { NephilaError } from '../../model/errors.ts';
 import type { PageRecord } from '../../model/record.ts';
+import { withoutPassword } from '../../model/store-address.ts';
+import { focusLines } from '../focus.ts';
 import { commandLine } from '../hints.ts';
 import { tallyList } from '../summary.ts';
 import { counted, number, print, table } from '../terminal.ts';
@@ -22,6 +24,14 @@ const listed = (counts: Partial<Record<string, number>>) =>
   Object.keys(counts).length > 0 ? [`  ${tallyList(counts)}`] : [];
 const andMore = (count: number, what: string) => (count > 0 ? [`  and ${counted(count, `more ${what}`)}`] : []);
 
+function workerTable({ workers }: Status): string[] {
+  const rows = workers.map(({ name, stored, rate, domains, networks }) => {
+    const ties = [...domains.map((suffix) => `.${suffix}`), ...networks];
+    return [ties.length > 0 ? `${name}, for ${ties.join(' ')}` : name, stored, rate.toFixed(1)];
+  });
+  return rows.length > 0 ? table([['worker', 'stored', 'pages a second'], ...rows]) : [];
+}
+
 function overview(status: Status): string[] {
   const { outcomes, layers, hosts, brokenLinks } = status;
   const layerRows = layers.slice(0, LAYERS_SHOWN).map(({ depth, stored, pending }) => [String(depth), stored, pending]);
@@ -30,8 +40,13 @@ function overview(status: Status): string[] {
   return [
     `${status.store}: ${stateOf(status)}`,
     `Start: ${status.starts.join(' ')}`,
+    ...section('Workers', workerTable(status)),
     ...section('Outcomes', table(Object.entries(outcomes).filter(([, count]) => count > 0))),
     ...section('Reasons for not storing', listed(status.reasons)),
+    ...section(
+      'Topic',
+      focusLines(status.focus, Infinity).map((line) => `  ${line}`),
+    ),
     ...section('Layers', [
       ...table([['layer', 'stored', 'pending'], ...layerRows]),
       ...andMore(layers.length - LAYERS_SHOWN, 'layer'),
@@ -73,6 +88,8 @@ async function story(record: PageRecord, store: CrawlStore): Promise<string[]> {
     Layer: `${record.depth}${record.depth > 0 && !record.parent ? ', listed in a sitemap' : ''}`,
     Fetched: record.fetchedAt && `${record.fetchedAt}, status ${record.status}, ${record.contentType ?? 'no type'}`,
     Renderer: record.renderer,
+    Relevance: record.relevance?.toString(),
+    Topics: record.topics.join(', '),
   };
   return [
     `${record.url}: ${record.outcome}${record.reason ? ` (${record.reason})` : ''}`,
@@ -96,7 +113,7 @@ export async function statusCommand(
     if (!found)
       throw new NephilaError(
         'unreachable',
-        `${flags.store} has no record of that address: no page that was read links to it`,
+        `${withoutPassword(flags.store)} has no record of that address: no page that was read links to it`,
       );
     if (flags.json) process.stdout.write(jsonLine(found));
     else for (const line of 'url' in found ? await story(found, store) : overview(found)) print(line);
