@@ -63,7 +63,7 @@ test('a tied worker takes its own hosts, and the others leave them to it', async
   const [near, far] = [await slowSite(30, { host: '127.0.1.5' }), await slowSite(30, { host: '127.0.2.5' })];
   const gate = latch();
   const hub = await serveSite({ '/': () => gate.opened.then(() => html(linksTo(near.origin, far.origin))) });
-  const options = { scope: 'any', allowPrivate: true, keepDuplicates: true };
+  const options = { scope: 'any', allowPrivate: true, keepDuplicates: true, authHost: ['127.0.1.5', '127.0.2.5'] };
   const { store, workers, ended } = await withTwoWorkers(hub.origin, options, [
     { args: ['--networks', '127.0.1.0/24'] },
   ]);

@@ -31,11 +31,16 @@ function secretsFromEnvironment(): CrawlOptions {
   return Object.fromEntries(Object.entries(found).filter(([, value]) => value?.length));
 }
 
-/** Changes when `crawl` is called, or addresses are added. */
-async function signOfWork({ cluster, archive, readState }: Store): Promise<string | undefined> {
-  if ((await readState()).options === undefined) return undefined;
-  const { pending } = await archive.counts();
-  return `${await cluster?.runStartedAt()} ${pending}`;
+/** What a worker last took part in: the run, and the addresses that it left pending. */
+interface Seen {
+  run: number | undefined;
+  pending: number;
+}
+
+/** There is more to do once `crawl` is called again, or addresses are added. */
+async function hasWork({ cluster, archive, readState }: Store, seen: Seen | undefined): Promise<boolean> {
+  if (!seen) return (await readState()).options !== undefined;
+  return (await cluster?.runStartedAt()) !== seen.run || (await archive.counts()).pending !== seen.pending;
 }
 
 /** Returns the summary of its last run, if it had one. */
@@ -46,18 +51,18 @@ export async function work(options: WorkerOptions, { onWaiting, onRun }: Watcher
   const store = await connectStore(own.store, { create: true });
   const leave = () => void store.close();
   let summary: Summary | undefined;
-  let seen: string | undefined;
-  const isNew = async () => ![undefined, seen].includes(await signOfWork(store));
+  let seen: Seen | undefined;
   own.signal.addEventListener('abort', leave);
   try {
     while (!own.signal.aborted) {
-      if (!(await isNew())) onWaiting();
-      while (!(await isNew())) await sleep(LOOK_EVERY_MS, undefined, { signal: own.signal });
+      if (!(await hasWork(store, seen))) onWaiting();
+      while (!(await hasWork(store, seen))) await sleep(LOOK_EVERY_MS, undefined, { signal: own.signal });
+      const startedAt = await store.cluster?.runStartedAt();
       const run = startWorker({ ...secretsFromEnvironment(), ...own }, territory);
       onRun(run);
       summary = await run.done;
       if (own.signal.aborted || (summary.ending !== 'stopped' && !stay)) break;
-      seen = summary.ending === 'stopped' ? undefined : await signOfWork(store);
+      seen = summary.ending === 'stopped' ? undefined : { run: startedAt, pending: summary.pending };
     }
   } catch (error) {
     if (!own.signal.aborted) throw error;
