@@ -131,8 +131,11 @@ test('the private network is for a server that was started with --allow-private'
 
 test('bodies, queries and page sizes have limits, and a wrong call gets one line', async () => {
   const { ask, post } = await served();
+  const inChunks = { 'transfer-encoding': 'chunked' };
   const cases = [
     [await post('crawl', { urls: ['a'.repeat(300_000)] }), 413, /256 KB/],
+    [await ask('/api/crawl', { body: { urls: ['a'.repeat(300_000)] }, headers: inChunks }), 413, /256 KB/],
+    [await ask('/api/crawl', { body: { url: 'a' }, headers: inChunks }), 400, /no field "url"/],
     [await post('crawl', { urls: new Array(1001).fill('a') }), 400, /^urls: .*1000/],
     [await post('crawl', { url: 'a' }), 400, /no field "url"/],
     [await post('crawl', { options: { depht: 1 } }), 400, /did you mean "depth"/],

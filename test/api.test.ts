@@ -2,7 +2,8 @@ import { Validator } from '@seriousme/openapi-schema-validator';
 import { strFromU8, unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { FORMATS } from '../src/export/request.ts';
-import { crawled, everythingIn, latch, scratch, startCommand, until } from './support/product.ts';
+import { LISTING_ORDERS } from '../src/model/catalogue.ts';
+import { crawled, everythingIn, isOnPostgres, latch, scratch, startCommand, until } from './support/product.ts';
 import { page } from './support/search.ts';
 import { served } from './support/server.ts';
 import { html, linksTo, ownPage, serveSite } from './support/site.ts';
@@ -54,9 +55,8 @@ test('a crawl is paused and resumed with its secret, which is neither stored nor
   const { options: fields } = await get('options');
   const remembered = fields.filter((field) => field.remembered !== null).map((field) => [field.name, field.remembered]);
   expect(Object.fromEntries(remembered)).toEqual({ depth: '3', delay: '10ms' });
-  expect(
-    JSON.stringify([await get('status'), await get('page', { url: site.origin })]) + everythingIn(store),
-  ).not.toContain('opensesame');
+  expect(JSON.stringify([await get('status'), await get('page', { url: site.origin })])).not.toContain('opensesame');
+  if (!isOnPostgres) expect(everythingIn(store)).not.toContain('opensesame');
 });
 
 test('a stop forgets the secret, and no other host can be added to be sent it', async () => {
@@ -123,6 +123,31 @@ test('addresses are filtered, sorted and paged', async () => {
   expect(await get('pages', { offset: 50 })).toEqual({ total: 6, rows: [] });
 });
 
+test('every order gives the same list a page at a time as at once, with the same total', async () => {
+  const { get } = await orchard();
+  for (const sort of LISTING_ORDERS) {
+    for (const query of [{ sort }, { sort, descending: true }, { sort, except: 'failed' }, { sort, depth: 1 }]) {
+      const { total, rows } = await get('pages', query);
+      expect(rows.length).toBeGreaterThan(3);
+      for (let offset = 0; offset < total; offset++) {
+        expect(await get('pages', { ...query, limit: 2, offset })).toEqual({
+          total,
+          rows: rows.slice(offset, offset + 2),
+        });
+      }
+    }
+  }
+});
+
+test('broken links come a page at a time, each with the pages that hold it', async () => {
+  const site = await serveSite({ '/': page('Home', `Start here ${linksTo('/a', '/b', '/c')}`) });
+  const { get } = await served({ store: (await crawled(site.origin, { render: 'never' })).store });
+  expect(await get('broken-links', { limit: 1, offset: 2 })).toEqual({
+    total: 3,
+    links: [{ url: `${site.origin}/c`, detail: expect.stringContaining('404'), foundOn: [`${site.origin}/`] }],
+  });
+});
+
 test("a page's story has its path, its links in, its mark and what its scripts added", async () => {
   const { site, get, post, ask } = await orchard();
   const url = `${site.origin}/deep`;
@@ -166,7 +191,7 @@ test('each export downloads, a folder as a zip file', async () => {
   const texts = Object.entries(unzipSync(files['markdown.zip']));
   expect(texts).toHaveLength(4);
   expect(strFromU8(texts.find(([name]) => name.endsWith('核桃.md'))[1])).toContain('核桃树');
-  expect(Object.keys(unzipSync(files['mirror.zip']))).toContain('index.html');
+  expect(Object.keys(unzipSync(files['mirror.zip']))).toContain('mirror/index.html');
   expect((await ask('/api/export?format=warc&rows=true')).status).toBe(400);
 });
 

@@ -15,6 +15,15 @@ const MAX_STEPS = 50;
 /** These pages are parsed on the main thread. */
 const MAX_MARKUP_MB = 5;
 
+/** In place of the style sheets, which were not kept. A layer gives way to any style of the page's own. */
+const PLAIN_STYLE = `<style>@layer {
+  body { margin: 1rem 1.25rem; font: 15px/1.5 system-ui, sans-serif; overflow-wrap: break-word }
+  a { color: #1c4f9c; text-decoration: none }
+  img, svg, video { max-width: 100% }
+  svg:not([height]) { max-height: 2em }
+  pre { overflow: auto }
+}</style>`;
+
 export type Step = Pick<PageRecord, 'id' | 'url' | 'title' | 'anchor'>;
 
 export interface ScriptAdditions {
@@ -75,5 +84,5 @@ export function inertCopy(record: PageRecord, copy: PageCopy): string {
   checkMarkup(record, copy);
   const tree = treeOf(record, copy);
   emptyFrames(tree.root);
-  return stillPage(tree, () => '#');
+  return stillPage(tree, () => '#').replace('<meta charset="utf-8">', (first) => first + PLAIN_STYLE);
 }

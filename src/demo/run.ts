@@ -1,6 +1,7 @@
 import { startCrawl } from '../crawl/run.ts';
 import type { CrawlOptions } from '../input/request.ts';
 import { wrongCall } from '../model/errors.ts';
+import { withoutPassword } from '../model/store-address.ts';
 import { connectStore } from '../store/open.ts';
 import { BLOG_PATH } from './blog.ts';
 
@@ -11,6 +12,7 @@ export interface Haul {
 }
 
 export interface DemoResult {
+  /** With no password. */
   store: string;
   plain: Haul;
   nephila: Haul;
@@ -56,5 +58,5 @@ export async function runDemo(blog: string, store: string, signal: AbortSignal):
   const ours = await haulOf(blog, { store, signal });
   signal.throwIfAborted();
   const missed = [...ours.titles].filter(([url]) => !plain.titles.has(url)).map(([, title]) => title);
-  return { store, plain: plain.haul, nephila: ours.haul, missed };
+  return { store: withoutPassword(store), plain: plain.haul, nephila: ours.haul, missed };
 }

@@ -1,5 +1,4 @@
 import { Hono, type MiddlewareHandler } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { serveAssets } from './assets.ts';
 import { describe } from './description/openapi.ts';
 import { ownHostOnly, ownPagesOnly, safeHeaders } from './guards/origin.ts';
@@ -14,13 +13,6 @@ import { pageRoutes } from './routes/pages.ts';
 import { searchRoutes } from './routes/search.ts';
 import { systemRoutes } from './routes/system.ts';
 import type { Services } from './services.ts';
-
-const MAX_BODY_KB = 256;
-
-const smallBodies = bodyLimit({
-  maxSize: MAX_BODY_KB * 1000,
-  onError: () => Promise.reject(refusal(413, `the body is over ${MAX_BODY_KB} KB`)),
-});
 
 function routesOf(services: Services, door: Door, metrics: Metrics): Route[] {
   const routes: Route[] = [
@@ -46,7 +38,7 @@ export function createApp(services: Services): Hono {
       context.header('www-authenticate', 'Bearer');
       throw refusal(401, 'this server needs its token, as "Authorization: Bearer TOKEN"');
     };
-    const guards = [ownPagesOnly(settings), admitted, smallBodies] as const;
+    const guards = [ownPagesOnly(settings), admitted] as const;
     app[each.method](each.path, metrics.counting(each.name), ...guards, (context) => answer(each, context));
   }
   serveAssets(app, settings.searchOnly);

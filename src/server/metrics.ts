@@ -30,6 +30,7 @@ export function createMetrics(): Metrics {
     },
     text({ outcomes, state }) {
       const counts = Object.entries(outcomes).map(([outcome, count]): Sample => [`{outcome="${outcome}"}`, count]);
+      const { user, system } = process.cpuUsage();
       const lines = [
         ...family('nephila_addresses', 'gauge', 'Addresses in the store.', counts),
         ...family('nephila_crawling', 'gauge', 'Whether any process crawls into the store.', [
@@ -37,6 +38,7 @@ export function createMetrics(): Metrics {
         ]),
         ...family('nephila_http_requests_total', 'counter', 'Requests to the API.', [...requests]),
         ...family('nephila_http_request_seconds_total', 'counter', 'Time taken to answer them.', [...seconds]),
+        ...family('process_cpu_seconds_total', 'counter', "The server's CPU time.", [['', (user + system) / 1e6]]),
         ...family('process_resident_memory_bytes', 'gauge', "The server's memory.", [['', process.memoryUsage.rss()]]),
       ];
       return `${lines.join('\n')}\n`;

@@ -35,12 +35,26 @@ export const route = <Path extends Parameters = None, Query extends Parameters =
 const readAll = (table: Parameters, given: Record<string, unknown>) =>
   Object.fromEntries(Object.entries(table).map(([name, { read }]) => [name, within(name, () => read(given[name]))]));
 
+const MAX_BODY_KB = 256;
+
+/** Counted as it comes, since a body in chunks declares no length. */
+async function textOf({ body }: Request): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
+    size += chunk.length;
+    if (size > MAX_BODY_KB * 1000) throw refusal(413, `the body is over ${MAX_BODY_KB} KB`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks).toString();
+}
+
 async function readBody(table: Parameters, { req }: Context) {
   // No form can send this type, and no other site's script without asking first.
   if (!/^application\/json\b/i.test(req.header('content-type') ?? '')) {
     throw refusal(415, 'send JSON, with "Content-Type: application/json"');
   }
-  const text = (await req.text()).trim();
+  const text = (await textOf(req.raw)).trim();
   let given: unknown;
   try {
     given = JSON.parse(text || '{}');

@@ -78,7 +78,7 @@ export interface Archive {
   /** How many stored pages carry each kind of warning. */
   warningCounts(): Promise<Partial<Record<WarningCode, number>>>;
   breakdown(): Promise<Breakdown>;
-  brokenLinks(limit: number): Promise<BrokenLink[]>;
+  brokenLinks(limit: number, offset?: number): Promise<BrokenLink[]>;
   slowPages(limit: number): Promise<SlowPage[]>;
   /** Stored pages that share one of a fingerprint's keys, and the one whose address has the key `canonical`. */
   lookalikes(keys: number[], canonical?: string): Promise<Lookalike[]>;

@@ -47,7 +47,7 @@ export function CrawlForm({ progress: { state, outcomes } }: { progress: Progres
           spellcheck={false}
           autocapitalize="off"
           aria-label={t('Start addresses')}
-          placeholder={hasPages ? t('More addresses, with spaces between them') : 'https://example.org/docs/'}
+          placeholder={hasPages ? t('One or more new addresses') : 'https://example.org/docs/'}
           required={!(hasPages && hasOptions)}
           onInput={(event) => setText(event.currentTarget.value)}
         />

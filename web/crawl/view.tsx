@@ -100,7 +100,7 @@ function Dashboard({ progress }: { progress: Progress }) {
   const lately = rate.data?.points.slice(isRunning ? -5 : 0) ?? [];
   const mean = number(lately.reduce((sum, { perSecond }) => sum + perSecond, 0) / lately.length, 1);
   return (
-    <div class="stack">
+    <div class="stack dashboard">
       <Heading title={t('Crawl')} about={status.data ? about(status.data, progress) : '…'}>
         <Buttons progress={progress} action={action} />
       </Heading>

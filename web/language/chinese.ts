@@ -73,7 +73,7 @@ export const CHINESE = {
   'Give an address. Its folder and all below it are crawled, scripts included, and can be searched as they arrive.':
     '输入一个网址，即可抓取它所在目录下的全部页面，包括脚本生成的内容，边抓边可搜索。',
   'Start addresses': '起始地址',
-  'More addresses, with spaces between them': '更多网址，以空格分隔',
+  'One or more new addresses': '新的网址，可用空格分隔多个',
   'Start crawling': '开始抓取',
   'Add to the crawl': '加入抓取',
   'Crawl with these options': '按这些选项抓取',
@@ -117,6 +117,8 @@ export const CHINESE = {
   'All outcomes': '全部结果',
   'All renderers': '全部渲染方式',
   'No address matches': '没有匹配的地址',
+  'The crawl has not met this address': '本次抓取没有遇到这个地址',
+  'See all pages': '查看全部页面',
   'Clear the filters': '清除筛选',
   Page: '页面',
   Outcome: '结果',

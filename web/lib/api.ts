@@ -18,7 +18,7 @@ export async function request(path: string, init?: RequestInit): Promise<Respons
   if (response.ok) return response;
   if (response.status === 401 && path !== 'session') dispatchEvent(new Event(SIGNED_OUT));
   const { error } = await response.json().catch(() => ({}));
-  throw new Error(error ?? `HTTP ${response.status}`);
+  throw new Error(error ?? `HTTP ${response.status}`, { cause: response.status });
 }
 
 export const get = async <T>(path: string, signal?: AbortSignal): Promise<T> =>

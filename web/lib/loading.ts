@@ -7,13 +7,15 @@ export interface Loaded<T> {
   /** While another path loads, this is still the last one's, so that a view does not flicker. */
   data?: T;
   error?: string;
+  /** The server has no such thing. */
+  isMissing: boolean;
   isLoading: boolean;
   reload(): void;
 }
 
 /** Loads `path` from the API, and quietly again whenever `stamp` changes. */
 export function useLoad<T>(path: string | undefined, stamp?: unknown): Loaded<T> {
-  const [state, setState] = useState<{ path?: string; data?: T; error?: string }>({});
+  const [state, setState] = useState<{ path?: string; data?: T; error?: Error }>({});
   const loader = useRef({ stamp, load() {} });
 
   useEffect(() => {
@@ -28,7 +30,7 @@ export function useLoad<T>(path: string | undefined, stamp?: unknown): Loaded<T>
         isWanted = false;
         const result = await get<T>(path as string, signal).then(
           (data) => ({ data }),
-          (error: Error) => ({ error: error.message }),
+          (error: Error) => ({ error }),
         );
         if (!signal.aborted) setState({ path, ...result });
         await new Promise((resolve) => setTimeout(resolve, RELOAD_EVERY_MS));
@@ -46,9 +48,11 @@ export function useLoad<T>(path: string | undefined, stamp?: unknown): Loaded<T>
   }, [stamp]);
 
   const isLoading = state.path !== path;
+  const error = isLoading ? undefined : state.error;
   return {
     data: state.data,
-    error: isLoading ? undefined : state.error,
+    error: error?.message,
+    isMissing: error?.cause === 404,
     isLoading,
     reload: () => loader.current.load(),
   };

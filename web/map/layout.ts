@@ -83,11 +83,16 @@ export function treeLayout({ nodes }: SiteMap): Layout {
   return { spots, edges: joined(spots, parentLinks(nodes)), rings: [...rings.values()] };
 }
 
+function extentOf(values: number[]): { middle: number; half: number } {
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  return { middle: (least + most) / 2, half: (most - least) / 2 };
+}
+
 const MOST_EDGES = 4000;
 const TICKS = 160;
 
-/** Pages that link to each other draw together. Each step gives a layout that is nearer to rest. */
-export function* graphLayouts({ nodes, links }: SiteMap): Generator<Layout> {
+/** Pages that link to each other draw together. Each step is nearer to rest, and fills a frame of that `aspect`. */
+export function* graphLayouts({ nodes, links }: SiteMap, aspect: number): Generator<Layout> {
   const [linksIn, linksOut] = [tally(links.map(([, to]) => to)), tally(links.map(([from]) => from))];
   // Menus and indexes link all to all, which says nothing of which pages belong together.
   const commonness = ([from, to]: [number, number]) => Math.max(linksOut(from), linksIn(to));
@@ -104,12 +109,16 @@ export function* graphLayouts({ nodes, links }: SiteMap): Generator<Layout> {
     .force('links', forceLink(joined(bodies, pairs).map(([source, target]) => ({ source, target }))))
     .force('apart', forceManyBody().strength(-60))
     .force('x', forceX().strength(0.04))
-    .force('y', forceY().strength(0.07))
+    .force('y', forceY().strength(0.04 * aspect))
     .stop();
   for (let tick = 0; tick < TICKS; tick += 4) {
     simulation.tick(4);
-    const scale = RADIUS / Math.max(60, ...bodies.map(({ x, y }) => Math.max(Math.abs(x) / 1.3, Math.abs(y))));
-    const spots = bodies.map(({ node, size, x, y }) => ({ node, size, x: x * scale, y: y * scale }));
+    const [across, down] = [extentOf(bodies.map(({ x }) => x)), extentOf(bodies.map(({ y }) => y))];
+    const scale = RADIUS / Math.max(60, across.half / Math.max(aspect * 0.85, 1), down.half);
+    const spots = bodies.map(({ node, size, x, y }) => ({
+      ...{ node, size },
+      ...{ x: (x - across.middle) * scale, y: (y - down.middle) * scale },
+    }));
     yield { spots, edges: joined(spots, pairs), rings: [] };
   }
 }

@@ -5,11 +5,14 @@ const MOST_SCALE = 24;
 /** A press that moves less than this many pixels is a click. */
 const SLOP = 4;
 
-/** Dragging and zooming for an SVG picture whose middle is its origin. */
+const distance = (a: DOMPoint, b: DOMPoint) => Math.hypot(a.x - b.x, a.y - b.y);
+
+/** Dragging, pinching and zooming for an SVG picture whose middle is its origin. */
 export function useZoom() {
   const [view, setView] = useState(WHOLE);
   const travelled = useRef(0);
-  const last = useRef({ x: 0, y: 0 });
+  /** Where each finger, or the mouse, was last. */
+  const pressed = useRef(new Map<number, DOMPoint>()).current;
   const pointOf = ({ clientX, clientY, currentTarget }: MouseEvent) =>
     new DOMPoint(clientX, clientY).matrixTransform((currentTarget as SVGSVGElement).getScreenCTM()?.inverse());
 
@@ -28,14 +31,18 @@ export function useZoom() {
     },
     onPointerDown(event: PointerEvent) {
       travelled.current = 0;
-      last.current = pointOf(event);
+      if (event.isPrimary) pressed.clear();
+      pressed.set(event.pointerId, pointOf(event));
     },
+    onPointerUp: (event: PointerEvent) => pressed.delete(event.pointerId),
     onPointerMove(event: PointerEvent) {
-      if (event.buttons !== 1) return;
-      const [from, to] = [last.current, pointOf(event)];
-      travelled.current += Math.hypot(to.x - from.x, to.y - from.y);
-      last.current = to;
-      setView(({ x, y, scale }) => ({ x: x + to.x - from.x, y: y + to.y - from.y, scale }));
+      const [from, to] = [pressed.get(event.pointerId), pointOf(event)];
+      if (!from || event.buttons !== 1) return;
+      travelled.current += distance(from, to);
+      pressed.set(event.pointerId, to);
+      const other = [...pressed.values()].find((point) => point !== to);
+      if (other) zoom(distance(to, other) / Math.max(distance(from, other), 1), other);
+      else if (view.scale > 1) setView(({ x, y, scale }) => ({ x: x + to.x - from.x, y: y + to.y - from.y, scale }));
     },
     onClick: (event: MouseEvent) => travelled.current > SLOP && event.preventDefault(),
     onDragStart: (event: DragEvent) => event.preventDefault(),

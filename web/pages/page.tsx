@@ -9,8 +9,8 @@ import { hrefOf, type Place } from '../lib/router.ts';
 import { Icon } from '../parts/icon.tsx';
 import { Address, Outside, pageHref } from '../parts/links.tsx';
 import { Marks } from '../parts/marks.tsx';
-import { Await } from '../parts/states.tsx';
-import { Badge, type Choice, Heading, Tabs } from '../parts/widgets.tsx';
+import { Await, Empty } from '../parts/states.tsx';
+import { Badge, type Choice, Heading, Tabs, useTitle } from '../parts/widgets.tsx';
 import { Copy, MainText, Scripts } from './content.tsx';
 import { Facts, Fields } from './facts.tsx';
 import { Links } from './links.tsx';
@@ -100,7 +100,24 @@ function Page({ story, query }: { story: Story } & Pick<Place, 'query'>) {
   );
 }
 
+function Unknown({ url }: { url: string }) {
+  useTitle(readable(url));
+  return (
+    <Empty icon="pages" title={t('The crawl has not met this address')}>
+      <p>
+        <Outside url={url} target="_blank">
+          {readable(url)}
+        </Outside>
+      </p>
+      <a class="button" href={hrefOf('pages')}>
+        {t('See all pages')}
+      </a>
+    </Empty>
+  );
+}
+
 export function PageView({ query }: Place) {
   const loaded = useLoad<Story>(withQuery('page', { url: query.url }));
+  if (loaded.isMissing) return <Unknown url={query.url ?? ''} />;
   return <Await loaded={loaded}>{(story) => <Page key={story.record.id} story={story} query={query} />}</Await>;
 }

@@ -109,7 +109,7 @@ function Rows({ rows, query }: Pick<Listings, 'rows'> & Pick<Place, 'query'>) {
         data-stay
         aria-current={isOn ? 'true' : undefined}
       >
-        {t(label)} {isOn && (query.descending ? '↓' : '↑')}
+        {t(label)} <span aria-hidden={!isOn}>{isOn ? (query.descending ? '↓' : '↑') : '↕'}</span>
       </a>
     );
   }

@@ -23,7 +23,8 @@ export const Outside = ({
 /** A long address loses its middle, as its end is what tells it from others. */
 export function Address({ url }: { url: string }) {
   const text = readable(url);
-  const cut = Math.max(text.lastIndexOf('/', text.length - 2), text.length - 28, 0);
+  // A name such as `index.html` says nothing without its folder.
+  const cut = Math.max(text.search(/\/[^/]*(\/(index\.\w+)?)?$/), text.length - 28, 0);
   return (
     <span class="address" title={url}>
       <span>{text.slice(0, cut)}</span>

@@ -1,17 +1,20 @@
-import type { Status } from '../../src/crawl/status.ts';
+import type { BrokenLinks } from '../../src/server/routes/pages.ts';
 import { t } from '../language/index.ts';
+import { withQuery } from '../lib/api.ts';
 import { useLoad } from '../lib/loading.ts';
 import { useProgress } from '../lib/progress.ts';
-import { hrefOf } from '../lib/router.ts';
+import { type Place, pageOf } from '../lib/router.ts';
 import { PageLink } from '../parts/links.tsx';
 import { Await, Empty, NoCrawl } from '../parts/states.tsx';
-import { Heading, Table } from '../parts/widgets.tsx';
+import { Heading, Pager, Table } from '../parts/widgets.tsx';
 
-const List = ({ brokenLinks, outcomes }: Status) => (
-  <div class="stack">
+const ROWS = 50;
+
+const List = ({ links, total, page }: BrokenLinks & { page: number }) => (
+  <>
     <div class="card flush">
       <Table kind="broken" heads={[t('Address'), t('Linked from')]}>
-        {brokenLinks.map(({ url, detail, foundOn }) => (
+        {links.map(({ url, detail, foundOn }) => (
           <tr key={url}>
             <td>
               <PageLink url={url} />
@@ -27,26 +30,25 @@ const List = ({ brokenLinks, outcomes }: Status) => (
         ))}
       </Table>
     </div>
-    {outcomes.failed > brokenLinks.length && (
-      <a href={hrefOf('pages', { outcome: 'failed' })}>
-        {t('These are the first {shown} of {total} addresses.', { shown: brokenLinks.length, total: outcomes.failed })}{' '}
-        {t('See all')}
-      </a>
-    )}
-  </div>
+    <Pager page={page} pages={Math.ceil(total / ROWS)} />
+  </>
 );
 
-export function BrokenView() {
+export function BrokenView(place: Place) {
+  const page = pageOf(place);
   const progress = useProgress();
-  const loaded = useLoad<Status>('status', `${progress?.state} ${progress?.outcomes.failed}`);
+  const loaded = useLoad<BrokenLinks>(
+    withQuery('broken-links', { limit: ROWS, offset: (page - 1) * ROWS }),
+    `${progress?.state} ${progress?.outcomes.failed}`,
+  );
   if (progress?.state === 'empty') return <NoCrawl />;
   return (
     <div class="stack">
       <Heading title={t('Broken links')} about={t('Addresses that failed, and the first pages that link to each.')} />
       <Await loaded={loaded}>
-        {(status) =>
-          status.brokenLinks.length > 0 ? (
-            <List {...status} />
+        {(found) =>
+          found.total > 0 ? (
+            <List {...found} page={page} />
           ) : (
             <Empty icon="check" title={t('No broken links')}>
               <p>{t('Links that lead out of the scope are not checked.')}</p>

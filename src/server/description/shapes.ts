@@ -83,6 +83,8 @@ const FOCUS = object<FocusReport>({
   interests: listOf(object({ pages: integer, words: listOf(string) })),
 });
 
+export const BROKEN_LINK = object({ url: string, detail: string, foundOn: listOf(string) }, 'BrokenLink');
+
 export const STATUS = object<Status>(
   {
     ...{ store: string, starts: listOf(string), crawler: maybeText, startedAt: orNull(time), finishedAt: orNull(time) },
@@ -91,7 +93,7 @@ export const STATUS = object<Status>(
     focus: orNull(FOCUS),
     hosts: listOf(object({ host: string, stored: integer, pending: integer, failed: integer })),
     layers: listOf(object({ depth: integer, stored: integer, pending: integer })),
-    brokenLinks: listOf(object({ url: string, detail: string, foundOn: listOf(string) })),
+    brokenLinks: listOf(BROKEN_LINK),
     slowPages: listOf(object({ url: string, ms: number })),
     templates: listOf(object({ example: string, pages: integer, renderer: oneOf(RENDERERS), why: string })),
   },

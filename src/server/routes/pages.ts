@@ -2,9 +2,10 @@ import type { ScriptAdditions, Step } from '../../crawl/inspect.ts';
 import { LISTING_ORDERS, type Listing, type ListingFilter } from '../../model/catalogue.ts';
 import { OUTCOMES } from '../../model/outcome.ts';
 import type { PageRecord } from '../../model/record.ts';
+import type { BrokenLink } from '../../store/store.ts';
 import { count, flag, orElse, required, text, word } from '../description/parameters.ts';
 import { boolean, integer, listOf, object, orNull, string } from '../description/schema.ts';
-import { LINK, LISTING, LISTINGS, RECORD, RENDERERS } from '../description/shapes.ts';
+import { BROKEN_LINK, LINK, LISTING, LISTINGS, RECORD, RENDERERS } from '../description/shapes.ts';
 import { attachment } from '../download.ts';
 import { refusal } from '../refusal.ts';
 import { type Route, route } from '../route.ts';
@@ -24,11 +25,20 @@ export interface SiteMap {
   links: [from: number, to: number][];
 }
 
+export interface BrokenLinks {
+  total: number;
+  links: BrokenLink[];
+}
+
 const MOST = { id: 2 ** 31 - 1, rows: 500, nodes: 2000, links: 50_000 };
 const COPY_POLICY =
   "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; frame-ancestors 'self'";
 
 const params = { id: required(count("the address's id", MOST.id)) };
+const range = {
+  limit: orElse(count('how many to give', MOST.rows), 50),
+  offset: orElse(count('how many to pass over', MOST.id), 0),
+};
 const inspector = () => import('../../crawl/inspect.ts');
 
 function found<T>(value: T | undefined, what: string): T {
@@ -57,8 +67,7 @@ export function pageRoutes({ store, reader }: Services): Route[] {
         warning: text('only pages with a warning of this code'),
         sort: orElse(word('the order; id is that of finding', LISTING_ORDERS), 'id'),
         descending: orElse(flag('the last first'), false),
-        limit: orElse(count('how many to give', MOST.rows), 50),
-        offset: orElse(count('how many to pass over', MOST.id), 0),
+        ...range,
       },
       handle({ q, outcome, except, parent, sort, descending, limit, offset, ...named }) {
         const outcomes = outcome ? [outcome] : except && OUTCOMES.filter((each) => each !== except);
@@ -121,6 +130,16 @@ export function pageRoutes({ store, reader }: Services): Route[] {
         const [{ url }, { body }] = await withCopy(id);
         return attachment(new Uint8Array(body), new URL(url).pathname.split('/').at(-1) || 'index.html');
       },
+    }),
+
+    route({
+      ...{ name: 'brokenLinks', method: 'get', path: '/api/broken-links', query: range },
+      summary: 'The addresses that failed, and the first pages that link to each',
+      answer: object<BrokenLinks>({ total: integer, links: listOf(BROKEN_LINK) }),
+      handle: async ({ limit, offset }): Promise<BrokenLinks> => ({
+        total: (await archive.counts()).failed,
+        links: await archive.brokenLinks(limit, offset),
+      }),
     }),
 
     route({

@@ -72,28 +72,48 @@ async function listingsOf(sql: Sql, ids: number[]): Promise<Listing[]> {
     }));
 }
 
+/** Triggers keep a tally by these, so counting by them reads no address. */
+const TALLIED = ['outcomes', 'reason', 'host'];
+
+async function countOf(sql: Sql, filter: ListingFilter): Promise<number> {
+  const [where, values] = whereOf(filter);
+  const isTallied = Object.entries(filter).every(([name, value]) => value === undefined || TALLIED.includes(name));
+  const text = isTallied
+    ? `SELECT CAST(sum(a.count) AS bigint) AS total FROM tallies a ${where}`
+    : `SELECT count(*) AS total ${from(where)}`;
+  return (await sql.get<{ total: number | null }>(text, ...values))?.total ?? 0;
+}
+
+/** What has no value to sort by comes last, and so first when the list is read `fromEnd`. */
+async function idsOf(sql: Sql, filter: ListingFilter, range: ListingRange, fromEnd = false): Promise<number[]> {
+  const { sort, descending, limit, offset } = range;
+  const [where, values] = whereOf(filter);
+  const direction = descending === fromEnd ? 'ASC' : 'DESC';
+  const first = sort === 'id' ? '' : `${ORDERS[sort]} ${direction} NULLS ${fromEnd ? 'FIRST' : 'LAST'},`;
+  const text = `SELECT a.id ${from(`${where} ORDER BY ${first} a.id ${direction}`)} LIMIT ? OFFSET ?`;
+  const ids = (await sql.all<{ id: number }>(text, ...values, limit, offset)).map(({ id }) => id);
+  return fromEnd ? ids.reverse() : ids;
+}
+
+async function find(sql: Sql, filter: ListingFilter, range: ListingRange): Promise<[total: number, ids: number[]]> {
+  const { limit, offset } = range;
+  if (offset === 0) {
+    const ids = await idsOf(sql, filter, range);
+    return [ids.length < limit ? ids.length : await countOf(sql, filter), ids];
+  }
+  const total = await countOf(sql, filter);
+  if (offset >= total) return [total, []];
+  // A sort holds every row that it passes over, so it starts from the nearer end.
+  const fromEnd = offset > total / 2;
+  const count = Math.min(limit, total - offset);
+  const part = { ...range, limit: count, offset: fromEnd ? total - offset - count : offset };
+  return [total, await idsOf(sql, filter, part, fromEnd)];
+}
+
 export const sqlCatalogue = (sql: Sql): Catalogue => ({
-  async list(filter, { sort, descending, limit, offset }) {
-    const [where, values] = whereOf(filter);
-    const direction = descending ? 'DESC' : 'ASC';
-    const order = `ORDER BY ${sort === 'id' ? '' : `${ORDERS[sort]} ${direction} NULLS LAST,`} a.id ${direction}`;
-    const found = await sql.all<{ id: number }>(
-      `SELECT a.id ${from(`${where} ${order}`)} LIMIT ? OFFSET ?`,
-      ...values,
-      limit,
-      offset,
-    );
-    const isAll = found.length < limit && (found.length > 0 || offset === 0);
-    const counted = isAll
-      ? undefined
-      : await sql.get<{ total: number }>(`SELECT count(*) AS total ${from(where)}`, ...values);
-    return {
-      total: counted?.total ?? offset + found.length,
-      rows: await listingsOf(
-        sql,
-        found.map(({ id }) => id),
-      ),
-    };
+  async list(filter, range) {
+    const [total, ids] = await find(sql, filter, range);
+    return { total, rows: await listingsOf(sql, ids) };
   },
 
   async linksTo(id, limit) {

@@ -52,9 +52,9 @@ export const sqlFigures = (sql: Sql): Figures => ({
     return (await sql.all<SlowPage>(text, limit)).map((row) => ({ ...row }));
   },
 
-  async brokenLinks(limit) {
-    const text = `SELECT id, url, detail FROM addresses WHERE outcome = 'failed' ORDER BY id LIMIT ?`;
-    const broken = await sql.all<{ id: number; url: string; detail: string }>(text, limit);
+  async brokenLinks(limit, offset = 0) {
+    const text = `SELECT id, url, detail FROM addresses WHERE outcome = 'failed' ORDER BY id LIMIT ? OFFSET ?`;
+    const broken = await sql.all<{ id: number; url: string; detail: string }>(text, limit, offset);
     if (broken.length === 0) return [];
     // Where the link led through a redirect, the page to mend is the one that links to the redirect.
     const holders = await sql.all<{ id: number; url: string }>(

@@ -30,6 +30,7 @@ export const TABLE_STEPS = [
   );
   CREATE INDEX pending ON addresses (host, rank, id) WHERE outcome = 'pending';
   CREATE INDEX roots ON addresses (id) WHERE depth = 0;
+  CREATE INDEX children ON addresses (parent_id);
 
   CREATE TABLE responses (
     address_id INTEGER PRIMARY KEY,
