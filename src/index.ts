@@ -7,6 +7,7 @@ import type { PageRecord } from './model/record.ts';
 export { type CrawlStore, openStore } from './crawl/open-store.ts';
 export type { Status } from './crawl/status.ts';
 export type { Progress, Summary } from './crawl/summary.ts';
+export type { Change, ChangeList, ChangeQuery, RefreshCounts } from './model/change.ts';
 export { NephilaError } from './model/errors.ts';
 export type { FetchedFile, FileContent } from './model/file.ts';
 export type { FocusReport, Hub } from './model/focus.ts';

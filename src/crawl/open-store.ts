@@ -1,4 +1,5 @@
 import type { Addresses } from '../input/request.ts';
+import type { ChangeList, ChangeQuery } from '../model/change.ts';
 import type { PageRecord } from '../model/record.ts';
 import { parseStart } from '../model/start.ts';
 import type { Engine } from '../search/engine.ts';
@@ -6,6 +7,7 @@ import { connectStore } from '../store/open.ts';
 import type { Archive, Store } from '../store/store.ts';
 import { type Added, addStarts, startsToAdd } from './add.ts';
 import { learnFromMarks } from './focus/open.ts';
+import { listChanges } from './refresh/changes.ts';
 import type { StoreOptions } from './search.ts';
 import { type Status, statusOf } from './status.ts';
 
@@ -18,6 +20,8 @@ export interface CrawlStore extends Engine {
   /** One address's record, however the address is spelled. */
   page(url: string | URL): Promise<PageRecord | undefined>;
   status(): Promise<Status>;
+  /** The pages that refreshing has found added, changed or gone. */
+  changes(query?: ChangeQuery): Promise<ChangeList>;
   /** More start addresses, also while a crawl runs. */
   add(addresses: Addresses): Promise<Added>;
   close(): Promise<void>;
@@ -55,6 +59,7 @@ export function readerOf(store: Store, options: StoreOptions): CrawlStore {
       return record ?? (schemeGuessed ? archive.recordByKey(key.replace('https:', 'http:')) : undefined);
     },
     status: () => statusOf(store),
+    changes: (query = {}) => listChanges(store, query, opened.page),
     search: async (query, settings) => (await engine()).search(query, settings),
     complete: async (text, limit) => (await engine()).complete(text, limit),
     async mark(url, mark) {

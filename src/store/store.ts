@@ -1,5 +1,6 @@
 import type { Backlog } from '../model/backlog.ts';
 import type { Catalogue } from '../model/catalogue.ts';
+import type { History } from '../model/change.ts';
 import type { Print } from '../model/fingerprint.ts';
 import type { FocusLedger } from '../model/focus.ts';
 import type { Note, NoteKind, Recall } from '../model/notebook.ts';
@@ -101,6 +102,7 @@ export interface Store {
   readonly source: Source;
   readonly focus: FocusLedger;
   readonly catalogue: Catalogue;
+  readonly history: History;
   /** Opens the search index, which is empty at first. It closes with the store. */
   index(): Promise<SearchIndex>;
   /** Becomes the store's one crawler until `close`, or throws an error that names the crawler that has it. */

@@ -5,7 +5,7 @@ import { compileHostPattern } from './sites.ts';
 import { text, type ValueKind } from './values.ts';
 
 /** Such a value is checked once its variables have been filled in. */
-const hasVariable = (value: string) => /\$\{\w+\}/.test(value);
+export const hasVariable = (value: string): boolean => /\$\{\w+\}/.test(value);
 
 export const account: ValueKind<string, string> = {
   placeholder: 'USER:PASSWORD',

@@ -83,6 +83,15 @@ export const duration = (least: 0 | 1): Quantity =>
     24 * MS.d,
   );
 
+/** A duration that no single timer has to wait out. */
+export const period: Quantity = quantity(
+  'DURATION',
+  'a duration above 0 such as 30m, 12h or 7d (3650d at most)',
+  { ...MS, w: 7 * MS.d },
+  1,
+  3650 * MS.d,
+);
+
 export const size: Quantity = quantity('SIZE', 'a size such as 500KB or 10MB (500MB at most)', BYTES, 1, 500e6);
 
 /** `none` lifts a limit that a store remembers. JSON turns Infinity into null. */

@@ -5,6 +5,7 @@ import { sqlBacklog } from './backlog.ts';
 import { sqlCatalogue } from './catalogue.ts';
 import { commitVisits } from './commit.ts';
 import { forgetLeads, sqlFocus } from './focus.ts';
+import { sqlHistory } from './history.ts';
 import { writeNotes } from './notes.ts';
 import { commitRevisions } from './revise.ts';
 import { sqlSource } from './source.ts';
@@ -29,6 +30,7 @@ export function sqlStore(db: Connection): Omit<Store, Particular> {
     source: sqlSource(db),
     focus: sqlFocus(db),
     catalogue: sqlCatalogue(db),
+    history: sqlHistory(db),
 
     readState: async () => (await readValue<CrawlState>(db, 'crawl')) ?? {},
     writeState: (state) => writeValue(db, 'crawl', state),

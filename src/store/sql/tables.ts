@@ -91,6 +91,48 @@ export const TABLE_STEPS = [
   );
   CREATE TABLE leads (address_id INTEGER PRIMARY KEY, boost REAL NOT NULL, lead TEXT NOT NULL);
 
+  CREATE TABLE schedules (
+    address_id INTEGER PRIMARY KEY,
+    wait INTEGER,
+    checked_at INTEGER,
+    failures INTEGER NOT NULL DEFAULT 0,
+    lastmod INTEGER,
+    false_hints INTEGER NOT NULL DEFAULT 0
+  );
+  CREATE TABLE revisits (
+    address_id INTEGER PRIMARY KEY,
+    host TEXT NOT NULL,
+    place INTEGER NOT NULL,
+    cause TEXT NOT NULL,
+    attempts INTEGER NOT NULL DEFAULT 0,
+    due_at INTEGER NOT NULL DEFAULT 0
+  );
+  CREATE INDEX revisits_in_turn ON revisits (host, place, address_id);
+
+  CREATE TABLE changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    address_id INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    title TEXT NOT NULL,
+    detail TEXT,
+    restricted INTEGER NOT NULL,
+    differences BLOB
+  );
+  CREATE INDEX changes_of ON changes (address_id, id);
+  CREATE INDEX changes_since ON changes (at);
+  CREATE TABLE versions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    address_id INTEGER NOT NULL,
+    changed_at INTEGER NOT NULL,
+    fetched_at INTEGER NOT NULL,
+    replaced_at INTEGER NOT NULL,
+    restricted INTEGER NOT NULL,
+    title TEXT NOT NULL,
+    text BLOB NOT NULL
+  );
+  CREATE INDEX versions_of ON versions (address_id, id);
+
   CREATE TABLE journal (cursor INTEGER PRIMARY KEY AUTOINCREMENT, address_id INTEGER NOT NULL UNIQUE);
 
   CREATE TABLE totals (outcome TEXT PRIMARY KEY, count INTEGER NOT NULL) WITHOUT ROWID;

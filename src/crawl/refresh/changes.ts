@@ -1,0 +1,48 @@
+// Reads the log of changes for the library and the command.
+import { CHANGE_KINDS, type Change, type ChangeFilter, type ChangeList, type ChangeQuery } from '../../model/change.ts';
+import { within } from '../../model/errors.ts';
+import { readSince } from '../../model/options/freshness.ts';
+import { count, oneOf, limit as orNone } from '../../model/options/values.ts';
+import type { PageRecord } from '../../model/record.ts';
+import type { Store } from '../../store/store.ts';
+
+const DEFAULT_LIMIT = 100;
+const BATCH = 200;
+
+type FindPage = (url: string | URL) => Promise<PageRecord | undefined>;
+
+async function filterOf({ since, url, kind }: ChangeQuery, findPage: FindPage): Promise<ChangeFilter> {
+  return {
+    since: since === undefined ? undefined : within('since', () => readSince(since)),
+    kind: kind === undefined ? undefined : within('kind', () => oneOf(...CHANGE_KINDS).read(kind)),
+    addressId: url === undefined ? undefined : ((await findPage(url))?.id ?? 0),
+  };
+}
+
+/** The newest first, a batch at a time. */
+export async function streamChanges(
+  { history }: Store,
+  query: ChangeQuery,
+  findPage: FindPage,
+): Promise<{ total: number; changes: AsyncIterable<Change> }> {
+  const filter = await filterOf(query, findPage);
+  const limit = within('limit', () => orNone(count(0)).read(query.limit ?? DEFAULT_LIMIT));
+  const offset = within('offset', () => count(0).read(query.offset ?? 0));
+  async function* changes() {
+    for (let left = limit, beforeId: number | undefined; left > 0; left -= BATCH) {
+      const range = { limit: Math.min(left, BATCH), offset: beforeId === undefined ? offset : 0 };
+      const batch = await history.changes({ ...filter, beforeId }, range);
+      yield* batch;
+      if (batch.length < BATCH) return;
+      beforeId = batch.at(-1)?.id;
+    }
+  }
+  return { total: await history.count(filter), changes: changes() };
+}
+
+export async function listChanges(store: Store, query: ChangeQuery, findPage: FindPage): Promise<ChangeList> {
+  const { total, changes } = await streamChanges(store, query, findPage);
+  const list: Change[] = [];
+  for await (const change of changes) list.push(change);
+  return { total, changes: list };
+}

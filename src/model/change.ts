@@ -1,0 +1,93 @@
+// What refreshing finds, and what a store keeps of it.
+import type { Fields } from './record.ts';
+
+export const CHANGE_KINDS = ['added', 'changed', 'gone'] as const;
+
+export type ChangeKind = (typeof CHANGE_KINDS)[number];
+
+/** One place where the text differs, with the words on either side. Each part holds its own spaces. */
+export interface Passage {
+  before: string;
+  removed: string;
+  added: string;
+  after: string;
+}
+
+/** Rows go by the name `rows`, with only those that left or came. */
+export interface FieldChange {
+  name: string;
+  before: unknown;
+  after: unknown;
+}
+
+export interface Differences {
+  text: Passage[];
+  fields: FieldChange[];
+  /** There is more than is shown. */
+  isCut: boolean;
+}
+
+export interface Change extends Differences {
+  /** Later changes have higher ones. */
+  id: number;
+  kind: ChangeKind;
+  /** When it was seen, in ISO 8601. */
+  at: string;
+  url: string;
+  title: string;
+  /** Why the page is gone. */
+  detail: string | null;
+  /** The page was fetched with a login. */
+  restricted: boolean;
+}
+
+export interface ChangeQuery {
+  /** A date, milliseconds since 1970, a time in ISO 8601, or an age such as `7d`. */
+  since?: Date | number | string;
+  url?: string | URL;
+  kind?: ChangeKind;
+  /** 100 by default. */
+  limit?: number;
+  offset?: number;
+}
+
+export interface ChangeList {
+  total: number;
+  /** The newest first. */
+  changes: Change[];
+}
+
+/** The pages of one round. A `failed` page keeps what it had. */
+export type RefreshCounts = Record<ChangeKind | 'unchanged' | 'failed', number>;
+
+/** A page as it was from one change to the next. */
+export interface Version {
+  url: string;
+  changedAt: string;
+  /** When it was last seen. */
+  fetchedAt: string;
+  /** Null for the one that the store holds now. */
+  replacedAt: string | null;
+  title: string;
+  fields: Fields;
+  rows: Fields[];
+  text: string;
+  restricted: boolean;
+}
+
+export interface ChangeFilter {
+  since?: number;
+  addressId?: number;
+  kind?: ChangeKind;
+  /** Only those with ids between these. */
+  afterId?: number;
+  beforeId?: number;
+}
+
+/** The side of a store that remembers what its pages were. */
+export interface History {
+  count(filter: ChangeFilter): Promise<number>;
+  changes(filter: ChangeFilter, range: { limit: number; offset?: number; oldestFirst?: boolean }): Promise<Change[]>;
+  /** The earlier versions of a page, the oldest first. */
+  versions(addressId: number): Promise<Version[]>;
+}

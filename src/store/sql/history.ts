@@ -1,0 +1,73 @@
+// The log of changes, and pages' earlier versions.
+import type { Change, ChangeFilter, Differences, History, Version } from '../../model/change.ts';
+import { withoutTemplate } from '../../model/template.ts';
+import type { PageText } from '../../model/visit.ts';
+import { unpackJson } from '../packing.ts';
+import { templatesOf } from './notes.ts';
+import type { Parameter, Sql } from './sql.ts';
+
+type ChangeRow = Pick<Change, 'id' | 'kind' | 'url' | 'title' | 'detail'> & {
+  at: number;
+  restricted: number;
+  differences: Uint8Array | null;
+};
+
+type VersionRow = Pick<Version, 'url' | 'title'> &
+  Record<'changedAt' | 'fetchedAt' | 'replacedAt' | 'restricted', number> & { text: Uint8Array };
+
+const iso = (ms: number) => new Date(ms).toISOString();
+
+function whereOf({ since, addressId, kind, afterId = 0, beforeId }: ChangeFilter): [string, Parameter[]] {
+  const tests = Object.entries({
+    'c.id > ?': afterId,
+    'c.id < ?': beforeId,
+    'c.at >= ?': since,
+    'c.address_id = ?': addressId,
+    'c.kind = ?': kind,
+  }).filter(([, value]) => value !== undefined);
+  return [tests.map(([test]) => test).join(' AND '), tests.map(([, value]) => value)];
+}
+
+function toChange({ id, kind, at, url, title, detail, restricted, differences }: ChangeRow): Change {
+  const shown = differences
+    ? unpackJson<Differences>(differences)
+    : { text: [], fields: [], isCut: kind === 'changed' };
+  return { id, kind, at: iso(at), url, title, detail, restricted: restricted === 1, ...shown };
+}
+
+export const sqlHistory = (sql: Sql): History => ({
+  async count(filter) {
+    const [where, values] = whereOf(filter);
+    const text = `SELECT count(*) AS count FROM changes c WHERE ${where}`;
+    return (await sql.get<{ count: number }>(text, ...values))?.count ?? 0;
+  },
+
+  async changes(filter, { limit, offset = 0, oldestFirst }) {
+    const [where, values] = whereOf(filter);
+    const rows = await sql.all<ChangeRow>(
+      `SELECT c.id, c.kind, c.at, a.url, c.title, c.detail, c.restricted, c.differences
+       FROM changes c JOIN addresses a ON a.id = c.address_id
+       WHERE ${where} ORDER BY c.id ${oldestFirst ? 'ASC' : 'DESC'} LIMIT ? OFFSET ?`,
+      ...[...values, limit, offset],
+    );
+    return rows.map(toChange);
+  },
+
+  async versions(addressId) {
+    const rows = await sql.all<VersionRow>(
+      `SELECT a.url, v.changed_at AS changedAt, v.fetched_at AS fetchedAt, v.replaced_at AS replacedAt, v.title, v.text,
+         v.restricted
+       FROM versions v JOIN addresses a ON a.id = v.address_id WHERE v.address_id = ? ORDER BY v.id`,
+      addressId,
+    );
+    const templateFor = await templatesOf(
+      sql,
+      rows.map(({ url }) => url),
+    );
+    return rows.map(({ url, title, ...row }) => {
+      const { text, fields = {}, rows = [] } = withoutTemplate(unpackJson<PageText>(row.text), templateFor(url));
+      const times = { changedAt: iso(row.changedAt), fetchedAt: iso(row.fetchedAt), replacedAt: iso(row.replacedAt) };
+      return { url, ...times, title, fields, rows, text, restricted: row.restricted === 1 };
+    });
+  },
+});
