@@ -4,11 +4,15 @@ import { chmodSync, cpSync, mkdirSync, renameSync, rmSync, writeFileSync } from 
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { deferConstants } from './defer.mjs';
+import { noticesFor } from './licences.mjs';
 import { root, toolPath } from './project.mjs';
+
+const inputs = [];
 
 async function bundle({ rewrite, ...options }) {
   const shared = { absWorkingDir: root, bundle: true, target: 'node20', outdir: 'dist', write: false };
-  const { outputFiles } = await build({ ...shared, logLevel: 'warning', ...options });
+  const { outputFiles, metafile } = await build({ ...shared, logLevel: 'warning', metafile: true, ...options });
+  inputs.push(...Object.keys(metafile.inputs));
   for (const file of outputFiles) {
     const { path } = file;
     // Renamed into place, so that a crawl running from this checkout never loads half a file.
@@ -145,4 +149,7 @@ const TARGETS = {
 const named = process.argv.slice(2);
 if (named.length === 0) rmSync(join(root, 'dist'), { recursive: true, force: true });
 await Promise.all((named.length > 0 ? named : Object.keys(TARGETS)).map((name) => TARGETS[name]()));
-if (named.length === 0) writeFileSync(join(root, 'dist/.built'), '');
+if (named.length === 0) {
+  writeFileSync(join(root, 'dist/LICENCES.txt'), noticesFor([...inputs, 'node_modules/pdfjs-dist/cmaps']));
+  writeFileSync(join(root, 'dist/.built'), '');
+}
