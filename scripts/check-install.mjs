@@ -31,6 +31,9 @@ await store.close();
 export const wrong = () => crawl('', { depth: [] });
 `;
 
+// Any attempt to compile fails.
+Object.assign(process.env, { CC: 'false', CXX: 'false' });
+
 async function run(cwd, program, ...args) {
   const options = { cwd, shell: program === 'npm' && process.platform === 'win32' };
   return (await promisify(execFile)(program, args, options)).stdout;
@@ -53,9 +56,6 @@ async function check(cwd, source, origin) {
   mkdirSync(cwd);
   writeFileSync(join(cwd, 'package.json'), '{ "type": "module" }');
   await run(cwd, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', source, '@types/node@20');
-  const { packages } = JSON.parse(readFileSync(join(cwd, 'package-lock.json'), 'utf8'));
-  const building = Object.keys(packages).filter((name) => packages[name].hasInstallScript);
-  console.log(`  installed ${Object.keys(packages).length - 1} packages; with install scripts: ${building}`);
 
   const cli = join(cwd, 'node_modules/nephila/dist/cli.js');
   const nephila = async (...args) => JSON.parse(await run(cwd, process.execPath, cli, ...args, '--json'));
