@@ -119,7 +119,7 @@ export interface Standing {
   anchorPrints: Uint32Array;
 }
 
-export interface GraphBatch extends Standing {
+export interface AnchorBatch extends Pick<Standing, 'anchorPrints'> {
   /** The rows that go, and then those that come. */
   dropped: number[];
   rows: TermRow[];
@@ -136,7 +136,8 @@ export interface SearchIndex {
   state(): Promise<IndexState>;
   /** Writes all or nothing. It is nothing, and false, unless `next` follows the version that the index has. */
   writePages(batch: PageBatch, next: IndexState): Promise<boolean>;
-  writeGraph(batch: GraphBatch, next: IndexState): Promise<boolean>;
+  writeAnchors(batch: AnchorBatch, next: IndexState): Promise<boolean>;
+  writeRanks(ranks: Float32Array, next: IndexState): Promise<boolean>;
   digests(ids: number[]): Promise<Map<number, string>>;
   templates(): Promise<{ origin: string; template: number }[]>;
   pagesUnder(origin: string, template: number): Promise<number[]>;

@@ -1,9 +1,11 @@
 // Brings the index up to date with the store's journal. A running crawl, a crash and `--defer-index` are all one case.
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { IndexState, PageBatch, SearchIndex, Source } from '../../model/search.ts';
-import { weighGraph } from './graph.ts';
+import { anchorBatches } from './anchors.ts';
+import { readGraph } from './graph.ts';
 import { outlinksOf } from './outlinks.ts';
 import { analysePage, provenanceOf } from './page.ts';
+import { pageRank } from './page-rank.ts';
 
 const BATCH = { pages: 1000, characters: 4_000_000, readAtOnce: 50 };
 
@@ -66,8 +68,13 @@ async function settle(from: IndexState, index: SearchIndex, source: Source, sign
     if (!(await index.writePages(batch, state)) || signal?.aborted) return false;
     ids = ids.slice(taken);
   }
-  const graph = await weighGraph(index, source);
-  return index.writeGraph(graph, { ...state, version: state.version + 1, unweighed: 0, weighed: graph.pages });
+  const graph = await readGraph(index, source);
+  for await (const batch of anchorBatches(graph, index)) {
+    state = { ...state, version: state.version + 1 };
+    if (!(await index.writeAnchors(batch, state)) || signal?.aborted) return false;
+  }
+  const settled = { ...state, version: state.version + 1, unweighed: 0, weighed: graph.ids.length };
+  return index.writeRanks(pageRank(graph), settled);
 }
 
 export async function updateIndex(index: SearchIndex, source: Source, options: UpdateOptions): Promise<void> {

@@ -30,8 +30,16 @@ function expressionOf({ phrases, distance, titleOnly }: Placing): string {
   return `${titleOnly ? 'title : ' : ''}${phrases.length > 1 ? `NEAR(${listed}, ${Math.trunc(distance)})` : listed}`;
 }
 
-const matching = async (sql: Sql, table: string, expression: string) =>
-  new Uint32Array(await listOf<number>(sql, `SELECT json_group_array(rowid) AS list FROM ${table}(?)`, expression));
+const mapped = new WeakSet<Sql>();
+
+async function matching(sql: Sql, table: string, expression: string): Promise<Uint32Array> {
+  // Mapping the file speeds queries up. A process that only indexes would just grow by it.
+  if (!mapped.has(sql)) await sql.get('PRAGMA mmap_size = 1000000000');
+  mapped.add(sql);
+  return new Uint32Array(
+    await listOf<number>(sql, `SELECT json_group_array(rowid) AS list FROM ${table}(?)`, expression),
+  );
+}
 
 const dropFrom = (table: string) => async (sql: Sql, ids: number[]) => {
   for (const id of ids) await sql.run(`DELETE FROM ${table} WHERE rowid = ?`, id);
@@ -66,7 +74,7 @@ function connect(path: string): Database {
   const isCurrent = () => db.get<{ user_version: number }>('PRAGMA user_version')?.user_version === INDEX_FORMAT;
   try {
     db.script('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000');
-    db.script('PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 64000000; PRAGMA mmap_size = 1000000000');
+    db.script('PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 64000000');
     if (!isCurrent()) db.transaction(() => isCurrent() || db.script(DROP + CREATE));
     return db;
   } catch (error) {

@@ -1,7 +1,7 @@
 import type { Entry, Label, SearchIndex } from '../../../model/search.ts';
 import { type Connection, inBatches } from '../sql.ts';
 import { bufferOf, type Inversion, listOf } from './tables.ts';
-import { advance, readState, stateValue, writeGraph, writePages } from './write.ts';
+import { advance, readState, stateValue, writeAnchors, writePages, writeValue } from './write.ts';
 
 const BATCH = 2000;
 const LAST_CHARACTER = '\u{10ffff}';
@@ -9,7 +9,8 @@ const LAST_CHARACTER = '\u{10ffff}';
 export const sqlIndex = (db: Connection, inversion: Inversion): SearchIndex => ({
   state: () => readState(db),
   writePages: (batch, next) => advance(db, next, (sql) => writePages(sql, inversion, batch, next.version)),
-  writeGraph: (batch, next) => advance(db, next, (sql) => writeGraph(sql, inversion, batch)),
+  writeAnchors: (batch, next) => advance(db, next, (sql) => writeAnchors(sql, inversion, batch)),
+  writeRanks: (ranks, next) => advance(db, next, (sql) => writeValue(sql, 'ranks', ranks)),
 
   async digests(ids) {
     const rows = await db.all<{ id: number; digest: string }>(

@@ -1,5 +1,5 @@
 import {
-  type GraphBatch,
+  type AnchorBatch,
   type IndexState,
   OWN_SLOTS,
   type PageBatch,
@@ -12,6 +12,9 @@ import { bytesOf, type Inversion } from './tables.ts';
 export const stateValue = async (sql: Sql, name: string): Promise<Uint8Array | null | undefined> =>
   (await sql.get<{ value: Uint8Array | null }>('SELECT value FROM state WHERE name = ?', name))?.value;
 
+export const writeValue = (sql: Sql, name: string, value: ArrayBufferView): Promise<void> =>
+  replace(sql, 'state', ['name'], [{ name, value: bytesOf(value) }]);
+
 export async function readState(sql: Sql): Promise<IndexState> {
   const json = await stateValue(sql, 'progress');
   return json ? JSON.parse(Buffer.from(json).toString()) : { version: 0, cursor: 0, unweighed: 0, weighed: 0 };
@@ -22,7 +25,7 @@ export const advance = (db: Connection, next: IndexState, work: (sql: Sql) => Pr
   db.transaction(async (sql) => {
     if ((await readState(sql)).version !== next.version - 1) return false;
     await work(sql);
-    await replace(sql, 'state', ['name'], [{ name: 'progress', value: Buffer.from(JSON.stringify(next)) }]);
+    await writeValue(sql, 'progress', Buffer.from(JSON.stringify(next)));
     return true;
   });
 
@@ -72,9 +75,8 @@ export async function writePages(sql: Sql, inversion: Inversion, batch: PageBatc
   await inversion.addRows(sql, inOrder(pages.flatMap((page) => page.rows)));
 }
 
-export async function writeGraph(sql: Sql, inversion: Inversion, batch: GraphBatch): Promise<void> {
+export async function writeAnchors(sql: Sql, inversion: Inversion, batch: AnchorBatch): Promise<void> {
   await inversion.dropRows(sql, batch.dropped);
   await inversion.addRows(sql, inOrder(batch.rows));
-  const values = (['ranks', 'anchorPrints'] as const).map((name) => ({ name, value: bytesOf(batch[name]) }));
-  await replace(sql, 'state', ['name'], values);
+  await writeValue(sql, 'anchorPrints', batch.anchorPrints);
 }
