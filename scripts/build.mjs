@@ -27,19 +27,35 @@ async function bundle({ rewrite, ...options }) {
 const BUILT_INS = `Array, ArrayBuffer, Date, Error, JSON, Map, Math, Number, Object, Promise, Proxy, RangeError, Reflect,
   RegExp, Set, String, Symbol, SyntaxError, TypeError, Uint8Array, WeakMap, WeakSet`;
 
+/** Every crawl loads these, and Node takes longer to find their hundred files than to run them. */
+const INLINED = /^(?:commander|lru-cache|tldts|tough-cookie|parse5|@exodus\/bytes)(?:\/|$)/;
+
+const otherPackagesOutside = {
+  name: 'other-packages-outside',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^[@\w]/ }, ({ path, importer, kind }) =>
+      kind === 'entry-point' || INLINED.test(path) || importer.includes('node_modules')
+        ? undefined
+        : { path, external: true },
+    ),
+};
+
 const TARGETS = {
   async main() {
+    const shared = {
+      ...{ platform: 'node', format: 'esm', mainFields: ['module', 'main'], plugins: [otherPackagesOutside] },
+      // The inlined CommonJS asks only for Node's own modules.
+      banner: { js: 'const require = process.getBuiltinModule;' },
+    };
+    await bundle({ ...shared, entryPoints: { reader: 'src/crawl/reader/thread.ts' } });
     await bundle({
+      ...shared,
       entryPoints: {
         index: 'src/index.ts',
         cli: 'src/cli/main.ts',
-        reader: 'src/crawl/reader/thread.ts',
         indexer: 'src/crawl/indexer-thread.ts',
         compare: 'src/compare/child.ts',
       },
-      platform: 'node',
-      format: 'esm',
-      packages: 'external',
       splitting: true,
       chunkNames: 'chunks/[name]-[hash]',
     });

@@ -35,7 +35,10 @@ export class Loop {
   readonly #stopping = new AbortController();
   readonly #alarm = new Alarm();
   readonly #abandon = new AbortController();
-  readonly #commit = createCommitter((visits) => this.#write(visits));
+  readonly #commit = createCommitter(
+    (visits) => this.#write(visits),
+    () => this.#visits,
+  );
   #visits = 0;
   #fetching = 0;
   #stored = 0;

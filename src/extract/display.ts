@@ -1,5 +1,5 @@
 // How elements show their text, as far as that can be known with no style sheet.
-import { attribute, type Element, tagSet } from './tree.ts';
+import { attribute, type Element, type Node, type TextNode, tagSet } from './tree.ts';
 
 const UNSHOWN = tagSet('script style template head title iframe noembed noframes datalist desc metadata');
 
@@ -9,6 +9,8 @@ const BLOCKS = tagSet(`address article aside blockquote body caption center dd d
 
 /** Boxes in a line, whose words do not run into their neighbours'. */
 const BOXES = tagSet('td th button input img svg text video audio canvas object embed meter progress marquee rt');
+
+export const HEADINGS = tagSet('h1 h2 h3 h4 h5 h6');
 
 const PREFORMATTED = tagSet('pre listing plaintext xmp textarea');
 
@@ -34,3 +36,11 @@ const CONTROLS = /[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\xad]/g;
 export const printable = (text: string): string => text.replace(CONTROLS, '');
 
 export const collapseSpaces = (text: string): string => text.replace(/[ \t\n\r\f\xa0]{2,}|[\t\n\r\f\xa0]/g, ' ');
+
+/** Empty for a comment. */
+export function collapsedText(node: Node): string {
+  const text = node as TextNode;
+  if (text.value === undefined) return '';
+  text.collapsed ??= collapseSpaces(text.value);
+  return text.collapsed;
+}

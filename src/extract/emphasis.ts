@@ -1,5 +1,5 @@
 import type { Emphasis } from '../model/visit.ts';
-import type { Unshown } from './display.ts';
+import { HEADINGS, type Unshown } from './display.ts';
 import { oneLine, plainText } from './text.ts';
 import { attribute, type Element, type Parent, walk } from './tree.ts';
 
@@ -12,16 +12,19 @@ const LARGE: Record<string, number> = { px: 19, pt: 14, em: 1.2, rem: 1.2, '%': 
 function isLarge(element: Element, style: string): boolean {
   if (element.tagName === 'big') return true;
   if (element.tagName === 'font' && /^\s*([4-7]|\+[1-6])/.test(attribute(element, 'size') ?? '')) return true;
+  if (style === '') return false;
   const [, word, number, unit = ''] = /font-size\s*:\s*(?:((?:x+-)?large)|([\d.]+)(px|pt|r?em|%))/.exec(style) ?? [];
   return word !== undefined || Number(number) >= (LARGE[unit] ?? Infinity);
 }
 
 function kindOf(element: Element): keyof Emphasis | undefined {
   const { tagName } = element;
-  if (/^h[1-6]$/.test(tagName)) return 'headings';
+  if (HEADINGS.has(tagName)) return 'headings';
   const style = attribute(element, 'style')?.toLowerCase() ?? '';
   if (isLarge(element, style)) return 'large';
-  return tagName === 'b' || tagName === 'strong' || /font-weight\s*:\s*(bold|[6-9]00)/.test(style) ? 'bold' : undefined;
+  return tagName === 'b' || tagName === 'strong' || (style && /font-weight\s*:\s*(bold|[6-9]00)/.test(style))
+    ? 'bold'
+    : undefined;
 }
 
 /** The phrases that stand out, each under the strongest kind that its outermost element has. */

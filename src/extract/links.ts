@@ -15,6 +15,7 @@ export interface FoundLink {
   byAction?: boolean;
 }
 
+/** Those who ask about the same address share one object, and must not change it. */
 export type Resolve = (href: string) => URL | undefined;
 
 /** Resolves addresses as the page's own links do: against its `<base>`, with queries in its encoding. */
@@ -25,11 +26,16 @@ export function resolverFor(document: Parent, pageUrl: string, encoding: string)
   );
   const declared = baseElement && resolveUrl(attribute(baseElement, 'href') ?? '', pageUrl, encoding);
   const base = declared && !/^(data|javascript):/.test(declared.protocol) ? declared.href : pageUrl;
-  return (href) => {
+  const resolve = (href: string) => {
     const url = href.length > 4 * MAX_URL_LENGTH ? undefined : resolveUrl(href, base, encoding);
     if (!url || /^(javascript|data|blob|about|vbscript):/.test(url.protocol)) return undefined;
     if (url.username || url.password) url.username = url.password = '';
     return url.href.length > MAX_URL_LENGTH ? undefined : url;
+  };
+  const known = new Map<string, URL | undefined>();
+  return (href) => {
+    if (!known.has(href)) known.set(href, resolve(href));
+    return known.get(href);
   };
 }
 
@@ -53,10 +59,11 @@ export const refreshOf = (element: Element): ReturnType<typeof parseRefresh> =>
     ? parseRefresh(attribute(element, 'content') ?? '')
     : undefined;
 
+const label = (described: Element | undefined) =>
+  described && (attribute(described, 'alt') || attribute(described, 'aria-label') || attribute(described, 'title'));
+
 /** A link's words, or failing those whatever describes it. */
 export function anchorOf(element: Element, isUnshown: Unshown): string {
-  const label = (described: Element | undefined) =>
-    described && (attribute(described, 'alt') || attribute(described, 'aria-label') || attribute(described, 'title'));
   const words = element.tagName === 'a' ? plainText(element, isUnshown) : '';
   const text = words || label(find(element, (child) => child.tagName === 'img')) || label(element);
   return oneLine(text ?? '', MAX_ANCHOR_LENGTH);

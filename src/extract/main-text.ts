@@ -1,4 +1,5 @@
 // The main content in its three forms: plain text, Markdown, and the phrases that stand out.
+import { defaultTreeAdapter, html } from 'parse5';
 import type { ContentRules } from '../model/source.ts';
 import type { PageText } from '../model/visit.ts';
 import type { Unshown } from './display.ts';
@@ -9,7 +10,7 @@ import { type MainContent, mainContent } from './main/index.ts';
 import { toMarkdown } from './markdown/blocks.ts';
 import { matcher, selectAll } from './select.ts';
 import { plainText } from './text.ts';
-import type { Element, Parent } from './tree.ts';
+import type { Element, Node, Parent } from './tree.ts';
 
 export interface MainText extends Omit<PageText, 'fullText'> {
   /** The page is one article or thread, not a list of others. */
@@ -23,16 +24,16 @@ interface Page extends PageClues {
   isUnshown: Unshown;
 }
 
+/** Made as the parser makes its own, since V8 would take a copy for another kind of object. */
+const elementOf = (tagName: string, childNodes: Node[], attrs: Element['attrs'] = []): Element =>
+  Object.assign(defaultTreeAdapter.createElement(tagName, html.NS.HTML, attrs), { childNodes });
+
 /** Each stands on lines of its own, even one that is inline where it comes from. */
 function together(elements: Element[]): Parent {
-  const childNodes = elements.map((element) => ({
-    ...element,
-    tagName: 'div',
-    nodeName: 'div',
-    attrs: [],
-    childNodes: [element],
-  }));
-  return { nodeName: '#document-fragment', childNodes };
+  return elementOf(
+    'div',
+    elements.map((element) => elementOf('div', [element])),
+  );
 }
 
 /** A heading that was never closed may hold the very posts that follow it. */
@@ -51,7 +52,9 @@ export function mainTextOf(page: Page, { main, remove = [] }: ContentRules): Mai
   const write = ({ kind, headline, isUnshown, ...content }: MainContent): MainText => {
     const roots = outermost(content.roots);
     // The headline is left out where it stands, so it is a copy that opens the Markdown.
-    const headed = together(headline ? [{ ...headline }, ...roots] : roots);
+    const headed = together(
+      headline ? [elementOf(headline.tagName, headline.childNodes, headline.attrs), ...roots] : roots,
+    );
     const text = plainText(together(roots), isUnshown);
     return {
       text,

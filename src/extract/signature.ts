@@ -1,5 +1,5 @@
 // What a page's scripts have to work with. Pages that agree in this are taken to come from one template.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Signature } from '../model/rendering.ts';
 import type { Resolve } from './links.ts';
 import { isRunnable } from './scripts.ts';
@@ -41,11 +41,7 @@ function marksOf(element: Element, resolve: Resolve): string[] {
   return marks;
 }
 
-const digestOf = (marks: Set<string>) =>
-  createHash('sha1')
-    .update([...marks].sort().join('\n'))
-    .digest('base64url')
-    .slice(0, 12);
+const digestOf = (marks: Set<string>) => hash('sha1', [...marks].sort().join('\n'), 'base64url').slice(0, 12);
 
 export function signatureOf(document: Parent, resolve: Resolve): Signature {
   const [scripts, markup] = [new Set<string>(), new Set<string>()];

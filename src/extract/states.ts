@@ -9,6 +9,9 @@ const MAX_WORDS_NAMED = 50;
 export const WORD =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]{1,2}|[^\P{L}\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]+|\d+/gu;
 
+/** The same for ASCII, and several times quicker. */
+const ASCII_WORD = /[a-zA-Z]+|\d+/g;
+
 /** The first text whole, and after it the parts of the others that have not been seen yet. */
 function mergeTexts([first = '', ...others]: string[], split: (text: string) => string[], joint: string): string {
   if (others.length === 0) return first;
@@ -87,7 +90,8 @@ export function additionTo(served: string, rendered: string): Addition & { text:
   const text = linesOf(rendered)
     .filter((line) => !known.has(line))
     .join('\n');
-  const words = new Set(text.slice(0, 100 * MAX_WORDS_NAMED).match(WORD));
+  const start = text.slice(0, 100 * MAX_WORDS_NAMED);
+  const words = new Set(start.match(/[\x80-\uffff]/.test(start) ? WORD : ASCII_WORD));
   const fresh = [...words].filter((word) => !served.includes(word)).slice(0, MAX_WORDS_NAMED);
   return { text, words: fresh, growth: Math.min(text.length, rendered.length - served.length) };
 }

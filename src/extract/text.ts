@@ -1,39 +1,48 @@
-import { collapseSpaces, isBlock, isBox, isPreformatted, printable, type Unshown } from './display.ts';
-import { isElement, type Parent, textOf } from './tree.ts';
+import { collapsedText, collapseSpaces, isBlock, isBox, isPreformatted, printable, type Unshown } from './display.ts';
+import { isElement, type Node, type Parent, textOf } from './tree.ts';
+
+interface Writing {
+  text: string;
+  /** What will stand between the text so far and any more. */
+  gap: '' | ' ' | '\n';
+}
+
+const SPACE = 32;
+
+function write(writing: Writing, text: string): void {
+  writing.text += writing.text === '' ? text : writing.gap + text;
+  writing.gap = '';
+}
+
+function writeFlowing(writing: Writing, text: string): void {
+  const start = text.charCodeAt(0) === SPACE ? 1 : 0;
+  const end = text.charCodeAt(text.length - 1) === SPACE ? text.length - 1 : text.length;
+  if (start === 1) writing.gap ||= ' ';
+  if (start < end) write(writing, text.slice(start, end));
+  if (end < text.length) writing.gap ||= ' ';
+}
+
+function read(writing: Writing, { childNodes }: Parent, isUnshown: Unshown, preformatted: boolean): void {
+  for (let at = 0; at < childNodes.length; at++) {
+    const node = childNodes[at] as Node;
+    if (!isElement(node)) {
+      const text = preformatted ? textOf(node) : collapsedText(node);
+      if (text) (preformatted ? write : writeFlowing)(writing, text);
+    } else if (!isUnshown(node)) {
+      const startsBlock = isBlock(node);
+      const edge = startsBlock || node.tagName === 'br' ? '\n' : isBox(node) ? ' ' : '';
+      if (edge && writing.gap !== '\n') writing.gap = edge;
+      read(writing, node, isUnshown, preformatted || (startsBlock && isPreformatted(node)));
+      if (edge && writing.gap !== '\n') writing.gap = edge;
+    }
+  }
+}
 
 /** Text as a reader sees it: a line for each block, with inline markup leaving words whole. */
 export function plainText(root: Parent, isUnshown: Unshown): string {
-  const parts: string[] = [];
-  let gap: '' | ' ' | '\n' = '';
-
-  const write = (text: string) => {
-    if (parts.length > 0) parts.push(gap);
-    parts.push(text);
-    gap = '';
-  };
-  const writeFlowing = (raw: string) => {
-    const text = collapseSpaces(raw);
-    const words = text.slice(text.startsWith(' ') ? 1 : 0, text.endsWith(' ') ? -1 : undefined);
-    if (text.startsWith(' ')) gap ||= ' ';
-    if (words) write(words);
-    if (text.endsWith(' ')) gap ||= ' ';
-  };
-  const read = (parent: Parent, preformatted: boolean) => {
-    for (const node of parent.childNodes) {
-      if (!isElement(node)) {
-        const text = textOf(node);
-        if (text) (preformatted ? write : writeFlowing)(text);
-      } else if (!isUnshown(node)) {
-        const edge = isBlock(node) || node.tagName === 'br' ? '\n' : isBox(node) ? ' ' : '';
-        if (edge && gap !== '\n') gap = edge;
-        read(node, preformatted || isPreformatted(node));
-        if (edge && gap !== '\n') gap = edge;
-      }
-    }
-  };
-
-  read(root, 'tagName' in root && isPreformatted(root));
-  return printable(parts.join('')).trim();
+  const writing: Writing = { text: '', gap: '' };
+  read(writing, root, isUnshown, 'tagName' in root && isPreformatted(root));
+  return printable(writing.text).trim();
 }
 
 export const oneLine = (text: string, maxLength: number): string =>

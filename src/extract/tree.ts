@@ -4,23 +4,32 @@ export type Element = Tree.Element;
 export type Node = Tree.ChildNode;
 export type Parent = Tree.ParentNode;
 
-export const isElement = (node: Node): node is Element => 'tagName' in node;
+export const isElement = (node: Node): node is Element => (node as Element).tagName !== undefined;
 
-export const textOf = (node: Node): string | undefined =>
-  node.nodeName === '#text' ? (node as Tree.TextNode).value : undefined;
+export const textOf = (node: Node): string | undefined => (node as Tree.TextNode).value;
+
+/** A page's text is read several times over, and its spaces are collapsed once. */
+export interface TextNode extends Tree.TextNode {
+  collapsed: string | undefined;
+}
 
 export function attribute(element: Element, name: string): string | undefined {
-  for (const candidate of element.attrs) if (candidate.name === name) return candidate.value;
+  const { attrs } = element;
+  for (let at = 0; at < attrs.length; at++) if (attrs[at]?.name === name) return attrs[at]?.value;
   return undefined;
 }
 
 /** Visits elements in document order, and goes into each unless `visit` returns false. The parser caps the depth. */
 export function walk(parent: Parent, visit: (element: Element) => unknown): void {
-  for (const node of parent.childNodes) if (isElement(node) && visit(node) !== false) walk(node, visit);
+  for (let at = 0; at < parent.childNodes.length; at++) {
+    const node = parent.childNodes[at] as Node;
+    if (isElement(node) && visit(node) !== false) walk(node, visit);
+  }
 }
 
-export function find(parent: Parent, test: (element: Element) => boolean): Element | undefined {
-  for (const node of parent.childNodes) {
+export function find({ childNodes }: Parent, test: (element: Element) => boolean): Element | undefined {
+  for (let at = 0; at < childNodes.length; at++) {
+    const node = childNodes[at] as Node;
     if (!isElement(node)) continue;
     const found = test(node) ? node : find(node, test);
     if (found) return found;

@@ -15,8 +15,12 @@ export function keyOfLine(text: string): number {
   return (hash ^ (hash >>> 15)) & 0x3fffffff;
 }
 
+/** Without all but letters and numbers. Unicode's tables are slow, and most text does without them. */
+export const lettersOf = (text: string): string =>
+  text.replace(/[\x80-\uffff]/.test(text) ? /[^\p{L}\p{N}]+/gu : /[^a-zA-Z\d]+/g, '');
+
 function lineOf(text: string, shown: string, kind?: Line['kind']): Line {
-  const words = shown.replace(/[^\p{L}\p{N}]+/gu, '');
+  const words = lettersOf(shown);
   const isWide = words.charCodeAt(words.length >> 1) > 0x3000;
   return { text, key: keyOfLine(words), letters: words.length * (isWide ? 2 : 1), kind };
 }

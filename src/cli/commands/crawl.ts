@@ -8,6 +8,7 @@ import { interruptible } from '../interrupt.ts';
 import { ProgressDisplay } from '../progress.ts';
 import { summaryLines } from '../summary.ts';
 import { counted, note, number } from '../terminal.ts';
+import { spareTheOptimiser } from '../tuning.ts';
 
 export async function crawlCommand(addresses: string[], { json, ...options }: CrawlOptions & { json?: boolean }) {
   // A file that is here needs no extension to be told from a keyword.
@@ -21,6 +22,7 @@ export async function crawlCommand(addresses: string[], { json, ...options }: Cr
       if (stored > 0 && pending > 0)
         note(`Resuming with ${counted(stored, 'page')} stored and ${number(pending)} pending.`);
     });
+    run.once('progress', spareTheOptimiser);
     run.on('notice', (notice) => display.log(notice));
     run.on('progress', (progress) => display.update(progress));
     // A start address's failure may turn out to be the crawl's, which is then said once, as the error.

@@ -1,3 +1,4 @@
+import { lettersOf } from '../../model/lines.ts';
 import type { Unshown } from '../display.ts';
 import { plainText } from '../text.ts';
 import { best, closest, type Region } from './regions.ts';
@@ -6,9 +7,10 @@ const MAX_HEADINGS = 200;
 /** A heading with more in it was never closed. */
 const MAX_HEADING_ELEMENTS = 30;
 
-const letters = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
+const letters = (text: string) => lettersOf(text.toLowerCase());
 
-const isHeading = ({ element }: Region) => /^h[1-3]$/.test(element.tagName);
+const isHeading = ({ element }: Region) =>
+  element.tagName === 'h1' || element.tagName === 'h2' || element.tagName === 'h3';
 
 /** Older pages only name their headline. A link with the same words is a breadcrumb or a teaser. */
 const isCandidate = (region: Region) =>

@@ -11,12 +11,14 @@ const MAX_LENGTH = 300;
 /** Such a class tells of a state, a subject or a style, as `has-sidebar`, `tag-social` and `md:hidden` do. */
 const QUALIFIER = /^(?:tag|category|has|with|no|is|format|status|comment-author)[-_]|[-_](?:with|has|no|by)[-_]|[:[]/;
 
+const isTarget = (element: Element) =>
+  LINK_TARGETS.has(element.tagName) || /^(ref)?sect/.test(attribute(element, 'class') ?? '');
+
 /** An element's class, id and microdata. */
 export function labelOf(element: Element): string {
-  const isTarget = () => LINK_TARGETS.has(element.tagName) || /^(ref)?sect/.test(attribute(element, 'class') ?? '');
   let label = '';
   for (const { name, value } of element.attrs) {
-    const isName = name === 'class' || name === 'itemprop' || (name === 'id' && !isTarget());
+    const isName = name === 'class' || name === 'itemprop' || (name === 'id' && !isTarget(element));
     if (isName) label += ` ${value.slice(0, MAX_LENGTH)}`;
   }
   return label;

@@ -1,6 +1,7 @@
 // Weighs each region of the body by how much of its text reads as prose.
+import { RecentMap } from '../../model/recent.ts';
 import { isBlock, isPreformatted, type Unshown } from '../display.ts';
-import { attribute, type Element, isElement, tagSet, textOf } from '../tree.ts';
+import { attribute, type Element, isElement, type Node, tagSet, textOf } from '../tree.ts';
 import { type Clutter, clutterByMarkup, clutterByName } from './clutter.ts';
 import { labelOf, wordsOf } from './names.ts';
 import type { Region } from './regions.ts';
@@ -26,7 +27,7 @@ function sizeOf(text: string): number {
 const isControl = (element: Element) =>
   element.tagName === 'a' ? attribute(element, 'href') !== undefined : CONTROLS.has(element.tagName);
 
-const emptyLine = () => ({ pieces: [] as [Region, number][], linked: 0, free: 0, hasSentence: false });
+const emptyLine = () => ({ regions: [] as Region[], sizes: [] as number[], linked: 0, free: 0, hasSentence: false });
 
 /** From 0 for a label or a row of links to 1 for a paragraph. */
 function proseShare({ linked, free, hasSentence }: ReturnType<typeof emptyLine>): number {
@@ -34,35 +35,38 @@ function proseShare({ linked, free, hasSentence }: ReturnType<typeof emptyLine>)
   return Math.min(1, Math.max(0, hasSentence ? (free - 10) / 50 : (free - 25) / 120));
 }
 
+/** A site's pages use the same few classes. */
+const named = new RecentMap<string, { names: string; clutter: Clutter | undefined }>(2000);
+
+function nameOf(label: string) {
+  const known = named.get(label);
+  if (known) return known;
+  const names = wordsOf(label);
+  return named.set(label, { names, clutter: clutterByName(names) });
+}
+
 /** Every region that shows, in document order, with the weight of its own text. The first is the body. */
 export function regionsOf(body: Element, isUnshown: Unshown): Region[] {
   const regions: Region[] = [];
-  const named = new Map<string, { names: string; clutter?: Clutter }>([['', { names: '' }]]);
   let line = emptyLine();
 
   const endLine = () => {
-    if (line.pieces.length === 0) return;
+    if (line.sizes.length === 0) return;
     const share = proseShare(line);
-    for (const [region, size] of line.pieces) region.prose += share * size;
+    for (let at = 0; at < line.sizes.length; at++)
+      (line.regions[at] as Region).prose += share * (line.sizes[at] as number);
     line = emptyLine();
   };
   const addText = (region: Region, text: string, inLink: boolean) => {
     const size = sizeOf(text);
     if (size === 0) return;
-    line.pieces.push([region, size]);
+    line.regions.push(region);
+    line.sizes.push(size);
     region.own += size;
     if (inLink) region.linked += size;
-    line[inLink ? 'linked' : 'free'] += size;
+    if (inLink) line.linked += size;
+    else line.free += size;
     line.hasSentence ||= !inLink && SENTENCE_MARK.test(text);
-  };
-  const nameOf = (label: string) => {
-    let name = named.get(label);
-    if (!name) {
-      const names = wordsOf(label);
-      name = { names, clutter: clutterByName(names) };
-      named.set(label, name);
-    }
-    return name;
   };
   const read = (element: Element, parent: Region | undefined, inLink: boolean, inCode: boolean) => {
     // A highlighter's classes, such as `comment` and `meta`, name parts of the code.
@@ -89,7 +93,8 @@ export function regionsOf(body: Element, isUnshown: Unshown): Region[] {
     const isCode = inCode || isPreformatted(element) || element.tagName === 'code';
     const breaks = isBlock(element) || element.tagName === 'td';
     if (breaks) endLine();
-    for (const node of element.childNodes) {
+    for (let at = 0; at < element.childNodes.length; at++) {
+      const node = element.childNodes[at] as Node;
       if (!isElement(node)) addText(region, textOf(node) ?? '', isLink);
       else if (!isUnshown(node)) read(node, region, isLink, isCode);
     }

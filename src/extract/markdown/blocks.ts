@@ -1,20 +1,23 @@
-import { collapseSpaces, isBlock, isPreformatted, printable } from '../display.ts';
+import { collapseSpaces, HEADINGS, isBlock, isPreformatted, printable } from '../display.ts';
 import { plainText } from '../text.ts';
-import { attribute, type Element, find, isElement, type Node, type Parent, walk } from '../tree.ts';
+import { attribute, type Element, find, isElement, type Node, type Parent, tagSet, walk } from '../tree.ts';
 import { type Context, fenceFor, inline } from './inline.ts';
 
 /** Deeper lists and quotations are not indented further, or their text would be copied at every level. */
 const MAX_NESTING = 8;
 const MAX_COLUMNS = 100;
+const NOT_IN_DATA = tagSet('table h1 h2 h3 h4 h5 h6 pre ul ol');
 
 const oneLine = (nodes: Node[], context: Context) => collapseSpaces(inline(nodes, context)).trim();
 
+function proseLine(text: string): string {
+  const line = collapseSpaces(text).trim();
+  return /^[#>+=|\d-]/.test(line) ? line.replace(/^[#>+=|-]/, '\\$&').replace(/^(\d+)([.)])(?= |$)/, '$1\\$2') : line;
+}
+
 function paragraph(nodes: Node[], context: Context): string {
-  const lines = inline(nodes, context)
-    .split('\n')
-    .map((line) => collapseSpaces(line).trim())
-    .filter(Boolean);
-  return lines.map((line) => line.replace(/^[#>+=|-]/, '\\$&').replace(/^(\d+)([.)])(?= |$)/, '$1\\$2')).join('  \n');
+  const text = inline(nodes, context);
+  return text.includes('\n') ? text.split('\n').map(proseLine).filter(Boolean).join('  \n') : proseLine(text);
 }
 
 const indented = (text: string, first: string, rest: string) => first + text.replace(/\n(?=.)/g, `\n${rest}`);
@@ -39,7 +42,7 @@ function codeBlock(element: Element, context: Context): string {
 
 /** A table of data. One that lays out the page gives nothing, and its cells are then read as blocks. */
 function table(element: Element, context: Context): string | undefined {
-  if (find(element, (inner) => /^(table|h[1-6]|pre|ul|ol)$/.test(inner.tagName))) return undefined;
+  if (find(element, (inner) => NOT_IN_DATA.has(inner.tagName))) return undefined;
   const rows: Element[][] = [];
   const captions: string[] = [];
   walk(element, (part) => {
@@ -67,7 +70,7 @@ function table(element: Element, context: Context): string | undefined {
 
 function block(element: Element, context: Context, nesting: number): string[] {
   const { tagName, childNodes } = element;
-  if (/^h[1-6]$/.test(tagName)) {
+  if (HEADINGS.has(tagName)) {
     const heading = oneLine(childNodes, context);
     return heading ? [`${'#'.repeat(Number(tagName[1]))} ${heading}`] : [];
   }
@@ -85,24 +88,23 @@ function block(element: Element, context: Context, nesting: number): string[] {
 /** A link stays a link whatever it wraps. Any other inline element that holds blocks is read as a block. */
 const breaksLine = (element: Element) =>
   isBlock(element) ||
-  /^t[dh]$/.test(element.tagName) ||
+  element.tagName === 'td' ||
+  element.tagName === 'th' ||
   (element.tagName !== 'a' && find(element, isBlock) !== undefined);
 
 function blocksOf(nodes: Node[], context: Context, nesting: number): string[] {
   const blocks: string[] = [];
   let run: Node[] = [];
-  const endRun = () => {
-    if (run.length > 0) blocks.push(paragraph(run, context));
-    run = [];
-  };
-  for (const node of nodes) {
+  for (let at = 0; at < nodes.length; at++) {
+    const node = nodes[at] as Node;
     if (isElement(node) && context.isUnshown(node)) continue;
     if (isElement(node) && breaksLine(node)) {
-      endRun();
+      if (run.length > 0) blocks.push(paragraph(run, context));
+      run = [];
       for (const inner of block(node, context, nesting)) blocks.push(inner);
     } else run.push(node);
   }
-  endRun();
+  if (run.length > 0) blocks.push(paragraph(run, context));
   return blocks.filter(Boolean);
 }
 

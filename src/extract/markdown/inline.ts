@@ -1,16 +1,20 @@
-import { collapseSpaces, isBlock, isBox, type Unshown } from '../display.ts';
+import { collapsedText, collapseSpaces, isBlock, isBox, type Unshown } from '../display.ts';
 import type { Resolve } from '../links.ts';
 import { plainText } from '../text.ts';
-import { attribute, type Element, isElement, type Node, textOf } from '../tree.ts';
+import { attribute, type Element, isElement, type Node } from '../tree.ts';
 
 export interface Context {
   resolve: Resolve;
   isUnshown: Unshown;
 }
 
+const MAY_BE_MARKUP = /[\\`*[\]<~_&]/;
+
 /** A page's text stays text: nothing in it becomes markup or HTML. */
 export const escapeText = (text: string): string =>
-  text.replace(/[\\`*[\]<~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|&(?=#?\w+;)/gu, '\\$&');
+  MAY_BE_MARKUP.test(text)
+    ? text.replace(/[\\`*[\]<~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|&(?=#?\w+;)/gu, '\\$&')
+    : text;
 
 /** A run of backticks longer than any in the code. */
 export function fenceFor(code: string, least: number): string {
@@ -32,19 +36,19 @@ function destination(element: Element, name: string, { resolve }: Context): stri
 }
 
 function inlineElement(element: Element, context: Context): string {
-  const content = () => inline(element.childNodes, context);
-  switch (element.tagName) {
+  const { tagName, childNodes } = element;
+  switch (tagName) {
     case 'br':
       return '\n';
     case 'b':
     case 'strong':
-      return surround(content(), '**');
+      return surround(inline(childNodes, context), '**');
     case 'i':
     case 'em':
-      return surround(content(), '*');
+      return surround(inline(childNodes, context), '*');
     case 's':
     case 'del':
-      return surround(content(), '~~');
+      return surround(inline(childNodes, context), '~~');
     case 'code':
     case 'kbd':
     case 'samp':
@@ -55,21 +59,24 @@ function inlineElement(element: Element, context: Context): string {
     }
     case 'a': {
       const href = destination(element, 'href', context);
-      return href ? surround(content().replaceAll('\n', ' '), '[', `](${href})`) : content();
+      return href
+        ? surround(inline(childNodes, context).replaceAll('\n', ' '), '[', `](${href})`)
+        : inline(childNodes, context);
     }
     case 'img': {
       const source = destination(element, 'src', context);
       return source ? `![${escapeText(collapseSpaces(attribute(element, 'alt') ?? ''))}](${source})` : '';
     }
     default:
-      return isBlock(element) || isBox(element) ? ` ${content()} ` : content();
+      return isBlock(element) || isBox(element) ? ` ${inline(childNodes, context)} ` : inline(childNodes, context);
   }
 }
 
 export function inline(nodes: Node[], context: Context): string {
   let markdown = '';
-  for (const node of nodes) {
-    if (!isElement(node)) markdown += escapeText(collapseSpaces(textOf(node) ?? ''));
+  for (let at = 0; at < nodes.length; at++) {
+    const node = nodes[at] as Node;
+    if (!isElement(node)) markdown += escapeText(collapsedText(node));
     else if (!context.isUnshown(node)) markdown += inlineElement(node, context);
   }
   return markdown;

@@ -24,6 +24,8 @@ const NAMES = {
     'article:modified_time og:updated_time datemodified dateupdate lastmodifiedtime dcterms.modified last-modified lastmod',
 };
 
+const NAME_LISTS = new Map(Object.entries(NAMES).map(([what, names]) => [what, names.split(/\s+/)]));
+
 export interface MetaSource {
   resolve: Resolve;
   text: string;
@@ -59,7 +61,8 @@ export function metaOf(
 ): PageMeta {
   const { values, jsonLd, language, canonical, byline, time } = declaredIn(document);
   const linked = jsonLdReader(jsonLd);
-  const tagged = (what: keyof typeof NAMES) => NAMES[what].split(/\s+/).map((name) => values.get(name) ?? []);
+  const tagged = (what: keyof typeof NAMES) =>
+    (NAME_LISTS.get(what) ?? []).map((name) => values.get(name)).filter((list) => list !== undefined);
   const dateIn = (candidates: string[]) => candidates.slice(0, 20).map(readDate).find(Boolean);
   const shown = shownFacts(fullText, isOneText ? Math.max(0, fullText.indexOf(text.slice(0, 30))) : undefined);
   const bylineText =

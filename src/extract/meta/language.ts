@@ -12,8 +12,9 @@ const SCRIPTS: [language: string, letters: RegExp, leastShare: number][] = [
 const ENGLISH_WORDS = /\b(?:the|and|of|that|with|this|you|are|from|which)\b/gi;
 
 function tagOf(declared: string | undefined): string | undefined {
+  if (!declared) return undefined;
   try {
-    const [tag] = Intl.getCanonicalLocales(declared?.split(',')[0]?.trim().replaceAll('_', '-'));
+    const [tag] = Intl.getCanonicalLocales(declared.split(',')[0]?.trim().replaceAll('_', '-'));
     return tag && /^[a-z]{2,3}(-|$)/.test(tag) && tag !== 'und' ? tag : undefined;
   } catch {
     return undefined;
@@ -25,6 +26,7 @@ export function languageOf(declared: (string | undefined)[], text: string): stri
   const tag = declared.map(tagOf).find(Boolean);
   if (tag && !/^en\b/.test(tag)) return tag;
   const sample = text.slice(0, SAMPLE_LENGTH);
+  if (tag && !/[\u0370-\u1fff\u3040-\ud7af]/.test(sample)) return tag;
   const count = (pattern: RegExp) => sample.match(pattern)?.length ?? 0;
   const letters = sample.replace(/[\s\d]+/g, '').length;
   const byScript = SCRIPTS.find(([, script, leastShare]) => count(script) > leastShare * letters)?.[0];

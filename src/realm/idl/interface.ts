@@ -28,7 +28,7 @@ type Describe = (name: string) => Definition;
 const sources: Record<string, Describe | { make(name: string): object }> = create(null);
 const built: Record<string, object> = create(null);
 
-const { assign, keys } = Object;
+const { assign, getPrototypeOf, keys } = Object;
 const { ownKeys } = Reflect;
 
 export function defineGlobal(name: string, make: (name: string) => object): void {
@@ -82,7 +82,8 @@ function build(name: string, definition: Definition): InterfaceObject {
   brand(name, type, prototype, constants);
   const base = parent ? interfaceOf(parent) : undefined;
   if (base) setPrototypeOf(type, base);
-  setPrototypeOf(prototype, (base ?? Object).prototype);
+  // `finish` may have put something of its own behind the prototype.
+  if (base || getPrototypeOf(prototype) === null) setPrototypeOf(prototype, (base ?? Object).prototype);
   type.prototype = prototype;
   defineProperty(type, 'prototype', { writable: false });
   return type;

@@ -1,11 +1,9 @@
 // parse5 runs out here, where it stays warm from page to page, and tells the realm what to build.
-import { html, Parser, type Token, type TreeAdapter, type TreeAdapterTypeMap } from 'parse5';
+import { html, type Parser, type Token, type TreeAdapter, type TreeAdapterTypeMap } from 'parse5';
+import { QuickParser } from '../../../markup/parser.ts';
 import { NAMESPACES, OP } from '../../../realm/host.ts';
 import { MAX_SNIPPET_LENGTH, MAX_TREE_DEPTH, SNIPPET_CACHE } from '../limits.ts';
 import { Recent } from '../recent.ts';
-import { leapOverRawText } from './raw-text.ts';
-
-leapOverRawText();
 
 /** As much of a node as the parser needs to ask about later. */
 interface Stub {
@@ -114,7 +112,7 @@ class Recorder {
   getNodeSourceCodeLocation = () => undefined;
 }
 
-class RecordingParser extends Parser<Stubs> {
+class RecordingParser extends QuickParser<Stubs> {
   override _adoptNodes(donor: Stub, recipient: Stub): void {
     (this.treeAdapter as unknown as Recorder).operations.push(OP.moveChildren, donor.id, recipient.id);
   }

@@ -1,0 +1,11 @@
+import { setFlagsFromString } from 'node:v8';
+
+/**
+ * Left alone, V8's optimiser takes a quarter of a short crawl's processor time, most of it for inlining that gains
+ * little. The flags hold for the whole process, so the library leaves them to its caller. Call this once the modules
+ * have loaded: under other flags, Node must compile its own afresh.
+ */
+export function spareTheOptimiser(): void {
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
+  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=200000');
+}

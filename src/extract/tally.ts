@@ -1,0 +1,148 @@
+// The one pass over a page's words from which its fingerprint is made. It hashes them where they stand.
+import { SKETCH_SIZE } from '../model/fingerprint.ts';
+import { WORD } from './states.ts';
+
+/** Stands on both sides of the text of a link or an option. */
+export const LINK_MARK = '\0';
+const MAX_LINES = 2000;
+
+const WORD_HERE = new RegExp(WORD.source, 'uy');
+/** Session and request ids. */
+const TOKEN = /\b(?=[a-f-]{0,15}\d)[\da-f-]{16,64}\b/g;
+/** A pager's numbers and a calendar's years are no data. */
+const NUMBER_ALONE = /^[\s[(第]*\d+[\s\])页頁年]*$/;
+const CHINESE_DATE = /^[一二三四五六七八九十日月年周星期]+$/;
+const DATE_WORDS = `jan january feb february mar march apr april may jun june jul july aug august sep sept september oct
+  october nov november dec december mon monday tue tues tueday tuesday wed wedday wednes wednesday thu thuday thurs thursday
+  fri friday sat satday satur saturday sun sunday st nd rd th`;
+
+/** V8 has a dozen kinds of string, and must ask which it has at every character. */
+function codesOf(text: string): Uint16Array {
+  const { buffer, byteOffset } = Buffer.from(text, 'utf16le');
+  return new Uint16Array(buffer, byteOffset, text.length);
+}
+
+/** FNV-1a. */
+function hashOf(codes: Uint16Array, start = 0, end = codes.length): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let at = start; at < end; at++) hash = Math.imul(hash ^ (codes[at] as number), 0x01000193);
+  return hash;
+}
+
+const hashesOf = (words: Iterable<string>) => new Set(Array.from(words, (word) => hashOf(codesOf(word))));
+const DATE_HASHES = hashesOf(DATE_WORDS.split(/\s+/));
+
+/** Signed, since V8 keeps a larger number in an object of its own. */
+function mix(a: number, b: number): number {
+  const product = Math.imul(a ^ (a >>> 15) ^ b, 0x85ebca6b);
+  return Math.imul(product ^ (product >>> 13), 0xc2b2ae35);
+}
+
+const isDigit = (code: number) => code >= 48 && code <= 57;
+const isLetter = (code: number) => code >= 97 && code <= 122;
+
+/** Where the word that starts here ends: here, if none does. */
+function endOfWord(text: string, codes: Uint16Array, start: number): number {
+  let end = start;
+  while (isDigit(codes[end] as number)) end++;
+  if (end > start) return end;
+  while (isLetter(codes[end] as number)) end++;
+  if ((codes[end] as number) < 128) return end;
+  WORD_HERE.lastIndex = start;
+  return WORD_HERE.test(text) ? WORD_HERE.lastIndex : start;
+}
+
+interface Source {
+  /** It ends in a line feed. */
+  text: string;
+  codes: Uint16Array;
+  echoed: Set<number>;
+}
+
+interface Tally {
+  words: number;
+  linkWords: number;
+  /** A hash of all the words in order, and the least of two hashes of each pair of them. */
+  sequence: number;
+  leastA: number;
+  leastB: number;
+  last: number;
+  sketch: Uint8Array;
+  /** A hash of each line, less its dates and numbers. */
+  lines: number[];
+  figures: Map<number, number>;
+}
+
+/** The words of the ids in a line. */
+function noiseIn(text: string, codes: Uint16Array, from: number, to: number): Set<number> | undefined {
+  for (let at = from, run = 0; at < to; at++) {
+    const code = codes[at] as number;
+    run = isDigit(code) || (code >= 97 && code <= 102) || code === 45 ? run + 1 : 0;
+    if (run === 16) return hashesOf(text.slice(from, to).match(TOKEN)?.join(' ').match(WORD) ?? []);
+  }
+  return undefined;
+}
+
+function countLine(sum: Tally, { text, codes, echoed }: Source, from: number, to: number): void {
+  const noise = noiseIn(text, codes, from, to);
+  const found: number[] = [];
+  let skeleton = 0;
+  let exact = 0;
+  let linkStart = -1;
+  let isPagerLink: boolean | undefined;
+  for (let start = from, end = from; start < to; start = end) {
+    const first = codes[start] as number;
+    end = first < 48 ? start : endOfWord(text, codes, start);
+    if (end === start) {
+      end += first >= 0xd800 && (text.codePointAt(start) as number) > 0xffff ? 2 : 1;
+      if (first !== 0) continue;
+      linkStart = linkStart < 0 ? end : -1;
+      isPagerLink = undefined;
+      continue;
+    }
+    const hash = hashOf(codes, start, end);
+    const pair = mix(sum.last, hash);
+    (sum.sketch[mix(hash, 1) >>> 24] as number)++;
+    sum.leastA = Math.min(sum.leastA, pair);
+    sum.leastB = Math.min(sum.leastB, mix(pair, 2));
+    sum.last = hash;
+    sum.sequence = mix(sum.sequence, hash);
+    sum.words++;
+    if (linkStart >= 0) sum.linkWords++;
+    // A page that only repeats its address, or a date, says nothing new.
+    if (echoed.has(hash) || noise?.has(hash)) continue;
+    exact = mix(exact, hash);
+    if (!isDigit(first)) {
+      const isDate = first < 128 ? DATE_HASHES.has(hash) : CHINESE_DATE.test(text.slice(start, end));
+      if (!isDate) skeleton = mix(skeleton, hash);
+    } else if (Number(text.slice(start, end)) > 59) {
+      isPagerLink ??= linkStart >= 0 && NUMBER_ALONE.test(text.slice(linkStart, to).split(LINK_MARK, 1)[0] as string);
+      if (!isPagerLink) found.push(hash);
+    }
+  }
+  if (skeleton !== 0 && sum.lines.length < MAX_LINES) sum.lines.push(skeleton);
+  for (const hash of found) if (sum.figures.size < MAX_LINES) sum.figures.set(hash, mix(exact, hash));
+}
+
+/** `ownWords` are those of the page's address. */
+export function tally(lowerCase: string, ownWords: Set<string>): Tally {
+  const [most, sketch] = [2 ** 31 - 1, new Uint8Array(SKETCH_SIZE)];
+  const sum: Tally = {
+    words: 0,
+    linkWords: 0,
+    sequence: 0,
+    leastA: most,
+    leastB: most,
+    last: 0,
+    sketch,
+    lines: [],
+    figures: new Map(),
+  };
+  const text = `${lowerCase}\n`;
+  const source = { text, codes: codesOf(text), echoed: hashesOf(ownWords) };
+  for (let from = 0, to = 0; from < source.codes.length; from = to + 1) {
+    for (to = from; source.codes[to] !== 10; ) to++;
+    if (to > from) countLine(sum, source, from, to);
+  }
+  return sum;
+}
