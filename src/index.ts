@@ -5,6 +5,7 @@ import type { Addresses, CrawlOptions } from './input/request.ts';
 import type { PageRecord } from './model/record.ts';
 
 export { type CrawlStore, openStore } from './crawl/open-store.ts';
+export type { RefreshOptions } from './crawl/run.ts';
 export type { Status } from './crawl/status.ts';
 export type { Progress, Summary } from './crawl/summary.ts';
 export type { Change, ChangeList, ChangeQuery, RefreshCounts } from './model/change.ts';

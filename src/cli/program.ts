@@ -2,6 +2,9 @@
 import { Command, Option } from 'commander';
 import { DEFAULT_MAX_PAGES } from '../compare/haul.ts';
 import { FORMATS } from '../export/request.ts';
+import { CHANGE_KINDS } from '../model/change.ts';
+import { within } from '../model/errors.ts';
+import { readSince } from '../model/options/freshness.ts';
 import { OPTIONS } from '../model/options/schema.ts';
 import { VERSION } from '../model/package.ts';
 import { addOptionFlags, DEFAULT_STORE } from './flags.ts';
@@ -11,6 +14,12 @@ const storeOption = (fallback = DEFAULT_STORE) =>
   new Option('--store <STORE>', 'a folder, or a postgres:// address').default(fallback, fallback);
 
 const portOption = () => new Option('--port <N>', 'the port; 0 takes a free one').default('7700', '7700');
+
+const sinceOption = (what: string) =>
+  new Option(
+    '--since <TIME>',
+    `${what} a time such as 2030-01-31 or 2030-01-31T08:00Z, or an age such as 7d`,
+  ).argParser((typed) => within('--since', () => readSince(typed)));
 
 const wordsOption = () => new Option('--words <FILE>', 'a file of your own words and synonyms');
 
@@ -108,6 +117,31 @@ export function createProgram(): Command {
     .option('--json', 'print JSON')
     .action(async (address, flags) => (await import('./commands/mark.ts')).markCommand(address, flags));
 
+  const refresh = program
+    .command('refresh')
+    .description("Revisit the pages that are due, and follow what is new. It takes the crawl's options.")
+    .option('--store <STORE>', `a folder, or a postgres:// address (default: ${DEFAULT_STORE})`)
+    .option('--all', 'every page, due or not')
+    .option('--watch', 'keep going, and visit each page as it falls due')
+    .option('--config <FILE>', 'a JSON or YAML file of options')
+    .option('--json', 'print the counts as JSON, a line for each round')
+    .action(async (flags) => (await import('./commands/refresh.ts')).refreshCommand(flags));
+  addOptionFlags(refresh, (spec) => spec.group !== 'Start' && spec !== OPTIONS.refresh);
+
+  program
+    .command('changes')
+    .description('List the pages that refreshing has found added, changed or gone, the newest first.')
+    .argument('[URL]', 'only the changes of this page')
+    .addOption(storeOption())
+    .addOption(sinceOption('only changes since'))
+    .addOption(new Option('--kind <KIND>', 'only changes of this kind').choices(CHANGE_KINDS))
+    .option('--limit <N>', 'how many to show (default: all, or 100 in a feed)')
+    .option('--offset <N>', 'how many to pass over')
+    .addOption(new Option('--format <FORMAT>', 'what to write (default: text)').choices(['text', 'json', 'atom']))
+    .option('--out <FILE>', 'a file instead of standard output')
+    .option('--json', 'print JSON')
+    .action(async (address, flags) => (await import('./commands/changes.ts')).changesCommand(address, flags));
+
   program
     .command('serve')
     .description('Open the web console and the HTTP API.')
@@ -137,6 +171,8 @@ export function createProgram(): Command {
     )
     .option('--all', 'every address, not only stored pages')
     .option('--rows', 'a line for each row that a crawl with --rows read (jsonl and csv)')
+    .addOption(sinceOption('only pages that came or changed since'))
+    .option('--history', 'a line for each version of each page (jsonl and csv)')
     .option('--json', 'with --out, print a summary as JSON')
     .action(async (flags) => (await import('./commands/export.ts')).exportCommand(flags));
 

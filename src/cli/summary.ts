@@ -1,4 +1,5 @@
-import type { LeftOut, Summary } from '../crawl/summary.ts';
+import { countsOf, type LeftOut, type Summary } from '../crawl/summary.ts';
+import type { RefreshCounts } from '../model/change.ts';
 import type { Reason } from '../model/outcome.ts';
 import { focusLines } from './focus.ts';
 import { commandLine, nextSteps } from './hints.ts';
@@ -39,21 +40,39 @@ const ENDINGS: Partial<Record<Summary['ending'], string>> = {
   outage: 'Left what is down for later, after',
 };
 
-function headline({ ending, alreadyFinished, finishedAt, seconds, added, pagesPerSecond, requests }: Summary): string {
+export const roundCounts = ({ added, changed, unchanged, gone, failed }: RefreshCounts): string =>
+  tallyList({ added, changed, unchanged, gone, failed });
+
+function headline(summary: Summary): string {
+  const { ending, alreadyFinished, finishedAt, seconds, added, pagesPerSecond, requests, refresh } = summary;
   if (alreadyFinished) return `This crawl finished at ${finishedAt}. Nothing was fetched.`;
   if (ending === 'detached') return 'The crawl is set up, and waits for workers.';
   const how = ENDINGS[ending] ?? `Reached --${ending} after`;
+  if (refresh) return `${how} ${elapsed(seconds)}: ${roundCounts(refresh)}, with ${counted(requests, 'request')}.`;
   const rate = `${pagesPerSecond.toFixed(1)} a second`;
   return `${how} ${elapsed(seconds)}: ${counted(added, 'page')} stored (${rate}), with ${counted(requests, 'request')}.`;
 }
 
-function carryOn({ ending, store }: Summary): string[] {
+function carryOn({ ending, store, refresh }: Summary): string[] {
   if (ending === 'finished') return [];
   if (ending === 'detached') return [`On each machine: ${commandLine('worker', store)}`];
+  if (refresh && ending !== 'max-pages') return [`To go on: ${commandLine('refresh', store)}`];
   return [`To go on: ${commandLine(ending === 'max-pages' ? 'crawl --max-pages none' : 'crawl', store)}`];
 }
 
+export function refreshLines(summary: Summary): string[] {
+  const { store, ending } = summary;
+  const { added, changed, unchanged, gone, failed } = countsOf(summary);
+  const isIdle = added + changed + unchanged + gone + failed === 0 && (ending === 'finished' || ending === 'max-pages');
+  return [
+    isIdle ? `No stored page was due. To visit all: ${commandLine('refresh --all', store)}` : headline(summary),
+    ...(added + changed + gone > 0 ? [`To see what changed: ${commandLine('changes', store)}`] : []),
+    ...carryOn(summary),
+  ];
+}
+
 export function summaryLines(summary: Summary): string[] {
+  if (summary.refresh) return refreshLines(summary);
   const { store, stored, pending, failed, warnings, leftOut } = summary;
   return [
     headline(summary),

@@ -80,7 +80,12 @@ export async function runIfWorthIt(page: ScriptedPage, errand: Errand, stages: S
   });
   const settings = stages.settings.at(url);
   const fieldsNeedThem = Boolean(reading.unmatched?.length) || jsonPathsOf(settings).length > 0;
-  const isWanted = choice.renderer !== 'none' || form !== undefined || settings.waitFor !== undefined || fieldsNeedThem;
+  const isWanted =
+    choice.renderer !== 'none' ||
+    form !== undefined ||
+    settings.waitFor !== undefined ||
+    fieldsNeedThem ||
+    errand.held?.isScripted;
   let run: ScriptRun | undefined;
   try {
     if (isWanted) run = await runAsChosen(choice, page, errand, stages);

@@ -5,10 +5,12 @@ import { wrongCall } from '../model/errors.ts';
 import { readChoices } from '../model/options/read.ts';
 import { overlay, toSettings } from '../model/options/settings.ts';
 import type { PageRecord } from '../model/record.ts';
+import type { RoundOrder } from '../model/revisit.ts';
 import type { Start } from '../model/start.ts';
 import type { CrawlState, Store } from '../store/store.ts';
 import { checkFocus, openFocus } from './focus/open.ts';
 import { pluginsFor, withoutWaiver } from './plugins/continuity.ts';
+import { areWaiting } from './refresh/waiting.ts';
 import { lostSecrets, secretIsLost, withoutSecrets } from './secrets.ts';
 import { openStages, type Stages } from './stages.ts';
 
@@ -51,12 +53,12 @@ async function seed(store: Store, { starts, add }: CrawlRequest, borrowed: Start
   return stranger !== undefined || more.length > 0;
 }
 
-/** Makes a store ready for a new or resumed crawl. Returns its stages, and the store's state as it now is. */
+/** Makes a store ready for a new or resumed crawl. Returns its stages, and the store's state as it now is, with any round that it began. */
 export async function begin(
   store: Store,
   request: CrawlRequest,
   notify: Stages['notify'],
-): Promise<{ stages: Stages; state: CrawlState }> {
+): Promise<{ stages: Stages; state: CrawlState; round?: RoundOrder }> {
   const earlier = await store.readState();
   const remembered = readChoices(earlier.options ?? {});
   const choices = withoutWaiver(overlay(remembered, request.choices));
@@ -66,6 +68,8 @@ export async function begin(
   secrets.push(...Object.keys(request.passwords));
   const startsAfresh = request.starts.length > 0 && (await failedStarts(store)) !== undefined;
   const lost = startsAfresh ? [] : lostSecrets(earlier.secrets ?? [], request);
+  const round = earlier.startedAt && !startsAfresh ? request.round : undefined;
+  const needed = lost.find((name) => round || name !== 'webhook');
   const {
     plugins,
     versions,
@@ -74,7 +78,7 @@ export async function begin(
   const surroundings = { recall: store.archive.recall, notify, plugins, passwords: request.passwords };
   if (request.territory) {
     // A worker changes nothing: it takes the crawl as it finds it.
-    if (lost[0]) throw secretIsLost(lost[0], 'worker');
+    if (needed) throw secretIsLost(needed, 'worker');
     const focus = await openFocus(store, settings.overall);
     const stages = await openStages(settings, await store.backlog.roots(), surroundings);
     return { stages: Object.assign(stages, { focus }), state: earlier };
@@ -94,7 +98,8 @@ export async function begin(
   try {
     stages.focus = await openFocus(store, settings.overall);
     const newLogin =
-      stages.session.isNew || secrets.some((name) => !earlier.finishedAt || !earlier.secrets?.includes(name));
+      stages.session.isNew ||
+      secrets.some((name) => name !== 'webhook' && (!earlier.finishedAt || !earlier.secrets?.includes(name)));
     // A crawl that was cut off may not have got to what its last change of scope admitted.
     if (
       gainedStarts ||
@@ -113,8 +118,12 @@ export async function begin(
       });
     }
     const { stored, pending } = await store.archive.counts();
-    const hasWork = pending > 0 && stored < settings.overall.maxPages;
-    if (hasWork && lost[0]) throw secretIsLost(lost[0]);
+    const hasWork = round || (pending > 0 && stored < settings.overall.maxPages) || (await areWaiting(store));
+    if (hasWork && needed) throw secretIsLost(needed);
+    if (round) {
+      const { beginRound, readsOtherwise } = await import('./refresh/round.ts');
+      await beginRound(store, round, choices, newPlugins || readsOtherwise(remembered, choices));
+    }
     const startedAt = earlier.startedAt ?? new Date().toISOString();
     const state = {
       options,
@@ -124,7 +133,7 @@ export async function begin(
       finishedAt: hasWork ? undefined : earlier.finishedAt,
     };
     await store.writeState(state);
-    return { stages, state };
+    return { stages, state, round };
   } catch (error) {
     await stages.close();
     throw error;

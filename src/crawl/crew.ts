@@ -8,6 +8,8 @@ export interface LoopControls {
   /** Hosts that are down for the rest of this run. */
   abandoned: ReadonlySet<string>;
   isStopping(): boolean;
+  /** Revisits go before all else, whatever the limits of pages. */
+  isRevisiting(): boolean;
   stop(ending?: Ending): void;
   fail(error: unknown): void;
   /** These hosts have new addresses in the backlog. */
@@ -17,6 +19,8 @@ export interface LoopControls {
 export interface Crew {
   /** The part of the frontier that is this loop's to visit. */
   backlog: Backlog;
+  /** The same, while revisits wait. */
+  revisits: Backlog;
   commit: Store['commit'];
   start(loop: LoopControls): Promise<void>;
   /** Gives the visit once it is committed, or nothing if the address has passed to another worker. */
@@ -26,8 +30,9 @@ export interface Crew {
   end(): Promise<void>;
 }
 
-export const alone = ({ backlog, commit }: Store): Crew => ({
+export const alone = ({ backlog, revisits, commit }: Store): Crew => ({
   backlog,
+  revisits: { ...backlog, waitingHosts: revisits.waitingHosts, next: revisits.next },
   commit,
   start: async () => {},
   attend: (_, visit) => visit(),

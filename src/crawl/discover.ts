@@ -14,7 +14,8 @@ export async function standIn(
   { task, signal }: Pick<Errand, 'task' | 'signal'>,
   { scope, rules, plugins }: Stages,
 ): Promise<Discovery> {
-  if (task.depth === 0) scope.addRoot(url);
+  // Where a revisit is sent may be a notice of maintenance, which must not widen the scope.
+  if (task.depth === 0 && !task.revisit) scope.addRoot(url);
   await scope.prepare([url]);
   const skip = rules({ url, depth: task.depth, from: task.parent ? new URL(task.parent) : undefined });
   const { depth, parent: from, anchor } = task;

@@ -27,6 +27,14 @@ export interface Errand {
   fetched?(): void;
   /** The address is made up, to see how the site answers. */
   isProbe?: boolean;
+  /** For a revisit: what the store has of the task's own address. */
+  held?: {
+    /** Its scripts ran the time before, and so they do again. */
+    isScripted: boolean;
+    validators?: HeaderMap;
+    /** Makes it a 304 if the store's page stands as it is, and otherwise an answer to read. */
+    recognise?(answer: Answer): Promise<Answer>;
+  };
   /** Hears of each step, for `get --verbose`. */
   trace?(line: string): void;
 }
@@ -89,8 +97,9 @@ export async function download(errand: Errand, { gate, settings, access, plugins
     const request = await plugins.request(url, signal);
     const restricted = access.isLoggedIn(request.url);
     const urgent = redirects.length > 0;
+    const held = address.key === task.key ? errand.held : undefined;
     const exchange = await gate.fetchPage(request.url, {
-      headers: request.headers,
+      headers: held ? { ...held.validators, ...request.headers } : request.headers,
       referrer: task.parent ?? undefined,
       urgent,
       signal,
@@ -102,7 +111,12 @@ export async function download(errand: Errand, { gate, settings, access, plugins
     errand.trace?.(
       `${task.post && !urgent ? 'POST' : 'GET'} ${address.url}: ${exchange.kind === 'answer' ? exchange.status : exchange.detail}`,
     );
-    const answer = exchange.kind === 'answer' ? exchange : undefined;
+    let answer = exchange.kind === 'answer' ? exchange : undefined;
+    if (answer && held?.recognise) {
+      answer = await held.recognise(answer);
+      const end = { address, outcome: 'stored', response: factsOf(answer, restricted), isUnchanged: true } as const;
+      if (answer.status === 304) return { kind: 'nothing', redirects, end };
+    }
     if (answer && answer.status >= 200 && answer.status < 300) {
       return { kind: 'content', redirects, url, answer, response: factsOf(answer, restricted) };
     }
@@ -151,11 +165,12 @@ export async function download(errand: Errand, { gate, settings, access, plugins
 export async function getWhole(
   first: URL,
   { gate, settings }: Stages,
-  { onLost, ...how }: { signal: AbortSignal; maxSize?: number; onLost?(): void },
+  { onLost, ...how }: { signal: AbortSignal; maxSize?: number; headers?: HeaderMap; onLost?(): void },
 ): Promise<Answer | undefined> {
   for (let url = first, hops = 0, attempt = 1; hops <= MAX_REDIRECTS; ) {
     const exchange = await gate.fetchPage(url, { ...how, skipBody: (status) => status >= 300 });
-    if (exchange.kind === 'answer' && exchange.status < 300) return exchange;
+    if (exchange.kind === 'answer' && (exchange.status < 300 || (exchange.status === 304 && how.headers)))
+      return exchange;
     const target = exchange.kind === 'answer' ? redirectTarget(exchange) : undefined;
     const delay = attempt <= settings.at(url).retries ? retryDelay(exchange, attempt) : undefined;
     if (target instanceof URL) [url, hops] = [target, hops + 1];

@@ -9,7 +9,7 @@ import { wrongCall } from '../model/errors.ts';
 import type { SiteNote } from '../model/notebook.ts';
 import { connectStore } from '../store/open.ts';
 import { openScratch } from '../store/sqlite/scratch.ts';
-import type { Archive } from '../store/store.ts';
+import type { Store } from '../store/store.ts';
 import { treeOf } from './copy.ts';
 import { recordsIn } from './open-store.ts';
 
@@ -21,14 +21,25 @@ export interface Exported {
   remarks: Partial<Record<Remark, number>>;
 }
 
-const sourceOf = (archive: Archive, signal: AbortSignal): Source => ({
-  async *records(all = false) {
-    let turnedAt = performance.now();
-    for await (const record of recordsIn(archive, all)) {
-      // A folder store never waits, so Ctrl-C would not be heard without a turn of the event loop.
-      if (performance.now() - turnedAt > LONGEST_TURN_MS) turnedAt = await nextTurn(performance.now());
-      signal.throwIfAborted();
-      yield record;
+async function* heeding<Item>(signal: AbortSignal, items: AsyncIterable<Item>): AsyncGenerator<Item> {
+  let turnedAt = performance.now();
+  for await (const item of items) {
+    // A folder store never waits, so Ctrl-C would not be heard without a turn of the event loop.
+    if (performance.now() - turnedAt > LONGEST_TURN_MS) turnedAt = await nextTurn(performance.now());
+    signal.throwIfAborted();
+    yield item;
+  }
+}
+
+const sourceOf = ({ archive, history }: Store, signal: AbortSignal): Source => ({
+  records: (all = false, since) => heeding(signal, recordsIn(archive, all, since)),
+  async *versions(since = 0) {
+    // Any address that has had a page has a time of its last change.
+    for await (const record of heeding(signal, recordsIn(archive, true, Math.max(since, 1)))) {
+      const { url, changedAt, fetchedAt, title, fields, rows, text, restricted } = record;
+      yield* (await history.versions(record.id)).filter((version) => Date.parse(version.changedAt) >= since);
+      if (record.outcome === 'stored' && changedAt && fetchedAt)
+        yield { url, changedAt, fetchedAt, replacedAt: null, title, fields, rows, text, restricted };
     }
   },
   copyOf: (id) => archive.copyOf(id),
@@ -58,7 +69,7 @@ export async function exportStore(location: string, request: ExportRequest, sign
     if (record?.restricted) remark('restricted');
   };
   try {
-    const source = sourceOf(store.archive, signal);
+    const source = sourceOf(store, signal);
     await WRITERS[request.format]({ ...request, source, newLedger: scratch.newLedger, signal, wrote, remark });
     return result;
   } finally {

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { type Lease, Queue } from '../frontier/queue.ts';
 import { reconsider } from '../frontier/reconsider.ts';
+import type { RoundOrder } from '../model/revisit.ts';
 import type { Visit } from '../model/visit.ts';
 import type { Committed, Store } from '../store/store.ts';
 import { Alarm } from './alarm.ts';
@@ -10,13 +11,16 @@ import { standIn } from './discover.ts';
 import type { Errand } from './download.ts';
 import { visitWithLogin } from './login/index.ts';
 import { Outages } from './outages.ts';
-import { readSitemaps } from './sitemaps.ts';
+import { areWaiting } from './refresh/waiting.ts';
+import { readSitemaps, rereadSitemaps } from './sitemaps.ts';
 import type { Stages } from './stages.ts';
 import type { Ending } from './summary.ts';
 import { writeVisits } from './write.ts';
 
 /** How long pages in progress may take to finish once the crawl is stopping. The rest stay pending. */
 const GRACE_MS = 2000;
+
+const refreshing = () => import('./refresh/revisit.ts');
 
 export interface LoopHooks {
   /** True while a reader of the pages has fallen behind. Call `nudge` when it catches up. */
@@ -30,7 +34,7 @@ export class Loop {
   readonly #stages: Stages;
   readonly #hooks: LoopHooks;
   readonly #crew: Crew;
-  readonly #queue: Queue;
+  #queue: Queue;
   readonly #outages: Outages;
   readonly #stopping = new AbortController();
   readonly #alarm = new Alarm();
@@ -42,6 +46,7 @@ export class Loop {
   #visits = 0;
   #fetching = 0;
   #stored = 0;
+  #isRevisiting = false;
   /** Links have led as far as they go, and sitemaps have been read. */
   #isExhausted = false;
   #ending: Ending | undefined;
@@ -53,7 +58,7 @@ export class Loop {
     this.#stages = stages;
     this.#hooks = hooks;
     this.#outages = new Outages(store.backlog, stages, this.#abandon.signal, this.nudge);
-    this.#queue = new Queue({ ...stages, backlog: crew.backlog, pauses: this.#outages });
+    this.#queue = this.#newQueue();
     stages.pace.onChange = this.nudge;
     stages.budget.onSpent = () => this.stop('max-requests');
     setMaxListeners(0, this.#abandon.signal);
@@ -67,13 +72,15 @@ export class Loop {
     this.nudge();
   }
 
-  async run(): Promise<Ending> {
+  /** `round` is the one that this run has begun, if it has. */
+  async run(round?: RoundOrder): Promise<Ending> {
     const { maxTime } = this.#stages.settings.overall;
     const timer = maxTime < Infinity ? setTimeout(() => this.stop('max-time'), maxTime) : undefined;
     try {
       await this.#stages.focus?.prepare(this.#stages, this.#stopping.signal);
-      this.#stored = (await this.#store.archive.counts()).stored;
+      await this.#turnTo(round !== undefined || (await areWaiting(this.#store)));
       await this.#crew.start(this.#controls);
+      if (round && !round.skipsSitemaps) await rereadSitemaps(this.#store, this.#stages, this.#stopping.signal);
       while (!this.#ending) await this.#step();
     } catch (error) {
       if (!this.#ending || (error as Error).name !== 'AbortError') this.fail(error);
@@ -86,7 +93,7 @@ export class Loop {
     const { pending } = await this.#store.archive.counts();
     const ending = this.#ending ?? 'finished';
     if (ending === 'finished' && this.#outages.abandoned.size > 0) return 'outage';
-    if (pending > 0) return ending;
+    if (pending > 0 || this.#isRevisiting) return ending;
     return this.#isExhausted || ending === 'max-pages' ? 'finished' : ending;
   }
 
@@ -94,6 +101,7 @@ export class Loop {
     return {
       abandoned: this.#outages.abandoned,
       isStopping: () => this.#ending !== undefined,
+      isRevisiting: () => this.#isRevisiting,
       stop: (ending) => this.stop(ending),
       fail: this.fail,
       wake: (hosts) => {
@@ -103,9 +111,31 @@ export class Loop {
     };
   }
 
+  #newQueue(): Queue {
+    const backlog = this.#isRevisiting ? this.#crew.revisits : this.#crew.backlog;
+    return new Queue({ ...this.#stages, backlog, pauses: this.#outages });
+  }
+
+  /** Revisits go first, so that new pages are judged against a store that is up to date, and take the room of gone ones. */
+  async #turnTo(isRevisiting: boolean): Promise<void> {
+    this.#stored = (await this.#store.archive.counts()).stored;
+    this.#isRevisiting = isRevisiting;
+    this.#queue = this.#newQueue();
+  }
+
+  async #whenEmpty(): Promise<void> {
+    const { abandoned } = this.#outages;
+    if (this.#isRevisiting && abandoned.size > 0)
+      await (await refreshing()).giveUp(abandoned, this.#store, this.#stages);
+    const revisitsWait = await areWaiting(this.#store);
+    if (revisitsWait !== this.#isRevisiting) await this.#turnTo(revisitsWait);
+    else await this.#crew.whenAllIdle(async () => (revisitsWait ? undefined : this.#finishOrWiden()));
+  }
+
   async #step(): Promise<void> {
     const { settings, budget } = this.#stages;
-    const { concurrency, maxPages } = settings.overall;
+    const { concurrency } = settings.overall;
+    const maxPages = this.#isRevisiting ? Infinity : settings.overall.maxPages;
     if (this.#stored >= maxPages) return this.stop('max-pages');
     if (budget.left <= 0) return this.stop('max-requests');
     // Any visit in progress may yet store a page, so counting them makes the limit exact.
@@ -115,7 +145,7 @@ export class Loop {
 
     const next = await this.#queue.take();
     if (typeof next === 'object') void this.#attend(next);
-    else if (next === undefined) await this.#crew.whenAllIdle(() => this.#finishOrWiden());
+    else if (next === undefined) await this.#whenEmpty();
     else if (next > 0) await this.#alarm.sleep(next);
   }
 
@@ -145,12 +175,21 @@ export class Loop {
   }
 
   async #visit(lease: Lease): Promise<Visit> {
-    const { task, skip } = lease;
-    const visit: Visit = skip
-      ? { task, redirects: [], end: { address: task, outcome: 'skipped', ...skip }, found: [] }
-      : await this.#outages.review(await visitWithLogin(this.#errand(lease), this.#stages));
+    const visit = await (lease.task.revisit ? this.#visitAgain(lease) : this.#visitAnew(lease));
     await this.#commit(visit);
     return visit;
+  }
+
+  async #visitAnew(lease: Lease): Promise<Visit> {
+    const { task, skip } = lease;
+    if (skip) return { task, redirects: [], end: { address: task, outcome: 'skipped', ...skip }, found: [] };
+    return this.#outages.review(await visitWithLogin(this.#errand(lease), this.#stages));
+  }
+
+  async #visitAgain(lease: Lease): Promise<Visit> {
+    if (lease.skip) return (await refreshing()).untouched(lease.task, 'passed', this.#stages);
+    const errand = this.#errand(lease);
+    return (await refreshing()).revisit(errand, this.#store, this.#stages, this.#outages);
   }
 
   #errand(lease: Lease): Errand {

@@ -1,5 +1,5 @@
 import type { Addresses } from '../input/request.ts';
-import type { ChangeList, ChangeQuery } from '../model/change.ts';
+import type { ChangeList, ChangeQuery, RefreshCounts } from '../model/change.ts';
 import type { PageRecord } from '../model/record.ts';
 import { parseStart } from '../model/start.ts';
 import type { Engine } from '../search/engine.ts';
@@ -8,8 +8,10 @@ import type { Archive, Store } from '../store/store.ts';
 import { type Added, addStarts, startsToAdd } from './add.ts';
 import { learnFromMarks } from './focus/open.ts';
 import { listChanges } from './refresh/changes.ts';
+import type { RefreshOptions } from './run.ts';
 import type { StoreOptions } from './search.ts';
 import { type Status, statusOf } from './status.ts';
+import { countsOf } from './summary.ts';
 
 const BATCH = 32;
 
@@ -20,6 +22,8 @@ export interface CrawlStore extends Engine {
   /** One address's record, however the address is spelled. */
   page(url: string | URL): Promise<PageRecord | undefined>;
   status(): Promise<Status>;
+  /** Visits the pages that are due again, with the options that the store remembers and any that are given. */
+  refresh(options?: Omit<RefreshOptions, 'store'>): Promise<RefreshCounts>;
   /** The pages that refreshing has found added, changed or gone. */
   changes(query?: ChangeQuery): Promise<ChangeList>;
   /** More start addresses, also while a crawl runs. */
@@ -27,10 +31,10 @@ export interface CrawlStore extends Engine {
   close(): Promise<void>;
 }
 
-export async function* recordsIn(archive: Archive, all: boolean): AsyncGenerator<PageRecord, void> {
+export async function* recordsIn(archive: Archive, all: boolean, since?: number): AsyncGenerator<PageRecord, void> {
   const batchAfter = all ? archive.allAfter : archive.storedAfter;
   for (let cursor = 0, more = true; more; ) {
-    const batch = await batchAfter(cursor, BATCH);
+    const batch = await batchAfter(cursor, BATCH, since);
     more = batch.length === BATCH;
     for (const entry of batch) {
       cursor = entry.cursor;
@@ -40,11 +44,11 @@ export async function* recordsIn(archive: Archive, all: boolean): AsyncGenerator
 }
 
 export async function openStore(location: string, options: StoreOptions = {}): Promise<CrawlStore> {
-  return readerOf(await connectStore(location), options);
+  return readerOf(await connectStore(location), options, location);
 }
 
 /** @internal */
-export function readerOf(store: Store, options: StoreOptions): CrawlStore {
+export function readerOf(store: Store, options: StoreOptions, location = store.location): CrawlStore {
   const { archive } = store;
   let opening: Promise<Engine> | undefined;
   const engine = () => {
@@ -59,6 +63,8 @@ export function readerOf(store: Store, options: StoreOptions): CrawlStore {
       return record ?? (schemeGuessed ? archive.recordByKey(key.replace('https:', 'http:')) : undefined);
     },
     status: () => statusOf(store),
+    refresh: async (given) =>
+      countsOf(await (await import('./run.ts')).startRefresh({ ...given, store: location }).done),
     changes: (query = {}) => listChanges(store, query, opened.page),
     search: async (query, settings) => (await engine()).search(query, settings),
     complete: async (text, limit) => (await engine()).complete(text, limit),

@@ -23,6 +23,8 @@ interface Host {
   failing: Set<string>;
   /** The check that is under way, or the pause that it led to. Resolves to whether the host was found down. */
   check?: Promise<boolean>;
+  /** A page that has just been revisited. The store's first may have broken since it was read. */
+  witness?: string;
 }
 
 const isNetworkFault = ({ reason = 'scope' }: Verdict) => NETWORK_FAULT.test(reason);
@@ -54,10 +56,12 @@ export class Outages implements Pauses {
     if (!suggestsOutage(end) && (end.response?.status ?? 0) < 500) {
       if (end.response) this.#lastAnswer = { host: url.host, at: Date.now() };
       if (end.response) host.failing.clear();
+      if (task.revisit && end.outcome === 'stored') host.witness = end.address.url;
       return visit;
     }
     if (host.failing.size < SUSPECT_AFTER) host.failing.add(task.key);
-    const isLastChance = end.outcome !== 'pending' && suggestsOutage(end);
+    // A revisit that fails loses nothing.
+    const isLastChance = !task.revisit && end.outcome !== 'pending' && suggestsOutage(end);
     if (host.failing.size >= SUSPECT_AFTER || isLastChance) host.check ??= this.#check(url, host, end);
     if (!(await host.check)) return visit;
     // An address on another host leads here, and must not be tried again at once.
@@ -83,7 +87,7 @@ export class Outages implements Pauses {
 
   /** A page that is known to have worked: the host's own, or for a host that has never answered, any other's. */
   async #witnessFor(url: URL, end: Verdict): Promise<string | undefined> {
-    const own = await this.#backlog.readOn(url.host);
+    const own = this.#hosts.get(url.host)?.witness ?? (await this.#backlog.readOn(url.host));
     if (own || !isNetworkFault(end)) return own;
     const last = this.#lastAnswer;
     if (last) return Date.now() - last.at < RECENT_MS ? undefined : this.#backlog.readOn(last.host);

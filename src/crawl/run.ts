@@ -1,9 +1,11 @@
 import { EventEmitter } from 'node:events';
 import { type Addresses, type CrawlOptions, readRequest } from '../input/request.ts';
 import { ANYWHERE, type Territory } from '../model/cluster.ts';
-import { wrongCall } from '../model/errors.ts';
+import { within, wrongCall } from '../model/errors.ts';
+import { onOff } from '../model/options/values.ts';
 import type { Outcome } from '../model/outcome.ts';
 import type { PageRecord } from '../model/record.ts';
+import type { RoundOrder } from '../model/revisit.ts';
 import { isDatabaseAddress } from '../model/store-address.ts';
 import type { Member } from '../store/cluster.ts';
 import { connectStore } from '../store/open.ts';
@@ -53,6 +55,13 @@ interface Call {
   defaultStore?: string;
   /** Makes it a worker's run. */
   territory?: Territory;
+  /** Makes it a refresh. */
+  round?: RoundOrder;
+}
+
+export interface RefreshOptions extends Omit<CrawlOptions, 'refresh' | 'seeds' | 'add'> {
+  /** Every page, and not only those that are due. */
+  all?: boolean;
 }
 
 class Run extends EventEmitter implements CrawlRun {
@@ -61,13 +70,13 @@ class Run extends EventEmitter implements CrawlRun {
   #loop: Loop | undefined;
   #endIndexer: ReturnType<typeof startIndexer> | undefined;
   #member: Member | undefined;
-  #stopped = false;
+  readonly #stopping = new AbortController();
 
   constructor(addresses: Addresses, options: CrawlOptions, call: Call) {
     super();
     const { signal } = options;
     const stop = () => void this.stop();
-    this.#stopped = signal?.aborted ?? false;
+    if (signal?.aborted) this.#stopping.abort();
     signal?.addEventListener('abort', stop);
     this.done = this.#execute(addresses, options, call)
       .finally(() => {
@@ -81,7 +90,7 @@ class Run extends EventEmitter implements CrawlRun {
   }
 
   stop(): Promise<Summary> {
-    this.#stopped = true;
+    this.#stopping.abort();
     this.#loop?.stop();
     this.#member?.stopWaiting();
     this.#endIndexer?.('stop');
@@ -100,10 +109,11 @@ class Run extends EventEmitter implements CrawlRun {
     }
   }
 
-  async #execute(addresses: Addresses, options: CrawlOptions, { defaultStore, territory }: Call): Promise<Summary> {
-    const request = { ...(await readRequest(addresses, options)), territory };
+  async #execute(addresses: Addresses, options: CrawlOptions, { defaultStore, ...role }: Call): Promise<Summary> {
+    const request = { ...(await readRequest(addresses, options)), ...role };
+    const { territory } = role;
     const named = request.store ?? defaultStore;
-    const create = request.starts.length > 0 || Boolean(request.choices.seedsFrom?.length);
+    const create = !role.round && (request.starts.length > 0 || Boolean(request.choices.seedsFrom?.length));
     if (named === undefined && !create) throw wrongCall('give an address to crawl, or a store to resume');
     if (request.detach && !isDatabaseAddress(named ?? ''))
       throw wrongCall('--detach leaves a crawl to workers, which need --store postgres://…');
@@ -122,6 +132,7 @@ class Run extends EventEmitter implements CrawlRun {
         store,
         request,
         {
+          signal: this.#stopping.signal,
           isHeldBack: () => this.#feed.isBehind,
           onCommit: (committed) => this.#announce(store, committed),
           onProgress: (progress) => this.emit('progress', progress),
@@ -131,7 +142,7 @@ class Run extends EventEmitter implements CrawlRun {
               this.#endIndexer = startIndexer(location, (text) => this.emit('notice', text));
             this.#loop = loop;
             this.#feed.onRead = loop.nudge;
-            if (this.#stopped) loop.stop();
+            if (this.#stopping.signal.aborted) loop.stop();
             this.emit('start', beginning);
           },
         },
@@ -139,7 +150,7 @@ class Run extends EventEmitter implements CrawlRun {
       );
       await this.#leave();
       this.#feed.end(await store.archive.lastStoredCursor());
-      if (!this.#stopped) await this.#endIndexer?.('finish');
+      if (!this.#stopping.signal.aborted) await this.#endIndexer?.('finish');
       return { store: temporary ? null : store.location, ...summary };
     } finally {
       await this.#leave();
@@ -167,6 +178,12 @@ class Run extends EventEmitter implements CrawlRun {
 /** `defaultStore` is used when neither the options nor their config file name one. */
 export const startCrawl = (addresses: Addresses, options: CrawlOptions, defaultStore?: string): CrawlRun =>
   new Run(addresses, options, { defaultStore });
+
+export const startRound = (options: CrawlOptions, round: RoundOrder, defaultStore?: string): CrawlRun =>
+  new Run([], options, { defaultStore, round });
+
+export const startRefresh = ({ all = false, ...options }: RefreshOptions, defaultStore?: string): CrawlRun =>
+  startRound(options, { all: within('all', () => onOff.read(all)) }, defaultStore);
 
 export const startWorker = (options: CrawlOptions, territory: Territory): CrawlRun =>
   new Run([], options, { territory });

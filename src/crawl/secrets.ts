@@ -8,6 +8,9 @@ const HOLDS_SECRET = {
   browser: ({ browser = '' }: Choices) => /^\w+:\/\/[^/?@]*([?@]|\/.)/.test(browser),
   header: ({ header = [] }: Choices) => header.length > 0,
   proxy: ({ proxy = [] }: Choices) => proxy.some((address) => address.includes('@')),
+  // Chat services put the key in the path.
+  webhook: ({ webhook = '' }: Choices) =>
+    /[@?]|\/(?=[\w-]*\d)[\w-]{16,}(?:\/|$)/.test(webhook.replace(/[?&]?\w*=?\$\{\w+\}@?|^\w+:\/\//g, '')),
 };
 
 /** The choices that may be written down, and the names of those that may not. */

@@ -8,6 +8,7 @@ import { begin, failedStarts } from './begin.ts';
 import { alone, type Crew } from './crew.ts';
 import { focusReportOf } from './focus/open.ts';
 import { Loop, type LoopHooks } from './loop.ts';
+import { areWaiting } from './refresh/waiting.ts';
 import type { Stages } from './stages.ts';
 import { leftOutOf, type Progress, type Summary } from './summary.ts';
 
@@ -24,6 +25,8 @@ export interface SessionHooks extends LoopHooks {
   onStart(beginning: Beginning, loop: Loop, defersIndex: boolean): void;
   onProgress(progress: Progress): void;
   onNotice(notice: string): void;
+  /** Aborts when the user stops the run. */
+  signal: AbortSignal;
 }
 
 async function refuseIfUnreachable(store: Store): Promise<void> {
@@ -54,15 +57,18 @@ export async function runSession(
 ): Promise<Omit<Summary, 'store'>> {
   const began = performance.now();
   const { archive } = store;
-  const { stages, state } = await begin(store, request, hooks.onNotice);
+  const { stages, state, round } = await begin(store, request, hooks.onNotice);
   let ticker: NodeJS.Timeout | undefined;
   try {
     const before = await archive.counts();
+    const isRefreshing = round !== undefined || (await areWaiting(store));
     const measure = async (): Promise<Progress> => {
       const counts = await archive.counts();
-      const added = counts.stored - before.stored;
+      const found = isRefreshing ? (await store.revisits.round())?.counts : undefined;
+      const refresh = found ? { ...found, waiting: await store.revisits.waiting() } : null;
+      const added = found?.added ?? counts.stored - before.stored;
       const seconds = (performance.now() - began) / 1000;
-      return { ...counts, added, requests: stages.budget.sent, seconds, pagesPerSecond: added / seconds };
+      return { ...counts, added, requests: stages.budget.sent, seconds, pagesPerSecond: added / seconds, refresh };
     };
 
     const loop = new Loop(store, stages, hooks, await crewOf({ store, stages, state, member }, request));
@@ -82,11 +88,15 @@ export async function runSession(
         .then(hooks.onProgress)
         .then(() => ticker?.refresh(), loop.fail);
     ticker = setTimeout(tick, PROGRESS_EVERY_MS);
-    const ending = request.detach ? 'detached' : await loop.run();
+    const ending = request.detach ? 'detached' : await loop.run(round);
     await stages.focus?.conclude();
     const progress = await measure();
     hooks.onProgress(progress);
     if (!request.territory) await refuseIfUnreachable(store);
+    if (isRefreshing && !request.territory && ending !== 'detached') {
+      const trouble = await (await import('./refresh/webhook.ts')).postChanges(store, stages.settings, hooks.signal);
+      if (trouble) hooks.onNotice(trouble);
+    }
 
     const isOver = ending === 'finished' || ending === 'max-pages';
     const finishedAt = isOver ? (progress.requests === 0 && state.finishedAt) || new Date().toISOString() : undefined;

@@ -6,7 +6,7 @@ import type { Stages } from './stages.ts';
 import { learnTemplate } from './template.ts';
 
 async function originalOf(
-  { address, content }: Verdict,
+  { task, end: { address, content } }: Visit,
   batch: Lookalike[],
   archive: Archive,
 ): Promise<Lookalike | undefined> {
@@ -15,7 +15,7 @@ async function originalOf(
   if (!print || (print.keys.length === 1 && content.warnings.some(({ code }) => code !== 'unread'))) return undefined;
   const canonical = content.canonical;
   const candidates = [...(await archive.lookalikes(print.keys, canonical)), ...batch].filter(
-    ({ key }) => key !== address.key,
+    ({ key }) => key !== address.key && key !== task.key,
   );
   const declared = candidates.find(({ key }) => key === canonical);
   return declared && isCopy(print, declared, { declared: true })
@@ -41,9 +41,10 @@ export async function sift(visits: Visit[], archive: Archive, { settings, traps,
   for (const visit of visits) {
     const { end, task } = visit;
     const print = end.content?.fingerprint;
-    if (!print) continue;
+    // A page that is stored stays so: as a list moves on, each of its pages is for a while a copy of the next.
+    if (!print || visit.recheck?.finding === 'same' || visit.recheck?.differences) continue;
     const url = new URL(end.address.url);
-    const original = end.outcome === 'stored' ? await originalOf(end, batch, archive) : undefined;
+    const original = end.outcome === 'stored' ? await originalOf(visit, batch, archive) : undefined;
     if (original && !settings.at(url).keepDuplicates) {
       // The copy came first, and named this page as the one to keep.
       if (original.canonical === end.address.key && end.content?.canonical !== original.key)
@@ -53,6 +54,6 @@ export async function sift(visits: Visit[], archive: Archive, { settings, traps,
     if (visit.end.outcome === 'stored') batch.push({ ...print, ...end.address, canonical: end.content?.canonical });
     if (!original && end.outcome === 'stored') await learnTemplate(url, end.content?.lineKeys, notebook);
     const isEmpty = end.reason === 'soft-404' || (original !== undefined && !end.displaces);
-    visit.isBarren = !(await traps.learn(url, task, isEmpty ? 'copy' : print));
+    if (!task.revisit) visit.isBarren = !(await traps.learn(url, task, isEmpty ? 'copy' : print));
   }
 }

@@ -2,8 +2,9 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sniffType } from '../encoding/index.ts';
-import { toAddress } from '../model/address.ts';
-import type { Answer } from '../model/exchange.ts';
+import { validatorsOf } from '../fetch/index.ts';
+import { type Address, toAddress } from '../model/address.ts';
+import type { Answer, HeaderMap } from '../model/exchange.ts';
 import type { SiteNote } from '../model/notebook.ts';
 import type { Store } from '../store/store.ts';
 import { getWhole } from './download.ts';
@@ -20,6 +21,16 @@ interface Search {
   signal: AbortSignal;
   /** A file did not arrive, for a cause that may pass. */
   hasLoss?: boolean;
+  hasSitemap?: boolean;
+  /** They have been read under this scope before, and now tell what has changed. */
+  isAgain?: boolean;
+}
+
+/** The note of the kind `sitemap`, by its address. */
+interface FileNote {
+  validators?: HeaderMap;
+  /** The sitemaps that it names. */
+  parts?: string[];
 }
 
 const isHtml = ({ body, headers }: Answer) => sniffType(body, headers['content-type']) === 'text/html';
@@ -35,23 +46,26 @@ async function isKeptByPlugins(url: URL, { origin, stages, signal }: Search): Pr
   }
 }
 
-async function enter(addresses: string[], search: Search): Promise<void> {
+async function enter(entries: { url: string; lastmod?: number }[], search: Search): Promise<void> {
   const { store, stages, signal } = search;
-  const urls = addresses.map((address) => new URL(address));
-  await stages.scope.prepare(urls);
-  const wanted: URL[] = [];
-  for (const url of urls)
-    if (!stages.rules({ url, depth: 1 }) && (await isKeptByPlugins(url, search))) wanted.push(url);
-  await store.backlog.addListed(
-    wanted.map((url) => toAddress(url, { keepRoute: stages.settings.at(url).render !== 'never' })),
-  );
+  const listed = entries.map(({ url, lastmod }) => ({ url: new URL(url), lastmod }));
+  await stages.scope.prepare(listed.map(({ url }) => url));
+  const wanted: (Address & { lastmod?: number })[] = [];
+  for (const { url, lastmod } of listed) {
+    if (stages.rules({ url, depth: 1 }) || !(await isKeptByPlugins(url, search))) continue;
+    wanted.push({ ...toAddress(url, { keepRoute: stages.settings.at(url).render !== 'never' }), lastmod });
+  }
+  search.hasSitemap ||= entries.length > 0;
+  await store.backlog.addListed(wanted);
+  const dated = wanted.flatMap(({ key, lastmod }) => (lastmod ? { key, lastmod } : []));
+  if (dated.length > 0) await store.revisits.hint(dated, search.isAgain === true);
   await nextTurn(undefined, { signal });
 }
 
 /** Returns whether the site answered for its sitemap with a page, as one that answers 200 to everything does. */
 async function readFiles(search: Search): Promise<boolean> {
   const { MAX_SITEMAP_BYTES, readSitemap } = await import('../fetch/sitemaps/read.ts');
-  const { origin, stages, signal } = search;
+  const { origin, store, stages, signal } = search;
   const guess = `${origin}/sitemap.xml`;
   const files = new Set([...(await stages.gate.sitemapsOf(new URL(origin), signal)), guess]);
   let answersAll = false;
@@ -59,17 +73,27 @@ async function readFiles(search: Search): Promise<boolean> {
     search.hasLoss = true;
   };
   for (const file of files) {
-    const answer = await getWhole(new URL(file), stages, { signal, maxSize: MAX_SITEMAP_BYTES, onLost });
+    const note = search.isAgain ? ((await store.archive.recall('sitemap', file)) as FileNote | undefined) : undefined;
+    const how = { signal, maxSize: MAX_SITEMAP_BYTES, headers: note?.validators, onLost };
+    const answer = await getWhole(new URL(file), stages, how);
     if (!answer) continue;
+    const parts: string[] = [];
+    const addPart = (url: string) => files.size < MAX_SITEMAPS_PER_SITE && files.add(url) && parts.push(url);
+    if (answer.status === 304) {
+      search.hasSitemap = true;
+      note?.parts?.forEach(addPart);
+      continue;
+    }
     let found = 0;
     for await (const entries of readSitemap(answer.body, answer.url)) {
       found += entries.length;
-      for (const { url, isSitemap } of entries) if (isSitemap && files.size < MAX_SITEMAPS_PER_SITE) files.add(url);
+      for (const { url, isSitemap } of entries) if (isSitemap) addPart(url);
       await enter(
-        entries.filter(({ isSitemap }) => !isSitemap).map(({ url }) => url),
+        entries.filter(({ isSitemap }) => !isSitemap),
         search,
       );
     }
+    if (found > 0) stages.notebook.save('sitemap', file, { validators: validatorsOf(answer.headers), parts });
     if (found > 0 || !isHtml(answer)) continue;
     if (file === guess) answersAll = true;
     else await enterLinks(answer, search);
@@ -86,7 +110,7 @@ async function enterLinks({ url, body, headers }: Answer, search: Search): Promi
     wantsSource: 'never',
   } as const;
   const reading = await search.stages.reader.read({ ...job, types: [] }).catch(() => undefined);
-  await enter(reading?.links.map((link) => link.url).filter((link) => link.startsWith('http')) ?? [], search);
+  await enter(reading?.links.filter((link) => link.url.startsWith('http')) ?? [], search);
 }
 
 async function readPages(search: Search): Promise<void> {
@@ -121,6 +145,25 @@ async function originsOf({ archive, backlog }: Store, { settings }: Stages): Pro
   return origins;
 }
 
+function termsAt(origin: string, { settings, scope }: Stages): string {
+  const { include, exclude, types } = settings.at(new URL(origin));
+  return JSON.stringify([scope.describe(), include, exclude, types]);
+}
+
+/** As a round begins. A site that had none is asked only when its pages are, and one that does not answer, next time. */
+export async function rereadSitemaps(store: Store, stages: Stages, signal: AbortSignal): Promise<void> {
+  const { notebook } = stages;
+  for (const origin of await originsOf(store, stages)) {
+    const note = await notebook.open<SiteNote>('site', origin, {});
+    const isAsked = note.hasSitemap || (await store.revisits.next(new URL(origin).host, [], Date.now())) !== undefined;
+    if (!isAsked || note.sitemapsReadFor !== termsAt(origin, stages)) continue;
+    const search: Search = { origin, store, stages, signal, isAgain: true };
+    if (!(await readFiles(search))) await readPages(search);
+    if (search.hasSitemap) notebook.save('site', origin, Object.assign(note, { hasSitemap: true }));
+    await store.commit([], notebook.takeChanged());
+  }
+}
+
 /** Enters the pages that sitemaps list and no link has led to. Returns whether any site had not been looked at yet. */
 export async function readSitemaps(
   store: Store,
@@ -128,18 +171,17 @@ export async function readSitemaps(
   outages: Outages,
   signal: AbortSignal,
 ): Promise<boolean> {
-  const { notebook, settings, scope } = stages;
+  const { notebook } = stages;
   let lookedAtAny = false;
   for (const origin of await originsOf(store, stages)) {
-    const { include, exclude, types } = settings.at(new URL(origin));
-    const readFor = JSON.stringify([scope.describe(), include, exclude, types]);
+    const readFor = termsAt(origin, stages);
     const note = await notebook.open<SiteNote>('site', origin, {});
     if (note.sitemapsReadFor === readFor || outages.abandoned.has(new URL(origin).host)) continue;
     const search: Search = { origin, store, stages, signal };
     if (!(await readFiles(search))) await readPages(search);
     lookedAtAny = true;
     if (search.hasLoss && (await outages.waitOut(new URL(origin), signal))) continue;
-    note.sitemapsReadFor = readFor;
+    Object.assign(note, { sitemapsReadFor: readFor, hasSitemap: search.hasSitemap || search.hasLoss });
     notebook.save('site', origin, note);
     await store.commit([], notebook.takeChanged());
   }

@@ -1,4 +1,5 @@
 import type { Scope } from '../frontier/scope.ts';
+import type { RefreshCounts } from '../model/change.ts';
 import type { FocusReport } from '../model/focus.ts';
 import type { Outcome, Reason, WarningCode } from '../model/outcome.ts';
 import type { Archive, Tally } from '../store/store.ts';
@@ -11,6 +12,13 @@ export interface Progress extends Record<Outcome, number> {
   requests: number;
   seconds: number;
   pagesPerSecond: number;
+  /** The round that this run began or carried on, with the revisits that are left of it. */
+  refresh: (RefreshCounts & { waiting: number }) | null;
+}
+
+export function countsOf({ refresh, added: stored }: Progress): RefreshCounts {
+  const { added = stored, changed = 0, unchanged = 0, gone = 0, failed = 0 } = refresh ?? {};
+  return { added, changed, unchanged, gone, failed };
 }
 
 /** Addresses on the crawl's own sites that an option would take. */

@@ -2,7 +2,7 @@
 import type { Notebook } from '../model/notebook.ts';
 import { countLines, isSampled, type LineCounts, type Template, templateOf } from '../model/template.ts';
 
-const countsFor = ({ origin }: URL, notebook: Notebook) =>
+export const countsFor = ({ origin }: URL, notebook: Notebook): Promise<LineCounts> =>
   notebook.open<LineCounts>('lines', origin, { pages: [], counts: [] });
 
 export const templateAt = async (url: URL, notebook: Notebook): Promise<Template> =>

@@ -1,10 +1,12 @@
 import type { Job } from './job.ts';
 import type { Format } from './request.ts';
 
+const linesFor = ({ history }: Job) => (history ? import('./formats/history.ts') : import('./formats/records.ts'));
+
 /** Each format loads on first use. */
 export const WRITERS: Record<Format, (job: Job) => Promise<void>> = {
-  jsonl: async (job) => (await import('./formats/records.ts')).writeJsonLines(job),
-  csv: async (job) => (await import('./formats/records.ts')).writeCsv(job),
+  jsonl: async (job) => (await linesFor(job)).writeJsonLines(job),
+  csv: async (job) => (await linesFor(job)).writeCsv(job),
   markdown: async (job) => (await import('./formats/markdown.ts')).writeMarkdown(job),
   files: async (job) => (await import('./formats/mirror.ts')).writeMirror(job),
   warc: async (job) => (await import('./formats/warc.ts')).writeWarc(job),

@@ -1,4 +1,5 @@
 import type { DefaultTreeAdapterTypes as Tree } from 'parse5';
+import type { Version } from '../model/change.ts';
 import type { NewLedger } from '../model/ledger.ts';
 import type { PageRecord } from '../model/record.ts';
 import type { PageCopy } from '../model/visit.ts';
@@ -14,8 +15,10 @@ export interface PageTree {
 
 /** What an export reads. A crawl may be adding to it, so a second reading can bring more than the first. */
 export interface Source {
-  /** The stored pages, or with `all` every address. */
-  records(all?: boolean): AsyncIterable<PageRecord>;
+  /** The stored pages, or with `all` every address. With `since`, only those that have changed from then on. */
+  records(all?: boolean, since?: number): AsyncIterable<PageRecord>;
+  /** Page by page, each one's oldest first. */
+  versions(since?: number): AsyncIterable<Version>;
   copyOf(id: number): Promise<PageCopy | undefined>;
   /** The parameter of a site's hash routes that names a place in a page. */
   anchorParameterAt(origin: string): Promise<string | undefined>;

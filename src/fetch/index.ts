@@ -5,3 +5,4 @@ export { redirectTarget } from './redirect.ts';
 export { retryDelay } from './retry.ts';
 export { robotsDirectives } from './robots/directives.ts';
 export type { RequestSettings } from './settings.ts';
+export { revalidated, validatorsOf } from './validators.ts';

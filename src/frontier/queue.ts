@@ -107,7 +107,7 @@ export class Queue {
   #isOutclassed({ head }: Lane): boolean {
     const { maxPages, maxRequests } = this.#parts.settings.overall;
     if (!this.#isBestFirst || Math.min(maxPages, maxRequests) === Infinity) return false;
-    if (typeof head !== 'object' || head.skip) return false;
+    if (typeof head !== 'object' || head.skip || head.task.revisit) return false;
     const isFarBetter = (task: Task) => task.rank < head.task.rank - FAR_BETTER;
     const isSoon = (lane: Lane) => lane.visits > 0 || this.#readyIn(lane) < WORTH_WAITING_MS;
     return [...this.#lanes.values()].some(
@@ -151,7 +151,7 @@ export class Queue {
       if (task.depth === 0) await this.#parts.admitStart?.(url, backlog.roots);
       await scope.prepare([url]);
       const skip = rules({ url, depth: task.depth, from: task.parent ? new URL(task.parent) : undefined });
-      head = { task, url, skip: skip ?? (await traps.cut(url, task)) };
+      head = { task, url, skip: skip ?? (task.revisit ? undefined : await traps.cut(url, task)) };
     }
     if (changes === this.#changes) lane.head = head;
   }
@@ -161,7 +161,7 @@ export class Queue {
     if (pauses.paused.has(host)) return Infinity;
     if (typeof head === 'number') return head - Date.now();
     if (typeof head !== 'object') return Infinity;
-    const { maxPagesPerHost } = settings.at(head.url);
+    const maxPagesPerHost = head.task.revisit ? Infinity : settings.at(head.url).maxPagesPerHost;
     if (stored >= maxPagesPerHost) head.skip ??= HOST_FULL;
     if (head.skip) return 0;
     if (stored + visits >= maxPagesPerHost) return Infinity;

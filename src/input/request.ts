@@ -5,6 +5,7 @@ import type { Choices, Options, SiteOptions } from '../model/options/schema.ts';
 import { overlay } from '../model/options/settings.ts';
 import { onOff, text } from '../model/options/values.ts';
 import type { Plugin } from '../model/plugin.ts';
+import type { RoundOrder } from '../model/revisit.ts';
 import { parseStart, type Start } from '../model/start.ts';
 import { isChosen } from './access.ts';
 import { readCookieFile } from './cookie-file.ts';
@@ -46,6 +47,8 @@ export interface CrawlRequest {
   store?: string;
   add: boolean;
   detach: boolean;
+  /** Set where the store's pages are to be visited again. */
+  round?: RoundOrder;
   /** Set for a `worker`. */
   territory?: Territory;
 }
@@ -73,12 +76,13 @@ export async function readRequest(addresses: Addresses, options: CrawlOptions): 
   const direct = [...[addresses].flat().map(parseStart), ...(seedsFile ? readSeeds(seedsFile) : [])];
   const fromConfig = () => [...(config?.starts ?? []), ...(config?.seeds ? readSeeds(config.seeds) : [])];
   const starts = direct.length > 0 ? direct : fromConfig();
-  const chosen = withVariables(overlay(config?.choices ?? {}, choices));
+  const { refresh, ...chosen } = withVariables(overlay(config?.choices ?? {}, choices));
   if (typeof chosen.topic === 'string') chosen.topic = (await import('./topic-file.ts')).topicFrom(chosen.topic);
   await checkFiles(chosen);
   return {
     starts: starts.map(({ account: _, ...start }) => start),
     choices: chosen,
+    round: refresh ? { all: true } : undefined,
     plugins: chosen.plugin || plugins ? await (await import('./plugins.ts')).loadPlugins(chosen.plugin, plugins) : [],
     passwords: Object.fromEntries(
       starts.flatMap(({ url, account }) => (account ? [[new URL(url).origin, account]] : [])),

@@ -2,7 +2,8 @@ import { RecentMap } from './recent.ts';
 
 const NOTES_IN_MEMORY = 5000;
 
-export type NoteKind = 'template' | 'family' | 'site' | 'lines' | 'fields' | 'example';
+export type NoteKind =
+  'template' | 'family' | 'site' | 'lines' | 'fields' | 'example' | 'sitemap' | 'rhythm' | 'shifts';
 
 export interface Note {
   kind: NoteKind;
@@ -52,4 +53,5 @@ export interface SiteNote {
   anchorParameter?: string;
   /** The scope under which its sitemaps were read. */
   sitemapsReadFor?: string;
+  hasSitemap?: boolean;
 }

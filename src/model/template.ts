@@ -53,9 +53,21 @@ export function countLines(note: LineCounts, url: string, keys: number[]): void 
     .slice(0, MAX_COUNTERS);
 }
 
-export function templateOf({ pages, counts }: LineCounts): Template {
-  const least = Math.max(LEAST.pages, LEAST.share * pages.length);
-  return new Set(counts.filter(([, count]) => count >= least).map(([key]) => key));
+/** Takes in lines that have been seen to replace the template's. Returns whether any is new. */
+export function adoptLines(note: LineCounts, keys: number[]): boolean {
+  const template = templateOf(note);
+  const fresh = new Set(keys.filter((key) => !template.has(key)));
+  const adopted = Array.from(fresh, (key): [number, number] => [key, note.pages.length]);
+  note.counts = [...adopted, ...note.counts.filter(([key]) => !fresh.has(key))].slice(0, MAX_COUNTERS);
+  return fresh.size > 0;
+}
+
+/** A line on so many pages is the template's. */
+export const leastPagesOf = ({ pages }: LineCounts): number => Math.max(LEAST.pages, LEAST.share * pages.length);
+
+export function templateOf(note: LineCounts): Template {
+  const least = leastPagesOf(note);
+  return new Set(note.counts.filter(([, count]) => count >= least).map(([key]) => key));
 }
 
 /** Gives a function that finds the template for an address, and asks for each origin's note once. */

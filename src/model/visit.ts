@@ -1,10 +1,14 @@
 // What passes between the frontier, a visit and the store.
 import type { Address } from './address.ts';
+import type { Differences } from './change.ts';
 import type { FormBody, HeaderMap } from './exchange.ts';
 import type { Fingerprint } from './fingerprint.ts';
 import type { Judgement, Lead } from './focus.ts';
 import type { Outcome, Reason, SkipReason, Warning } from './outcome.ts';
 import type { Fields, Link, PageMeta, RendererName } from './record.ts';
+
+/** Why an address is visited again: its time has come, a sitemap says so, or it is to be read by new rules. */
+export type Cause = 'due' | 'hint' | 'reread';
 
 /** An address with its place in the crawl. */
 export interface Task extends Address {
@@ -21,6 +25,7 @@ export interface Task extends Address {
   isDoubtful?: boolean;
   /** The form whose result it is. */
   post?: FormBody;
+  revisit?: Cause;
 }
 
 export interface Skip {
@@ -38,6 +43,8 @@ export interface Discovery extends Address {
   score?: number;
   /** Under best first, where `score` is then reckoned from it. */
   lead?: Lead;
+  /** It was in doubt before, and this link is not new. */
+  isDoubtful?: boolean;
   post?: FormBody;
 }
 
@@ -116,9 +123,23 @@ export interface Verdict {
   retryAt?: number;
   /** An outage was to blame, so this try does not count. */
   isSpared?: boolean;
+  /** The address is as it was, so its page keeps its time and its place. */
+  isUnchanged?: boolean;
   response?: ResponseFacts;
   content?: PageContent;
   judgement?: Judgement;
+}
+
+/** How a revisit ended. */
+export interface Recheck {
+  /**
+   * `same` and `different` are written as any visit is. The others leave the page alone: the server has `confirmed` it;
+   * it `failed`; a rule `passed` it over; or it could be stored now, and `needs-room` under a limit.
+   */
+  finding: 'same' | 'different' | 'confirmed' | 'failed' | 'passed' | 'needs-room';
+  /** The longest that it may wait. */
+  every: number;
+  differences?: Differences;
 }
 
 export interface Visit {
@@ -130,6 +151,8 @@ export interface Visit {
   found: Discovery[];
   /** The page brought nothing new, so its links are in doubt. */
   isBarren?: boolean;
+  /** Absent from a revisit that is to be tried again. */
+  recheck?: Recheck;
 }
 
 /** A page as it reads under new rules. */

@@ -24,10 +24,13 @@ export interface Pulse {
 }
 
 export interface Slices {
-  /** Hosts with addresses that are due and in no slice. With `untouched`, only those that no worker is busy with. */
-  waitingHosts(query: { after: number; limit: number; untouched: boolean }): Promise<WaitingHost[]>;
+  /**
+   * Hosts with addresses, or with `revisits` revisits, that are due and in no slice.
+   * With `untouched`, only those that no worker is busy with.
+   */
+  waitingHosts(query: { after: number; limit: number; untouched: boolean; revisits?: boolean }): Promise<WaitingHost[]>;
   /** Cuts slices and queues them. What is in slices counts as stored, so that page limits hold. Returns how many. */
-  cut(orders: SliceOrder[], limits: { maxPages: number; hostFull: Skip }): Promise<number>;
+  cut(orders: SliceOrder[], limits: { maxPages: number; hostFull: Skip; revisits?: boolean }): Promise<number>;
   /** The next slice in this worker's queue. */
   take(): Promise<Slice | undefined>;
   /** Says that a visit starts, so that it alone is blamed if the worker is lost. */

@@ -6,6 +6,7 @@ import type { FocusLedger } from '../model/focus.ts';
 import type { Note, NoteKind, Recall } from '../model/notebook.ts';
 import type { Outcome, Reason, WarningCode } from '../model/outcome.ts';
 import type { PageRecord, RendererName } from '../model/record.ts';
+import type { Revisits } from '../model/revisit.ts';
 import type { SearchIndex, Source } from '../model/search.ts';
 import type { PageCopy, Revision, Visit } from '../model/visit.ts';
 import type { Cluster } from './cluster.ts';
@@ -66,9 +67,9 @@ export interface SlowPage {
 /** The reading side of a store. Lists come a batch at a time, so that no reader holds a crawl up. */
 export interface Archive {
   /** Stored pages in the order in which they were stored. A `cursor` passed as `after` gives what follows it. */
-  storedAfter(after: number, limit: number): Promise<{ cursor: number; record: PageRecord }[]>;
+  storedAfter(after: number, limit: number, changedSince?: number): Promise<{ cursor: number; record: PageRecord }[]>;
   /** Every address, in the order in which it was found. */
-  allAfter(after: number, limit: number): Promise<{ cursor: number; record: PageRecord }[]>;
+  allAfter(after: number, limit: number, changedSince?: number): Promise<{ cursor: number; record: PageRecord }[]>;
   lastStoredCursor(): Promise<number>;
   recordById(id: number): Promise<PageRecord | undefined>;
   recordByKey(key: string): Promise<PageRecord | undefined>;
@@ -103,6 +104,7 @@ export interface Store {
   readonly focus: FocusLedger;
   readonly catalogue: Catalogue;
   readonly history: History;
+  readonly revisits: Revisits;
   /** Opens the search index, which is empty at first. It closes with the store. */
   index(): Promise<SearchIndex>;
   /** Becomes the store's one crawler until `close`, or throws an error that names the crawler that has it. */

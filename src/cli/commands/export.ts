@@ -33,12 +33,12 @@ const REMARKS: Record<Remark, (count: number) => string> = {
 
 export async function exportCommand({ store, ...flags }: Partial<ExportRequest> & { store: string }): Promise<void> {
   const request = readRequest(flags);
-  const { format, out, rows } = request;
+  const { format, out, rows, history } = request;
   const result = await interruptible((signal) => exportStore(store, request, signal));
   if (!result) return note('Stopped before the export was complete.');
   const { records, remarks } = result;
+  const units: (typeof UNITS)[Format] = history ? ['version'] : UNITS[format];
   if (out !== undefined && flags.json) process.stdout.write(jsonLine({ out, format, records, remarks }));
-  else if (out !== undefined)
-    note(`Wrote ${rows ? counted(records, 'row') : counted(records, ...UNITS[format])} to ${out}.`);
+  else if (out !== undefined) note(`Wrote ${rows ? counted(records, 'row') : counted(records, ...units)} to ${out}.`);
   for (const [name, count] of Object.entries(remarks)) note(REMARKS[name as Remark](count));
 }

@@ -87,6 +87,7 @@ async function story(record: PageRecord, store: CrawlStore): Promise<string[]> {
     Title: record.title,
     Layer: `${record.depth}${record.depth > 0 && !record.parent ? ', listed in a sitemap' : ''}`,
     Fetched: record.fetchedAt && `${record.fetchedAt}, status ${record.status}, ${record.contentType ?? 'no type'}`,
+    Changed: record.changedAt,
     Renderer: record.renderer,
     Relevance: record.relevance?.toString(),
     Topics: record.topics.join(', '),

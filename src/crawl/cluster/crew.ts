@@ -34,6 +34,7 @@ interface Parts {
 
 export class ClusterCrew implements Crew {
   readonly backlog: Backlog;
+  readonly revisits: Backlog;
   readonly #parts: Parts;
   readonly #hand: Hand;
   readonly #bounds: Bounds;
@@ -58,6 +59,7 @@ export class ClusterCrew implements Crew {
     this.#hand = new Hand(member.slices);
     this.#bounds = new Bounds(worker?.territory ?? ANYWHERE, stages.gate.resolveHost);
     this.backlog = { ...store.backlog, waitingHosts: this.#hand.waitingHosts, next: this.#hand.next };
+    this.revisits = this.backlog;
   }
 
   async start(loop: LoopControls): Promise<void> {
@@ -182,6 +184,7 @@ export class ClusterCrew implements Crew {
     const { maxPages, maxTime } = stages.settings.overall;
     if (worker && termsOf(await store.readState()) !== termsOf(worker.state)) loop.stop();
     else if (runMs >= maxTime) loop.stop('max-time');
-    else if (maxPages < Infinity && (await store.archive.counts()).stored >= maxPages) loop.stop('max-pages');
+    else if (maxPages < Infinity && !loop.isRevisiting() && (await store.archive.counts()).stored >= maxPages)
+      loop.stop('max-pages');
   }
 }

@@ -17,6 +17,7 @@ interface Parts {
   bounds: Bounds;
   settings: CrawlSettings;
   abandoned: ReadonlySet<string>;
+  isRevisiting(): boolean;
 }
 
 export class Supply {
@@ -56,7 +57,11 @@ export class Supply {
       size: this.#sizeFor(pending),
       maxPages: settings.at(new URL(url)).maxPagesPerHost,
     }));
-    return slices.cut(orders, { maxPages: settings.overall.maxPages, hostFull: HOST_FULL });
+    return slices.cut(orders, {
+      maxPages: settings.overall.maxPages,
+      hostFull: HOST_FULL,
+      revisits: this.#parts.isRevisiting(),
+    });
   }
 
   /** Slices shrink as a host runs out, so that its last pages are shared too. */
@@ -70,7 +75,7 @@ export class Supply {
     let after = this.#cursors.get(untouched) ?? 0;
     for (let reads = 0, hasWrapped = after === 0; hosts.size < wanted && reads < MOST_READS; reads++) {
       const limit = HOSTS_READ_AT_ONCE * (reads + 1);
-      const found = await slices.waitingHosts({ after, limit, untouched });
+      const found = await slices.waitingHosts({ after, limit, untouched, revisits: this.#parts.isRevisiting() });
       after = found.length < limit ? 0 : (found.at(-1)?.cursor ?? 0);
       const needed = found.filter(({ host }) => !abandoned.has(host) && hand.waiting(host) < SLICE_SIZE.least);
       for (const waiting of await bounds.within(needed)) {

@@ -27,6 +27,7 @@ export function judgePage(visit: Visit, page: PageText, lead: Lead, schooling: S
   const { relevance } = judgement;
   visit.end = { ...end, judgement };
   if (relevance >= schooling.settings.minRelevance || !schooling.judge.knowsTopic || end.displaces) return;
+  if (visit.recheck?.finding === 'same') return;
   const content = end.content && { ...end.content, packed: undefined };
   const detail = `Its relevance of ${relevance} is below --min-relevance.`;
   visit.end = { ...visit.end, outcome: 'skipped', reason: 'off-topic', detail, content };

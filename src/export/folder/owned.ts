@@ -17,6 +17,8 @@ export interface OwnedFolder {
   check(path: string): void;
   /** Puts a whole file in place at once. */
   write(path: string, parts: Iterable<string | Uint8Array>): void;
+  /** Leaves an earlier export's file as it is. Returns whether there is one. */
+  keep(path: string): boolean;
   /** Removes what an earlier export wrote and this one did not, unless someone has changed it since. */
   finish(): Promise<void>;
 }
@@ -90,6 +92,12 @@ export async function openFolder(root: string, { format, newLedger, signal }: Jo
         fs.rmSync(draft, { force: true });
         throw error;
       }
+    },
+
+    keep(path) {
+      const owned = earlier.get(path);
+      if (owned) written.set(path, owned);
+      return owned !== undefined;
     },
 
     async finish() {

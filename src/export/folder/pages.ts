@@ -49,6 +49,10 @@ async function write(root: string, layout: Layout, job: Job): Promise<void> {
         ? target.fragment
         : relativeLink(path, target.place) + target.fragment;
     };
+    if (job.since !== undefined && Date.parse(record.changedAt ?? '') < job.since) {
+      if (folder.keep(path) && index) listed.set(path, { path, url, title });
+      continue;
+    }
     const content = await layout.contentOf(record, relink, path);
     if (content === undefined) continue;
     folder.write(path, [content]);

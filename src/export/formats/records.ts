@@ -15,23 +15,24 @@ const VISIT_COLUMNS = ['status', 'contentType', 'depth', 'parent', 'anchor', 'fe
 
 type Column = [head: string, read: (record: PageRecord) => unknown];
 
-const own = (fields: Fields, name: string) => (Object.hasOwn(fields, name) ? fields[name] : undefined);
+export const own = (fields: Fields, name: string): unknown => (Object.hasOwn(fields, name) ? fields[name] : undefined);
 
 /** Each row with its page's address and fields. A field called `url` keeps that name. */
-async function* rowsOf({ source }: Job): AsyncGenerator<[row: Fields, record: PageRecord]> {
+async function* rowsOf({ source, since }: Job): AsyncGenerator<[row: Fields, record: PageRecord]> {
   let isEmpty = true;
-  for await (const record of source.records()) {
+  for await (const record of source.records(false, since)) {
     for (const row of record.rows) {
       const values = { ...record.fields, ...row };
       isEmpty = false;
       yield [{ [Object.hasOwn(values, 'url') ? 'pageUrl' : 'url']: record.url, ...values }, record];
     }
   }
-  if (isEmpty) throw wrongCall('the store has no rows; crawl or reprocess with --rows SELECTOR first');
+  if (isEmpty && since === undefined)
+    throw wrongCall('the store has no rows; crawl or reprocess with --rows SELECTOR first');
 }
 
 /** The head line comes first, so the names take a reading of their own. */
-async function namesIn<Item>(items: AsyncIterable<Item>, fieldsOf: (item: Item) => Fields, job: Job) {
+export async function namesIn<Item>(items: AsyncIterable<Item>, fieldsOf: (item: Item) => Fields, job: Job) {
   const names = new Set<string>();
   for await (const item of items) {
     for (const name of Object.keys(fieldsOf(item))) {
@@ -66,7 +67,7 @@ async function* linesOf<Line>(job: Job, ofRecord: (record: PageRecord) => Line, 
     }
     return;
   }
-  for await (const record of job.source.records(job.all)) {
+  for await (const record of job.source.records(job.all, job.since)) {
     job.wrote(record);
     yield ofRecord(record);
   }

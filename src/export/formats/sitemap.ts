@@ -35,7 +35,7 @@ async function plan(job: Job) {
   const sizes = [0];
   let origin: string | undefined;
   let bytes = 0;
-  for await (const record of job.source.records()) {
+  for await (const record of job.source.records(false, job.since)) {
     const url = new URL(record.url);
     if (isMedia(record)) continue;
     const location = strictUrl(url);

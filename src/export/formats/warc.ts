@@ -81,7 +81,7 @@ async function* warcRecords(job: Job): AsyncGenerator<Buffer> {
   // A gzip member for each record lets a reader start at any of them.
   const packed = (record: Buffer) => (isGzipName(job.out) ? gzipSync(record) : record);
   yield packed(warcinfo(archive, job.out));
-  for await (const page of job.source.records(job.all)) {
+  for await (const page of job.source.records(job.all, job.since)) {
     const copy = page.outcome === 'stored' ? await job.source.copyOf(page.id) : undefined;
     for (const record of recordsOf(page, copy, archive)) yield packed(record);
     job.wrote(page);

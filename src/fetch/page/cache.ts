@@ -5,6 +5,7 @@ import { unlessAborted } from '../abort.ts';
 import { bareAddress } from '../address.ts';
 import type { GateRequest, Send } from '../client.ts';
 import type { Cookies } from '../cookies.ts';
+import { revalidated, validatorsOf } from '../validators.ts';
 import { forbidsStoring, freshUntil } from './freshness.ts';
 
 const MAX_CACHE_BYTES = 64 * 1024 * 1024;
@@ -30,18 +31,7 @@ const roughSize = (entries: Entry[], address: string) =>
   );
 
 function validators({ status, headers }: Answer): HeaderMap | undefined {
-  if (status !== 200) return undefined;
-  const modified = headers['last-modified'];
-  if (!headers.etag && !modified) return undefined;
-  return { ...(headers.etag && { 'if-none-match': headers.etag }), ...(modified && { 'if-modified-since': modified }) };
-}
-
-function refreshed(stored: Answer, notModified: Answer): Answer {
-  const { age: _, ...headers } = stored.headers;
-  for (const [name, value] of Object.entries(notModified.headers)) {
-    if (!name.startsWith('content-')) headers[name] = value;
-  }
-  return { ...stored, headers };
+  return status === 200 && (headers.etag || headers['last-modified']) ? validatorsOf(headers) : undefined;
 }
 
 export function createHttpCache(send: Send, cookies: Cookies): HttpCache {
@@ -72,7 +62,8 @@ export function createHttpCache(send: Send, cookies: Cookies): HttpCache {
       },
     });
     if (exchange.kind !== 'answer') return { exchange };
-    if (stale && conditions && exchange.status === 304) exchange = refreshed(stale.answer, exchange);
+    if (stale && conditions && exchange.status === 304)
+      exchange = { ...stale.answer, headers: revalidated(stale.answer.headers, exchange.headers) };
 
     const now = Date.now();
     const entry = {

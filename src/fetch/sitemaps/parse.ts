@@ -7,7 +7,11 @@ export interface SitemapEntry {
   url: string;
   /** It names another sitemap. */
   isSitemap: boolean;
+  /** When it last changed, in milliseconds since 1970. */
+  lastmod?: number;
 }
+
+type Add = (address: string, isSitemap: boolean, lastmod?: string) => void;
 
 export interface SitemapParser {
   /** Each gives the entries that the text so far has completed. */
@@ -20,12 +24,12 @@ const ENTRIES = /^(?:url|sitemap|item|entry)$/;
 
 const localName = (name: string) => name.slice(name.indexOf(':') + 1).toLowerCase();
 
-function xmlParser(add: (address: string, isSitemap: boolean) => void): Pick<Parser, 'write' | 'end'> {
+function xmlParser(add: Add): Pick<Parser, 'write' | 'end'> {
   let root: string | undefined;
   /** The prefix of the root, which tells an entry's own `loc` from that of an image or a video. */
   let prefix = '';
-  let entry: { address?: string; fallback?: string } | undefined;
-  let field: 'address' | 'fallback' | undefined;
+  let entry: { address?: string; fallback?: string; lastmod?: string } | undefined;
+  let field: 'address' | 'fallback' | 'lastmod' | undefined;
   let text = '';
 
   function endField() {
@@ -35,7 +39,7 @@ function xmlParser(add: (address: string, isSitemap: boolean) => void): Pick<Par
   function endEntry() {
     endField();
     const address = entry?.address ?? entry?.fallback;
-    if (address) add(address, root === 'sitemapindex');
+    if (address) add(address, root === 'sitemapindex', entry?.lastmod);
     entry = undefined;
   }
   function onopentag(tag: string, attributes: Record<string, string>) {
@@ -59,6 +63,7 @@ function xmlParser(add: (address: string, isSitemap: boolean) => void): Pick<Par
     if (name === 'link' && attributes.href !== undefined) {
       if (isFeed && (attributes.rel ?? 'alternate') === 'alternate') entry.address ??= attributes.href;
     } else if (name === (isFeed ? 'link' : 'loc')) field = 'address';
+    else if (name === (isFeed ? 'updated' : 'lastmod')) field = 'lastmod';
     else if (isFeed ? name === 'guid' && attributes.isPermaLink !== 'false' : ENTRIES.test(name)) field = 'fallback';
   }
   const ontext = (part: string) => {
@@ -81,7 +86,7 @@ function xmlParser(add: (address: string, isSitemap: boolean) => void): Pick<Par
   };
 }
 
-function lineParser(add: (address: string, isSitemap: boolean) => void): Pick<Parser, 'write' | 'end'> {
+function lineParser(add: Add): Pick<Parser, 'write' | 'end'> {
   let rest = '';
   function write(text: string) {
     const lines = (rest + text).split(/[\r\n]+/);
@@ -95,14 +100,15 @@ function lineParser(add: (address: string, isSitemap: boolean) => void): Pick<Pa
 export function createSitemapParser(base: string): SitemapParser {
   const entries: SitemapEntry[] = [];
   let parser: Pick<Parser, 'write' | 'end'> | undefined;
-  function add(address: string, isSitemap: boolean) {
+  function add(address: string, isSitemap: boolean, time = '') {
+    const lastmod = (/^\s*\d{4}-/.test(time) && Date.parse(time.trim())) || undefined;
     const typed = address.trim().replaceAll('&amp;', '&');
     const url =
       typed.length > MAX_ADDRESS_LENGTH || /^[^/]*\s/.test(typed)
         ? null
         : URL.parse(typed.replace(/^www\./, '//www.'), base);
     if (url?.protocol === 'http:' || url?.protocol === 'https:')
-      entries.push({ url: Object.assign(url, { username: '', password: '' }).href, isSitemap });
+      entries.push({ url: Object.assign(url, { username: '', password: '' }).href, isSitemap, lastmod });
   }
   return {
     write(text) {

@@ -3,6 +3,7 @@ import { VERSION } from '../package.ts';
 import { RESOURCE_TYPES } from '../resource-type.ts';
 import * as content from './content.ts';
 import * as focus from './focus.ts';
+import * as freshness from './freshness.ts';
 import * as secrets from './secrets.ts';
 import type { ValueKind } from './values.ts';
 import * as values from './values.ts';
@@ -161,6 +162,15 @@ export const OPTIONS = {
     help: 'store no page that is less relevant; its links still count' },
   tunnel: { group: 'Focus', kind: limit(count(0)), default: 4,
     help: 'the most off-topic pages in a row to pass through' },
+
+  refresh: { group: 'Freshness', kind: onOff, default: false,
+    help: 'also revisit every page that the store has, as a nightly job would; not remembered' },
+  every: { group: 'Freshness', kind: values.period, default: '30d', ...forSites,
+    help: 'the longest that a page may go unvisited' },
+  keepVersions: { group: 'Freshness', kind: count(0, 10_000), default: 10,
+    help: 'how many earlier versions of each page to keep' },
+  webhook: { group: 'Freshness', kind: freshness.webhook, reaches: true,
+    help: "where to post each refresh's changes, as JSON" },
 } as const satisfies Record<string, OptionSpec>;
 
 type Table = typeof OPTIONS;

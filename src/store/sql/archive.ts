@@ -53,18 +53,25 @@ export async function records(
 export const sqlArchive = (sql: Sql): Archive => ({
   ...sqlFigures(sql),
 
-  async storedAfter(after, limit) {
+  async storedAfter(after, limit, since = 0) {
     const found = await records(
       sql,
-      `WHERE p.sequence > ? AND a.outcome = 'stored' ORDER BY p.sequence LIMIT ?`,
+      `WHERE p.sequence > ? AND a.outcome = 'stored' AND p.changed_at >= ? ORDER BY p.sequence LIMIT ?`,
       after,
+      since,
       limit,
     );
     return found.map(({ sequence, record }) => ({ cursor: sequence, record }));
   },
 
-  async allAfter(after, limit) {
-    const found = await records(sql, 'WHERE a.id > ? ORDER BY a.id LIMIT ?', after, limit);
+  async allAfter(after, limit, since = 0) {
+    const found = await records(
+      sql,
+      'WHERE a.id > ? AND coalesce(p.changed_at, 0) >= ? ORDER BY a.id LIMIT ?',
+      after,
+      since,
+      limit,
+    );
     return found.map(({ record }) => ({ cursor: record.id, record }));
   },
 

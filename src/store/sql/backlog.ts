@@ -1,6 +1,6 @@
 import type { Backlog, SetAside } from '../../model/backlog.ts';
 import type { Outcome } from '../../model/outcome.ts';
-import type { Task } from '../../model/visit.ts';
+import type { Cause, Task } from '../../model/visit.ts';
 import { AddressBatch } from './address-batch.ts';
 import type { Connection } from './sql.ts';
 import { rankSign } from './state.ts';
@@ -11,21 +11,24 @@ const GIVEN = { public: 0, user: 1, private: 2 };
 const NO_PARENT = { parentId: null, anchor: null };
 
 export const TASKS = `
-  SELECT a.id, a.url, a.key, a.host, a.depth, p.url AS parent, a.anchor, a.rank, a.attempts,
+  SELECT a.id, a.url, a.key, a.host, a.depth, p.url AS parent, a.anchor, a.rank,
+    coalesce(v.attempts, a.attempts) AS attempts, v.cause,
     a.scheme_guessed AS guessed, a.doubtful, a.post_type AS type, a.post_body AS body
-  FROM addresses a LEFT JOIN addresses p ON p.id = a.parent_id`;
+  FROM addresses a LEFT JOIN addresses p ON p.id = a.parent_id LEFT JOIN revisits v ON v.address_id = a.id`;
 
 export type TaskRow = Omit<Task, 'schemeGuessed'> & {
+  cause: Cause | null;
   guessed: number;
   doubtful: number;
   type: string;
   body: Uint8Array | null;
 };
 
-export const toTask = ({ guessed, doubtful, type, body, ...row }: TaskRow): Task => ({
+export const toTask = ({ cause, guessed, doubtful, type, body, ...row }: TaskRow): Task => ({
   ...row,
-  schemeGuessed: guessed === 1,
+  schemeGuessed: guessed === 1 && !cause,
   isDoubtful: doubtful === 1,
+  revisit: cause ?? undefined,
   post: body ? { type, body } : undefined,
 });
 

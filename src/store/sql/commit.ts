@@ -5,6 +5,7 @@ import { enter } from './enter.ts';
 import { writeFocus } from './focus.ts';
 import { writePages } from './pages.ts';
 import { displace } from './prints.ts';
+import { RoundWork } from './round.ts';
 import type { Sql } from './sql.ts';
 
 /** What must be known of an address that was fetched, besides what its batch holds. */
@@ -42,7 +43,8 @@ function noteVerdict(work: Work, known: Known, verdict: Verdict): void {
   if (waits) {
     batch.set(known, columns);
     batch.wokenHosts.add(address.host);
-  } else batch.settle(known, columns);
+  } else if (verdict.isUnchanged) batch.set(known, columns);
+  else batch.settle(known, columns);
   work.verdicts.push([known.id, verdict]);
 }
 
@@ -63,10 +65,10 @@ function noteVisit(work: Work, { task, redirects, end, found, isBarren }: Visit)
   const own = wayTo(work, known);
   const parentId = known.id;
   const skipOf = ({ skip }: Discovery) => (skip?.reason === 'depth' && own.depth < task.depth ? undefined : skip);
-  const placeFor = ({ standsIn, anchor }: Discovery) =>
+  const placeFor = ({ standsIn, anchor, isDoubtful = isBarren }: Discovery) =>
     standsIn
       ? own
-      : { depth: own.depth + 1, parentId, anchor, listed: own.listed, doubtful: Number(isBarren === true) };
+      : { depth: own.depth + 1, parentId, anchor, listed: own.listed, doubtful: Number(isDoubtful === true) };
   links.set(
     parentId,
     found.map((discovery) => enter(batch, discovery, placeFor(discovery), skipOf(discovery)).id),
@@ -87,10 +89,13 @@ export async function commitVisits(sql: Sql, visits: Visit[]): Promise<Committed
     keys.flatMap((key) => batch.find(key)?.id ?? []),
   );
   const work: Work = { batch, lineages: new Map(lineages.map((row) => [row.id, row])), verdicts: [], links: new Map() };
-  for (const visit of visits) noteVisit(work, visit);
-  await writeFocus(sql, batch, visits);
+  const round = await RoundWork.open(sql, batch, visits);
+  const written = round?.toWrite ?? visits;
+  for (const visit of written) noteVisit(work, visit);
+  await writeFocus(sql, batch, written);
 
   await batch.write();
+  await round?.write(work.verdicts);
   await writePages(sql, work.verdicts);
   await sql.run('DELETE FROM links WHERE source_id IN (?)', [...work.links.keys()]);
   await sql.insertPairs('links', work.links);

@@ -1,5 +1,5 @@
 // What visits leave besides their addresses: responses, pages, copies and fingerprints.
-import type { PageContent, Verdict } from '../../model/visit.ts';
+import type { PageContent, ResponseFacts, Verdict } from '../../model/visit.ts';
 import { packJson } from '../packing.ts';
 import { writePrints } from './prints.ts';
 import { type Columns, replace, type Sql } from './sql.ts';
@@ -12,32 +12,36 @@ export const readingOf = ({ encoding, warnings, title, links }: PageContent): Co
   links: packJson(links),
 });
 
+export const responseRow = (id: number, response: ResponseFacts): Columns => ({
+  address_id: id,
+  status: response.status,
+  content_type: response.contentType,
+  fetched_at: response.fetchedAt,
+  elapsed_ms: Math.round(response.elapsedMs),
+  headers: JSON.stringify(response.headers),
+  restricted: response.restricted ? 1 : 0,
+});
+
+/** The page keeps its time and its place in the sequence. */
+export async function rewritePage(sql: Sql, id: number, columns: Columns): Promise<void> {
+  const changes = Object.keys(columns).map((column) => `${column} = ?`);
+  await sql.run(`UPDATE pages SET ${changes} WHERE address_id = ?`, ...Object.values(columns), id);
+}
+
 /** `verdicts` are by the id of their address, in the order in which they were reached. */
 export async function writePages(sql: Sql, verdicts: [id: number, Verdict][]): Promise<void> {
   const responses: Columns[] = [];
   const pages = new Map<number, Columns>();
   const copies: Columns[] = [];
   const prints: Parameters<typeof writePrints>[1] = [];
-  for (const [id, { response, content }] of verdicts) {
+  for (const [id, { response, content, isUnchanged }] of verdicts) {
     if (!response) continue;
-    responses.push({
-      address_id: id,
-      status: response.status,
-      content_type: response.contentType,
-      fetched_at: response.fetchedAt,
-      elapsed_ms: Math.round(response.elapsedMs),
-      headers: JSON.stringify(response.headers),
-      restricted: response.restricted ? 1 : 0,
-    });
+    responses.push(responseRow(id, response));
     if (!content) continue;
     const { renderer, packed, fingerprint, canonical } = content;
-    pages.set(id, {
-      address_id: id,
-      renderer,
-      changed_at: response.fetchedAt,
-      ...readingOf(content),
-      text: packed?.text,
-    });
+    const page = { renderer, ...readingOf(content), text: packed?.text };
+    if (isUnchanged) await rewritePage(sql, id, page);
+    else pages.set(id, { address_id: id, changed_at: response.fetchedAt, ...page });
     if (!packed) continue;
     copies.push({ address_id: id, body: packed.body, rendered: packed.rendered, aftermath: packed.aftermath });
     if (fingerprint) prints.push({ id, print: fingerprint, canonical });

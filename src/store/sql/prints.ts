@@ -23,6 +23,13 @@ export async function writePrints(sql: Sql, prints: { id: number; print: Print; 
   await sql.insert('print_keys', keys, IGNORE);
 }
 
+/** For pages that are gone, or about to get new ones. */
+export async function forgetPrints(sql: Sql, ids: number[]): Promise<void> {
+  const text = 'DELETE FROM prints WHERE address_id IN (?) RETURNING address_id AS id, keys';
+  for (const { id, keys } of ids.length > 0 ? await sql.all<{ id: number; keys: string }>(text, ids) : [])
+    await sql.run('DELETE FROM print_keys WHERE key IN (?) AND address_id = ?', JSON.parse(keys), id);
+}
+
 export async function lookalikes(sql: Sql, keys: number[], canonical: string | undefined): Promise<Lookalike[]> {
   const candidates = [...keys.map(() => SHARING), 'SELECT id FROM addresses WHERE key = ?'].join(' UNION ALL ');
   const found = await sql.all<Omit<Lookalike, 'keys'> & { keys: string }>(

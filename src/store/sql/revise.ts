@@ -2,7 +2,7 @@ import type { Revision } from '../../model/visit.ts';
 import type { Committed } from '../store.ts';
 import { AddressBatch } from './address-batch.ts';
 import { enter } from './enter.ts';
-import { readingOf } from './pages.ts';
+import { readingOf, rewritePage } from './pages.ts';
 import type { Sql } from './sql.ts';
 
 /** Call it in a transaction. */
@@ -18,9 +18,7 @@ export async function commitRevisions(sql: Sql, revisions: Revision[]): Promise<
     const page = batch.find(keyOf.get(id) ?? '');
     if (!page) throw new Error(`address ${id} is not in the store`);
     batch.set(page, { outcome: skip ? 'skipped' : 'stored', reason: skip?.reason ?? null, detail: skip?.detail });
-    const columns = { ...readingOf(content), text: skip ? null : content.packed?.text };
-    const changes = Object.keys(columns).map((column) => `${column} = ?`);
-    await sql.run(`UPDATE pages SET ${changes} WHERE address_id = ?`, ...Object.values(columns), id);
+    await rewritePage(sql, id, { ...readingOf(content), text: skip ? null : content.packed?.text });
 
     // The same link that was cut as a trap is no new reason to take it.
     const taken = found.filter(({ key }) => batch.find(key)?.reason !== 'trap' && !batch.find(key)?.doubtful);

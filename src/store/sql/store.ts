@@ -8,6 +8,7 @@ import { forgetLeads, sqlFocus } from './focus.ts';
 import { sqlHistory } from './history.ts';
 import { writeNotes } from './notes.ts';
 import { commitRevisions } from './revise.ts';
+import { sqlRevisits } from './revisits.ts';
 import { sqlSource } from './source.ts';
 import type { Connection, Sql } from './sql.ts';
 import { rankSign, readValue, writeValue } from './state.ts';
@@ -31,6 +32,7 @@ export function sqlStore(db: Connection): Omit<Store, Particular> {
     focus: sqlFocus(db),
     catalogue: sqlCatalogue(db),
     history: sqlHistory(db),
+    revisits: sqlRevisits(db),
 
     readState: async () => (await readValue<CrawlState>(db, 'crawl')) ?? {},
     writeState: (state) => writeValue(db, 'crawl', state),
@@ -56,6 +58,7 @@ export function sqlStore(db: Connection): Omit<Store, Particular> {
         // The journal stays, and tells the search index what has gone.
         const tables = [...CRAWL_TABLES.filter((table) => table !== 'state'), 'tallies', 'totals'];
         for (const table of tables) await sql.run(`DELETE FROM ${table}`);
+        await writeValue(sql, 'round', null);
       }),
   };
 }

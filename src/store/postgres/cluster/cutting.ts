@@ -4,15 +4,19 @@ import type { Skip } from '../../../model/visit.ts';
 import type { Slices } from '../../cluster.ts';
 import type { Sql } from '../../sql/sql.ts';
 
-const IS_FREE = `a.outcome = 'pending' AND NOT EXISTS (SELECT FROM claims WHERE address_id = a.id AND slice_id IS NOT NULL)`;
-const firstDue = (columns: string, host: string, now: string, limit: string) =>
-  `SELECT ${columns} FROM addresses a WHERE a.host = ${host} AND a.due_at <= ${now} AND ${IS_FREE} ORDER BY a.rank, a.id LIMIT ${limit}`;
+const IS_UNCLAIMED = 'NOT EXISTS (SELECT FROM claims c WHERE c.address_id = a.id AND c.slice_id IS NOT NULL)';
+const IS_FREE = `a.outcome = 'pending' AND ${IS_UNCLAIMED}`;
+const firstDue = (columns: string, host: string, now: string, limit: string, revisits = false) =>
+  revisits
+    ? `SELECT ${columns} FROM revisits v JOIN addresses a ON a.id = v.address_id
+       WHERE v.host = ${host} AND v.due_at <= ${now} AND ${IS_UNCLAIMED} ORDER BY v.place, v.address_id LIMIT ${limit}`
+    : `SELECT ${columns} FROM addresses a WHERE a.host = ${host} AND a.due_at <= ${now} AND ${IS_FREE} ORDER BY a.rank, a.id LIMIT ${limit}`;
 
-export const waitingHosts = (sql: Sql, { after, limit, untouched }: Parameters<Slices['waitingHosts']>[0]) =>
+export const waitingHosts = (sql: Sql, { after, limit, untouched, revisits }: Parameters<Slices['waitingHosts']>[0]) =>
   sql.all<WaitingHost>(
     `SELECT t.id AS cursor, t.host, first.url, t.count AS pending
-     FROM tallies t, LATERAL (${firstDue('a.url', 't.host', '?1', '1')}) AS first
-     WHERE t.outcome = 'pending' AND t.count > 0 AND t.id > ?2
+     FROM tallies t, LATERAL (${firstDue('a.url', 't.host', '?1', '1', revisits)}) AS first
+     WHERE ${revisits ? '' : `t.outcome = 'pending' AND`} t.count > 0 AND t.id > ?2
        ${untouched ? 'AND NOT EXISTS (SELECT FROM slices s WHERE s.host = t.host)' : ''}
      ORDER BY t.id LIMIT ?3`,
     ...[Date.now(), after, limit],
@@ -42,8 +46,8 @@ async function roomOn(sql: Sql, { host, maxPages }: SliceOrder, hostFull: Skip):
   return maxPages - stored - claimed;
 }
 
-const CUT = `
-  WITH chosen AS (${firstDue('a.id', '?1', '?2', '?3')}),
+const cut = (revisits?: boolean) => `
+  WITH chosen AS (${firstDue('a.id', '?1', '?2', '?3', revisits)}),
   slice AS (INSERT INTO slices (host) SELECT ?1 WHERE EXISTS (SELECT FROM chosen) RETURNING id)
   INSERT INTO claims (address_id, slice_id) SELECT chosen.id, slice.id FROM chosen, slice
   ON CONFLICT (address_id) DO UPDATE SET slice_id = excluded.slice_id RETURNING slice_id AS id`;
@@ -53,8 +57,9 @@ export async function cutSlices(sql: Sql, ...[orders, limits]: Parameters<Slices
   const ids: number[] = [];
   let room = await roomOverall(sql, limits.maxPages);
   for (const order of orders) {
-    const size = Math.min(order.size, room, await roomOn(sql, order, limits.hostFull));
-    const claims = size > 0 ? await sql.all<{ id: number }>(CUT, order.host, Date.now(), size) : [];
+    // A page that is visited again takes no more room.
+    const size = limits.revisits ? order.size : Math.min(order.size, room, await roomOn(sql, order, limits.hostFull));
+    const claims = size > 0 ? await sql.all<{ id: number }>(cut(limits.revisits), order.host, Date.now(), size) : [];
     if (claims[0]) ids.push(claims[0].id);
     room -= claims.length;
   }

@@ -11,9 +11,10 @@ import { dissolve, freeClaims } from './takeover.ts';
 /** An address may have been settled meanwhile, as the target of a redirect that another worker followed. */
 const END_CLAIMS = `
   DELETE FROM claims USING slices, addresses a
-  WHERE address_id IN (?) AND slices.id = slice_id AND worker_id = ? AND a.id = address_id RETURNING a.id, a.outcome`;
+  WHERE address_id IN (?) AND slices.id = slice_id AND worker_id = ? AND a.id = address_id 
+  RETURNING a.id, a.outcome, EXISTS (SELECT FROM revisits v WHERE v.address_id = a.id) AS awaited`;
 
-const IDLE = `NOT EXISTS (SELECT FROM slices) AND
+const IDLE = `NOT EXISTS (SELECT FROM slices) AND NOT EXISTS (SELECT FROM revisits) AND
   NOT EXISTS (SELECT FROM tallies WHERE outcome = 'pending' AND count > 0 AND host NOT IN (?1))`;
 
 export function slicesOf(db: Postgres, jobs: Jobs, workerId: number): Slices {
@@ -27,7 +28,8 @@ export function slicesOf(db: Postgres, jobs: Jobs, workerId: number): Slices {
     // A job that comes a second time has stalled.
     if (!slice) return void (await db.transaction((sql) => dissolve(sql, [id])));
     const rows = await db.all<TaskRow & { strikes: number }>(
-      `SELECT t.*, strikes FROM claims, LATERAL (${TASKS} WHERE a.id = address_id AND a.outcome = 'pending') AS t
+      `SELECT t.*, strikes FROM claims, LATERAL (${TASKS} 
+         WHERE a.id = claims.address_id AND (a.outcome = 'pending' OR v.cause IS NOT NULL)) AS t
        WHERE slice_id = ? ORDER BY t.rank, t.id`,
       id,
     );
@@ -62,8 +64,10 @@ export function slicesOf(db: Postgres, jobs: Jobs, workerId: number): Slices {
     commit: (visits, notes) =>
       db.transaction(async (sql) => {
         const ids = visits.map(({ task }) => task.id);
-        const ended = await sql.all<{ id: number; outcome: string }>(END_CLAIMS, ids, workerId);
-        const accepted = new Set(ended.filter(({ outcome }) => outcome === 'pending').map(({ id }) => id));
+        const ended = await sql.all<{ id: number; outcome: string; awaited: boolean }>(END_CLAIMS, ids, workerId);
+        const again = new Set(visits.flatMap(({ task }) => (task.revisit ? task.id : [])));
+        const open = ended.filter(({ id, outcome, awaited }) => (again.has(id) ? awaited : outcome === 'pending'));
+        const accepted = new Set(open.map(({ id }) => id));
         await writeNotes(sql, notes);
         const own = visits.filter(({ task }) => accepted.has(task.id));
         return { ...(await commitVisits(sql, own)), accepted };

@@ -19,7 +19,8 @@ export async function dissolve(sql: Sql, sliceIds: number[]): Promise<void> {
     sliceIds,
   );
   await sql.run(
-    `WITH fatal AS (DELETE FROM claims WHERE slice_id IN (?) AND strikes >= ${MOST_STRIKES} RETURNING address_id)
+    `WITH fatal AS (DELETE FROM claims WHERE slice_id IN (?) AND strikes >= ${MOST_STRIKES} RETURNING address_id),
+     dropped AS (DELETE FROM revisits WHERE address_id IN (SELECT address_id FROM fatal))
      UPDATE addresses SET outcome = 'failed', reason = 'crashed', detail = ? FROM fatal WHERE id = address_id AND outcome = 'pending'`,
     sliceIds,
     `${MOST_STRIKES} workers were lost while they had it, the last two with no other page in hand.`,

@@ -1,0 +1,33 @@
+import { watch } from '../../crawl/refresh/watch.ts';
+import { type CrawlRun, type RefreshOptions, startRefresh } from '../../crawl/run.ts';
+import { countsOf, type Summary } from '../../crawl/summary.ts';
+import { jsonLine } from '../../export/jsonl.ts';
+import { DEFAULT_STORE } from '../flags.ts';
+import { interruptible } from '../interrupt.ts';
+import { ProgressDisplay } from '../progress.ts';
+import { refreshLines } from '../summary.ts';
+import { note } from '../terminal.ts';
+
+type Flags = RefreshOptions & { json?: boolean; watch?: boolean };
+
+export async function refreshCommand({ json, watch: isWatching, ...options }: Flags): Promise<void> {
+  async function attend(run: CrawlRun): Promise<Summary> {
+    const display = new ProgressDisplay();
+    run.on('notice', (notice) => display.log(notice));
+    run.on('progress', (progress) => display.update(progress));
+    run.on('fail', ({ url, detail }) => display.log(`Failed: ${url}: ${detail}`));
+    const summary = await run.done.finally(() => display.clear());
+    if (json) process.stdout.write(jsonLine(countsOf(summary)));
+    else for (const line of refreshLines(summary).slice(0, isWatching ? 1 : undefined)) note(line);
+    return summary;
+  }
+
+  await interruptible(async (signal) => {
+    if (!isWatching) return void (await attend(startRefresh({ ...options, signal }, DEFAULT_STORE)));
+    await watch({ ...options, signal }, DEFAULT_STORE, {
+      attend,
+      onWaiting: (until) => note(`The next round is at ${new Date(until).toISOString()}.`),
+      onTrouble: (message) => note(`This round failed: ${message}`),
+    });
+  });
+}

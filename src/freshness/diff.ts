@@ -1,0 +1,127 @@
+// Where two texts differ: by lines first, and then by words within the lines that do.
+
+/** Beyond these, what is left counts as one stretch. */
+const MOST = { edits: 1000, steps: 20_000_000, characters: 400_000 };
+
+export interface Range {
+  from: number;
+  to: number;
+}
+
+/** What stood in the earlier text, and what stands in its place. Either may be empty. */
+export interface Edit {
+  old: Range;
+  new: Range;
+  /** Whole lines came or went, so the words beside them are no context. */
+  isApart?: boolean;
+}
+
+/** The furthest point on each diagonal after each number of edits: Myers, "An O(ND) difference algorithm". */
+function frontiersOf(a: string[], b: string[]): Int32Array[] | undefined {
+  const frontiers: Int32Array[] = [];
+  for (let edits = 0, steps = 0; edits <= MOST.edits && steps < MOST.steps; edits++) {
+    const [last, row] = [frontiers.at(-1), new Int32Array(edits + 1)];
+    frontiers.push(row);
+    for (let slot = 0; slot <= edits; slot++) {
+      let x = last ? Math.max((last[slot - 1] ?? -2) + 1, last[slot] ?? -1) : 0;
+      let y = x - (2 * slot - edits);
+      for (; x < a.length && y < b.length && a[x] === b[y]; steps++) [x, y] = [x + 1, y + 1];
+      row[slot] = x;
+      if (x === a.length && y === b.length) return frontiers;
+    }
+  }
+  return undefined;
+}
+
+/** The stretches in which two lists differ, by index. */
+export function stretchesOf(a: string[], b: string[]): Edit[] {
+  let [head, tail] = [0, 0];
+  const shorter = Math.min(a.length, b.length);
+  while (head < shorter && a[head] === b[head]) head++;
+  while (head + tail < shorter && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
+  const whole = { old: { from: head, to: a.length - tail }, new: { from: head, to: b.length - tail } };
+  if (head === a.length && head === b.length) return [];
+  const frontiers = frontiersOf(a.slice(head, whole.old.to), b.slice(head, whole.new.to));
+  if (!frontiers) return [whole];
+
+  const stretches: Edit[] = [];
+  let slot = (whole.old.to - whole.new.to + frontiers.length - 1) / 2;
+  for (let edits = frontiers.length - 2; edits >= 0; edits--) {
+    const row = frontiers[edits] as Int32Array;
+    const isRemoval = (row[slot - 1] ?? -2) + 1 > (row[slot] ?? -1);
+    if (isRemoval) slot--;
+    const x = head + (row[slot] ?? 0);
+    const y = x - (2 * slot - edits);
+    const step = { old: { from: x, to: x + Number(isRemoval) }, new: { from: y, to: y + Number(!isRemoval) } };
+    const next = stretches.at(-1);
+    if (next?.old.from === step.old.to && next.new.from === step.new.to) [next.old.from, next.new.from] = [x, y];
+    else stretches.push(step);
+  }
+  return stretches.reverse();
+}
+
+const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}';
+/** A run of a script without spaces; a word or a figure such as 19.00; or a mark. */
+const TOKEN = new RegExp(
+  `([${UNSPACED}]{1,500})|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]|(?<=\\d)[.,:](?=\\d)){1,500}|\\S`,
+  'gu',
+);
+
+let segmenter: Intl.Segmenter | undefined;
+
+export function wordsIn(text: string, { from, to }: Range): Range[] {
+  const words: Range[] = [];
+  for (const { 0: token, 1: run, index } of text.slice(from, to).matchAll(TOKEN)) {
+    if (run) segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' });
+    const parts = (run && segmenter?.segment(run)) || [{ segment: token, index: 0 }];
+    for (const part of parts) {
+      const start = from + index + part.index;
+      words.push({ from: start, to: start + part.segment.length });
+    }
+  }
+  return words;
+}
+
+export function linesIn(text: string): Range[] {
+  return Array.from(text.matchAll(/[^\n]+/g), ({ 0: line, index }) => ({ from: index, to: index + line.length }));
+}
+
+export const textAt = (text: string, { from, to }: Range): string => text.slice(from, to);
+
+/** From a range of parts to the range of their text. An empty one lies at `gap`. */
+function spanOf(parts: Range[], { from, to }: Range, gap: number): Range {
+  return from === to ? { from: gap, to: gap } : { from: parts[from]?.from ?? gap, to: parts[to - 1]?.to ?? gap };
+}
+
+function editsOfWords(before: string, after: string, lines: Edit): Edit[] {
+  const [a, b] = [wordsIn(before, lines.old), wordsIn(after, lines.new)];
+  const stretches = stretchesOf(
+    a.map((word) => textAt(before, word)),
+    b.map((word) => textAt(after, word)),
+  );
+  return stretches.map((stretch) => ({
+    old: spanOf(a, stretch.old, a[stretch.old.from - 1]?.to ?? lines.old.from),
+    new: spanOf(b, stretch.new, b[stretch.new.from - 1]?.to ?? lines.new.from),
+  }));
+}
+
+/** Spaces and line breaks alone make no edit. */
+export function editsBetween(before: string, after: string): Edit[] {
+  const [a, b] = [linesIn(before), linesIn(after)];
+  const stretches = stretchesOf(
+    a.map((line) => textAt(before, line)),
+    b.map((line) => textAt(after, line)),
+  );
+  let room = MOST.characters;
+  return stretches.flatMap((stretch) => {
+    const lines = {
+      old: spanOf(a, stretch.old, a[stretch.old.from]?.from ?? before.length),
+      new: spanOf(b, stretch.new, b[stretch.new.from]?.from ?? after.length),
+    };
+    const [removed, added] = [textAt(before, lines.old), textAt(after, lines.new)];
+    if (removed.trim() === added.trim()) return [];
+    if (removed === '' || added === '') return { ...lines, isApart: true };
+    room -= removed.length + added.length;
+    return room < 0 ? lines : editsOfWords(before, after, lines);
+  });
+}

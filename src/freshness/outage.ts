@@ -1,0 +1,55 @@
+// Signs that a page which answered 200 is not its true self just now, and must not replace what the store has.
+import type { Warning } from '../model/outcome.ts';
+import type { Snapshot } from './compare.ts';
+
+const MOST_NOTICE_CHARACTERS = 600;
+
+const NOTICE =
+  /\b(?:under(?:going)?|for|scheduled|planned|performing|in|site) (?:\w+ )?maintenance\b|^maintenance(?: mode| in progress)?\W*$|\b(?:temporarily|currently) (?:unavailable|down|offline)|\bservice (?:is )?unavailable|\b(?:be|back) (?:right back|back soon|back shortly|online soon)|\btry again (?:later|in a)|\bbad gateway|\bgateway time-?out|\binternal server error|\bdatabase (?:connection|error)|\btoo many requests|\bchecking your browser|\bverify (?:that )?you are (?:a )?human|^just a moment\W*$|\bwartungsarbeiten|\ben maintenance|\ben mantenimiento|[维維][护護]中|(?:系统|系統|网站|網站|正在|停机|例行)(?:正在)?(?:[维維][护護]|升[级級])|暂时无法访问|稍[后後]再(?:[试試]|访问|来)|(?:系统|服务器)(?:繁忙|错误)|访问过于频繁|メンテナンス中/im;
+
+/** Such as "sold out": the page is up, and says so of its subject. */
+const OF_GOODS = /\b(?:item|product|size|tickets?|stock)\b[^.\n]{0,30}\bunavailable/i;
+
+const wordingOf = ({ title, fullText }: Snapshot) => `${title}\n${fullText.slice(0, 20 * MOST_NOTICE_CHARACTERS)}`;
+
+export function readsAsOutage(page: Snapshot): boolean {
+  const wording = `${page.title}\n${page.markdown.replace(/^#+ /gm, '')}`;
+  return page.text.length <= MOST_NOTICE_CHARACTERS && NOTICE.test(wording) && !OF_GOODS.test(wording);
+}
+
+/** Whether most of the earlier main text is nowhere on the page now. */
+export function hasLostMost(old: Snapshot, now: Snapshot): boolean {
+  const lines = new Set(now.fullText.split('\n'));
+  const isKept = (line: string) =>
+    lines.has(line) || (now.text.length <= MOST_NOTICE_CHARACTERS && now.text.includes(line));
+  const kept = old.text.split('\n').reduce((sum, line) => sum + (isKept(line) ? line.length : 0), 0);
+  return kept < old.text.length / 2;
+}
+
+/** A notice in place of the page, or nothing at all. */
+export function standInFor(old: Snapshot, now: Snapshot): string | undefined {
+  if (!hasLostMost(old, now)) return undefined;
+  if (now.fullText === '') return 'It came empty.';
+  const said = NOTICE.exec(wordingOf(now))?.[0] ?? '';
+  const isNotice = readsAsOutage(now) && !(said && old.text.includes(said));
+  return isNotice ? 'It shows a notice of maintenance or of an error.' : undefined;
+}
+
+const STOPPED = /^(?:script-timeout|script-memory|sandbox-failed|browser-failed|wait-for)$/;
+
+/** Data that is no more is an answer. A missing script is a deployment that is half done. */
+const isLoss = ({ code, detail, url = '' }: Warning) =>
+  STOPPED.test(code) ||
+  (code === 'request-blocked' && /robots\.txt/.test(detail)) ||
+  (code === 'request-failed' && (!/status 4(?:04|10)\b/.test(detail) || /\.m?js(?:\?|$)/.test(url)));
+
+const nameOf = ({ code, url = '' }: Warning) => `${code} ${url.replace(/\?.*/s, '')}`;
+
+/** What went wrong with a page's scripts or data this time, and did not the time before. */
+export function newTrouble(before: Warning[], now: Warning[], hasShrunk: boolean): Warning | undefined {
+  const known = new Set(before.map(nameOf));
+  const fresh = now.filter((warning) => !known.has(nameOf(warning)));
+  return (
+    fresh.find(isLoss) ?? fresh.find(({ code }) => hasShrunk && /^(?:script-error|explore-limit|damaged)$/.test(code))
+  );
+}

@@ -1,0 +1,63 @@
+// Revisits wait in a queue of their own, so a page stays stored, and found, until something better is known.
+import type { Backlog } from './backlog.ts';
+import type { RefreshCounts } from './change.ts';
+import type { HeaderMap } from './exchange.ts';
+import type { Outcome, Warning } from './outcome.ts';
+import type { RendererName } from './record.ts';
+import type { Schedule } from './schedule.ts';
+import type { Cause, Task } from './visit.ts';
+
+/** What a run is asked to refresh. */
+export interface RoundOrder {
+  /** Every page, and not only those that are due. */
+  all: boolean;
+  /** It is one round of many. */
+  isWatched?: boolean;
+  skipsSitemaps?: boolean;
+}
+
+/** The latest round. From a store's first one on, its changes are logged. */
+export interface Round {
+  startedAt: number;
+  keepVersions: number;
+  counts: RefreshCounts;
+}
+
+export interface Scheduled extends Schedule {
+  id: number;
+  url: string;
+  host: string;
+}
+
+/** What the store has of an address that is to be visited again. */
+export interface Earlier {
+  outcome: Outcome;
+  failures: number;
+  status: number | null;
+  headers: HeaderMap;
+  contentType: string;
+  fetchedAt: number;
+  renderer: RendererName;
+  title: string;
+  warnings: Warning[];
+  /** Compressed, and only of a stored page. */
+  text: Uint8Array | null;
+}
+
+export interface Revisits extends Pick<Backlog, 'waitingHosts' | 'next'> {
+  /** In order of id, at least those that are due by `until` if none waits longer than `every`. */
+  scheduled(query: { afterId: number; limit: number; until: number; every: number }): Promise<Scheduled[]>;
+  /** Those that were checked longest ago go first. */
+  queue(pages: Scheduled[], cause: Cause): Promise<void>;
+  /** Takes in a sitemap's times. With `mayQueue`, a page whose time has moved is visited again. */
+  hint(entries: { key: string; lastmod: number }[], mayQueue: boolean): Promise<void>;
+  waiting(): Promise<number>;
+  /** Some of those that wait on a host. */
+  waitingOn(host: string): Promise<Task[]>;
+  earlier(id: number): Promise<Earlier | undefined>;
+  beginRound(keepVersions: number): Promise<void>;
+  round(): Promise<Round | undefined>;
+  /** The id of the last change that the webhook has taken, while there is a webhook. */
+  posted(): Promise<number | undefined>;
+  notePosted(id: number | undefined): Promise<void>;
+}
