@@ -8,6 +8,7 @@ import { begin, failedStarts } from './begin.ts';
 import { alone, type Crew } from './crew.ts';
 import { focusReportOf } from './focus/open.ts';
 import { Loop, type LoopHooks } from './loop.ts';
+import { Answers } from './refresh/answers.ts';
 import { areWaiting } from './refresh/waiting.ts';
 import type { Stages } from './stages.ts';
 import { leftOutOf, type Progress, type Summary } from './summary.ts';
@@ -62,6 +63,11 @@ export async function runSession(
   try {
     const before = await archive.counts();
     const isRefreshing = round !== undefined || (await areWaiting(store));
+    const { access, settings, starts, gate } = stages;
+    if (!starts.some(access.isLoggedIn) && settings.overall.authHost.length === 0) {
+      stages.answers = new Answers(store.revisits, isRefreshing);
+      gate.keepAnswers(stages.answers);
+    }
     const measure = async (): Promise<Progress> => {
       const counts = await archive.counts();
       const found = isRefreshing ? (await store.revisits.round())?.counts : undefined;
@@ -90,6 +96,7 @@ export async function runSession(
     ticker = setTimeout(tick, PROGRESS_EVERY_MS);
     const ending = request.detach ? 'detached' : await loop.run(round);
     await stages.focus?.conclude();
+    await stages.answers?.write({ isLast: true });
     const progress = await measure();
     hooks.onProgress(progress);
     if (!request.territory) await refuseIfUnreachable(store);

@@ -15,6 +15,7 @@ import type { Focus } from './focus/index.ts';
 import { openSession, type Session } from './login/session.ts';
 import { openPlugins, type Plugins } from './plugins/index.ts';
 import { ReaderPool } from './reader/pool.ts';
+import type { Answers } from './refresh/answers.ts';
 import { SoftErrors } from './soft-404.ts';
 
 interface Root {
@@ -45,6 +46,8 @@ export interface Stages {
   softErrors: SoftErrors;
   /** Present in a crawl that has a topic or goes best first. */
   focus?: Focus;
+  /** Absent without a store, and behind a login, where data may hold secrets. */
+  answers?: Answers;
   /** Call it before a visit to layer 0: the address may have been added since the crawl began. */
   admitStart(url: URL, roots: () => Promise<Root[]>): Promise<void>;
   addRoots(all: Root[]): void;

@@ -9,6 +9,7 @@ export async function writeVisits(visits: Visit[], store: Store, stages: Stages)
   await sift(visits, store.archive, stages);
   await focus?.weigh(visits, notebook);
   const committed = await store.commit(visits, notebook.takeChanged());
+  await stages.answers?.write();
   for (const host of (await focus?.catchUp()) ?? []) committed.wokenHosts.add(host);
   return committed;
 }

@@ -1,5 +1,5 @@
 import type { Shelf } from '../model/cluster.ts';
-import type { Exchange, FormBody, HeaderMap } from '../model/exchange.ts';
+import type { AnswerShelf, Exchange, FormBody, HeaderMap } from '../model/exchange.ts';
 import type { PageNetwork } from '../model/rendering.ts';
 import { createClient, type Send } from './client.ts';
 import { type Cookies, createCookies } from './cookies.ts';
@@ -7,6 +7,7 @@ import { createResolver } from './dns.ts';
 import { ACCEPT_PAGE } from './identity.ts';
 import { createHttpCache } from './page/cache.ts';
 import { openPageNetwork } from './page/network.ts';
+import { withShelf } from './page/shelved.ts';
 import { refererFor } from './referer.ts';
 import { createRobots } from './robots/registry.ts';
 import type { GateOptions } from './settings.ts';
@@ -42,6 +43,8 @@ export interface Gate extends Entrance {
   sitemapsOf(url: URL, signal?: AbortSignal): Promise<string[]>;
   /** From now on, a robots.txt that another worker has read is not asked for again. */
   shareRobots(shelf: Shelf): void;
+  /** From now on, scripts and data are kept there, and asked for only if they have changed since. */
+  keepAnswers(shelf: AnswerShelf): void;
   /** Empty when the name does not resolve. */
   resolveHost(hostname: string): Promise<string[]>;
   close(): void;
@@ -53,9 +56,18 @@ export function createGate(options: GateOptions): Gate {
   const resolver = createResolver();
   const client = createClient(options, cookies, resolver);
   const robots = createRobots(options, client.send);
+  let shelf: AnswerShelf | undefined;
 
   function entrance(send: Send): Entrance {
-    const shared = { cookies, cache: createHttpCache(send, cookies), settingsFor, access };
+    const shared = {
+      cookies,
+      cache: createHttpCache(
+        withShelf(send, () => shelf),
+        cookies,
+      ),
+      settingsFor,
+      access,
+    };
     return {
       fetchPage(url, { referrer, urgent = false, signal, skipBody, post, maxSize, headers: extra }) {
         const headers: HeaderMap = { accept: ACCEPT_PAGE };
@@ -92,6 +104,9 @@ export function createGate(options: GateOptions): Gate {
     },
     sitemapsOf: robots.sitemapsOf,
     shareRobots: robots.share,
+    keepAnswers(given) {
+      shelf = given;
+    },
     resolveHost: resolver.resolve,
     close() {
       robots.close();

@@ -16,6 +16,14 @@ export interface Answer {
   elapsedMs: number;
 }
 
+export type KeptAnswer = Pick<Answer, 'headers' | 'body'>;
+
+/** Where answers to pages' own requests are kept from one run to the next. */
+export interface AnswerShelf {
+  get(key: string): Promise<KeptAnswer | undefined>;
+  put(key: string, answer: KeptAnswer): void;
+}
+
 export interface Blocked {
   kind: 'blocked';
   reason: BlockReason;

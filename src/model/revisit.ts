@@ -1,7 +1,7 @@
 // Revisits wait in a queue of their own, so a page stays stored, and found, until something better is known.
 import type { Backlog } from './backlog.ts';
 import type { RefreshCounts } from './change.ts';
-import type { HeaderMap } from './exchange.ts';
+import type { HeaderMap, KeptAnswer } from './exchange.ts';
 import type { Outcome, Warning } from './outcome.ts';
 import type { RendererName } from './record.ts';
 import type { Schedule } from './schedule.ts';
@@ -55,6 +55,8 @@ export interface Revisits extends Pick<Backlog, 'waitingHosts' | 'next'> {
   /** Some of those that wait on a host. */
   waitingOn(host: string): Promise<Task[]>;
   earlier(id: number): Promise<Earlier | undefined>;
+  answer(key: string): Promise<KeptAnswer | undefined>;
+  keepAnswers(answers: Map<string, KeptAnswer>): Promise<void>;
   beginRound(keepVersions: number): Promise<void>;
   round(): Promise<Round | undefined>;
   /** The id of the last change that the webhook has taken, while there is a webhook. */

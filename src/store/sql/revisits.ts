@@ -1,13 +1,17 @@
-// Each page's schedule, and the queue of those that are to be visited again. A first crawl writes to neither.
+// Each page's schedule, and the queue of those that are to be visited again. A page has no schedule until it is needed.
 import type { Earlier, Revisits, Round, Scheduled } from '../../model/revisit.ts';
 import { firstWait } from '../../model/schedule.ts';
 import type { Cause } from '../../model/visit.ts';
+import { pack, unpack } from '../packing.ts';
 import { TASKS, type TaskRow, toTask } from './backlog.ts';
 import { type Connection, IGNORE, replace, type Sql } from './sql.ts';
 import { readValue, writeValue } from './state.ts';
 
 /** After so many hints in a row that led to no change, a page's `lastmod` is no longer believed. */
 const FALSE_HINTS = 2;
+
+/** Addresses that carry a version or a time are never asked for again. */
+const ANSWERS_KEPT_MS = 90 * 86_400_000;
 
 const CHECKED_AT = 'coalesce(s.checked_at, r.fetched_at, 0)';
 
@@ -94,10 +98,29 @@ export const sqlRevisits = (db: Connection): Revisits => ({
   waitingOn: async (host) => (await db.all<TaskRow>(`${TASKS} WHERE v.host = ? LIMIT 200`, host)).map(toTask),
   earlier: (id) => earlier(db, id),
 
+  async answer(key) {
+    const row = await db.get<{ headers: string; body: Uint8Array }>(
+      'SELECT headers, body FROM answers WHERE key = ?',
+      key,
+    );
+    return row && { headers: JSON.parse(row.headers), body: new Uint8Array(unpack(row.body)) };
+  },
+
+  keepAnswers(answers) {
+    const rows = Array.from(answers, ([key, { headers, body }]) => ({
+      key,
+      kept_at: Date.now(),
+      headers: JSON.stringify(headers),
+      body: pack(body),
+    }));
+    return db.transaction((sql) => replace(sql, 'answers', ['key'], rows));
+  },
+
   beginRound: (keepVersions) =>
-    db.transaction((sql) => {
+    db.transaction(async (sql) => {
+      await sql.run('DELETE FROM answers WHERE kept_at < ?', Date.now() - ANSWERS_KEPT_MS);
       const counts = { added: 0, changed: 0, unchanged: 0, gone: 0, failed: 0 };
-      return writeValue(sql, 'round', { startedAt: Date.now(), keepVersions, counts } satisfies Round);
+      await writeValue(sql, 'round', { startedAt: Date.now(), keepVersions, counts } satisfies Round);
     }),
 
   round: () => readRound(db),

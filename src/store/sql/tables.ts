@@ -108,6 +108,8 @@ export const TABLE_STEPS = [
     due_at INTEGER NOT NULL DEFAULT 0
   );
   CREATE INDEX revisits_in_turn ON revisits (host, place, address_id);
+  CREATE TABLE answers (key TEXT PRIMARY KEY, kept_at INTEGER NOT NULL, headers TEXT NOT NULL, body BLOB NOT NULL);
+  CREATE INDEX answers_by_age ON answers (kept_at);
 
   CREATE TABLE changes (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
