@@ -110,10 +110,13 @@ test('the private network is for a server that was started with --allow-private'
     { allowPrivate: true },
     { proxy: site.origin },
     { authHost: '127.0.0.1' },
+    { webhook: site.origin },
     { sites: { '*': { allowPrivate: true } } },
   ];
-  for (const options of reaching)
+  for (const options of reaching) {
     expect((await local.post('crawl', { urls, options })).json.error).toMatch(/--allow-private/);
+    expect((await local.post('refresh', { options })).json.error).toMatch(/--allow-private/);
+  }
 
   const exposed = { token: TOKEN, allowHost: ['console.test'] };
   const [guarded, trusting] = [await served(exposed), await served({ ...exposed, allowPrivate: true })];

@@ -178,6 +178,50 @@ test("a page's story has its path, its links in, its mark and what its scripts a
   expect(links).toContainEqual([linking.rows[0].id, record.id]);
 });
 
+test('a refresh is counted, and its changes are listed, filtered and fed', async () => {
+  const routes = { ...SITE };
+  const site = await serveSite({ '*': ({ url }) => routes[url] ?? { status: 404 } });
+  const { get, post, ask, reaches } = await served({ store: (await crawled(site.origin, { render: 'never' })).store });
+  expect(await get('changes')).toEqual({ total: 0, changes: [] });
+  routes['/walnut'] = page('Walnut 100%', `A walnut tree is tall ${linksTo('/deep', '/')}`);
+  routes['/deep'] = { status: 410 };
+  expect((await post('refresh', { all: true })).status).toBe(200);
+  await reaches('finished');
+  expect((await get('crawl')).refresh).toMatchObject({ changed: 1, gone: 1, unchanged: 2, waiting: 0 });
+
+  expect(await get('changes', { since: '1d', limit: 1 })).toMatchObject({ total: 2, changes: { length: 1 } });
+  expect((await get('changes', { kind: 'gone' })).changes).toMatchObject([{ url: `${site.origin}/deep` }]);
+  expect((await get('changes', { url: `${site.origin}/walnut` })).changes).toMatchObject([
+    { kind: 'changed', text: [{ removed: expect.stringContaining('slow'), added: expect.stringContaining('tall') }] },
+  ]);
+  const feed = await ask('/api/changes.atom?kind=changed');
+  expect(feed.headers['content-type']).toMatch(/^application\/atom\+xml/);
+  expect(feed.text.match(/<title>.*</g)).toEqual([
+    `<title>Changes in ${site.origin}/<`,
+    '<title>Changed: Walnut 100%<',
+  ]);
+  expect((await ask('/api/changes?since=soon')).json.error).toMatch(/^since: /);
+});
+
+test('a paused refresh goes on where it was', async () => {
+  let held;
+  const site = await serveSite({
+    '/': page('Home', `Start here ${linksTo('/held')}`),
+    '/held': async () => (await held?.opened) ?? page('Held', 'At last'),
+  });
+  const { store } = await crawled(site.origin, { render: 'never', concurrency: 1 });
+  const { get, post, reaches } = await served({ store });
+  held = latch();
+  await post('refresh', { all: true });
+  await until(() => site.timesAsked('/held') > 1);
+  expect((await post('crawl/pause')).json.state).toBe('paused');
+  held.open();
+  await post('crawl/resume');
+  await reaches('finished');
+  expect([site.timesAsked('/'), site.timesAsked('/held')]).toEqual([2, 3]);
+  expect((await get('crawl')).refresh).toMatchObject({ waiting: 0 });
+});
+
 test('each export downloads, a folder as a zip file', async () => {
   const { origin, ask } = await orchard();
   const files = {};

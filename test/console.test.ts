@@ -119,6 +119,32 @@ describeWithBrowser('the console', () => {
     expect(site.requests.slice(asked)).toEqual([]);
   });
 
+  test('checks a site again by keyboard, and shows the differences as text', async () => {
+    let [price, other] = ['seven', article('Almonds', 'Almonds are out of season')];
+    const site = await serveSite({
+      '/': () => article('Prices', `A sack of walnuts costs <b>${price}</b> coins ${linksTo('/other')}`),
+      '/other': () => other,
+    });
+    const { store } = await crawled(site.origin, { render: 'never', field: ['price=css:b'] });
+    const { origin } = await served({ store });
+    const { tab, named, sees } = await openTab([origin]);
+    await tab.goto(origin);
+    await named('link', 'Changes').press('Enter');
+    await sees('No change has been seen yet');
+    [price, other] = ['&lt;img/src=x>', { status: 410 }];
+    for (const key of ['Tab', 'Tab', 'Enter']) await tab.keyboard.press(key);
+    await sees('1 changed, 0 added, 1 gone, 0 unchanged, 0 failed.');
+    expect(await tab.locator('.field-change').innerText()).toMatch(/^price\s+seven<img\/src=x>$/);
+    expect(await tab.locator('.differences > p del').innerText()).toContain('seven');
+    expect(await tab.locator('.differences > p ins').innerText()).toContain('<img/src=x>');
+
+    await named('link', 'Gone').press('Enter');
+    await tab.locator('.differences').waitFor({ state: 'detached' });
+    await tab.locator('.timeline').getByRole('link').press('Enter');
+    await named('heading', 'Facts').waitFor();
+    await tab.locator('.timeline .badge.tone-gone').waitFor();
+  });
+
   test('signs in, then pauses, feeds and resumes a crawl on a phone', async () => {
     const held = latch();
     const site = await serveSite({
@@ -153,6 +179,8 @@ describeWithBrowser('the console', () => {
       await tab.locator(part).first().waitFor();
       expect(await tab.evaluate('document.documentElement.scrollWidth')).toBeLessThanOrEqual(360);
     }
+    await tab.goto(`${origin}/page?url=${site.origin}/never`);
+    await sees('The crawl has not met this address');
     await named('button', 'Sign out').click();
     await sees('This server needs its token');
   });

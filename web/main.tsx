@@ -2,6 +2,7 @@ import './styles/index.css';
 import { type FunctionComponent, render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Session } from '../src/server/routes/system.ts';
+import { ChangesView } from './changes/view.tsx';
 import { CrawlView } from './crawl/view.tsx';
 import { SIGNED_OUT, send } from './lib/api.ts';
 import { useLoad } from './lib/loading.ts';
@@ -23,6 +24,7 @@ const VIEWS: Record<string, FunctionComponent<Place>> = {
   pages: PagesView,
   page: PageView,
   map: MapView,
+  changes: ChangesView,
   broken: BrokenView,
   export: ExportView,
 };

@@ -6,6 +6,7 @@ import { createDoor, type Door } from './guards/token.ts';
 import { createMetrics, type Metrics } from './metrics.ts';
 import { refusal, statusFor } from './refusal.ts';
 import { answer, type Route, route } from './route.ts';
+import { changeRoutes } from './routes/changes.ts';
 import { crawlRoutes } from './routes/crawl.ts';
 import { eventsRoute } from './routes/events.ts';
 import { exportRoute } from './routes/export.ts';
@@ -17,7 +18,8 @@ import type { Services } from './services.ts';
 function routesOf(services: Services, door: Door, metrics: Metrics): Route[] {
   const routes: Route[] = [
     ...[...searchRoutes(services), ...crawlRoutes(services), eventsRoute(services)],
-    ...[...pageRoutes(services), exportRoute(services), ...systemRoutes(services, door, metrics)],
+    ...[...pageRoutes(services), ...changeRoutes(services), exportRoute(services)],
+    ...systemRoutes(services, door, metrics),
     route({
       ...{ name: 'describe', method: 'get', path: '/api/openapi.json', access: 'searchers' },
       ...{ summary: 'This description', answer: { type: 'object' } },

@@ -1,13 +1,13 @@
-import { useEffect, useState } from 'preact/hooks';
 import type { Status } from '../../src/crawl/status.ts';
 import type { Progress } from '../../src/server/crawling/monitor.ts';
 import type { Rate } from '../../src/server/crawling/rate.ts';
+import { Round } from '../changes/round.tsx';
 import { OUTCOME_CODES, outcomeName, stateName } from '../language/codes.ts';
 import { type Phrase, t } from '../language/index.ts';
 import { send } from '../lib/api.ts';
 import { moment, number, readable } from '../lib/format.ts';
 import { type Action, useAction, useLoad } from '../lib/loading.ts';
-import { useProgress } from '../lib/progress.ts';
+import { useCrawlStamp, useProgress } from '../lib/progress.ts';
 import { hrefOf } from '../lib/router.ts';
 import { Icon, type IconName } from '../parts/icon.tsx';
 import { Await, Loading, Problem } from '../parts/states.tsx';
@@ -17,18 +17,7 @@ import { RateChart } from './chart.tsx';
 import { CrawlForm } from './form.tsx';
 import { Panels } from './panels.tsx';
 
-const TICK_MS = 2000;
 const ALWAYS_COUNTED = ['stored', 'pending', 'failed', 'skipped'];
-
-/** The rate goes on changing while the counts stand still. */
-function useTick(isOn: boolean): number {
-  const [tick, setTick] = useState(0);
-  useEffect(() => {
-    const timer = isOn ? setInterval(() => setTick(Date.now()), TICK_MS) : undefined;
-    return () => clearInterval(timer);
-  }, [isOn]);
-  return tick;
-}
 
 function Buttons({ progress: { state, isOurs, outcomes }, action }: { progress: Progress; action: Action }) {
   const button = (order: string, icon: IconName, label: Phrase) => (
@@ -93,7 +82,7 @@ function about({ starts, finishedAt, crawler }: Status, { state, isOurs }: Progr
 
 function Dashboard({ progress }: { progress: Progress }) {
   const isRunning = progress.state === 'running';
-  const stamp = JSON.stringify([progress, useTick(isRunning)]);
+  const stamp = useCrawlStamp();
   const status = useLoad<Status>('status', stamp);
   const rate = useLoad<Rate>('rate', stamp);
   const action = useAction();
@@ -106,6 +95,9 @@ function Dashboard({ progress }: { progress: Progress }) {
       </Heading>
       <Problem text={action.error ?? progress.error} />
       {progress.notices.length > 0 && <p class="notice">{progress.notices.join('\n')}</p>}
+      <Round progress={progress}>
+        <a href={hrefOf('changes')}>{t('See all')}</a>
+      </Round>
       <CrawlForm progress={progress} />
       <Counts {...progress} />
       <Card

@@ -190,6 +190,27 @@ export const CHINESE = {
   'Zoom out': '缩小',
   'Show all': '显示全图',
 
+  // Changes
+  'What later visits have found, the newest first.': '再次访问时发现的变化，最新的在前。',
+  'Check what is due': '检查到期页面',
+  'Check every page': '检查全部页面',
+  'No page is due for a visit yet.': '还没有到期的页面。',
+  '{changed} changed, {added} added, {gone} gone, {unchanged} unchanged, {failed} failed.':
+    '修改 {changed}，新增 {added}，消失 {gone}，未变 {unchanged}，失败 {failed}。',
+  All: '全部',
+  Period: '时间范围',
+  'At any time': '不限时间',
+  'In the last day': '最近一天',
+  'In the last week': '最近一周',
+  'In the last month': '最近一个月',
+  'Atom feed': 'Atom 订阅',
+  'No change matches': '没有匹配的变化',
+  'No change has been seen yet': '还没有发现变化',
+  'Check the pages again, and whatever differs from the first crawl will show here.':
+    '再检查一遍页面，与首次抓取不同的地方就会显示在这里。',
+  'Show {n} more difference|Show {n} more differences': '显示另外 {n} 处差异',
+  'More has changed than is shown.': '还有更多变化未显示。',
+
   // Broken links and exports
   'Broken links': '死链',
   'Addresses that failed, and the first pages that link to each.': '抓取失败的地址，以及最先链接到它们的页面。',

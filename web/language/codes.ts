@@ -1,4 +1,5 @@
 // The record's codes in words: English, then Chinese.
+import type { ChangeKind } from '../../src/model/change.ts';
 import type { Outcome, Reason, WarningCode } from '../../src/model/outcome.ts';
 import type { RendererName } from '../../src/model/record.ts';
 import type { Progress } from '../../src/server/crawling/monitor.ts';
@@ -31,6 +32,12 @@ const STATES: Words<Progress['state']> = {
   paused: ['Paused', '已暂停'],
   stopped: ['Stopped', '已停止'],
   finished: ['Finished', '已完成'],
+};
+
+const CHANGES: Words<ChangeKind> = {
+  changed: ['Changed', '已修改'],
+  added: ['Added', '新增'],
+  gone: ['Gone', '已消失'],
 };
 
 const REASONS: Partial<Words<Reason>> = {
@@ -102,9 +109,11 @@ const wording =
 export const outcomeName = wording(OUTCOMES);
 export const rendererName = wording(RENDERERS);
 export const stateName = wording(STATES);
+export const changeName = wording(CHANGES);
 export const reasonName = wording(REASONS);
 export const warningName = wording(WARNINGS);
 
 /** In the order in which they are shown. */
 export const OUTCOME_CODES = Object.keys(OUTCOMES) as Outcome[];
+export const CHANGE_CODES = Object.keys(CHANGES) as ChangeKind[];
 export const RENDERER_CODES = Object.keys(RENDERERS) as RendererName[];

@@ -67,5 +67,9 @@ export const OPTION_WORDS: Record<string, [label: string, help?: string]> = {
   example: ['示例页面', '与想要的内容相似的页面'],
   learnFromFields: ['字段或行规则能提取到数据的页面视为有用'],
   minRelevance: ['最低相关度', '不保存相关度更低的页面，但仍跟随其链接'],
+  refresh: ['重新访问已保存的每个页面'],
+  every: ['最长间隔', '一个页面最多隔多久必须再访问一次'],
+  keepVersions: ['保留版本数', '每个页面保留多少个旧版本'],
+  webhook: ['Webhook', '把变化以 JSON 发送到这个地址'],
   tunnel: ['穿越步数', '最多连续经过多少个偏离主题的页面'],
 };

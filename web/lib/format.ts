@@ -19,6 +19,10 @@ export const clock = (iso: string, timeStyle: 'short' | 'medium' = 'medium'): st
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** A field's value. */
+export const shown = (value: unknown): string =>
+  typeof value === 'string' ? value : (JSON.stringify(value, null, 1) ?? '');
+
 /** An address as people read it: without its scheme, and with its letters unescaped. */
 export function readable(url: string): string {
   const bare = url.replace(/^https?:\/\//, '');
@@ -28,6 +32,10 @@ export function readable(url: string): string {
     return bare;
   }
 }
+
+/** For where the whole address is too long, or is shown besides. */
+export const shortNameOf = ({ title, url }: { title: string; url: string }): string =>
+  title || (readable(url).match(/[^/]+/g)?.at(-1) ?? url);
 
 /** What a page is called in a list. */
 export const nameOf = ({ title, url }: { title: string; url: string }): string => title || readable(url);

@@ -4,6 +4,7 @@ import type { Progress } from '../../src/server/crawling/monitor.ts';
 import { get } from './api.ts';
 
 const RETRY_MS = 3000;
+const TICK_MS = 2000;
 
 export interface Live {
   progress?: Progress;
@@ -13,6 +14,18 @@ export interface Live {
 export const LiveContext = createContext<Live>({ isLost: false });
 
 export const useProgress = (): Progress | undefined => useContext(LiveContext).progress;
+
+/** Changes whenever the store may have. A running crawl does more than its counts show. */
+export function useCrawlStamp(): string {
+  const progress = useProgress();
+  const [tick, setTick] = useState(0);
+  const isRunning = progress?.state === 'running';
+  useEffect(() => {
+    const timer = isRunning ? setInterval(() => setTick(Date.now()), TICK_MS) : undefined;
+    return () => clearInterval(timer);
+  }, [isRunning]);
+  return JSON.stringify([progress, tick]);
+}
 
 /** A hidden tab lets its stream go, as a browser opens only six connections to a server. */
 export function useLive(isWanted: boolean): Live {
@@ -42,6 +55,7 @@ export function useLive(isWanted: boolean): Live {
     return () => {
       close();
       document.removeEventListener('visibilitychange', open);
+      setLive({ isLost: false });
     };
   }, [isWanted]);
   return live;

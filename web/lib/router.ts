@@ -45,4 +45,5 @@ export function usePlace(): Place {
   return place;
 }
 
-export const pageOf = ({ query }: Place): number => Math.max(1, Number.parseInt(query.page ?? '', 10) || 1);
+export const pageOf = ({ query }: Pick<Place, 'query'>): number =>
+  Math.max(1, Number.parseInt(query.page ?? '', 10) || 1);

@@ -1,11 +1,13 @@
 // Which spots are named, and where their names stand.
-import { readable } from '../lib/format.ts';
+import { shortNameOf } from '../lib/format.ts';
 import type { Spot } from './layout.ts';
 
 export const FONT_PX = 12;
 const LONGEST = 26;
 /** There is a label for each so many square pixels, at most. */
 const ROOM_FOR_ONE = 16_000;
+const CROWD = 150;
+const SMALL = 3;
 
 /** What is in view: its middle, its size in pixels, and the length of a pixel in the picture. */
 interface Frame {
@@ -25,7 +27,7 @@ interface Label {
 
 /** Without the site's name, which most titles end in. */
 function textOf({ node }: Spot): string {
-  const [name = ''] = (node.title || (readable(node.url).match(/[^/]+/g)?.at(-1) ?? '')).split(/\s[-–—|·]\s/);
+  const [name = ''] = shortNameOf(node).split(/\s[-–—|·]\s/);
   return name.length > LONGEST ? `${name.slice(0, LONGEST - 1)}…` : name;
 }
 
@@ -37,8 +39,10 @@ export function labelsOf(spots: Spot[], frame: Frame, radiusOf: (spot: Spot) => 
   const { width, height, pixel } = frame;
   const most = Math.floor((width * height) / ROOM_FOR_ONE);
   const chosen: [label: Label, half: number][] = [];
+  // In a crowd, a name could be any small spot's.
+  const isCrowded = spots.length * pixel ** 2 > CROWD;
   for (const spot of spots.toSorted((a, b) => b.size - a.size)) {
-    if (chosen.length >= most) break;
+    if (chosen.length >= most || (isCrowded && spot.size <= SMALL)) break;
     const text = textOf(spot);
     const half = (pixelsOf(text) / 2 + 6) * pixel;
     const [x, y] = [spot.x, spot.y - radiusOf(spot) - 4 * pixel];

@@ -3,15 +3,12 @@ import type { PageRecord } from '../../src/model/record.ts';
 import type { Story } from '../../src/server/routes/pages.ts';
 import { rendererName } from '../language/codes.ts';
 import { t } from '../language/index.ts';
-import { moment, nameOf, percent } from '../lib/format.ts';
+import { moment, nameOf, percent, shown } from '../lib/format.ts';
 import { pageHref } from '../parts/links.tsx';
 import { Empty } from '../parts/states.tsx';
 import { Card, Table } from '../parts/widgets.tsx';
 
 const ROWS_SHOWN = 200;
-
-export const shown = (value: unknown): string =>
-  typeof value === 'string' ? value : (JSON.stringify(value, null, 1) ?? '');
 
 const Pairs = ({ pairs }: { pairs: [string, ComponentChildren][] }) => (
   <dl class="pairs">

@@ -1,16 +1,17 @@
 import type { PageRecord } from '../../src/model/record.ts';
 import type { Story } from '../../src/server/routes/pages.ts';
+import { Changes } from '../changes/list.tsx';
 import { outcomeName, warningName } from '../language/codes.ts';
 import { t } from '../language/index.ts';
 import { withQuery } from '../lib/api.ts';
-import { nameOf, readable } from '../lib/format.ts';
+import { readable, shortNameOf } from '../lib/format.ts';
 import { useLoad } from '../lib/loading.ts';
-import { hrefOf, type Place } from '../lib/router.ts';
+import { hrefOf, type Place, pageOf } from '../lib/router.ts';
 import { Icon } from '../parts/icon.tsx';
 import { Address, Outside, pageHref } from '../parts/links.tsx';
 import { Marks } from '../parts/marks.tsx';
 import { Await, Empty } from '../parts/states.tsx';
-import { Badge, type Choice, Heading, Tabs, useTitle } from '../parts/widgets.tsx';
+import { Badge, type Choice, Heading, MembersOnly, Tabs, useTitle } from '../parts/widgets.tsx';
 import { Copy, MainText, Scripts } from './content.tsx';
 import { Facts, Fields } from './facts.tsx';
 import { Links } from './links.tsx';
@@ -56,18 +57,15 @@ function Page({ story, query }: { story: Story } & Pick<Place, 'query'>) {
     ['links', t('Links')],
     ['scripts', t('Scripts')],
     ['copy', t('Stored copy')],
+    ['changes', t('Changes')],
   ];
-  const tabs = isStored ? choices : choices.slice(1, 3).reverse();
+  const lesser = outcome === 'gone' ? ['changes', 'links', 'fields'] : ['links', 'fields'];
+  const tabs = isStored ? choices : lesser.flatMap((name) => choices.filter(([own]) => own === name));
   const [tab] = tabs.find(([name]) => name === query.tab) ?? tabs[0] ?? [];
   const about = (
     <div class="row page-source">
       <Badge tone={outcome}>{outcomeName(outcome)}</Badge>
-      {restricted && (
-        <span class="tag">
-          <Icon name="lock" />
-          {t('Members only')}
-        </span>
-      )}
+      {restricted && <MembersOnly />}
       <Outside url={url} target="_blank">
         <Address url={url} />
         <Icon name="outside" />
@@ -76,7 +74,7 @@ function Page({ story, query }: { story: Story } & Pick<Place, 'query'>) {
   );
   return (
     <div class="stack">
-      <Heading title={nameOf(record)} about={about}>
+      <Heading title={shortNameOf(record)} about={about}>
         {isStored && <Marks url={url} useful={useful} look="button" />}
         {isStored && (
           <a class="button" href={hrefOf('', { like: url })}>
@@ -93,6 +91,11 @@ function Page({ story, query }: { story: Story } & Pick<Place, 'query'>) {
           {tab === 'links' && <Links record={record} />}
           {tab === 'scripts' && <Scripts record={record} />}
           {tab === 'copy' && <Copy record={record} as={query.as} />}
+          {tab === 'changes' && (
+            <Changes filter={{ url }} page={pageOf({ query })}>
+              <Empty icon="changes" title={t('No change has been seen yet')} />
+            </Changes>
+          )}
         </div>
         <Facts {...story} />
       </div>

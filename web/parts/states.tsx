@@ -1,8 +1,10 @@
 // What stands in a view's place while it has nothing to show.
 import type { ComponentChildren } from 'preact';
+import { useContext, useEffect } from 'preact/hooks';
 import { t } from '../language/index.ts';
 import { capitalised } from '../lib/format.ts';
 import type { Loaded } from '../lib/loading.ts';
+import { LiveContext } from '../lib/progress.ts';
 import { hrefOf } from '../lib/router.ts';
 import { Icon, type IconName } from './icon.tsx';
 
@@ -42,13 +44,18 @@ export const Loading = () => (
 
 export function Await<T>({ loaded, children }: { loaded: Loaded<T>; children(data: T): ComponentChildren }) {
   const { data, error, isLoading, reload } = loaded;
+  // The frame says when the server is lost, and what failed meanwhile is asked for again when it is back.
+  const { isLost } = useContext(LiveContext);
+  useEffect(() => {
+    if (error && !isLost) reload();
+  }, [isLost]);
   if (data !== undefined)
     return (
       <div class="loaded" aria-busy={isLoading}>
         {children(data)}
       </div>
     );
-  if (!error) return <Loading />;
+  if (!error || isLost) return <Loading />;
   return (
     <Problem text={error}>
       <button type="button" class="button" onClick={reload}>

@@ -57,6 +57,13 @@ export const Badge = ({ tone, children }: { tone: string; children: ComponentChi
   <span class={`badge tone-${tone}`}>{children}</span>
 );
 
+export const MembersOnly = () => (
+  <span class="tag">
+    <Icon name="lock" />
+    {t('Members only')}
+  </span>
+);
+
 export type Choice = [value: string, label: string];
 
 /** Links that set one parameter of the address. The first is the default. */

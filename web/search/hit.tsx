@@ -2,9 +2,9 @@ import type { Hit } from '../../src/search/results/request.ts';
 import { t } from '../language/index.ts';
 import { readable } from '../lib/format.ts';
 import { hrefOf } from '../lib/router.ts';
-import { Icon } from '../parts/icon.tsx';
 import { Address, Outside, pageHref } from '../parts/links.tsx';
 import { Marks } from '../parts/marks.tsx';
+import { MembersOnly } from '../parts/widgets.tsx';
 
 function highlighted(text: string, spans: Hit['highlights']['title']) {
   const cuts = [0, ...spans.flat(), text.length];
@@ -19,12 +19,7 @@ export function HitItem({ hit, query, isPublic }: { hit: Hit; query: string; isP
     <li class="hit">
       <div class="hit-source">
         {type !== 'html' && <span class="tag">{type.toUpperCase()}</span>}
-        {restricted && (
-          <span class="tag">
-            <Icon name="lock" />
-            {t('Members only')}
-          </span>
-        )}
+        {restricted && <MembersOnly />}
         <Address url={url} />
         {date && <time>{date}</time>}
       </div>

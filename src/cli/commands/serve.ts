@@ -18,6 +18,9 @@ export async function serveCommand({ json, ...flags }: ServeOptions & { json?: b
     const what = flags.searchOnly ? 'The search page' : 'The console';
     if (json) process.stdout.write(jsonLine({ url: server.origin }));
     else note(`${what} for ${server.store} is at ${server.origin}/${token ? ', behind its token' : ''} (Ctrl-C stops)`);
+    if (flags.searchOnly && !token && !json) {
+      note(`To put its box on another site: <script src="${server.origin}/embed.js" async></script>`);
+    }
     await once(signal, 'abort');
     await server.close();
   });

@@ -1,5 +1,6 @@
 // The crawl that this server runs, of which there is one at most.
 import type { CrawlRun } from '../../crawl/run.ts';
+import type { Progress } from '../../crawl/summary.ts';
 import type { CrawlOptions } from '../../input/request.ts';
 import { messageOf, NephilaError } from '../../model/errors.ts';
 import { refusal } from '../refusal.ts';
@@ -9,6 +10,8 @@ const NOTICES_KEPT = 5;
 export interface Order {
   urls: string[];
   options: CrawlOptions;
+  /** Makes it a refresh, of what is due or of every page. */
+  refresh?: { all: boolean };
 }
 
 export class Control {
@@ -23,6 +26,8 @@ export class Control {
   /** Why the last run ended, if it failed. */
   error: string | null = null;
   notices: string[] = [];
+  /** What the last run has found, if it is a refresh. */
+  refresh: Progress['refresh'] = null;
 
   constructor(location: string, onError: (error: unknown) => void) {
     this.#location = location;
@@ -36,15 +41,21 @@ export class Control {
 
   /** Resolves once the crawl is under way, and rejects if it does not get that far. */
   async start(order: Order): Promise<void> {
-    const { startCrawl } = await import('../../crawl/run.ts');
+    const { startCrawl, startRefresh } = await import('../../crawl/run.ts');
     if (this.#run) throw refusal(409, 'a crawl is running; pause or stop it first');
-    const run = startCrawl(order.urls, { ...order.options, store: this.#location });
+    const options = { ...order.options, store: this.#location };
+    const run = order.refresh ? startRefresh({ ...options, ...order.refresh }) : startCrawl(order.urls, options);
     let hasBegun = false;
     this.#run = run;
     this.#current = order;
     this.#isStopping = false;
     this.error = null;
     this.notices = [];
+    this.refresh = null;
+    const follow = ({ refresh }: Pick<Progress, 'refresh'>) => {
+      this.refresh = refresh;
+    };
+    run.on('progress', follow).on('done', follow);
     run.on('notice', (notice) => {
       this.notices = [...this.notices, notice].slice(-NOTICES_KEPT);
     });
@@ -68,7 +79,10 @@ export class Control {
     const [run, order] = [this.#run, this.#current];
     await this.stop();
     const summary = await run.done.catch(() => undefined);
-    if (summary?.finishedAt === null) this.#paused = order;
+    if (!order || summary?.finishedAt !== null) return;
+    // A plain crawl carries a refresh on, where the same order would begin another.
+    const { refresh: _, ...options } = order.options;
+    this.#paused = { urls: order.urls, options };
   }
 
   async stop(): Promise<void> {

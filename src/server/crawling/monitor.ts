@@ -10,6 +10,7 @@ export interface Progress {
   /** This server runs the crawl, and so can pause it. */
   isOurs: boolean;
   outcomes: OutcomeCounts;
+  refresh: Control['refresh'];
   error: string | null;
   notices: string[];
 }
@@ -56,7 +57,8 @@ export function createMonitor(store: Store, control: Control): Monitor {
   async function progress(): Promise<Progress> {
     const outcomes = await store.archive.counts();
     const state = await stateOf(Object.values(outcomes).reduce((sum, count) => sum + count));
-    return { state, isOurs: isOurs(), outcomes, error: control.error, notices: control.notices };
+    const { refresh, error, notices } = control;
+    return { state, isOurs: isOurs(), outcomes, refresh, error, notices };
   }
 
   /** A crawl at rest must never be shown with figures from before it came to rest. */
@@ -65,13 +67,10 @@ export function createMonitor(store: Store, control: Control): Monitor {
     return state === 'running' ? state : JSON.stringify([state, outcomes, (await store.readState()).finishedAt]);
   };
   const status = kept(500, () => statusOf(Object.assign(Object.create(store), { holder })));
-  const answers = kept(500, () => store.catalogue.answersBySecond(SECONDS_CHARTED));
-  return {
-    progress,
-    status: async () => status(await phase()),
-    async rate() {
-      const key = await phase();
-      return rateOf(await answers(key), key === 'running' ? Math.floor(Date.now() / 1000) : undefined);
-    },
-  };
+  // The time is kept with the answer, or the seconds since would look like a fall.
+  const rate = kept(500, async () => {
+    const now = (await phase()) === 'running' ? Math.floor(Date.now() / 1000) : undefined;
+    return rateOf(await store.catalogue.answersBySecond(SECONDS_CHARTED), now);
+  });
+  return { progress, status: async () => status(await phase()), rate: async () => rate(await phase()) };
 }

@@ -12,7 +12,7 @@ const GAP_SECONDS = 120;
 export function rateOf(seconds: { second: number; count: number }[], now?: number): Rate {
   const end = seconds.findIndex(({ second }, at) => (seconds[at - 1]?.second ?? now ?? second) - second > GAP_SECONDS);
   // The present second is not over, and would look like a fall.
-  const run = (end < 0 ? seconds : seconds.slice(0, end)).filter(({ second }) => second !== now);
+  const run = (end < 0 ? seconds : seconds.slice(0, end)).filter(({ second }) => second < (now ?? Infinity));
   const [first, newest] = [run.at(-1)?.second, run[0]?.second];
   if (first === undefined || newest === undefined) return { step: 1, points: [] };
   const span = Math.max(newest, (now ?? 0) - 1) - first + 1;

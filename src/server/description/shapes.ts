@@ -1,6 +1,7 @@
 // What the API answers with.
 import type { Status } from '../../crawl/status.ts';
 import type { Listing, Listings } from '../../model/catalogue.ts';
+import { CHANGE_KINDS, type Change, type FieldChange, type Passage } from '../../model/change.ts';
 import type { WorkerInfo } from '../../model/cluster.ts';
 import type { FocusReport } from '../../model/focus.ts';
 import { OUTCOMES, type Warning } from '../../model/outcome.ts';
@@ -64,6 +65,16 @@ export const RECORD = object<PageRecord>(
   'Record',
 );
 
+export const CHANGE = object<Change>(
+  {
+    ...{ id: integer, kind: oneOf(CHANGE_KINDS), at: time, url: string, title: string, detail: maybeText },
+    ...{ restricted: boolean, isCut: boolean },
+    text: listOf(object<Passage>({ before: string, removed: string, added: string, after: string })),
+    fields: listOf(object<FieldChange>({ name: string, before: anything, after: anything })),
+  },
+  'Change',
+);
+
 const WORKER = object<WorkerInfo>({
   id: integer,
   name: string,
@@ -101,6 +112,9 @@ export const STATUS = object<Status>(
 );
 
 export const PROGRESS = object<Progress>(
-  { state: oneOf(CRAWL_STATES), isOurs: boolean, outcomes: counts, error: maybeText, notices: listOf(string) },
+  {
+    ...{ state: oneOf(CRAWL_STATES), isOurs: boolean, outcomes: counts, refresh: orNull(counts) },
+    ...{ error: maybeText, notices: listOf(string) },
+  },
   'Progress',
 );

@@ -18,6 +18,9 @@ const FIELD = object<OptionField>({
 
 export function crawlRoutes({ settings, store, reader, control, monitor }: Services): Route[] {
   const offered = offeredOptions(settings);
+  const crawlOptions = optional(optionsSchema(offered), 'they replace those that the store remembers', (input) =>
+    readOptions(input, settings),
+  );
   const steering = (name: 'pause' | 'resume' | 'stop', summary: string) =>
     route({
       ...{ name, method: 'post', path: `/api/crawl/${name}`, summary, answer: PROGRESS },
@@ -42,13 +45,22 @@ export function crawlRoutes({ settings, store, reader, control, monitor }: Servi
       body: {
         urls: orElse(addresses('start addresses; the scheme is optional'), []),
         add: flag('take start addresses that the store does not have yet'),
-        options: optional(optionsSchema(offered), 'they replace those that the store remembers', (input) =>
-          readOptions(input, settings),
-        ),
+        options: crawlOptions,
       },
       async handle({ urls, add, options }) {
         await refusePrivate([...urls, ...addressesIn(options)], settings);
         await control.start({ urls, options: { ...options, add } });
+        return monitor.progress();
+      },
+    }),
+
+    route({
+      ...{ name: 'refresh', method: 'post', path: '/api/refresh', answer: PROGRESS },
+      summary: 'Revisit the pages that are due, and note what has changed',
+      body: { all: orElse(flag('every page, due or not'), false), options: crawlOptions },
+      async handle({ all, options = {} }) {
+        await refusePrivate(addressesIn(options), settings);
+        await control.start({ urls: [], options, refresh: { all } });
         return monitor.progress();
       },
     }),

@@ -15,6 +15,9 @@ const ORDERS: Record<ListingRange['sort'], string> = {
   relevance: 'j.relevance',
 };
 
+/** The condition of the index of pages with warnings. */
+const WARNED = 'warning_codes IS NOT NULL AND text IS NOT NULL';
+
 /** Only the tables that `clauses` name, as a join costs a look-up for each address. */
 const from = (clauses: string) =>
   [
@@ -32,7 +35,10 @@ function whereOf(filter: ListingFilter): [clause: string, values: Parameter[]] {
     ['a.depth = ?', filter.depth],
     ['a.parent_id = ?', parentId ?? undefined],
     ['p.renderer = ?', filter.renderer],
-    [`',' || p.warning_codes || ',' LIKE ?`, warning && `%,${warning},%`],
+    [
+      `a.id IN (SELECT address_id FROM pages WHERE ${WARNED} AND ',' || warning_codes || ',' LIKE ?)`,
+      warning && `%,${warning},%`,
+    ],
   ];
   const given = compared.filter(([, value]) => value !== undefined);
   const [tests, values] = [given.map(([test]) => test), given.map(([, value]) => value)];
