@@ -45,9 +45,9 @@ function processesFromPs() {
     });
 }
 
-export async function measureProgram(command, args) {
+export async function measureProgram(command, args, env = {}) {
   const began = performance.now();
-  const child = spawn(command, args, { stdio: ['ignore', 'ignore', 'pipe'] });
+  const child = spawn(command, args, { stdio: ['ignore', 'ignore', 'pipe'], env: { ...process.env, ...env } });
   const complaints = [];
   child.stderr.on('data', (chunk) => complaints.push(chunk));
 

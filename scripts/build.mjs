@@ -33,10 +33,8 @@ const INLINED = /^(?:commander|lru-cache|tldts|tough-cookie|parse5|@exodus\/byte
 const otherPackagesOutside = {
   name: 'other-packages-outside',
   setup: (bundler) =>
-    bundler.onResolve({ filter: /^[@\w]/ }, ({ path, importer, kind }) =>
-      kind === 'entry-point' || INLINED.test(path) || importer.includes('node_modules')
-        ? undefined
-        : { path, external: true },
+    bundler.onResolve({ filter: /^[@\w]/ }, ({ path, importer }) =>
+      INLINED.test(path) || !importer.startsWith(join(root, 'src')) ? undefined : { path, external: true },
     ),
 };
 

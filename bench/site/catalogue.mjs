@@ -4,8 +4,6 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 
-const LINKS_ON_A_PAGE = 30;
-
 const STACKS = [
   ['../node_modules/jquery/dist/jquery.min.js', 'apps/jquery.js'],
   [
@@ -28,16 +26,16 @@ function words(seed, count) {
 
 const blurbOf = (number) => [0, 1, 2, 3, 4].map((paragraph) => words(`${number}/${paragraph}`, 60));
 
-function bookOf(number, size) {
-  const similar = Array.from({ length: LINKS_ON_A_PAGE }, (_, place) => (number * LINKS_ON_A_PAGE + place + 1) % size);
+function bookOf(number, size, rows) {
+  const similar = Array.from({ length: rows }, (_, place) => (number * rows + place + 1) % size);
   const entry = (other) => ({ path: pathOf(other), title: `Book ${other}`, author: words(`author ${other}`, 2) });
   return { title: `Book ${number}`, blurb: blurbOf(number), similar: similar.map(entry) };
 }
 
 /** Whether a crawled page holds the text that only its scripts could have put there. */
-export const isWhole = ({ url, fullText }) => blurbOf(numberOf(url)).every((paragraph) => fullText.includes(paragraph));
+const isWhole = ({ url, fullText }) => blurbOf(numberOf(url)).every((paragraph) => fullText.includes(paragraph));
 
-export async function serveCatalogue(size) {
+export async function serveCatalogue(size, rows = 30) {
   const replies = new Map();
   const scriptPath = (file) => `/scripts/${file.split('/').at(-1)}`;
   for (const file of STACKS.flat()) {
@@ -50,7 +48,7 @@ export async function serveCatalogue(size) {
     replies.set(pathOf(number), [{ 'content-type': 'text/html' }, shell]);
     replies.set(`/data${pathOf(number)}`, [
       { 'content-type': 'application/json' },
-      JSON.stringify(bookOf(number, size)),
+      JSON.stringify(bookOf(number, size, rows)),
     ]);
   }
   const server = createServer((request, response) => {
@@ -58,5 +56,5 @@ export async function serveCatalogue(size) {
     response.writeHead(body ? 200 : 404, headers).end(body);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  return { url: `http://127.0.0.1:${server.address().port}/`, close: () => server.close() };
+  return { url: `http://127.0.0.1:${server.address().port}/`, size, isWhole, close: () => server.close() };
 }

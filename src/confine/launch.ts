@@ -48,8 +48,11 @@ function start(program: Program, jail: string[] | undefined, locale: string, lis
     let info = '';
     let ownPid: number | undefined;
     let started = false;
+    let isHeld = true;
 
     const hold = (held: boolean) => {
+      if (held === isHeld) return;
+      isHeld = held;
       for (const handle of [child, ...pipes.filter((pipe) => !pipe.destroyed)]) held ? handle.ref() : handle.unref();
     };
     const kill = () => {

@@ -25,6 +25,8 @@ export class Scope {
   readonly #networks = new BlockList();
   readonly #inNetworks = new RecentMap<string, boolean>(50_000);
   #widened = false;
+  /** Most of a page's links lead to one host. */
+  #last = { host: '', site: '' };
 
   constructor(settings: Settings, resolve: ResolveHost) {
     this.#settings = settings;
@@ -106,8 +108,10 @@ export class Scope {
     const { scope } = this.#settings;
     if (scope === 'any') return true;
     if (scope === 'domain') return this.#domains.has(domainOf(url.hostname));
-    const folders = this.#foldersBySite.get(siteOf(url.host));
-    if (!folders || scope === 'host') return folders !== undefined;
+    const { host } = url;
+    if (host !== this.#last.host) this.#last = { host, site: siteOf(host) };
+    const folders = this.#foldersBySite.get(this.#last.site);
+    if (!folders || scope === 'host' || folders.has('/')) return folders !== undefined;
     const path = `${normalEscapes(url.pathname)}/`;
     for (let slash = 0; slash >= 0; slash = path.indexOf('/', slash + 1)) {
       if (folders.has(path.slice(0, slash + 1))) return true;

@@ -18,6 +18,8 @@ const MAX_SEGMENT_REPEATS = 4;
 const MAX_PARAMETERS = 60;
 const MAX_PARAMETER_REPEATS = 3;
 
+const DEEP_PATH = new RegExp(`^(?:[^/]*/){${MAX_SEGMENT_REPEATS}}`);
+
 const mostRepeats = (parts: string[]) => {
   const counts = new Map<string, number>();
   for (const part of parts) counts.set(part, (counts.get(part) ?? 0) + 1);
@@ -26,6 +28,7 @@ const mostRepeats = (parts: string[]) => {
 
 /** Addresses that have grown by being fed to themselves. */
 export function runaway({ pathname, search }: URL): Skip | undefined {
+  if (search === '' && !DEEP_PATH.test(pathname)) return undefined;
   const segments = pathname.split('/');
   const parameters = search.split(/[?&]/);
   if (segments.length <= MAX_SEGMENT_REPEATS && parameters.length <= MAX_PARAMETER_REPEATS && !search.includes('%25'))

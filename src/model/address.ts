@@ -26,6 +26,7 @@ const SESSION_IN_PATH = /;jsessionid=[^/;]*|\/\(S\([a-z\d]{24}\)\)(?=\/)/gi;
 
 /** RFC 3986, 6.2.2: an escaped unreserved character is that character, and the case of an escape means nothing. */
 export function normalEscapes(text: string): string {
+  if (!/[%[\]|^`{}']/.test(text)) return text;
   return text.replace(/%[\da-f]{2}|[[\]|^`{}']/gi, (match) => {
     if (match.length === 1) return `%${match.charCodeAt(0).toString(16).toUpperCase()}`;
     const character = String.fromCharCode(Number.parseInt(match.slice(1), 16));
@@ -46,8 +47,13 @@ function queryKey(search: string): string {
   return parameters.length > 0 ? `?${parameters.join('&')}` : '';
 }
 
+/** Most addresses have one spelling only. */
+const PLAIN = /^https?:\/\/[\w.-]*\w(?::\d+)?\/[\w./~-]*$/;
+
 export function toAddress(url: URL, { keepRoute = true } = {}): Address {
-  const { protocol, host, pathname, search, hash } = url;
+  const { href, host } = url;
+  if (PLAIN.test(href)) return { url: href, key: href, host };
+  const { protocol, pathname, search, hash } = url;
   const route = keepRoute && isRoute(hash) ? hash : '';
   const path = normalEscapes(pathname).replace(SESSION_IN_PATH, '');
   const routeKey = /^#!?\/?$/.test(route) ? '' : normalEscapes(route);

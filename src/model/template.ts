@@ -46,9 +46,10 @@ export function isSampled({ pages }: LineCounts, url: string): boolean {
 export function countLines(note: LineCounts, url: string, keys: number[]): void {
   note.pages.push(keyOfLine(url));
   // Of equal counts the oldest are dropped, as they have had the longest to come again.
-  const earlier = new Map(note.counts);
-  const counts = new Map(keys.map((key) => [key, (earlier.get(key) ?? 0) + 1]));
-  note.counts = [...counts, ...note.counts.filter(([key]) => !counts.has(key))]
+  const counts = new Map(keys.map((key) => [key, 1]));
+  const others = note.counts.filter((entry) => !(counts.has(entry[0]) && counts.set(entry[0], entry[1] + 1)));
+  note.counts = [...counts]
+    .concat(others)
     .sort((a, b) => b[1] - a[1])
     .slice(0, MAX_COUNTERS);
 }

@@ -1,4 +1,5 @@
 // The network of one page: its limits, its retries, and the record of what it did not get.
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Access } from '../../model/access.ts';
 import { isLogout } from '../../model/logout.ts';
@@ -62,13 +63,16 @@ function createPage({ access, cache, settingsFor }: Shared, url: URL): Page & { 
 
 export function openPageNetwork(shared: Shared, pageUrl: URL, crawlSignal?: AbortSignal): PageNetwork {
   const page = createPage(shared, new URL(bareAddress(pageUrl)));
-  const inFlight = new Set<AbortController>();
+  /** A signal is costly to make, so the requests that only the page's end can abort share one. */
+  const common = new AbortController();
+  setMaxListeners(0, common.signal);
+  const inFlight = new Set<{ controller: AbortController }>();
   const warnings = new Map<string, Warning>();
   let closed = crawlSignal?.aborted ?? false;
 
   function abandon(): void {
     closed = true;
-    for (const controller of inFlight) controller.abort();
+    for (const { controller } of inFlight) controller.abort();
   }
   const stopListening = onAbort(crawlSignal, abandon);
 
@@ -104,11 +108,12 @@ export function openPageNetwork(shared: Shared, pageUrl: URL, crawlSignal?: Abor
   return {
     async fetch(request, signal) {
       if (closed || signal?.aborted) return undefined;
-      const controller = new AbortController();
+      const controller = signal ? new AbortController() : common;
       const unlink = onAbort(signal, () => controller.abort());
-      inFlight.add(controller);
+      const flight = { controller };
+      inFlight.add(flight);
       const response = await load(request, controller.signal).catch(() => undefined);
-      inFlight.delete(controller);
+      inFlight.delete(flight);
       unlink();
       return response;
     },

@@ -11,9 +11,7 @@ const list = (value: unknown): unknown[] => (Array.isArray(value) ? value.slice(
 const oneOf = <const Option>(value: unknown, ...options: Option[]) => options.find((option) => option === value);
 
 function address(value: unknown): URL | undefined {
-  return typeof value === 'string' && value.length <= MAX_ADDRESS_LENGTH && URL.canParse(value)
-    ? new URL(value)
-    : undefined;
+  return (typeof value === 'string' && value.length <= MAX_ADDRESS_LENGTH && URL.parse(value)) || undefined;
 }
 
 const webAddress = (value: unknown) => {

@@ -7,6 +7,7 @@ import type { Ending } from './session.ts';
 
 interface Waiter {
   job: RenderJob;
+  key: string;
   alone: boolean;
   settle(ending: Ending | Promise<Ending>): void;
 }
@@ -27,10 +28,9 @@ export function createPool(size: number): Pool {
   const waiting: Waiter[] = [];
   let closed = false;
 
-  function place({ job, alone }: Waiter): Sandbox | undefined {
+  function place({ job, key, alone }: Waiter): Sandbox | undefined {
     const alive = [...keys.keys()].filter((sandbox) => !sandbox.ended);
     const open = alive.filter((sandbox) => !sandbox.retiring).sort((a, b) => a.load - b.load);
-    const key = keyOf(job);
     const ours = open.filter((sandbox) => keys.get(sandbox) === key);
     const best = alone ? undefined : (ours.find((sandbox) => !sandbox.isBusy) ?? ours[0]);
     const full = open.length >= size;
@@ -42,7 +42,7 @@ export function createPool(size: number): Pool {
     const sandbox: Sandbox = new Sandbox(
       (listener) => launch(job.locale, listener),
       () =>
-        queueMicrotask(() => {
+        void Promise.resolve().then(() => {
           if (sandbox.ended) void sandbox.end().then(() => keys.delete(sandbox));
           dispatch();
         }),
@@ -75,7 +75,7 @@ export function createPool(size: number): Pool {
           resolve(ending);
         };
         job.signal?.addEventListener('abort', abort);
-        waiting.push({ job, alone, settle });
+        waiting.push({ job, key: keyOf(job), alone, settle });
         dispatch();
       }),
     async close() {

@@ -18,6 +18,8 @@ export const SANDBOX: Program = {
     // It only serves the optimiser.
     '--no-track-field-types',
     '--no-compilation-cache',
+    // Baseline code outlives its context, so the sooner it is made the better.
+    '--no-baseline-batch-compilation',
   ],
   maxMessageBytes: MAX_MESSAGE_BYTES,
 };

@@ -29,6 +29,7 @@ export class Sandbox {
   #silentMs = 0;
   #watch: NodeJS.Timeout | undefined;
   #idle: NodeJS.Timeout | undefined;
+  #change: NodeJS.Immediate | undefined;
 
   constructor(launch: (listener: Listener) => Promise<Child>, onChange: () => void) {
     this.#onChange = onChange;
@@ -111,7 +112,12 @@ export class Sandbox {
     const { message } = frame;
     this.#silentMs = 0;
     // A request that the cache answers leaves its page waiting only until the next turn of the loop.
-    if (message.type === 'request' || message.type === 'settled') setImmediate(this.#onChange);
+    if (message.type === 'request' || message.type === 'settled') {
+      this.#change ??= setImmediate(() => {
+        this.#change = undefined;
+        this.#onChange();
+      });
+    }
     if (message.type === 'turn') this.#turn = message.page;
     else if (message.type !== 'ready') this.#sessions.get(message.page)?.receive(frame);
   }

@@ -1,7 +1,7 @@
-// The peer: `node playwright-crawl.mjs BROWSER URL OUT`. It is as cheap as we know how to make it: one context with a
+// A peer: `node playwright.mjs BROWSER URL OUT`. It is as cheap as we know how to make it: one context with a
 // shared cache, tabs that are reused, no images, and no wait for the network to go quiet.
 import { createWriteStream } from 'node:fs';
-import { chromium } from 'playwright-core';
+import { chromium } from 'playwright';
 
 const TABS = 4;
 

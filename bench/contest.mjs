@@ -1,0 +1,72 @@
+// Crawlers take turns at one site on loopback, and their costs are printed as a table.
+import { createReadStream, mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+
+export const MACHINE = `Node ${process.versions.node}; ${availableParallelism()} cores of ${cpus()[0]?.model}`;
+
+/** A number of pages from the command line. */
+export function sizeArgument(position, fallback, usage) {
+  const size = Number(process.argv[2 + position] ?? fallback);
+  if (Number.isInteger(size) && size >= 10) return size;
+  console.error(`usage: npm run bench -- ${usage}, where a number of pages is 10 or more`);
+  process.exit(2);
+}
+
+export async function inScratchFolder(work) {
+  const folder = mkdtempSync(join(tmpdir(), 'nephila-bench-'));
+  try {
+    return await work(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+export const costCells = ({ seconds, cpuSeconds, peakMegabytes }, size) => [
+  (size / seconds).toFixed(1),
+  ((cpuSeconds * 1000) / size).toFixed(1),
+  peakMegabytes.toFixed(0),
+];
+
+export function printTable(title, head, rows) {
+  const lines = [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+  console.log(`\n${title}; ${MACHINE}\n\n${lines.join('\n')}`);
+}
+
+async function wholePagesIn(file, isWhole) {
+  const whole = new Set();
+  for await (const line of createInterface({ input: createReadStream(file) })) {
+    const page = JSON.parse(line);
+    if (isWhole(page)) whole.add(page.url);
+  }
+  return whole.size;
+}
+
+const costOf = ({ name, crawl }, { url, size, isWhole }) =>
+  inScratchFolder(async (folder) => {
+    console.error(`${name} is crawling ${size} pages…`);
+    const out = join(folder, 'pages.jsonl');
+    const cost = await crawl({ url, folder, out });
+    const whole = await wholePagesIn(out, isWhole);
+    if (whole !== size) throw new Error(`${name} got ${whole} whole pages of ${size}, so its figures mean nothing`);
+    return cost;
+  });
+
+/** The first crawler is the one that the others are compared with. The site is closed afterwards. */
+export async function contest(title, site, crawlers) {
+  const rows = [];
+  let own;
+  try {
+    for (const crawler of crawlers.filter(({ crawl }) => crawl)) {
+      const cost = await costOf(crawler, site);
+      own ??= cost;
+      const times = ['seconds', 'cpuSeconds', 'peakMegabytes'].map((figure) => (cost[figure] / own[figure]).toFixed(1));
+      rows.push([crawler.name, ...costCells(cost, site.size), cost === own ? '' : times.join(', ')]);
+    }
+  } finally {
+    site.close();
+  }
+  printTable(title, ['', 'Pages a second', 'CPU ms a page', 'Peak MB', "Times nephila's time, CPU, memory"], rows);
+  for (const { name, lacks } of crawlers) if (lacks) console.error(`\nSKIPPED ${name}, which needs ${lacks}.`);
+}

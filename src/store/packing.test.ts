@@ -1,0 +1,16 @@
+import { brotliDecompressSync } from 'node:zlib';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { pack, unpack } from './packing.ts';
+
+test('what is packed, short or long, is Brotli that any reader takes', () => {
+  const size = { maxLength: 900, size: 'max' } as const;
+  fc.assert(
+    fc.property(fc.oneof(fc.uint8Array(size), fc.string({ ...size, unit: 'grapheme' })), (content) => {
+      const packed = pack(content);
+      expect(brotliDecompressSync(packed).equals(Buffer.from(content))).toBe(true);
+      expect(unpack(packed).equals(Buffer.from(content))).toBe(true);
+    }),
+    { examples: [[''], ['a'], ['a'.repeat(400)], ['a'.repeat(401)]] },
+  );
+});
