@@ -227,7 +227,9 @@ test('each export downloads, a folder as a zip file', async () => {
   const files = {};
   for (const format of FORMATS) {
     const reply = await fetch(`${origin}/api/export?format=${format}`);
-    files[reply.headers.get('content-disposition').split("''")[1]] = new Uint8Array(await reply.arrayBuffer());
+    files[/filename="(.+)"/.exec(reply.headers.get('content-disposition'))[1]] = new Uint8Array(
+      await reply.arrayBuffer(),
+    );
   }
   expect(Object.keys(files)).toHaveLength(FORMATS.length);
   expect(strFromU8(files['pages.jsonl']).trim().split('\n')).toHaveLength(4);
