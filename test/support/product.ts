@@ -53,10 +53,10 @@ export async function crawled(addresses, options = {}) {
   return { store, summary, records, at, paths, stored: paths('stored') };
 }
 
-/** Starts the built command, as the leader of its own process group. */
-export function startCommand(args, { cwd = tmpdir(), env = {} } = {}) {
+/** Starts a program as the leader of its own process group. */
+export function startProgram(program, args, { cwd = tmpdir(), env = {} } = {}) {
   const options = { cwd, env: { ...process.env, npm_lifecycle_event: '', ...env }, detached: true };
-  const child = spawn(process.execPath, [packageFile('dist', 'cli.js'), ...args], options);
+  const child = spawn(program, args, options);
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) {
     child[name].setEncoding('utf8').on('data', (text) => {
@@ -68,6 +68,9 @@ export function startCommand(args, { cwd = tmpdir(), env = {} } = {}) {
   const done = new Promise((resolve) => child.on('close', (code) => resolve({ code, ...output })));
   return { pid: child.pid, done, signal, output };
 }
+
+export const startCommand = (args, options) =>
+  startProgram(process.execPath, [packageFile('dist', 'cli.js'), ...args], options);
 
 export const command = (args, options) => startCommand(args, options).done;
 

@@ -12,6 +12,7 @@ const PROBES = {
   'python3-pyftpdlib': () => spawnSync(PYTHON, ['-c', 'import pyftpdlib']).status === 0,
   'tinyproxy-bin': () => !spawnSync('tinyproxy', ['-v']).error,
   microsocks: () => !spawnSync('microsocks', ['-?']).error,
+  curl: () => !spawnSync('curl', ['--version']).error,
   openssl: () => !spawnSync('openssl', ['version']).error,
 };
 

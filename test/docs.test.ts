@@ -1,0 +1,115 @@
+// Runs every sample in the README and the docs, each in a folder that has the files and stores that they name.
+import { cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { crawl } from '../src/index.ts';
+import { packageFile } from '../src/model/package.ts';
+import { chromium } from './support/browser.ts';
+import { aimAt, SECRETS, serveExampleOrg } from './support/example-org.ts';
+import { isOnPostgres, scratch, startProgram, until } from './support/product.ts';
+import { anchorsOf, BLOCKS, PAGES, proseOf } from './support/samples.ts';
+import { describeWith } from './support/servers.ts';
+
+/** These set a machine up, or would run these tests again. */
+const NOT_RUN = /^(sudo |npm (test|install|run) ?|export \w+=…|#|$)/;
+const RUNS_FOR_GOOD = /^nephila .*(\bserve\b|--watch|--stay)/;
+const SIGNS_OF_FAILURE = /^Failed: |^No (stored )?page|^nephila: /m;
+
+const files = BLOCKS.filter(({ file }) => file);
+const programs = BLOCKS.filter(({ file, language }) => !file && ['sh', 'js'].includes(language));
+
+const storeIn = (line) => /(?:--store |(?:openStore|reprocess)\('|store: ')(?:\.\/)?([a-z][\w-]*)(?![\w:-])/.exec(line)?.[1];
+
+/** A sample finds a store ready unless it crawls into it from an address, or copies to it. */
+function storesReadBy(code) {
+  const lines = code.split('\n');
+  const made = lines.filter((line) => /\bcrawl\b.*(example\.org|--config)/.test(line.replace(/postgres:\S+/g, '')));
+  const [read, written] = [lines, made].map((some) => some.map((line) => storeIn(line) ?? 'nephila-store'));
+  return new Set(read.filter((name) => !written.includes(name)));
+}
+
+async function prepare(code) {
+  const { path, write } = scratch();
+  const site = await serveExampleOrg();
+  const aim = aimAt(site);
+  for (const block of files.filter(({ file }) => code.includes(file))) write(block.file, await aim(block.code));
+  if (code.includes('proxies.txt')) write('proxies.txt', await aim('proxy.example.net:1080:ada:open'));
+  const [first, ...others] = [...storesReadBy(code)].map((name) => join(path, name));
+  if (first) await crawl(site.origin, { store: first, deferIndex: true, field: 'price=css:.price' }).done;
+  for (const store of others) cpSync(first, store, { recursive: true });
+  mkdirSync(join(path, 'node_modules'));
+  symlinkSync(packageFile(), join(path, 'node_modules/nephila'), 'junction');
+  return { path, aim };
+}
+
+async function expectSuccess({ done }, what) {
+  const { code, stdout, stderr } = await done;
+  expect(code, `${what}\n${stderr}`).toBe(0);
+  expect(stdout + stderr, what).not.toMatch(SIGNS_OF_FAILURE);
+}
+
+const firstEventOf = ({ output }) => until(() => output.stdout.includes('event: progress'));
+
+async function runShell(code, { path, aim }) {
+  const prelude = [
+    `nephila() { exec "${process.execPath}" "${packageFile('dist/cli.js')}" "$@"; }`,
+    `curl() { command curl --fail --noproxy '*' "$@"; }`,
+  ];
+  const start = (line) => startProgram('sh', ['-c', [...prelude, line].join('\n')], { cwd: path, env: SECRETS });
+  let running;
+  async function leaveRunning(line) {
+    running?.signal('SIGINT');
+    await running?.done;
+    const port = /\bserve\b/.test(line) ? (await aim(':7700')).replace(':', '--port ') : '';
+    running = start(`${line} ${port}`);
+    const ended = running.done.then(({ stderr }) => Promise.reject(new Error(`${line} ended: ${stderr}`)));
+    await Promise.race([ended, until(() => running.output.stderr.includes('Ctrl-C'))]);
+  }
+
+  for (const written of code.replaceAll('\\\n', '').split('\n')) {
+    if (NOT_RUN.test(written)) continue;
+    const plain = written.replace(/ {2,}#.*/, '').replace(/^npm start( -s)?( --)?/, 'nephila');
+    const line = await aim(plain === 'nephila' ? 'nephila demo' : plain);
+    if (line.startsWith('curl') && !running) await leaveRunning('nephila serve');
+    if (/^(export )?\w+=/.test(line)) prelude.push(line);
+    else if (RUNS_FOR_GOOD.test(line)) await leaveRunning(line);
+    else if (line.startsWith('curl -N')) await firstEventOf(start(line));
+    else await expectSuccess(start(line), written);
+  }
+}
+
+async function runScript(code, { path, aim }) {
+  writeFileSync(join(path, 'sample.mjs'), await aim(code));
+  await expectSuccess(startProgram(process.execPath, ['sample.mjs'], { cwd: path, env: SECRETS }), code);
+}
+
+describeWith('microsocks', 'python3-pyftpdlib', 'curl')('the sample at', () => {
+  for (const { place, language, code } of programs.filter(({ code }) => code.includes('postgres://') === isOnPostgres)) {
+    test.skipIf(code.includes('browser') && !chromium)(place, async () => {
+      await (language === 'sh' ? runShell : runScript)(code, await prepare(code));
+    });
+  }
+});
+
+describe.skipIf(isOnPostgres)('the docs', () => {
+  test('show no file that no sample uses', () => {
+    const isUsed = ({ file }) => file && programs.some(({ code }) => code.includes(file));
+    const unused = BLOCKS.filter((block) => (block.file || block.language === 'yaml') && !isUsed(block));
+    expect(unused.map(({ place }) => place)).toEqual([]);
+  });
+
+  test('link only to pages and headings that exist', () => {
+    const broken = [...PAGES].flatMap(([page, text]) =>
+      Array.from(proseOf(text).matchAll(/\]\((?!\w+:)([^)#]*)#?([^)]*)\)/g)).flatMap(([link, path, anchor]) => {
+        const target = path ? join(dirname(page), path).replaceAll('\\', '/') : page;
+        const exists = anchor ? anchorsOf(PAGES.get(target) ?? '').includes(anchor) : existsSync(packageFile(target));
+        return exists ? [] : `${page} ${link}`;
+      }),
+    );
+    expect(broken).toEqual([]);
+  });
+
+  test("are all in the README's table", () => {
+    expect([...PAGES.keys()].filter((page) => !PAGES.get('README.md').includes(`(${page})`))).toEqual(['README.md']);
+  });
+});
