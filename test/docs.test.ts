@@ -18,7 +18,8 @@ const SIGNS_OF_FAILURE = /^Failed: |^No (stored )?page|^nephila: /m;
 const files = BLOCKS.filter(({ file }) => file);
 const programs = BLOCKS.filter(({ file, language }) => !file && ['sh', 'js'].includes(language));
 
-const storeIn = (line) => /(?:--store |(?:openStore|reprocess)\('|store: ')(?:\.\/)?([a-z][\w-]*)(?![\w:-])/.exec(line)?.[1];
+const storeIn = (line) =>
+  /(?:--store |(?:openStore|reprocess)\('|store: ')(?:\.\/)?([a-z][\w-]*)(?![\w:-])/.exec(line)?.[1];
 
 /** A sample finds a store ready unless it crawls into it from an address, or copies to it. */
 function storesReadBy(code) {
@@ -83,8 +84,14 @@ async function runScript(code, { path, aim }) {
   await expectSuccess(startProgram(process.execPath, ['sample.mjs'], { cwd: path, env: SECRETS }), code);
 }
 
-describeWith('microsocks', 'python3-pyftpdlib', 'curl')('the sample at', () => {
-  for (const { place, language, code } of programs.filter(({ code }) => code.includes('postgres://') === isOnPostgres)) {
+describeWith(
+  'microsocks',
+  'python3-pyftpdlib',
+  'curl',
+)('the sample at', () => {
+  for (const { place, language, code } of programs.filter(
+    ({ code }) => code.includes('postgres://') === isOnPostgres,
+  )) {
     test.skipIf(code.includes('browser') && !chromium)(place, async () => {
       await (language === 'sh' ? runShell : runScript)(code, await prepare(code));
     });

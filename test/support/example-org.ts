@@ -48,7 +48,10 @@ export function aimAt({ origin }) {
   const once = (name, start) => (started.has(name) ? started : started.set(name, start())).get(name);
   const standIns = [
     [/ftp\.example\.org(\/pub)?/g, ftpHost],
-    [/proxy\.example\.net:1080/g, async () => (await once('proxy', () => startSocks('ada', SECRETS.PROXY_PASSWORD))).host],
+    [
+      /proxy\.example\.net:1080/g,
+      async () => (await once('proxy', () => startSocks('ada', SECRETS.PROXY_PASSWORD))).host,
+    ],
     [/postgres:\/\/\S+/g, () => once('database', () => newDatabase(inject('postgres')))],
     [/(?<=:)7700/g, () => once('port', freePort)],
     [/https:\/\/example\.org/g, () => origin],
