@@ -1,11 +1,11 @@
 import type { Visit } from '../model/visit.ts';
 
 /** A transaction costs as much as several visits in it, so one waits this long for company. */
-const GATHERING_MS = 40;
+const GATHERING_MS = 100;
 
 /**
  * Gathers the visits that end at about the same time into one transaction. Resolves once the visit is written.
- * `inProgress` counts the visits that are not written yet: once half of them wait here, the crawl needs their places.
+ * `inProgress` counts the visits that are fetched and not yet written: once half of them are here, none waits longer.
  */
 export function createCommitter(
   write: (visits: Visit[]) => Promise<void>,

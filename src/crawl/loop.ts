@@ -41,7 +41,7 @@ export class Loop {
   readonly #abandon = new AbortController();
   readonly #commit = createCommitter(
     (visits) => this.#write(visits),
-    () => this.#visits,
+    () => this.#visits - this.#fetching,
   );
   #visits = 0;
   #fetching = 0;

@@ -62,7 +62,8 @@ export class LeapingTokenizer extends Tokenizer {
   #takeToken(start: number): boolean {
     const source = this.preprocessor.html;
     if (start >= source.length) return false;
-    return source.charCodeAt(start) === LESS_THAN ? this.#takeTag(source, start) : this.#takeText(source, start);
+    const first = source.charCodeAt(start);
+    return first === LESS_THAN ? this.#takeTag(source, start) : first !== 0 && this.#takeText(source, start);
   }
 
   #takeText(source: string, start: number): boolean {

@@ -1,7 +1,7 @@
 // Weighs each region of the body by how much of its text reads as prose.
 import { RecentMap } from '../../model/recent.ts';
-import { isBlock, isPreformatted, type Unshown } from '../display.ts';
-import { attribute, type Element, isElement, type Node, tagSet, textOf } from '../tree.ts';
+import { collapsedText, isBlock, isPreformatted, type Unshown } from '../display.ts';
+import { attribute, type Element, isElement, type Node, tagSet } from '../tree.ts';
 import { type Clutter, clutterByMarkup, clutterByName } from './clutter.ts';
 import { labelOf, wordsOf } from './names.ts';
 import type { Region } from './regions.ts';
@@ -95,7 +95,7 @@ export function regionsOf(body: Element, isUnshown: Unshown): Region[] {
     if (breaks) endLine();
     for (let at = 0; at < element.childNodes.length; at++) {
       const node = element.childNodes[at] as Node;
-      if (!isElement(node)) addText(region, textOf(node) ?? '', isLink);
+      if (!isElement(node)) addText(region, collapsedText(node), isLink);
       else if (!isUnshown(node)) read(node, region, isLink, isCode);
     }
     if (breaks) endLine();

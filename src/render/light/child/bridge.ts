@@ -57,9 +57,6 @@ export function createBridge(page: number): Bridge {
   const { importer, ...modules } = createModules({ scopes, sources, realm: () => realm, forPage, checkpoint });
 
   const host: Host = {
-    ...services,
-    ...byteServices(handOver),
-    ...modules,
     checkpoint,
     createScope: () => lookUp(scopes, scopes.push(createScope(scopes.length)) - 1),
     undetectable: () => undetectableIn(top),
@@ -112,6 +109,9 @@ export function createBridge(page: number): Bridge {
       cookies = undefined;
       send({ type: 'write-cookie', page, line: asString(line) });
     },
+    ...services,
+    ...byteServices(handOver),
+    ...modules,
   };
 
   const realm = (runBundle('realm', top) as { connect: Connect }).connect(host);
