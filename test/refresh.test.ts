@@ -233,6 +233,11 @@ describe('a change', () => {
       '/token': () => article('t', `<p>Reference ${Math.random().toString(36).slice(2, 9)}1</p>`),
       '/counter': () => article('c', `<p>浏览次数：${1000 + round}</p>`),
       '/tally': (_request, _response, times) => article('u', `<p>Served to you as number ${round}${times}.</p>`),
+      '/session': () =>
+        article(
+          'q',
+          `<p>Get <a href="https://example.invalid/?key=${round}">it</a> here, and unpack it in a folder of your own.</p>`,
+        ),
       '/clock': () => article('k', `<p>${new Date().toISOString()}</p>`),
       '/menu': () => html(`${menu()}<p>A short text.</p><footer>Edition ${round}</footer>`),
       '/side': () =>
@@ -243,6 +248,13 @@ describe('a change', () => {
     const edited = {
       '/word': () => long(`<p>It is ${round ? 'not ' : '    '}safe.</p>`),
       '/price': () => long(`<div class="price">1${round}.00</div>`),
+      '/offer': () =>
+        html(`<h1>Kettle</h1><span>$1${round}</span><div><p>${prose('o', 200)}</p><p>${prose('p', 200)}</p></div>`),
+      '/release': () =>
+        article(
+          'r',
+          `<p>Get <a href="https://example.invalid/v${round}.zip">it</a> here, and unpack it in a folder of your own.</p>`,
+        ),
       '/stock': () => article('stock', `<p>Only ${5 - round} left.</p>`),
       '/headline': () => html(`<h1>Version ${round ? 'two' : 'one'}</h1><p>${prose('h')}</p>`),
       '/field': () => article('f', `<p class="views">Views: ${round}</p>`),
@@ -358,6 +370,20 @@ describe('an outage', () => {
     expect(await site.refresh({ ...each(paths, article), '/robots.txt': textReply('') }, {})).toEqual(
       counts({ unchanged: paths.length }),
     );
+  });
+
+  test('shows in any language by one short text on many pages', async () => {
+    const site = await crawledSite({ '/': home(...numbered(4)), ...each(numbered(4), article) });
+    const later = { ...each(numbered(3), () => html('<p>Palaamme pian</p>')), '/p3': html('<p>Loppuunmyyty</p>') };
+    expect(await site.refresh(later)).toEqual(counts({ changed: 1, unchanged: 1, failed: 3 }));
+  });
+
+  test('of a section is not tried over and over', async () => {
+    const site = await crawledSite({ '/': home(...numbered(12)), ...each(numbered(12), article) }, { retries: 5 });
+    expect(await site.refresh(each(numbered(12), () => ({ status: 500 })))).toEqual(
+      counts({ unchanged: 1, failed: 12 }),
+    );
+    expect(site.pagesAsked().filter((path) => path !== '/').length).toBeLessThanOrEqual(12 + 2 * 3);
   });
 
   test('of a whole site ends the round', async () => {

@@ -1,14 +1,8 @@
 // Pages that change at random, each at its own rate, and how fresh a way of visiting them keeps their copies.
+import { randomFrom } from './library.mjs';
+
 const DAY_MS = 86_400_000;
 const [PAGES, DAYS] = [4000, 730];
-
-function randomOf(seed) {
-  let state = seed;
-  return () => {
-    state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
-    return (state + 0.5) / 2 ** 32;
-  };
-}
 
 const between = (least, most) => (share) => least * (most / least) ** share;
 const shares = (table) => (share) => table.find(([upTo]) => share < upTo)?.[1] ?? Infinity;
@@ -25,12 +19,12 @@ export const WEBS = {
 };
 
 function play(web, seed, firstWait, nextWait) {
-  const random = randomOf(seed);
+  const random = randomFrom(seed);
   let [requests, freshMs] = [0, 0];
   for (let page = 0; page < PAGES; page++) {
     const meanMs = web((page + 0.5) / PAGES) * DAY_MS;
     for (let at = 0, wait = firstWait; at < DAYS * DAY_MS; requests++) {
-      const changesIn = -meanMs * Math.log(random());
+      const changesIn = -meanMs * Math.log(1 - random());
       freshMs += Math.min(changesIn, wait, DAYS * DAY_MS - at);
       [at, wait] = [at + wait, nextWait({ wait, checkedAt: at, failures: 0 }, changesIn < wait, at + wait)];
     }

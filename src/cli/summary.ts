@@ -65,7 +65,7 @@ export function refreshLines(summary: Summary): string[] {
   const { added, changed, unchanged, gone, failed } = countsOf(summary);
   const isIdle = added + changed + unchanged + gone + failed === 0 && (ending === 'finished' || ending === 'max-pages');
   return [
-    isIdle ? `No stored page was due. To visit all: ${commandLine('refresh --all', store)}` : headline(summary),
+    isIdle ? `Nothing was due. To visit all: ${commandLine('refresh --all', store)}` : headline(summary),
     ...(added + changed + gone > 0 ? [`To see what changed: ${commandLine('changes', store)}`] : []),
     ...carryOn(summary),
   ];

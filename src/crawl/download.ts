@@ -165,14 +165,18 @@ export async function download(errand: Errand, { gate, settings, access, plugins
 export async function getWhole(
   first: URL,
   { gate, settings }: Stages,
-  { onLost, ...how }: { signal: AbortSignal; maxSize?: number; headers?: HeaderMap; onLost?(): void },
+  {
+    onLost,
+    triesOnce,
+    ...how
+  }: { signal: AbortSignal; maxSize?: number; headers?: HeaderMap; triesOnce?: boolean; onLost?(): void },
 ): Promise<Answer | undefined> {
   for (let url = first, hops = 0, attempt = 1; hops <= MAX_REDIRECTS; ) {
     const exchange = await gate.fetchPage(url, { ...how, skipBody: (status) => status >= 300 });
     if (exchange.kind === 'answer' && (exchange.status < 300 || (exchange.status === 304 && how.headers)))
       return exchange;
     const target = exchange.kind === 'answer' ? redirectTarget(exchange) : undefined;
-    const delay = attempt <= settings.at(url).retries ? retryDelay(exchange, attempt) : undefined;
+    const delay = !triesOnce && attempt <= settings.at(url).retries ? retryDelay(exchange, attempt) : undefined;
     if (target instanceof URL) [url, hops] = [target, hops + 1];
     else if (delay !== undefined) await sleep(delay, attempt++, how);
     else {

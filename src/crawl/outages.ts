@@ -25,11 +25,21 @@ interface Host {
   check?: Promise<boolean>;
   /** A page that has just been revisited. The store's first may have broken since it was read. */
   witness?: string;
+  /** Tries of revisits that have failed since the last that did not. */
+  lostRevisits?: number;
 }
 
 const isNetworkFault = ({ reason = 'scope' }: Verdict) => NETWORK_FAULT.test(reason);
 const suggestsOutage = (end: Verdict) =>
   isNetworkFault(end) || end.reason === 'robots-unreachable' || SERVER_DOWN.test(`${end.response?.status}`);
+
+/** Where page after page fails, more tries would only slow the round. The pages stay due. */
+function withFewerTries(visit: Visit, host: Host): Visit {
+  const { end } = visit;
+  host.lostRevisits = (host.lostRevisits ?? 0) + 1;
+  const isSpent = end.outcome === 'pending' && host.lostRevisits > SUSPECT_AFTER && end.response?.status !== 429;
+  return isSpent ? { ...visit, end: { ...end, outcome: 'failed', retryAt: undefined } } : visit;
+}
 
 export class Outages implements Pauses {
   readonly paused = new Set<string>();
@@ -56,14 +66,14 @@ export class Outages implements Pauses {
     if (!suggestsOutage(end) && (end.response?.status ?? 0) < 500) {
       if (end.response) this.#lastAnswer = { host: url.host, at: Date.now() };
       if (end.response) host.failing.clear();
-      if (task.revisit && end.outcome === 'stored') host.witness = end.address.url;
+      if (task.revisit && end.outcome === 'stored') Object.assign(host, { witness: end.address.url, lostRevisits: 0 });
       return visit;
     }
     if (host.failing.size < SUSPECT_AFTER) host.failing.add(task.key);
     // A revisit that fails loses nothing.
     const isLastChance = !task.revisit && end.outcome !== 'pending' && suggestsOutage(end);
     if (host.failing.size >= SUSPECT_AFTER || isLastChance) host.check ??= this.#check(url, host, end);
-    if (!(await host.check)) return visit;
+    if (!(await host.check)) return task.revisit ? withFewerTries(visit, host) : visit;
     // An address on another host leads here, and must not be tried again at once.
     const retryAt = url.host === task.host ? 0 : Date.now() + CHECK_EVERY_MS.most;
     const isSpared = url.host === task.host || !this.abandoned.has(url.host);

@@ -13,6 +13,7 @@ import { PluginError } from './plugins/call.ts';
 import type { Stages } from './stages.ts';
 
 const MAX_SITEMAPS_PER_SITE = 10_000;
+const MAX_LOSSES_IN_A_ROUND = 3;
 
 interface Search {
   origin: string;
@@ -22,6 +23,7 @@ interface Search {
   /** A file did not arrive, for a cause that may pass. */
   hasLoss?: boolean;
   hasSitemap?: boolean;
+  hasSitemapPage?: boolean;
   /** They have been read under this scope before, and now tell what has changed. */
   isAgain?: boolean;
 }
@@ -68,14 +70,15 @@ async function readFiles(search: Search): Promise<boolean> {
   const { origin, store, stages, signal } = search;
   const guess = `${origin}/sitemap.xml`;
   const files = new Set([...(await stages.gate.sitemapsOf(new URL(origin), signal)), guess]);
-  let answersAll = false;
+  let [answersAll, losses] = [false, 0];
   const onLost = () => {
     search.hasLoss = true;
   };
   for (const file of files) {
     const note = search.isAgain ? ((await store.archive.recall('sitemap', file)) as FileNote | undefined) : undefined;
-    const how = { signal, maxSize: MAX_SITEMAP_BYTES, headers: note?.validators, onLost };
+    const how = { signal, maxSize: MAX_SITEMAP_BYTES, headers: note?.validators, triesOnce: search.isAgain, onLost };
     const answer = await getWhole(new URL(file), stages, how);
+    if (!answer && search.isAgain && search.hasLoss && ++losses >= MAX_LOSSES_IN_A_ROUND) break;
     if (!answer) continue;
     const parts: string[] = [];
     const addPart = (url: string) => files.size < MAX_SITEMAPS_PER_SITE && files.add(url) && parts.push(url);
@@ -120,6 +123,7 @@ async function readPages(search: Search): Promise<void> {
     const answer = outcome === undefined || outcome === 'skipped' ? await getWhole(url, stages, { signal }) : undefined;
     if (!answer || !isHtml(answer)) continue;
     if (await getWhole(new URL(`/no-such-page-${randomUUID().slice(0, 8)}.html`, origin), stages, { signal })) return;
+    search.hasSitemapPage = true;
     await enterLinks(answer, search);
   }
 }
@@ -158,7 +162,7 @@ export async function rereadSitemaps(store: Store, stages: Stages, signal: Abort
     const isAsked = note.hasSitemap || (await store.revisits.next(new URL(origin).host, [], Date.now())) !== undefined;
     if (!isAsked || note.sitemapsReadFor !== termsAt(origin, stages)) continue;
     const search: Search = { origin, store, stages, signal, isAgain: true };
-    if (!(await readFiles(search))) await readPages(search);
+    if (!(await readFiles(search)) && !search.hasLoss && note.hasSitemapPage) await readPages(search);
     if (search.hasSitemap) notebook.save('site', origin, Object.assign(note, { hasSitemap: true }));
     await store.commit([], notebook.takeChanged());
   }
@@ -181,7 +185,8 @@ export async function readSitemaps(
     if (!(await readFiles(search))) await readPages(search);
     lookedAtAny = true;
     if (search.hasLoss && (await outages.waitOut(new URL(origin), signal))) continue;
-    Object.assign(note, { sitemapsReadFor: readFor, hasSitemap: search.hasSitemap || search.hasLoss });
+    const { hasSitemap, hasSitemapPage, hasLoss } = search;
+    Object.assign(note, { sitemapsReadFor: readFor, hasSitemap: hasSitemap || hasLoss, hasSitemapPage });
     notebook.save('site', origin, note);
     await store.commit([], notebook.takeChanged());
   }

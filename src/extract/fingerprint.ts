@@ -32,6 +32,8 @@ function blockText({ childNodes }: Parent, mark = ''): string {
 
 export interface MainBlock {
   heading: string;
+  /** The first `h1`, without its spaces, unless it is the site's, in a header or the like. */
+  h1?: string;
   text: string;
 }
 
@@ -42,7 +44,9 @@ export function mainBlockOf(document: Parent): MainBlock {
   const first = find(root, isHeading) ?? find(document, isHeading);
   // The first is often the site's name, and then the next is the page's own.
   let next: Element | undefined;
+  let isOwn = false;
   walk(root, (element) => {
+    isOwn ||= element === first;
     if (element !== first && (element.tagName === 'h1' || element.tagName === 'h2')) next ??= element;
     return !next && !isLeftOut(element);
   });
@@ -52,6 +56,7 @@ export function mainBlockOf(document: Parent): MainBlock {
       .join(' ')
       .replace(/[\s\0]+/g, ' ')
       .trim(),
+    h1: isOwn ? headings[0]?.replace(/[\s\0]+/g, '').slice(0, 200) : undefined,
     text: blockText(root),
   };
 }

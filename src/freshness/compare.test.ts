@@ -11,6 +11,7 @@ const page = (text, fetchedAt = NOW, more = {}) => ({
   text,
   markdown: text,
   fullText: text,
+  links: [],
   fetchedAt,
   ...more,
 });
@@ -55,6 +56,7 @@ test.each([
   ['Visitors: 1,234', 'Visitors: 1,301'],
   ['By Ann · 1 view', 'By Ann · 12 views'],
   ['This page has been viewed 41 times.', 'This page has been viewed 42 times.'],
+  ['1041 visits.', '1077 visits.'],
   ['You are visitor number 7.', 'You are visitor number 8.'],
   ['来源：本站 阅读 9999', '来源：本站 阅读 1.2万'],
   ['您是第 100 位访客', '您是第 105 位访客'],

@@ -6,6 +6,7 @@ import type { Template } from '../model/template.ts';
 import type { PageText } from '../model/visit.ts';
 import { type Edit, editsBetween, type Range, textAt } from './diff.ts';
 import { isVolatile, mayBeVolatile } from './noise.ts';
+import { ownLinesOf, ownTextsOf, type Snapshot } from './own-text.ts';
 
 /** A page with more edits has changed, whatever each of them is. */
 const MOST_NOISE = 1000;
@@ -14,41 +15,12 @@ const TEMPLATE_LETTERS = 30;
 /** In a shorter text, a figure is what the page is about. */
 const LEAST_TEXT_BESIDE_NOISE = 80;
 
-export interface Snapshot extends PageText {
-  title: string;
-  fetchedAt: number;
-}
-
 export interface Comparison {
   /** The texts that the edits refer to. */
   before: string;
   after: string;
   edits: Edit[];
   fields: FieldChange[];
-}
-
-const headlineOf = ({ markdown }: PageText) => /^#+ (.*)/.exec(markdown)?.[1]?.replace(/\\(.)|\]\(\S*\)|[*`[]/g, '$1');
-
-function countsOf(text: string): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const line of text.split('\n')) counts.set(line, (counts.get(line) ?? 0) + 1);
-  return counts;
-}
-
-/** A line that the page had all along has not come or gone: only the bounds of what was taken for main text have moved. */
-function textsOf(pages: [Snapshot, Snapshot]): string[] {
-  const [mains, wholes] = [pages.map(({ text }) => countsOf(text)), pages.map(({ fullText }) => countsOf(fullText))];
-  const isSteady = (line: string) => wholes[0]?.has(line) && wholes[0].get(line) === wholes[1]?.get(line);
-  const headlines = pages.map(headlineOf);
-  // What a title has besides the headline is the site's name.
-  const titlesRepeat = pages.every(({ title }, at) => headlines[at] && title.includes(headlines[at]));
-  const isSameBody = pages[0].fullText === pages[1].fullText;
-  return pages.map(({ title, text }, at) => {
-    const [headline = '', other] = [headlines[at], mains[1 - at]];
-    const heads = mains[at]?.has(headline) || (headline !== headlines[1 - at] && isSteady(headline)) ? [] : [headline];
-    const lines = text.split('\n').filter((line) => other?.has(line) || !isSteady(line));
-    return [titlesRepeat ? '' : title, ...(isSameBody ? [] : [...heads, ...lines])].filter(Boolean).join('\n');
-  });
 }
 
 const sorted = (_: string, value: unknown) =>
@@ -77,7 +49,7 @@ function fieldChanges(before: PageText, after: PageText, haveNewRules: boolean):
 
 /** Counters, clocks and tokens are left out of the edits, but never out of the fields. */
 export function compare(old: Snapshot, now: Snapshot, haveNewRules = false): Comparison {
-  const [before = '', after = ''] = textsOf([old, now]);
+  const [before = '', after = ''] = ownTextsOf([old, now]);
   const all = before === after ? [] : editsBetween(before, after);
   const isNoise = (edit: Edit) =>
     isVolatile(before, edit.old, old.fetchedAt) && isVolatile(after, edit.new, now.fetchedAt);
@@ -101,7 +73,7 @@ export const mayAllBeNoise = ({ before, after, edits, fields }: Comparison): boo
 
 /** The edits that still stand in a reading from a moment later. */
 export function steadyEdits({ after, edits }: Comparison, again: Snapshot): Edit[] {
-  const text = [again.title, headlineOf(again), again.text].join('\n');
+  const text = [again.title, ...ownLinesOf(again)].join('\n');
   const unsteady = editsBetween(after, text).map((edit) => edit.old);
   return edits.filter((edit) => !unsteady.some(({ from, to }) => from < edit.new.to && to > edit.new.from));
 }

@@ -28,6 +28,7 @@ const ANYWHERE = anyOf(
   String.raw`\b(?:viewed|visited|read|seen|accessed) (?:by )?${COUNT} (?:times?|people|readers?|visitors?)`,
   String.raw`\bvisitor (?:number|no\.?) ?${COUNT}|${COUNT}(?:st|nd|rd|th) visitor`,
   `${COUNT} (?:people|users?|members?|guests?|visitors?) (?:are |is )?(?:online|viewing)`,
+  `(?<=^|[.!?] )(?:${COUNT} ${VISITS}(?: so far| today)?|${LABEL} ${COUNT})(?=[.!]|$)`,
   String.raw`第\s*${COUNT}\s*[位个個名]\s*(?:访客|訪客|访问者|訪問者|来访者)|(?:${SEEN})了?\s*${COUNT}\s*人?次|${COUNT}\s*(?:人次?|次)已?(?:${SEEN}|看过)`,
   String.raw`(?:${CLOCK_LABEL})[^\d]{0,8}?${MOMENT}`,
   String.raw`(?:\b(?:generated|rendered|loaded|processed|executed)|耗时|执行时间)\D{0,8}\d+(?:\.\d+)? ?(?:ms\b|s\b|(?:milli)?sec[a-z]*|毫?秒)(?:\D{1,8}\d+ queries)?`,

@@ -1,11 +1,26 @@
 // Signs that a page which answered 200 is not its true self just now, and must not replace what the store has.
 import type { Warning } from '../model/outcome.ts';
-import type { Snapshot } from './compare.ts';
+import type { Snapshot } from './own-text.ts';
 
 const MOST_NOTICE_CHARACTERS = 600;
 
-const NOTICE =
-  /\b(?:under(?:going)?|for|scheduled|planned|performing|in|site) (?:\w+ )?maintenance\b|^maintenance(?: mode| in progress)?\W*$|\b(?:temporarily|currently) (?:unavailable|down|offline)|\bservice (?:is )?unavailable|\b(?:be|back) (?:right back|back soon|back shortly|online soon)|\btry again (?:later|in a)|\bbad gateway|\bgateway time-?out|\binternal server error|\bdatabase (?:connection|error)|\btoo many requests|\bchecking your browser|\bverify (?:that )?you are (?:a )?human|^just a moment\W*$|\bwartungsarbeiten|\ben maintenance|\ben mantenimiento|[维維][护護]中|(?:系统|系統|网站|網站|正在|停机|例行)(?:正在)?(?:[维維][护護]|升[级級])|暂时无法访问|稍[后後]再(?:[试試]|访问|来)|(?:系统|服务器)(?:繁忙|错误)|访问过于频繁|メンテナンス中/im;
+const NOTICE = new RegExp(
+  [
+    /\b(?:under(?:going)?|for|scheduled|planned|performing|in|site) (?:\w+ )?maintenance\b/,
+    /^(?:maintenance(?: mode| in progress)?|just a moment|loading)\W*$/,
+    /\b(?:temporarily|currently) (?:unavailable|down|offline)|\bservice (?:is )?unavailable/,
+    /\b(?:right back|back (?:online )?(?:soon|shortly))\b|\btry again (?:later|in a)/,
+    /\b(?:could ?n[o']t|failed to|unable to) (?:load|fetch|connect)|\bsomething went wrong/,
+    /\bbad gateway|\bgateway time-?out|\binternal server error|\bdatabase (?:connection|error)|\btoo many requests/,
+    /\bchecking your browser|\bverify (?:that )?you are (?:a )?human/,
+    /\bwartungsarbeiten|\ben maintenance|\ben mantenimiento|メンテナンス中/,
+    /[维維][护護]中|(?:系统|系統|网站|網站|正在|停机|例行)(?:正在)?(?:[维維][护護]|升[级級])|暂时无法访问/,
+    /稍[后後]再(?:[试試]|访问|来)|(?:系统|服务器)(?:繁忙|错误)|访问过于频繁|加[载載]失[败敗]/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'im',
+);
 
 /** Such as "sold out": the page is up, and says so of its subject. */
 const OF_GOODS = /\b(?:item|product|size|tickets?|stock)\b[^.\n]{0,30}\bunavailable/i;
@@ -25,6 +40,13 @@ export function hasLostMost(old: Snapshot, now: Snapshot): boolean {
   const kept = old.text.split('\n').reduce((sum, line) => sum + (isKept(line) ? line.length : 0), 0);
   return kept < old.text.length / 2;
 }
+
+/** Whether the page has given way to a much shorter text. */
+export const hasShrunk = (old: Snapshot, now: Snapshot): boolean =>
+  now.text.length < old.text.length / 2 && hasLostMost(old, now);
+
+export const mayBeNotice = (old: Snapshot, now: Snapshot): boolean =>
+  now.text.length <= MOST_NOTICE_CHARACTERS && hasShrunk(old, now);
 
 /** A notice in place of the page, or nothing at all. */
 export function standInFor(old: Snapshot, now: Snapshot): string | undefined {
@@ -46,10 +68,10 @@ const isLoss = ({ code, detail, url = '' }: Warning) =>
 const nameOf = ({ code, url = '' }: Warning) => `${code} ${url.replace(/\?.*/s, '')}`;
 
 /** What went wrong with a page's scripts or data this time, and did not the time before. */
-export function newTrouble(before: Warning[], now: Warning[], hasShrunk: boolean): Warning | undefined {
+export function newTrouble(before: Warning[], now: Warning[], isShrunk: boolean): Warning | undefined {
   const known = new Set(before.map(nameOf));
   const fresh = now.filter((warning) => !known.has(nameOf(warning)));
   return (
-    fresh.find(isLoss) ?? fresh.find(({ code }) => hasShrunk && /^(?:script-error|explore-limit|damaged)$/.test(code))
+    fresh.find(isLoss) ?? fresh.find(({ code }) => isShrunk && /^(?:script-error|explore-limit|damaged)$/.test(code))
   );
 }

@@ -21,6 +21,10 @@ test.each([
   ['comments and list marks', '# Teas\n\n- tea^2  # the main word\n- "green tea"^1.5\n- oolong'],
   ['a table', 'keyword,weight\ntea,2\ngreen tea,1.5\noolong,\n'],
   ['a table with a title, semicolons and decimal commas', 'My teas;\n;\nWord;Weight\n"tea";2\ngreen tea;1,5\noolong;1'],
+  [
+    'a table with other columns first, and a total',
+    '\tWeight\tKeyword\nx\t2E+00\ttea\n\t1.5\tgreen tea\ny\t\toolong\n\t3.5\tTotal',
+  ],
   ['tabs', 'tea\t2\ngreen tea\t1.5\noolong\t1'],
   ['spaces', 'tea 2\ngreen tea 1.5\noolong'],
   ['colons', 'tea: 2\ngreen tea: 1.5\noolong: 1'],
@@ -28,6 +32,10 @@ test.each([
   ['JSON', '{"keywords": ["tea^2", {"word": "green tea", "weight": 1.5}, "oolong"]}'],
 ])('a file may be %s', (_, text) => {
   expect(parseTopicFile(text)).toEqual({ keywords: { tea: 2, 'green tea': 1.5, oolong: 1 }, examples: [], topics: {} });
+});
+
+test('a weight in a table must be a number', () => {
+  expect(() => parseTopicFile('keyword,weight\ntea,n/a')).toThrow('the weight of "tea" must be a number');
 });
 
 test('a tree names its topics, and reads the same once remembered', () => {

@@ -54,4 +54,6 @@ export interface SiteNote {
   /** The scope under which its sitemaps were read. */
   sitemapsReadFor?: string;
   hasSitemap?: boolean;
+  /** It has one for visitors, at `/sitemap.html` or the like. */
+  hasSitemapPage?: boolean;
 }

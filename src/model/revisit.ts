@@ -42,6 +42,7 @@ export interface Earlier {
   warnings: Warning[];
   /** Compressed, and only of a stored page. */
   text: Uint8Array | null;
+  links: Uint8Array | null;
 }
 
 export interface Revisits extends Pick<Backlog, 'waitingHosts' | 'next'> {

@@ -13,7 +13,7 @@ export interface Topic {
 export type TopicInput = string | readonly unknown[] | { readonly [name: string]: unknown };
 
 const MOST = { keywords: 2000, topics: 200, examples: 100, depth: 8, weight: 1e6 };
-const NUMBER = /^[+-]?(?:\d+(?:[.,]\d+)?|\.\d+)$/;
+const NUMBER = /^[+-]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[+-]?\d+)?$/i;
 const ITEM =
   /(https?:\/\/\S+)|(?:["“”]([^"“”]*)["“”]|([^\s,，、;；"“”^＾]+))(?:\s*[\^＾]\s*([^\s,，、;；]*(?:(?<=\d),\d+(?!\S))?))?/giu;
 

@@ -69,6 +69,8 @@ export interface PageText {
   emphasis?: Emphasis;
   /** `--main` chose the content, or it is a file's, so the template is not taken out of it. */
   isChosen?: boolean;
+  /** Without its spaces. The page's own part begins there, though the main text may begin later. */
+  h1?: string;
   meta?: PageMeta;
   fields?: Fields;
   rows?: Fields[];

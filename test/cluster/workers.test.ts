@@ -158,6 +158,17 @@ test('a worker that stays takes up new options and added addresses, and keeps th
   await opened.close();
 });
 
+test('workers share a refresh of a full store, and visit each page once', async () => {
+  const site = await slowSite(200, { ms: 40 });
+  const store = await detached(site.origin, { maxPages: 150, perHost: 3, sitemaps: false });
+  await crawl([], { store, perHost: 16 }).done;
+  site.requests.length = 0;
+  await detached([], { store, refresh: true, perHost: 2 });
+  const ends = await endsOf(['a', 'b'].map((name) => startWorker(store, name)));
+  expect(ends.map(({ refresh }) => refresh)).toMatchObject(Array(2).fill({ unchanged: 150, waiting: 0 }));
+  expect([site.pages().length, workersOf(site.pages()), await storedIn(store)]).toEqual([150, ['a', 'b'], 150]);
+});
+
 test('a command that needs the store to itself is refused while workers run', async () => {
   const gate = latch();
   const site = await serveSite({ '/': (request) => gate.opened.then(() => ownPage(request)) });

@@ -26,7 +26,7 @@ export async function refreshCommand({ json, watch: isWatching, ...options }: Fl
     if (!isWatching) return void (await attend(startRefresh({ ...options, signal }, DEFAULT_STORE)));
     await watch({ ...options, signal }, DEFAULT_STORE, {
       attend,
-      onWaiting: (until) => note(`The next round is at ${new Date(until).toISOString()}.`),
+      onWaiting: (until) => note(`The next round is at ${new Date(until).toISOString()}; Ctrl-C stops.`),
       onTrouble: (message) => note(`This round failed: ${message}`),
     });
   });

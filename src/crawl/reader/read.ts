@@ -120,7 +120,17 @@ function toReading(
     refreshTo: page.refreshTo?.href,
     fingerprint: isOpaque ? fingerprintOfBytes(copy) : fingerprintOf({ url, ...mainBlock, whole, distinction }),
     readsAsMissing: !isOpaque && readsAsMissing(title, mainBlock),
-    packedText: packJson({ text, markdown, fullText, emphasis, isChosen, meta, fields, rows } satisfies PageText),
+    packedText: packJson({
+      text,
+      markdown,
+      fullText,
+      emphasis,
+      isChosen,
+      h1: mainBlock.h1,
+      meta,
+      fields,
+      rows,
+    } satisfies PageText),
     packedCopy: pack(copy),
   };
 }

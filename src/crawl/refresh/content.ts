@@ -1,22 +1,18 @@
 // A stored page has come again. Has its content changed?
-import {
-  type Comparison,
-  compare,
-  differs,
-  mayAllBeNoise,
-  type Snapshot,
-  steadyEdits,
-} from '../../freshness/compare.ts';
-import { hasLostMost, newTrouble, standInFor } from '../../freshness/outage.ts';
+import { type Comparison, compare, differs, mayAllBeNoise, steadyEdits } from '../../freshness/compare.ts';
+import { hasShrunk, mayBeNotice, newTrouble, standInFor } from '../../freshness/outage.ts';
+import { type Snapshot, targetsOnlyIn } from '../../freshness/own-text.ts';
 import { differencesOf } from '../../freshness/passages.ts';
 import type { Differences } from '../../model/change.ts';
 import { kindOfContent } from '../../model/resource-type.ts';
 import type { Earlier } from '../../model/revisit.ts';
 import { rulesOf } from '../../model/source.ts';
+import type { Template } from '../../model/template.ts';
 import type { PageCopy, PageText, Task, Verdict, Visit } from '../../model/visit.ts';
 import { unpack, unpackJson } from '../../store/packing.ts';
 import type { Stages } from '../stages.ts';
-import { withoutShifts } from './shifts.ts';
+import { templateAt } from '../template.ts';
+import { isShownByMany, withoutShifts } from './shifts.ts';
 
 /** Data that has failed on so many visits, and for so long, is not coming back. */
 const GIVEN_UP = { failures: 10, ms: 14 * 86_400_000 };
@@ -39,11 +35,16 @@ export interface Case {
 
 export function snapshotOf({ content, response }: Verdict): Snapshot | undefined {
   if (!content?.packed || !response) return undefined;
-  return { ...unpackJson<PageText>(content.packed.text), title: content.title, fetchedAt: response.fetchedAt };
+  return {
+    ...unpackJson<PageText>(content.packed.text),
+    title: content.title,
+    links: content.links,
+    fetchedAt: response.fetchedAt,
+  };
 }
 
-export const earlierSnapshot = ({ text, title, fetchedAt }: Earlier): Snapshot | undefined =>
-  text ? { ...unpackJson<PageText>(text), title, fetchedAt } : undefined;
+const earlierSnapshot = ({ text, links, title, fetchedAt }: Earlier): Snapshot | undefined =>
+  text && links ? { ...unpackJson<PageText>(text), links: unpackJson(links), title, fetchedAt } : undefined;
 
 /** The page before its scripts, for one whose scripts did not run the time before. */
 async function servedSnapshot({ address, content, response }: Verdict, now: Snapshot, { reader, settings }: Stages) {
@@ -63,55 +64,79 @@ async function isOtherFile({ content }: Verdict, { copyOf }: Case): Promise<bool
 const asJudgement = (comparison: Comparison): Judgement =>
   differs(comparison) ? { finding: 'different', differences: differencesOf(comparison) } : { finding: 'same' };
 
-export async function judgeContent({ end, found }: Visit, known: Case): Promise<Judgement> {
+interface Pair {
+  old: Snapshot;
+  now: Snapshot;
+  comparison: Comparison;
+  haveNewRules: boolean;
+}
+
+/** Gives a judgement unless what came is the page's true self. */
+async function judgeOutage({ end, found }: Visit, pair: Pair, known: Case): Promise<Judgement | undefined> {
+  const { old, now, comparison, haveNewRules } = pair;
   const { task, earlier, stages } = known;
-  const [old, now] = [earlierSnapshot(earlier), snapshotOf(end)];
-  if (!old || !now || !end.content) return { finding: 'same' };
-  const url = new URL(end.address.url);
-  const haveNewRules = task.revisit === 'reread';
-  const comparison = compare(old, now, haveNewRules);
-  const isLost = hasLostMost(old, now);
+  if (earlier.failures >= GIVEN_UP.failures && now.fetchedAt - earlier.fetchedAt > GIVEN_UP.ms) return undefined;
+  const failed = (detail: string) => ({ finding: 'failed', detail }) as const;
+  const isShrunk = !haveNewRules && hasShrunk(old, now);
+  const trouble = newTrouble(earlier.warnings, end.content?.warnings ?? [], isShrunk);
+  if (trouble && !differs(comparison)) return { finding: 'confirmed' };
+  if (trouble) return failed(`It came incomplete: ${trouble.detail}${trouble.url ? ` (${trouble.url})` : ''}`);
+  if (isShrunk && earlier.renderer === 'browser' && end.content?.renderer === 'light')
+    return failed('It needed a browser before, and shows much less without one.');
 
-  const hasShrunk = isLost && now.text.length < old.text.length / 2;
-  const trouble = newTrouble(earlier.warnings, end.content.warnings, hasShrunk);
-  const isLasting = earlier.failures >= GIVEN_UP.failures && now.fetchedAt - earlier.fetchedAt > GIVEN_UP.ms;
-  if (trouble && !isLasting) {
-    const detail = `It came incomplete: ${trouble.detail}${trouble.url ? ` (${trouble.url})` : ''}`;
-    return old.fullText === now.fullText || !(differs(comparison) || isLost)
-      ? { finding: 'confirmed' }
-      : { finding: 'failed', detail };
-  }
-  if (hasShrunk && earlier.renderer === 'browser' && end.content.renderer === 'light' && !haveNewRules && !isLasting)
-    return { finding: 'failed', detail: 'It needed a browser before, and shows much less without one.' };
-  const mayBeEmpty = haveNewRules || found.some(({ standsIn }) => standsIn);
-  const standIn = mayBeEmpty && now.fullText === '' ? undefined : standInFor(old, now);
-  if (standIn && !isLasting) return { finding: 'failed', detail: standIn };
+  if (now.fullText === '' && (haveNewRules || found.some(({ standsIn }) => standsIn))) return undefined;
+  const standIn = standInFor(old, now);
+  if (standIn) return failed(standIn);
+  if (!isShrunk || !mayBeNotice(old, now)) return undefined;
+  if (await isShownByMany(new URL(task.url), now.text, stages.notebook))
+    return failed('It shows the same short text as other pages of its site, in place of its own.');
+  return task.attempts === 0 ? { finding: 'in-doubt' } : undefined;
+}
 
-  const kind = kindOfContent(end.response?.contentType || 'text/html', url.pathname);
-  if (kind !== 'html') {
-    const isWordless = kind !== 'document' || now.text === '';
-    const differences = differencesOf(comparison);
-    return isWordless && (await isOtherFile(end, known))
-      ? { finding: 'different', differences }
-      : asJudgement(comparison);
-  }
+async function judgeText(end: Verdict, { old, now, comparison, haveNewRules }: Pair, known: Case): Promise<Judgement> {
+  const { task, earlier, stages } = known;
   if (!differs(comparison)) return { finding: 'same' };
-
-  if (earlier.renderer === 'none' && end.content.renderer !== 'none') {
+  if (earlier.renderer === 'none' && end.content?.renderer !== 'none') {
     const served = await servedSnapshot(end, now, stages);
     const isTrifle = haveNewRules || now.text.length - served.text.length <= TRIFLE_CHARACTERS;
     if (isTrifle && !differs(compare(old, served, haveNewRules))) return { finding: 'same' };
   }
-  const { edits, isInDoubt } = old.isChosen
-    ? { ...comparison, isInDoubt: false }
-    : await withoutShifts(url, comparison, stages.notebook);
-  if (isInDoubt && comparison.fields.length === 0 && task.attempts === 0) return { finding: 'in-doubt' };
-  const own = { ...comparison, edits };
-  const again = mayAllBeNoise(own) ? await known.peek(task.url) : undefined;
-  const second = again && snapshotOf(again);
-  return asJudgement(
-    second && !hasLostMost(now, second) && mayAllBeNoise(compare(old, second))
-      ? { ...own, edits: steadyEdits(own, second) }
-      : own,
-  );
+  const sorted = old.isChosen ? undefined : await withoutShifts(new URL(task.url), comparison, stages.notebook);
+  if (sorted?.isInDoubt && comparison.fields.length === 0 && task.attempts === 0) return { finding: 'in-doubt' };
+
+  const own = { ...comparison, edits: sorted?.edits ?? comparison.edits };
+  const second = mayAllBeNoise(own) ? snapshotOf(await known.peek(task.url)) : undefined;
+  if (!second || !mayAllBeNoise({ ...compare(now, second), fields: [] })) return asJudgement(own);
+  return asJudgement({ ...own, edits: steadyEdits(own, second) });
+}
+
+/** The same words may lead somewhere else, as a link to the latest release does. */
+function judgeLinks({ old, now }: Pair, template: Template): Judgement {
+  const [removed, added] = [targetsOnlyIn(old, now, template), targetsOnlyIn(now, old, template)];
+  if (removed.length === 0 || added.length === 0) return { finding: 'same' };
+  const [before, after] = [removed.join('\n'), added.join('\n')];
+  const edit = { old: { from: 0, to: before.length }, new: { from: 0, to: after.length } };
+  return asJudgement({ before, after, edits: [edit], fields: [] });
+}
+
+export async function judgeContent(seen: Visit, known: Case): Promise<Judgement> {
+  const { end } = seen;
+  const { task, earlier, stages } = known;
+  const [old, now] = [earlierSnapshot(earlier), snapshotOf(end)];
+  if (!old || !now) return { finding: 'same' };
+  const haveNewRules = task.revisit === 'reread';
+  const pair = { old, now, haveNewRules, comparison: compare(old, now, haveNewRules) };
+  const outage = await judgeOutage(seen, pair, known);
+  if (outage) return outage;
+
+  const url = new URL(task.url);
+  const kind = kindOfContent(end.response?.contentType || 'text/html', url.pathname);
+  if (kind === 'html') {
+    const judged = await judgeText(end, pair, known);
+    const hasSameWords = judged.finding === 'same' && pair.comparison.edits.length === 0 && !haveNewRules;
+    return hasSameWords ? judgeLinks(pair, await templateAt(url, stages.notebook)) : judged;
+  }
+  const isWordless = kind !== 'document' || now.text === '';
+  if (!isWordless || !(await isOtherFile(end, known))) return asJudgement(pair.comparison);
+  return { finding: 'different', differences: differencesOf(pair.comparison) };
 }

@@ -1,4 +1,4 @@
-// Tells a change of a site's template from an edit of one page: the same edit turns up on many.
+// Tells what has happened to a site from what has happened to one page: the same thing turns up on many.
 import { type Comparison, editsOfTemplate } from '../../freshness/compare.ts';
 import { type Edit, linesIn, textAt } from '../../freshness/diff.ts';
 import { keyOfLine, textLines } from '../../model/lines.ts';
@@ -6,14 +6,36 @@ import type { Notebook } from '../../model/notebook.ts';
 import { adoptLines, leastPagesOf, templateOf } from '../../model/template.ts';
 import { countsFor } from '../template.ts';
 
-const MOST = { editsOnAPage: 100, editsOfASite: 400, witnesses: 25 };
+const MOST = { editsOnAPage: 100, signsOfASite: 400, witnesses: 25 };
+/** A short text that so many pages show in place of their own, on one day, is the site's. */
+const PAGES_WITH_A_NOTICE = 3;
 
-/** The note of the kind `shifts`, by origin: the latest edits of template lines, each with the pages that had it. */
+/** The note of the kind `shifts`, by origin: the latest signs, each with the pages that showed it. */
 interface Shifts {
-  edits: [key: number, pages: number[]][];
+  signs: [key: number, pages: number[]][];
 }
 
-export interface Sorted {
+/** Notes that a page shows these signs, and says how many pages have shown each. */
+async function witness(url: URL, signs: string[], notebook: Notebook): Promise<number[]> {
+  const note = await notebook.open<Shifts>('shifts', url.origin, { signs: [] });
+  const known = new Map(note.signs);
+  const counts = signs.map(keyOfLine).map((key) => {
+    const pages = [...new Set([...(known.get(key) ?? []), keyOfLine(url.href)])].slice(0, MOST.witnesses);
+    known.delete(key);
+    known.set(key, pages);
+    return pages.length;
+  });
+  note.signs = [...known].slice(-MOST.signsOfASite);
+  notebook.save('shifts', url.origin, note);
+  return counts;
+}
+
+export async function isShownByMany(url: URL, text: string, notebook: Notebook): Promise<boolean> {
+  const [pages = 0] = await witness(url, [`${new Date().toDateString()} ${text.replace(/\d/g, '')}`], notebook);
+  return pages >= PAGES_WITH_A_NOTICE;
+}
+
+interface Sorted {
   /** Those that are the page's own, as far as is known. */
   edits: Edit[];
   /** All of them may yet turn out to be the template's. */
@@ -26,26 +48,13 @@ export async function withoutShifts(url: URL, comparison: Comparison, notebook: 
   const suspects = editsOfTemplate(comparison, templateOf(counts));
   if (suspects.length === 0 || suspects.length > MOST.editsOnAPage) return { edits, isInDoubt: false };
 
-  const note = await notebook.open<Shifts>('shifts', url.origin, { edits: [] });
-  const known = new Map(note.edits);
-  const enough = Math.min(leastPagesOf(counts), MOST.witnesses);
-  const shifts = suspects.filter((edit) => {
-    const key = keyOfLine(`${textAt(before, edit.old)}\n${textAt(after, edit.new)}`);
-    const pages = [...new Set([...(known.get(key) ?? []), keyOfLine(url.href)])].slice(0, MOST.witnesses);
-    known.delete(key);
-    known.set(key, pages);
-    return pages.length >= enough;
-  });
-  note.edits = [...known].slice(-MOST.editsOfASite);
-  notebook.save('shifts', url.origin, note);
-
+  const signs = suspects.map((edit) => `${textAt(before, edit.old)}\n${textAt(after, edit.new)}`);
+  const pages = await witness(url, signs, notebook);
+  const shifts = suspects.filter((_, at) => (pages[at] ?? 0) >= Math.min(leastPagesOf(counts), MOST.witnesses));
   const own = edits.filter((edit) => !shifts.includes(edit));
   if (own.length === 0) {
-    const isShifted = (from: number, to: number) =>
-      shifts.some(
-        (edit) => edit.new.from <= to && edit.new.to >= from && !(edit.isApart && edit.new.from === edit.new.to),
-      );
-    const lines = linesIn(after).filter(({ from, to }) => isShifted(from, to));
+    const places = shifts.flatMap((edit) => (edit.isApart && edit.new.from === edit.new.to ? [] : edit.new));
+    const lines = linesIn(after).filter((line) => places.some(({ from, to }) => from <= line.to && to >= line.from));
     const keys = lines.flatMap((line) => textLines(textAt(after, line))).map(({ key }) => key);
     if (adoptLines(counts, keys)) notebook.save('lines', url.origin, counts);
   }

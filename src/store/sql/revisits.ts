@@ -64,7 +64,7 @@ async function earlier(sql: Sql, id: number): Promise<Earlier | undefined> {
     `SELECT a.outcome, coalesce(s.failures, 0) AS failures, r.status, coalesce(r.headers, '{}') AS headers,
        coalesce(r.content_type, '') AS contentType, coalesce(r.fetched_at, 0) AS fetchedAt,
        coalesce(p.renderer, 'none') AS renderer, coalesce(p.title, '') AS title,
-       coalesce(p.warnings, '[]') AS warnings, p.text
+       coalesce(p.warnings, '[]') AS warnings, p.text, p.links
      FROM addresses a LEFT JOIN responses r ON r.address_id = a.id LEFT JOIN pages p ON p.address_id = a.id
        LEFT JOIN schedules s ON s.address_id = a.id
      WHERE a.id = ?`,
