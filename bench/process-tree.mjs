@@ -45,13 +45,15 @@ function processesFromPs() {
     });
 }
 
-export async function measureProgram(command, args, env = {}) {
+/** `onMemory` is told the memory and the CPU time so far, a few times a second. */
+export async function measureProgram(command, args, env = {}, onMemory = undefined) {
   const began = performance.now();
   const child = spawn(command, args, { stdio: ['ignore', 'ignore', 'pipe'], env: { ...process.env, ...env } });
   const complaints = [];
   child.stderr.on('data', (chunk) => complaints.push(chunk));
 
   const cpuByPid = new Map([[String(child.pid), 0]]);
+  const cpuSeconds = () => [...cpuByPid.values()].reduce((total, seconds) => total + seconds);
   let peakKilobytes = 0;
   let samples = 0;
   const sampler = setInterval(() => {
@@ -63,13 +65,14 @@ export async function measureProgram(command, args, env = {}) {
       if (readsMemory) kilobytes += entry.kilobytes();
     }
     peakKilobytes = Math.max(peakKilobytes, kilobytes);
+    if (readsMemory) onMemory?.({ megabytes: kilobytes / 1024, cpuSeconds: cpuSeconds() });
   }, SAMPLE_MS);
 
   const [code] = await once(child, 'close').finally(() => clearInterval(sampler));
   if (code !== 0) throw new Error(`${args[0]} exited with ${code}:\n${Buffer.concat(complaints)}`);
   return {
     seconds: (performance.now() - began) / 1000,
-    cpuSeconds: [...cpuByPid.values()].reduce((total, seconds) => total + seconds),
+    cpuSeconds: cpuSeconds(),
     peakMegabytes: peakKilobytes / 1024,
   };
 }

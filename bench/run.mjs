@@ -2,7 +2,18 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 
-const BENCHMARKS = ['scripts', 'static', 'large', 'growth', 'search', 'focus', 'freshness', 'console', 'cluster'];
+const BENCHMARKS = [
+  'scripts',
+  'static',
+  'large',
+  'growth',
+  'million',
+  'search',
+  'focus',
+  'freshness',
+  'console',
+  'cluster',
+];
 
 const [name, ...args] = process.argv.slice(2);
 if (name !== undefined && !BENCHMARKS.includes(name)) {
