@@ -33,7 +33,7 @@ function pageOf(number, size, sections) {
     ${times(sections, section).join('\n')}<p>${lastWords(number)}</p></main><footer>${neighbours}</footer></body></html>`;
 }
 
-/** A section is about 1.6 KB. */
+/** A section is about 1.2 KB. */
 export async function serveManual(size, sections = 8) {
   const server = createServer(({ url }, response) => {
     const number = numberOf(url);
