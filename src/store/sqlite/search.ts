@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { messageOf, NephilaError } from '../../model/errors.ts';
 import type { Placing, SearchIndex } from '../../model/search.ts';
 import { sqlIndex } from '../sql/search/index.ts';
-import { INDEX_FORMAT, INDEX_TABLES, type Inversion, listOf } from '../sql/search/tables.ts';
+import { INDEX_FORMAT, INDEX_TABLES, type Inversion } from '../sql/search/tables.ts';
 import type { Sql } from '../sql/sql.ts';
 import { connectionTo } from './connection.ts';
 import { Database } from './database.ts';
@@ -30,15 +30,29 @@ function expressionOf({ phrases, distance, titleOnly }: Placing): string {
   return `${titleOnly ? 'title : ' : ''}${phrases.length > 1 ? `NEAR(${listed}, ${Math.trunc(distance)})` : listed}`;
 }
 
+/** Reads a JSON list of whole numbers, in a fraction of the time that `JSON.parse` takes for a common word's. */
+function numbersIn(list: Uint8Array, count: number): Uint32Array {
+  const numbers = new Uint32Array(count);
+  for (let at = 1, found = 0, number = 0; found < count; at++) {
+    const digit = (list[at] as number) - 0x30;
+    if (digit >= 0 && digit <= 9) number = number * 10 + digit;
+    else {
+      numbers[found++] = number;
+      number = 0;
+    }
+  }
+  return numbers;
+}
+
 const mapped = new WeakSet<Sql>();
 
 async function matching(sql: Sql, table: string, expression: string): Promise<Uint32Array> {
   // Mapping the file speeds queries up. A process that only indexes would just grow by it.
   if (!mapped.has(sql)) await sql.get('PRAGMA mmap_size = 1000000000');
   mapped.add(sql);
-  return new Uint32Array(
-    await listOf<number>(sql, `SELECT json_group_array(rowid) AS list FROM ${table}(?)`, expression),
-  );
+  const text = `SELECT count(*) AS count, CAST(json_group_array(rowid) AS BLOB) AS list FROM ${table}(?)`;
+  const { count, list } = (await sql.get(text, expression)) as { count: number; list: Uint8Array };
+  return numbersIn(list, count);
 }
 
 const dropFrom = (table: string) => async (sql: Sql, ids: number[]) => {
