@@ -64,9 +64,22 @@ test('a stop forgets the secret, and no other host can be added to be sent it', 
   await post('crawl', { urls: [site.origin], options: { auth: 'ada:secret' } });
   await site.isHeld();
   expect((await post('crawl/addresses', { urls: [other.origin] })).json.error).toMatch(/would be sent/);
+  await post('crawl/pause');
+  expect((await post('crawl', { urls: [other.origin], add: true })).json.error).toMatch(/would be sent/);
   expect((await post('crawl/stop')).json.state).toBe('stopped');
   expect(await post('crawl/resume')).toMatchObject({ status: 400, json: { error: expect.stringContaining('--auth') } });
   expect(other.requests).toEqual([]);
+});
+
+test("no host can be added to a crawl that has a browser's cookies", async () => {
+  const [site, { store, write }] = [await serveSite({ '*': ownPage }), scratch()];
+  const cookies = write(
+    'cookies.txt',
+    ['127.0.0.1', '127.0.0.2'].map((host) => `${host}\tFALSE\t/\tFALSE\t0\tid\t1\n`).join(''),
+  );
+  await crawled(site.origin, { store, cookies });
+  const [other, { post }] = [await serveSite({ '*': ownPage }, '127.0.0.2'), await served({ store })];
+  expect((await post('crawl', { urls: [other.origin], add: true })).json.error).toMatch(/would be sent/);
 });
 
 test("another process's crawl is streamed as it goes, takes more addresses, and is not ours to stop", async () => {

@@ -17,6 +17,7 @@ try {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else if (error instanceof NephilaError) {
     note(`nephila: ${error.message}`);
-    process.exitCode = error.code === 'usage' ? 2 : 1;
+    // After Ctrl-C, its code stands.
+    process.exitCode ??= error.code === 'usage' ? 2 : 1;
   } else throw error;
 }

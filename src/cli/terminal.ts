@@ -1,3 +1,5 @@
+import { withoutPassword } from '../model/store-address.ts';
+
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is replaced
 const UNSAFE = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
@@ -9,8 +11,9 @@ const asLine = (text: string) => `${harmless(text.replace(/\s*\n\s*/g, ' '))}\n`
 /** One line of a result. */
 export const print = (text = ''): void => void process.stdout.write(asLine(text));
 
-/** One line of progress, or a warning. */
-export const note = (text = ''): void => void process.stderr.write(asLine(text));
+/** One line of progress, or a warning. It may repeat a database's address that was typed in the wrong place. */
+export const note = (text = ''): void =>
+  void process.stderr.write(asLine(text.replace(/postgres(ql)?:\/\/\S+/gi, withoutPassword)));
 
 export const number = (value: number): string => String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ',');
 

@@ -16,12 +16,15 @@ parentPort?.on('message', (order: IndexerOrder) => {
 const store = await connectStore(workerData);
 try {
   const index = await store.index();
-  for (let isLast = false; !isLast; ) {
+  stopping.signal.addEventListener('abort', () => store.stopWaiting?.());
+  for (let isLast = false; !isLast && !stopping.signal.aborted; ) {
     isLast = ending.signal.aborted;
     if ((await store.cluster?.claimIndexing()) !== false)
       await updateIndex(index, store.source, { isAtRest: async () => isLast, signal: stopping.signal });
     await sleep(PAUSE_MS, undefined, { signal: ending.signal }).catch(() => {});
   }
+} catch (error) {
+  if (!stopping.signal.aborted) throw error;
 } finally {
   await store.close();
   parentPort?.close();

@@ -69,6 +69,7 @@ class Run extends EventEmitter implements CrawlRun {
   readonly #feed = new PageFeed();
   #loop: Loop | undefined;
   #endIndexer: ReturnType<typeof startIndexer> | undefined;
+  #store: Store | undefined;
   #member: Member | undefined;
   readonly #stopping = new AbortController();
 
@@ -92,7 +93,7 @@ class Run extends EventEmitter implements CrawlRun {
   stop(): Promise<Summary> {
     this.#stopping.abort();
     this.#loop?.stop();
-    this.#member?.stopWaiting();
+    this.#store?.stopWaiting?.();
     this.#endIndexer?.('stop');
     return this.done;
   }
@@ -121,6 +122,7 @@ class Run extends EventEmitter implements CrawlRun {
     const location = named ?? temporary?.path ?? '';
 
     const store = await connectStore(location, { create });
+    this.#store = store;
     try {
       if (store.cluster)
         this.#member = await store.cluster.join(territory ?? ANYWHERE, (text) => this.emit('notice', text));

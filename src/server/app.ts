@@ -1,4 +1,5 @@
 import { Hono, type MiddlewareHandler } from 'hono';
+import { NephilaError } from '../model/errors.ts';
 import { serveAssets } from './assets.ts';
 import { describe } from './description/openapi.ts';
 import { ownHostOnly, ownPagesOnly, safeHeaders } from './guards/origin.ts';
@@ -50,6 +51,8 @@ export function createApp(services: Services): Hono {
     const status = statusFor(error);
     if (status) return context.json({ error: error.message }, status);
     if (!context.req.raw.signal.aborted) onError(error);
+    if (error instanceof NephilaError && error.code === 'store-failed')
+      return context.json({ error: "the store does not answer; the server's log says why" }, 503);
     return context.json({ error: "the request failed; the server's log says why" }, 500);
   });
   return app;

@@ -27,6 +27,7 @@ export async function startServer(options: ServeOptions, { onError, onIndexing }
   try {
     // An empty search reads the file of words and brings the index up to date, so the first real one is quick.
     await reader.search('');
+    store.stopWaiting?.();
     const control = new Control(location, onError);
     const monitor = createMonitor(store, control);
     const app = createApp({ settings, location, store, reader, control, monitor, onError });

@@ -64,14 +64,14 @@ export interface Member {
   readonly robots: Shelf;
   /** Shows that the worker lives, and frees what lost workers held. Call it every few seconds. */
   beat(progress: { stored: number; rate: number }): Promise<Pulse>;
-  /** From now on, a database that is out of reach is not waited for. */
-  stopWaiting(): void;
   leave(): Promise<void>;
 }
 
 export interface Cluster {
   /** Throws while a command has the store to itself. */
   join(territory: Territory, notify: (notice: string) => void): Promise<Member>;
+  /** Whether a command has the store to itself. */
+  isHeld(): Promise<boolean>;
   workers(): Promise<WorkerInfo[]>;
   /** Starts the counts of requests and time anew, and forgets robots.txt files and, if asked, cookies. */
   startRun(options: { forgetCookies: boolean }): Promise<void>;

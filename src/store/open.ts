@@ -6,7 +6,7 @@ import type { Store } from './store.ts';
 export async function connectStore(location: string, { create = false } = {}): Promise<Store> {
   if (isDatabaseAddress(location)) return (await import('./postgres/store.ts')).openPostgresStore(location, create);
   // The address is not repeated, as it may hold a password.
-  if (/^[a-z][a-z\d+]+:\/\/|^postgres(ql)?:.*@/i.test(location))
+  if (/^\s*[a-z][a-z\d+:]+:\/\/|^postgres(ql)?:.*@|\bpassword=/i.test(location))
     throw wrongCall('a store is a folder or a postgres:// address');
   return openSqliteStore(location, create);
 }

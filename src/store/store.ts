@@ -124,5 +124,7 @@ export interface Store {
   load(dump: () => AsyncIterable<Rows>): Promise<void>;
   /** Forgets every address. */
   clear(): Promise<void>;
+  /** From now on, a database that is out of reach is an error at once. */
+  stopWaiting?(): void;
   close(): Promise<void>;
 }

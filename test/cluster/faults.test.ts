@@ -10,7 +10,7 @@ import {
   withTwoWorkers,
   workersOf,
 } from '../support/cluster.ts';
-import { recordsIn, scratch, until } from '../support/product.ts';
+import { recordsIn, scratch, startCommand, until } from '../support/product.ts';
 
 const bothAtWork = (site) => until(() => workersOf(site.pages()).length === 2);
 
@@ -76,4 +76,23 @@ test('workers ride out a restart of the database, and a crash of it', async () =
   await endsOf(workers);
   await expectEachStoredOnce(store, 900);
   expect(workers.map(({ output }) => output.stderr + output.stdout).join()).not.toContain(server.password);
+});
+
+test('while the database is down, Ctrl-C ends a crawl and a worker, and the server answers 503', async () => {
+  const server = await startPostgres();
+  onTestFinished(server.remove);
+  const [site, store] = [await slowSite(2000, { ms: 200 }), newDatabase(server.address)];
+  const crawlers = [startCommand(['crawl', site.origin, '--store', store]), startWorker(store, 'a')];
+  const api = startCommand(['serve', '--store', store, '--port', '0', '--json']);
+  await until(() => api.output.stdout.includes('\n') && crawlers[1].output.stderr.includes('Joined'));
+  const statusOf = async (path) => (await fetch(JSON.parse(api.output.stdout).url + path)).status;
+  await until(async () => (await query(store, 'SELECT FROM nephila_index.details')).length > 0);
+
+  await server.stop();
+  expect(await Promise.all(['/healthz', '/api/search?q=this', '/api/pages'].map(statusOf))).toEqual([503, 503, 503]);
+  for (const { signal } of crawlers) signal('SIGINT');
+  for (const { done } of crawlers) expect(await done).toMatchObject({ code: 130 });
+
+  await server.start();
+  expect(await Promise.all(['/healthz', '/api/search?q=this'].map(statusOf))).toEqual([200, 200]);
 });

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { freePort } from '../../scripts/postgres.mjs';
+import { copyStore } from '../../src/crawl/copy-store.ts';
 import { crawl } from '../../src/index.ts';
 import { query, slowSite } from '../support/cluster.ts';
 import { command, crawled, recordsIn, scratch } from '../support/product.ts';
@@ -79,12 +80,16 @@ test("the address's password is never printed", async () => {
     [2, 'status', '--store', store.replace(password, `${password}/#`)],
     [1, 'worker', '--store', store.replace(/:\d+\//, `:${await freePort()}/`)],
     [2, 'status', '--store', store.replace('postgres', 'mysql')],
+    [2, `--store=${store}`, 'status'],
+    [2, 'crawl', site.origin, '--store', `jdbc:${inQuery}`],
+    [2, 'crawl', site.origin, '--store', `host=127.0.0.1 password=${password}`],
   ];
   for (const [code, ...args] of calls) {
     const result = await command(args);
     expect(result.code, `${args}: ${result.stderr}`).toBe(code);
     expect(result.stdout + result.stderr).not.toContain(password);
-    if (code !== 0) expect(result.stderr.trim().split('\n')).toHaveLength(1);
+    // The demo first says what it is about to do.
+    if (code !== 0) expect(result.stderr.trim().split('\n'), `${args}`).toHaveLength(args[0] === 'demo' ? 2 : 1);
   }
 });
 
@@ -92,4 +97,24 @@ test('a newer schema is refused', async () => {
   const { store } = await crawled((await slowSite(1)).origin);
   await query(store, 'UPDATE format SET version = version + 1');
   await expect(crawl([], { store }).done).rejects.toThrow('upgrade nephila');
+});
+
+test('a copy that is stopped says so, and leaves its target empty', async () => {
+  const [{ store }, target] = [await crawled((await slowSite(3)).origin, { store: folder() }), scratch().store];
+  await expect(copyStore(store, target, AbortSignal.abort())).rejects.toMatchObject({ name: 'AbortError' });
+  expect(await recordsIn(target)).toEqual([]);
+});
+
+test('a role that only owns its database can crawl, and another is told that it may not', async () => {
+  const [site, { store }] = [await slowSite(3), scratch()];
+  const name = new URL(store).pathname.slice(1);
+  const as = (role) => Object.assign(new URL(store), { username: `${role}_${name}`, password: 'word' }).href;
+  await query(
+    store,
+    `CREATE ROLE owner_${name} LOGIN PASSWORD 'word'; CREATE ROLE other_${name} LOGIN PASSWORD 'word';
+     ALTER DATABASE ${name} OWNER TO owner_${name}`,
+  );
+  await expect(crawl(site.origin, { store: as('other') }).done).rejects.toThrow('the role that owns the database');
+  expect((await crawled(site.origin, { store: as('owner') })).stored).toHaveLength(3);
+  await expect(recordsIn(as('other'))).rejects.toThrow('this role may not use');
 });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { crawl, openStore } from '../../src/index.ts';
+import { connectStore } from '../../src/store/open.ts';
 import {
   detached,
   endsOf,
@@ -11,7 +12,7 @@ import {
   workersOf,
 } from '../support/cluster.ts';
 import { command, latch, recordsIn, scratch, until } from '../support/product.ts';
-import { html, linksTo, ownPage, serveSite, textReply } from '../support/site.ts';
+import { html, linksTo, ownPage, redirectTo, serveSite, textReply } from '../support/site.ts';
 
 const gaps = (requests) => requests.slice(1).map(({ at }, before) => at - requests[before].at);
 const numbered = (count) => Array.from({ length: count }, (_, n) => `/${n + 1}`);
@@ -179,4 +180,44 @@ test('a command that needs the store to itself is refused while workers run', as
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining(`process ${worker.pid}`) });
   gate.open();
   await endsOf([worker]);
+});
+
+test("a redirect's target is not fetched again from the same slice", async () => {
+  const site = await serveSite({ '/': html(linksTo('/old', '/new')), '/old': redirectTo('/new'), '/new': ownPage });
+  await crawl(site.origin, { store: scratch().store, concurrency: 1, deferIndex: true }).done;
+  expect(site.timesAsked('/new')).toBe(1);
+});
+
+test('a page that two workers reach by redirects at once is stored once', async () => {
+  const [late, store] = [latch(), scratch().store];
+  const site = await serveSite({
+    '/': html(linksTo('/first')),
+    '/first': redirectTo('/target'),
+    '/second': redirectTo('/target'),
+    '/target': (request, _, times) => (times === 1 ? late.opened.then(() => ({ status: 403 })) : ownPage(request)),
+  });
+  const runs = [crawl(site.origin, { store, concurrency: 1, deferIndex: true })];
+  await until(() => site.timesAsked('/target') === 1);
+  runs.push(crawl(`${site.origin}/second`, { store, add: true }));
+  // The first worker may take the new address in hand, and gives it back in time.
+  await until(async () => (await storedIn(store)) === 2);
+  late.open();
+  await Promise.all(runs.map(({ done }) => done));
+  const outcomes = (await recordsIn(store)).map(({ url, outcome }) => [new URL(url).pathname, outcome]);
+  expect(Object.fromEntries(outcomes)).toEqual({
+    '/': 'stored',
+    '/first': 'redirect',
+    '/second': 'redirect',
+    '/target': 'stored',
+  });
+});
+
+test('a worker waits while a command has the store to itself', async () => {
+  const store = await detached((await slowSite(3)).origin);
+  const holder = await connectStore(store);
+  await holder.hold();
+  const worker = startWorker(store, 'a');
+  await until(() => worker.output.stderr !== '');
+  await holder.close();
+  expect(await endsOf([worker])).toMatchObject([{ ending: 'finished', stored: 3 }]);
 });

@@ -7,7 +7,7 @@ import type { SealedCookie } from '../../model/cluster.ts';
 import { wrongCall } from '../../model/errors.ts';
 import type { SealedJar } from '../../store/cluster.ts';
 
-export const KEY_VARIABLE = 'NEPHILA_COOKIE_KEY';
+const KEY_VARIABLE = 'NEPHILA_COOKIE_KEY';
 const CIPHER = 'aes-256-gcm';
 const NONCE = 12;
 const TAG = 16;

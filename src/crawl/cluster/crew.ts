@@ -18,6 +18,7 @@ import { shareTurns } from './turns.ts';
 const BEAT_MS = 2000;
 const RATE_OVER_BEATS = 5;
 const SUPPLY_EVERY_MS = { busy: 100, idle: 400 };
+const STUCK_AFTER_MS = 2000;
 const SLICES_FOR_EACH_PLACE = 16;
 /** An address that was in the hands of this many lost workers is visited with no other beside it. */
 const SUSPECT_STRIKES = 2;
@@ -50,6 +51,7 @@ export class ClusterCrew implements Crew {
   #rootsVersion = 0;
   #stored = 0;
   #visits = 0;
+  #lastEndedAt = 0;
   /** The most visits at once since the supply last looked. */
   #peak = 0;
 
@@ -105,6 +107,7 @@ export class ClusterCrew implements Crew {
       return this.#refused.has(done) ? undefined : done;
     } finally {
       this.#visits--;
+      this.#lastEndedAt = Date.now();
       if (this.#hand.waiting() < this.#places / 2) this.#hunger.ring();
     }
   }
@@ -115,6 +118,7 @@ export class ClusterCrew implements Crew {
     const { accepted, ...committed } = await this.#parts.member.slices.commit(visits, notes);
     for (const visit of visits) if (!accepted.has(visit.task.id)) this.#refused.add(visit);
     this.#stored += committed.settled.filter(({ outcome }) => outcome === 'stored').length;
+    await this.#hand.drop(committed.settled.map(({ id }) => id));
     return committed;
   };
 
@@ -141,13 +145,15 @@ export class ClusterCrew implements Crew {
 
   /** More slices are wanted while few addresses wait, and while places stay empty because hosts are being paced. */
   async #keepSupplied(loop: LoopControls, supply: Supply): Promise<void> {
-    for (let lookedAt = 0, got = 0; !this.#leaving.signal.aborted; ) {
+    for (let lookedAt = 0; !this.#leaving.signal.aborted; ) {
       let lacking = Math.ceil((this.#places - this.#hand.waiting()) / 4);
       if (Date.now() - lookedAt >= SUPPLY_EVERY_MS.busy) {
         lacking = Math.max(lacking, Math.ceil((this.#places - this.#peak) / 4));
         [lookedAt, this.#peak] = [Date.now(), this.#visits];
       }
-      got = 0;
+      // A worker that is stuck would take again what it has just given back.
+      if (this.#visits >= this.#places && Date.now() - this.#lastEndedAt > STUCK_AFTER_MS) lacking = 0;
+      let got = 0;
       const room = SLICES_FOR_EACH_PLACE * this.#places - this.#hand.size;
       for await (const slice of supply.take(loop.isStopping() ? 0 : Math.min(lacking, room))) {
         await Promise.all([this.#learnRoots(slice.rootsVersion), this.#cookies?.pull()]);

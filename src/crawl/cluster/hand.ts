@@ -65,6 +65,16 @@ export class Hand implements Pick<Backlog, 'waitingHosts' | 'next'> {
     return undefined;
   }
 
+  /** Forgets addresses that a redirect has led to, and settled, while they waited here. */
+  async drop(ids: number[]): Promise<void> {
+    for (const held of [...this.#held]) {
+      const dropped = ids.filter((id) => held.waiting.delete(id));
+      if (dropped.length === 0) continue;
+      await this.#slices.giveBack(held.slice.id, dropped);
+      await this.#releaseIfDone(held);
+    }
+  }
+
   /** Gives back what has waited too long, and forgets what the store, asked at `askedAt`, no longer counted as `ours`. */
   async tidy(ours: number[], askedAt: number): Promise<void> {
     for (const held of [...this.#held]) {

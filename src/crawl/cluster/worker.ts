@@ -1,7 +1,7 @@
 // A worker's life: wait for a crawl, take part in it, and join again when its options change.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CrawlOptions } from '../../input/request.ts';
-import { wrongCall } from '../../model/errors.ts';
+import { NephilaError, wrongCall } from '../../model/errors.ts';
 import { readChoices } from '../../model/options/read.ts';
 import { isDatabaseAddress } from '../../model/store-address.ts';
 import { connectStore } from '../../store/open.ts';
@@ -60,7 +60,15 @@ export async function work(options: WorkerOptions, { onWaiting, onRun }: Watcher
       const startedAt = await store.cluster?.runStartedAt();
       const run = startWorker({ ...secretsFromEnvironment(), ...own }, territory);
       onRun(run);
-      summary = await run.done;
+      try {
+        summary = await run.done;
+      } catch (error) {
+        if (!(error instanceof NephilaError && error.code === 'store-busy')) throw error;
+        // A command such as `copy` or `reprocess` has the store to itself.
+        onWaiting();
+        while (await store.cluster?.isHeld()) await sleep(LOOK_EVERY_MS, undefined, { signal: own.signal });
+        continue;
+      }
       if (own.signal.aborted || (summary.ending !== 'stopped' && !stay)) break;
       seen = summary.ending === 'stopped' ? undefined : { run: startedAt, pending: summary.pending };
     }

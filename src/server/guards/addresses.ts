@@ -2,8 +2,10 @@
 import { unbracketed } from '../../fetch/address.ts';
 import { createResolver } from '../../fetch/dns.ts';
 import { isPrivateAddress } from '../../fetch/private-address.ts';
+import { isChosen } from '../../input/access.ts';
 import { siteOf } from '../../model/address.ts';
 import { wrongCall } from '../../model/errors.ts';
+import { readChoices } from '../../model/options/read.ts';
 import { parseStart } from '../../model/start.ts';
 import type { Store } from '../../store/store.ts';
 import type { ServerSettings } from '../settings.ts';
@@ -25,10 +27,13 @@ export async function refusePrivate(urls: string[], { isExposed, allowPrivate }:
 }
 
 export async function refuseToShareSecrets(urls: string[], store: Store): Promise<void> {
-  const { secrets = [] } = await store.readState();
-  if (!secrets.some((name) => ['auth', 'header', 'sites'].includes(name))) return;
+  const { secrets = [], options } = await store.readState();
+  // A file of cookies may be a whole browser's, and a start address is given its own host's.
+  const hasCookies = isChosen(readChoices(options ?? {}).cookies);
+  if (!hasCookies && !secrets.some((name) => ['auth', 'header', 'sites'].includes(name))) return;
   const given = (await store.backlog.roots()).filter((root) => root.given);
   const known = new Set(given.map((root) => placeOf(new URL(root.url))));
   const stranger = startsOf(urls).find((url) => !known.has(placeOf(url)));
-  if (stranger) throw wrongCall(`this crawl has a password or a header, which ${stranger.host} would be sent too`);
+  if (stranger)
+    throw wrongCall(`this crawl has a password, a header or cookies, which ${stranger.host} would be sent too`);
 }

@@ -49,6 +49,7 @@ export function crawlRoutes({ settings, store, reader, control, monitor }: Servi
       },
       async handle({ urls, add, options }) {
         await refusePrivate([...urls, ...addressesIn(options)], settings);
+        if (add) await refuseToShareSecrets(urls, store);
         await control.start({ urls, options: { ...options, add } });
         return monitor.progress();
       },

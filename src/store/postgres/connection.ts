@@ -27,12 +27,19 @@ const { INT8, NUMERIC, JSON: JSON_TYPE } = pg.types.builtins;
 const PARSERS: Record<number, (text: string) => unknown> = { [INT8]: Number, [NUMERIC]: Number, [JSON_TYPE]: String };
 const types = { getTypeParser: (id: number) => PARSERS[id] ?? pg.types.getTypeParser(id) };
 
+const ADVICE: Record<string, string> = {
+  '3D000': '; make it with createdb',
+  '42501': '; to write, connect as the role that owns the database',
+};
+
 const codeOf = (error: unknown) => (error as { code?: string }).code ?? '';
 const isContention = (error: unknown) => /^(55P03|40P01)$/.test(codeOf(error));
 
 function isOutage(error: unknown): boolean {
   if (error instanceof pg.DatabaseError) return /^(08|57P|25P03|53300)/.test(codeOf(error));
-  return /^E[A-Z_]+$/.test(codeOf(error)) || /Connection terminated|not queryable|timeout/i.test(messageOf(error));
+  return (
+    /^E(?!RR_)[A-Z_]+$/.test(codeOf(error)) || /Connection terminated|not queryable|timeout/i.test(messageOf(error))
+  );
 }
 
 export interface Postgres extends Connection {
@@ -58,7 +65,8 @@ function poolFor(address: string): pg.Pool {
       'that is not a PostgreSQL address such as postgres://user:password@host/database; in a password, write / ? # as %2F %3F %23',
     );
   }
-  const options = { max: CONNECTIONS, connectionTimeoutMillis: 0, keepAlive: true, allowExitOnIdle: true };
+  const probing = { keepAlive: true, keepAliveInitialDelayMillis: CONNECT_PATIENCE_MS };
+  const options = { max: CONNECTIONS, connectionTimeoutMillis: 0, allowExitOnIdle: true, ...probing };
   class Client extends pg.Client {
     constructor(config?: pg.ClientConfig) {
       super({ ...config, connectionTimeoutMillis: CONNECT_PATIENCE_MS });
@@ -83,7 +91,7 @@ export async function connect(address: string, schema: string, writeLock: number
 
   const failure = (error: unknown) => {
     const cause = messageOf(error) || codeOf(error);
-    const advice = codeOf(error) === '3D000' ? '; make it with createdb' : '';
+    const advice = ADVICE[codeOf(error)] ?? '';
     return new NephilaError('store-failed', `cannot use ${withoutPassword(address)}: ${cause}${advice}`);
   };
 
@@ -116,7 +124,7 @@ export async function connect(address: string, schema: string, writeLock: number
         report(false);
         return result;
       } catch (error) {
-        if (error instanceof NephilaError) throw error;
+        if (error instanceof NephilaError || (error as Error).name === 'AbortError') throw error;
         if (isContention(error)) await pool.query(END_FROZEN_WRITER, [writeLock]).catch(() => {});
         else if (!isOutage(error) || Date.now() - began >= patience) throw failure(error);
         else report(true);

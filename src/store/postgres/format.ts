@@ -1,4 +1,4 @@
-import { wrongCall } from '../../model/errors.ts';
+import { NephilaError, wrongCall } from '../../model/errors.ts';
 import type { Sql } from '../sql/sql.ts';
 import { FORMAT_VERSION, TABLE_STEPS } from '../sql/tables.ts';
 import { CLUSTER_TABLES } from './cluster/tables.ts';
@@ -93,6 +93,8 @@ export async function upgrade(db: Postgres, location: string, create: boolean): 
       `${location} has store format ${version}, and this nephila reads up to ${FORMAT_VERSION}; upgrade nephila`,
     );
   }
+  if (await db.get(`SELECT FROM pg_namespace WHERE nspname = ? AND NOT has_schema_privilege(oid, 'USAGE')`, SCHEMA))
+    throw new NephilaError('store-failed', `${location} has a store that this role may not use; connect as its owner`);
   if (version === 0 && !create) throw wrongCall(`there is no store at ${location}; crawl into it first`);
   await checkFit(db, location);
   await db.transaction(async (sql, query) => {

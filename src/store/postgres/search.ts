@@ -3,7 +3,7 @@ import type { Placing, SearchIndex } from '../../model/search.ts';
 import { sqlIndex } from '../sql/search/index.ts';
 import { INDEX_FORMAT, INDEX_TABLES, type Inversion, listOf } from '../sql/search/tables.ts';
 import type { Sql } from '../sql/sql.ts';
-import { connect } from './connection.ts';
+import { connect, type Postgres } from './connection.ts';
 import { translateTables } from './dialect.ts';
 import { markVersion, versionOf } from './format.ts';
 import { LOCKS } from './locks.ts';
@@ -89,7 +89,7 @@ const GIN: Inversion = {
   pagesWith,
 };
 
-export async function openIndex(address: string): Promise<{ index: SearchIndex; close(): Promise<void> }> {
+export async function openIndex(address: string): Promise<{ index: SearchIndex; db: Postgres }> {
   const db = await connect(address, SCHEMA, LOCKS.indexWrite);
   try {
     if ((await versionOf(db)) !== INDEX_FORMAT) {
@@ -99,5 +99,5 @@ export async function openIndex(address: string): Promise<{ index: SearchIndex; 
     await db.close();
     throw error;
   }
-  return { index: sqlIndex(db, GIN), close: db.close };
+  return { index: sqlIndex(db, GIN), db };
 }

@@ -35,10 +35,7 @@ export async function openPostgresStore(address: string, create: boolean): Promi
     location,
     ...shared,
 
-    cluster: clusterOf(db, address, async () => {
-      const holder = isHolding ? undefined : await soleHolder();
-      if (holder) throw busyError(location, holder);
-    }),
+    cluster: clusterOf(db, address, async () => (isHolding ? undefined : soleHolder())),
 
     async index() {
       search ??= openIndex(address);
@@ -68,8 +65,13 @@ export async function openPostgresStore(address: string, create: boolean): Promi
       await db.script(`${CONTINUE_NUMBERING}; ANALYZE addresses, pages, links`);
     },
 
+    stopWaiting() {
+      db.stopWaiting();
+      search?.then((opened) => opened.db.stopWaiting()).catch(() => {});
+    },
+
     async close() {
-      await search?.then(({ close }) => close()).catch(() => {});
+      await search?.then((opened) => opened.db.close()).catch(() => {});
       await db.close();
     },
   };

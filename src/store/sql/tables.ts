@@ -157,7 +157,7 @@ const ALL_TABLES = TABLE_STEPS.flatMap((step) =>
 );
 
 /** The tables that triggers fill. */
-export const DERIVED_TABLES = ['journal', 'totals', 'tallies'];
+const DERIVED_TABLES = ['journal', 'totals', 'tallies'];
 
 export const CRAWL_TABLES = ALL_TABLES.filter((table) => !DERIVED_TABLES.includes(table));
 

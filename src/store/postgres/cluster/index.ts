@@ -1,6 +1,8 @@
 import { hostname } from 'node:os';
 import type { Territory, WorkerInfo } from '../../../model/cluster.ts';
+import { withoutPassword } from '../../../model/store-address.ts';
 import type { Cluster, Member, Pulse } from '../../cluster.ts';
+import { busyError } from '../../sql/holder.ts';
 import type { Postgres } from '../connection.ts';
 import { LOCKS } from '../locks.ts';
 import { jarIn, robotsIn, turnsOf } from './shared.ts';
@@ -52,8 +54,6 @@ async function enrol(db: Postgres, address: string, territory: Territory): Promi
       return { ...pulse, slices: JSON.parse(pulse.slices ?? '[]'), workers: await liveWorkers(db) };
     },
 
-    stopWaiting: db.stopWaiting,
-
     async leave() {
       const text = `WITH own AS (DELETE FROM slices WHERE worker_id = ?1 RETURNING id),
         ${freeClaims('slice_id IN (SELECT id FROM own)')} DELETE FROM workers WHERE id = ?1`;
@@ -64,19 +64,24 @@ async function enrol(db: Postgres, address: string, territory: Territory): Promi
   };
 }
 
-/** `refuseIfHeld` throws while a command has the store to itself. */
-export function clusterOf(db: Postgres, address: string, refuseIfHeld: () => Promise<void>): Cluster {
+/** `soleHolder` names the command that has the store to itself, if one does. */
+export function clusterOf(db: Postgres, address: string, soleHolder: () => Promise<string | undefined>): Cluster {
   let isIndexer = false;
   return {
     async join(territory, notify) {
       db.onOutage = notify;
       const member = await enrol(db, address, territory);
-      await refuseIfHeld().catch(async (error) => {
+      try {
+        const holder = await soleHolder();
+        if (holder) throw busyError(withoutPassword(address), holder);
+        return member;
+      } catch (error) {
         await member.leave();
         throw error;
-      });
-      return member;
+      }
     },
+
+    isHeld: async () => (await soleHolder()) !== undefined,
 
     workers: () => liveWorkers(db),
 

@@ -1,8 +1,10 @@
 import type { Slice } from '../../../model/cluster.ts';
+import type { Visit } from '../../../model/visit.ts';
 import type { Slices } from '../../cluster.ts';
 import { TASKS, type TaskRow, toTask } from '../../sql/backlog.ts';
 import { commitVisits } from '../../sql/commit.ts';
 import { writeNotes } from '../../sql/notes.ts';
+import type { Sql } from '../../sql/sql.ts';
 import type { Postgres } from '../connection.ts';
 import { cutSlices, waitingHosts } from './cutting.ts';
 import type { Jobs } from './jobs.ts';
@@ -16,6 +18,25 @@ const END_CLAIMS = `
 
 const IDLE = `NOT EXISTS (SELECT FROM slices) AND NOT EXISTS (SELECT FROM revisits) AND
   NOT EXISTS (SELECT FROM tallies WHERE outcome = 'pending' AND count > 0 AND host NOT IN (?1))`;
+
+/** A redirect's target is in no slice of its follower's. If another worker has settled it meanwhile, that stands. */
+async function shortOfSettled(sql: Sql, visits: Visit[]): Promise<Visit[]> {
+  const moved = visits.filter(
+    ({ task, redirects, end }) => !task.revisit && redirects.length > 0 && end.address.key !== task.key,
+  );
+  if (moved.length === 0) return visits;
+  const settled = await sql.all<{ key: string }>(
+    `SELECT key FROM addresses WHERE key IN (?) AND outcome NOT IN ('pending', 'skipped', 'redirect')`,
+    moved.map(({ end }) => end.address.key),
+  );
+  return visits.map((visit) => {
+    const { task, redirects, end } = visit;
+    const lastHop = redirects.at(-1);
+    if (!lastHop || !moved.includes(visit) || !settled.some(({ key }) => key === end.address.key)) return visit;
+    const found = [{ ...end.address, anchor: '', standsIn: true }];
+    return { task, redirects: redirects.slice(0, -1), end: lastHop, found };
+  });
+}
 
 export function slicesOf(db: Postgres, jobs: Jobs, workerId: number): Slices {
   async function open(id: number): Promise<Slice | undefined> {
@@ -70,7 +91,7 @@ export function slicesOf(db: Postgres, jobs: Jobs, workerId: number): Slices {
         const accepted = new Set(open.map(({ id }) => id));
         await writeNotes(sql, notes);
         const own = visits.filter(({ task }) => accepted.has(task.id));
-        return { ...(await commitVisits(sql, own)), accepted };
+        return { ...(await commitVisits(sql, await shortOfSettled(sql, own))), accepted };
       }),
 
     async giveBack(sliceId, addressIds) {
