@@ -150,6 +150,14 @@ describe('best first', () => {
     expect(summary.focus).toMatchObject({ harvestRate: 0.8, hubs: [{ url: `${site.origin}/good`, relevantLinks: 8 }] });
   });
 
+  test('goes to the host with the best address, not to each in turn', async () => {
+    const sites = await Promise.all(Array.from({ length: 6 }, () => serveSite({ '*': page('tea') })));
+    const links = sites.map(({ origin }, at) => all(numbered(`${origin}/`, 3), at === 4 ? 'tea' : 'more'));
+    const start = await serveSite({ '/': page('', links.join('')) });
+    await crawled(start.origin, { ...one, scope: 'any', allowPrivate: true, topic: 'tea', maxPages: 4 });
+    expect(sites.map((site) => order(site).length)).toEqual([0, 0, 0, 0, 3, 0]);
+  });
+
   test('passes through as many off-topic pages as --tunnel allows', async () => {
     const chain = Object.fromEntries([0, 1, 2, 3].map((n) => [`/n${n}`, page('', to(`/n${n + 1}`))]));
     const site = await serveSite({ '/': page('tea', to('/n0')), ...chain, '/n4': page('tea') });

@@ -6,7 +6,7 @@ import { parseDocument } from 'htmlparser2';
 import { describe, expect, test } from 'vitest';
 import { crawl } from '../src/index.ts';
 import { connectStore } from '../src/store/open.ts';
-import { article, counts, crawledSite, tagged } from './support/changing-site.ts';
+import { article, counts, crawledSite, tagged, using } from './support/changing-site.ts';
 import {
   command,
   crawled,
@@ -491,6 +491,18 @@ describe('what changed', () => {
     const file = (name) => join(folder, new URL(site.origin).host.replace(':', '_'), name);
     expect([existsSync(file('index.md')), existsSync(file('drop.md'))]).toEqual([true, false]);
     expect(readFileSync(file('tea.md'), 'utf8')).toMatch(/\n4\n?$/);
+  });
+
+  test('is carried to another store by copy, with the schedule', async () => {
+    const site = await crawledSite({ '/': article(1) });
+    await site.refresh({ '/': article(2) });
+    const to = scratch().store;
+    expect(await command(['copy', '--store', site.store, '--to', to])).toMatchObject({ code: 0 });
+    site.routes['/'] = article(3);
+    await using(to, async (copy) => {
+      expect([await copy.refresh(), await copy.refresh({ all: true })]).toEqual([counts(), counts({ changed: 1 })]);
+      expect((await copy.changes()).changes.map(({ id }) => id)).toEqual([2, 1]);
+    });
   });
 
   test("is posted to a webhook, later if it is down, and without the crawl's secrets", async () => {

@@ -12,7 +12,7 @@ const HOSTS_AT_ONCE = 256;
 /** How often to look for work that another process has added to the store. */
 const POLL_MS = 1000;
 /** Under best first, where ranks run from 0 to 10. */
-const FAR_BETTER = 1;
+export const FAR_BETTER = 1;
 const WORTH_WAITING_MS = 5000;
 
 interface Lane {

@@ -30,6 +30,8 @@ export interface Slice {
 }
 
 export interface WaitingHost {
+  /** Of its first address. */
+  rank: number;
   /** Pass the last one as `after` for the hosts that follow. */
   cursor: number;
   host: string;

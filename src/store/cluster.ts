@@ -26,9 +26,15 @@ export interface Pulse {
 export interface Slices {
   /**
    * Hosts with addresses, or with `revisits` revisits, that are due and in no slice.
-   * With `untouched`, only those that no worker is busy with.
+   * With `untouched`, only those that no worker is busy with. With `bestFirst`, in the order of their ranks.
    */
-  waitingHosts(query: { after: number; limit: number; untouched: boolean; revisits?: boolean }): Promise<WaitingHost[]>;
+  waitingHosts(query: {
+    after: number;
+    limit: number;
+    untouched: boolean;
+    revisits?: boolean;
+    bestFirst?: boolean;
+  }): Promise<WaitingHost[]>;
   /** Cuts slices and queues them. What is in slices counts as stored, so that page limits hold. Returns how many. */
   cut(orders: SliceOrder[], limits: { maxPages: number; hostFull: Skip; revisits?: boolean }): Promise<number>;
   /** The next slice in this worker's queue. */

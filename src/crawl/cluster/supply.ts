@@ -1,4 +1,5 @@
 // A worker cuts slices when it has room, for whichever worker of its territory comes to the queue first.
+import { FAR_BETTER } from '../../frontier/queue.ts';
 import { HOST_FULL } from '../../frontier/rules.ts';
 import type { Slice, WaitingHost } from '../../model/cluster.ts';
 import type { CrawlSettings } from '../../model/options/settings.ts';
@@ -30,6 +31,15 @@ export class Supply {
     this.#parts = parts;
   }
 
+  /** Under best first, an address is chosen only when there is a place for it, by all that is known by then. */
+  get isBestFirst(): boolean {
+    return this.#parts.settings.overall.strategy === 'best' && !this.#parts.isRevisiting();
+  }
+
+  get bestFirstSize(): number {
+    return Math.min(Math.ceil(this.#parts.settings.overall.concurrency / 4), SLICE_SIZE.bestFirst);
+  }
+
   /** Up to `wanted` slices. Those that wait in the queue come first. */
   async *take(wanted: number): AsyncGenerator<Slice> {
     const { slices } = this.#parts;
@@ -50,7 +60,8 @@ export class Supply {
   async #cut(wanted: number): Promise<number> {
     const { slices, settings } = this.#parts;
     const hosts = new Map<string, WaitingHost>();
-    for (const untouched of [true, false]) await this.#gather(hosts, wanted, untouched);
+    if (this.isBestFirst) await this.#gatherBest(hosts, wanted);
+    else for (const untouched of [true, false]) await this.#gather(hosts, wanted, untouched);
     if (hosts.size === 0) return 0;
     const orders = [...hosts.values()].map(({ host, url, pending }) => ({
       host,
@@ -66,8 +77,19 @@ export class Supply {
 
   /** Slices shrink as a host runs out, so that its last pages are shared too. */
   #sizeFor(pending: number): number {
-    if (this.#parts.settings.overall.strategy === 'best') return SLICE_SIZE.bestFirst;
+    if (this.isBestFirst) return this.bestFirstSize;
     return Math.max(SLICE_SIZE.least, Math.min(Math.ceil(pending / (2 * this.workers)), SLICE_SIZE.most));
+  }
+
+  async #gatherBest(hosts: Map<string, WaitingHost>, wanted: number): Promise<void> {
+    const { slices, hand, bounds, abandoned } = this.#parts;
+    for (let limit = HOSTS_READ_AT_ONCE + hand.size, isAll = false; hosts.size === 0 && !isAll; limit *= 4) {
+      const found = await slices.waitingHosts({ after: 0, limit, untouched: false, bestFirst: true });
+      isAll = found.length < limit;
+      const needed = found.filter(({ host }) => !abandoned.has(host) && hand.waiting(host) < this.bestFirstSize);
+      const best = (await bounds.within(needed)).slice(0, wanted);
+      for (const one of best) if (one.rank <= (best[0]?.rank ?? 0) + FAR_BETTER) hosts.set(one.host, one);
+    }
   }
 
   async #gather(hosts: Map<string, WaitingHost>, wanted: number, untouched: boolean): Promise<void> {

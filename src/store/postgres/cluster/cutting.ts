@@ -12,13 +12,16 @@ const firstDue = (columns: string, host: string, now: string, limit: string, rev
        WHERE v.host = ${host} AND v.due_at <= ${now} AND ${IS_UNCLAIMED} ORDER BY v.place, v.address_id LIMIT ${limit}`
     : `SELECT ${columns} FROM addresses a WHERE a.host = ${host} AND a.due_at <= ${now} AND ${IS_FREE} ORDER BY a.rank, a.id LIMIT ${limit}`;
 
-export const waitingHosts = (sql: Sql, { after, limit, untouched, revisits }: Parameters<Slices['waitingHosts']>[0]) =>
+export const waitingHosts = (
+  sql: Sql,
+  { after, limit, untouched, revisits, bestFirst }: Parameters<Slices['waitingHosts']>[0],
+) =>
   sql.all<WaitingHost>(
-    `SELECT t.id AS cursor, t.host, first.url, t.count AS pending
-     FROM tallies t, LATERAL (${firstDue('a.url', 't.host', '?1', '1', revisits)}) AS first
+    `SELECT t.id AS cursor, t.host, first.url, first.rank, t.count AS pending
+     FROM tallies t, LATERAL (${firstDue('a.url, a.rank', 't.host', '?1', '1', revisits)}) AS first
      WHERE ${revisits ? '' : `t.outcome = 'pending' AND`} t.count > 0 AND t.id > ?2
        ${untouched ? 'AND NOT EXISTS (SELECT FROM slices s WHERE s.host = t.host)' : ''}
-     ORDER BY t.id LIMIT ?3`,
+     ORDER BY ${bestFirst ? 'first.rank,' : ''} t.id LIMIT ?3`,
     ...[Date.now(), after, limit],
   );
 
