@@ -30,6 +30,7 @@ export class HostPace {
   #lastStart = -Infinity;
   #lastEnd = -Infinity;
   #heldUntil = 0;
+  #isClearing = false;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(rules: PaceRules, changed: () => void) {
@@ -82,7 +83,11 @@ export class HostPace {
     return full || (paced && unserved + this.#waiting.urgent.size > 0) ? Infinity : this.#pause(false);
   }
 
-  turn(urgent: boolean, signal: AbortSignal | undefined): Promise<EndTurn> {
+  /**
+   * With `needsClearance`, the request has yet to wait for other workers, and no other is granted until `cleared`.
+   * Those that ran ahead would go before urgent ones, and at a pace that the host has since refused.
+   */
+  turn(urgent: boolean, signal: AbortSignal | undefined, needsClearance = false): Promise<EndTurn> {
     const queue = urgent ? this.#waiting.urgent : this.#waiting.pages;
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
@@ -94,12 +99,19 @@ export class HostPace {
       const grant = () => {
         queue.delete(grant);
         signal?.removeEventListener('abort', abandon);
+        this.#isClearing = needsClearance;
         resolve(this.#begin(urgent));
       };
       queue.add(grant);
       this.#serve();
       if (queue.has(grant)) signal?.addEventListener('abort', abandon, { once: true });
     });
+  }
+
+  cleared(): void {
+    this.#isClearing = false;
+    this.#lastStart = performance.now();
+    this.#serve();
   }
 
   #begin(urgent: boolean): EndTurn {
@@ -122,7 +134,7 @@ export class HostPace {
 
   #serve(): void {
     clearTimeout(this.#timer);
-    while (this.#active < this.#rules.slots) {
+    while (this.#active < this.#rules.slots && !this.#isClearing) {
       const urgent = this.#waiting.urgent.size > 0;
       const [grant] = urgent ? this.#waiting.urgent : this.#waiting.pages;
       if (!grant) break;

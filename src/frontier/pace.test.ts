@@ -110,3 +110,20 @@ test.each([
   vi.setSystemTime(new Date(2026, 0, 10, now));
   expect(await startTimes(paceWith({ hours }), LOCAL, 1, { latencyMs: 0 })).toEqual([wait * 3_600_000]);
 });
+
+test('while a request waits for other workers, none queues up behind it, and an urgent one is next', async () => {
+  vi.useRealTimers();
+  const pace = new Pace(toSettings({}));
+  const clearances = [];
+  pace.shared = () => new Promise((resolve) => clearances.push(() => resolve(() => {})));
+  const sent = [];
+  for (const name of ['first', 'second', 'urgent'])
+    pace.turn(new URL('http://127.0.0.1/'), { urgent: name === 'urgent' }).then(() => sent.push(name));
+  for (let round = 0; round < 3; round++) {
+    await new Promise(setImmediate);
+    expect(clearances).toHaveLength(1);
+    clearances.pop()();
+  }
+  await new Promise(setImmediate);
+  expect(sent).toEqual(['first', 'urgent', 'second']);
+});

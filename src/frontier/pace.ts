@@ -34,12 +34,15 @@ export class Pace implements Pacer {
       this.#serverOf.set(url.host, this.#nameOf(url, addresses.toSorted()[0]));
     }
     const server = this.#server(url);
-    const end = await server.turn(urgent, signal);
-    if (!this.shared) return end;
-    const endShared = await this.shared(url.host, server.terms(urgent), signal).catch((error) => {
-      end({ latencyMs: 0 });
-      throw error;
-    });
+    const { shared } = this;
+    const end = await server.turn(urgent, signal, shared !== undefined);
+    if (!shared) return end;
+    const endShared = await shared(url.host, server.terms(urgent), signal)
+      .finally(() => server.cleared())
+      .catch((error) => {
+        end({ latencyMs: 0 });
+        throw error;
+      });
     return (report) => {
       end(report);
       endShared(server.rest);

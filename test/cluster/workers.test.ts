@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { crawl, openStore } from '../../src/index.ts';
+import { ANYWHERE } from '../../src/model/cluster.ts';
 import { connectStore } from '../../src/store/open.ts';
 import {
   detached,
@@ -220,4 +221,34 @@ test('a worker waits while a command has the store to itself', async () => {
   await until(() => worker.output.stderr !== '');
   await holder.close();
   expect(await endsOf([worker])).toMatchObject([{ ending: 'finished', stored: 3 }]);
+});
+
+/** Two workers' places in one store, without their loops. */
+async function twoMembers(location) {
+  const store = await connectStore(location, { create: true });
+  const members = [await store.cluster.join(ANYWHERE, () => {}), await store.cluster.join(ANYWHERE, () => {})];
+  onTestFinished(() => Promise.all(members.map(({ leave }) => leave())).then(store.close));
+  return members.map(({ turns }) => turns);
+}
+
+test('a worker that always has another request ready does not keep a host to itself', async () => {
+  const location = scratch().store;
+  const [a, b] = await twoMembers(location);
+  const terms = { slots: 1, gapMs: 0 };
+  const isGranted = async (turns, ticket) => (await turns.take('host', ticket, terms, Infinity)) === 0;
+  await a.take('host', 0, { ...terms, gapMs: 60_000 }, Infinity);
+  await a.end('host', 0, { restMs: 0, strainMs: 0 });
+  expect([await isGranted(a, 1), await isGranted(b, 0), await isGranted(a, 1)]).toEqual([false, false, false]);
+  await query(location, 'UPDATE hosts SET next_at = 0');
+  expect([await isGranted(a, 1), await isGranted(b, 0)]).toEqual([false, true]);
+});
+
+test("one worker's good answers ease the pause that another's refusals set", async () => {
+  const location = scratch().store;
+  const [a, b] = await twoMembers(location);
+  await a.take('host', 0, { slots: 1, gapMs: 0 }, Infinity);
+  await a.end('host', 0, { restMs: 0, strainMs: 1000 });
+  await b.end('host', 0, { restMs: 0, strainMs: 250 });
+  await b.end('host', 1, { restMs: 0, strainMs: 0 });
+  expect(await query(location, 'SELECT strain::int FROM hosts')).toEqual([{ strain: 850 }]);
 });

@@ -14,8 +14,6 @@ interface Limits {
 
 /** `settled` waits for the turns that are still being ended. */
 export function shareTurns(turns: Turns, { maxRequests, onSpent, onError }: Limits) {
-  /** Of a worker's requests to one host, only the first asks the store. */
-  const lines = new Map<string, Promise<unknown>>();
   const ending = new Set<Promise<void>>();
   let tickets = 0;
 
@@ -32,10 +30,7 @@ export function shareTurns(turns: Turns, { maxRequests, onSpent, onError }: Limi
   }
 
   const turn: SharedTurn = async (host, terms, signal) => {
-    const granted = (lines.get(host) ?? Promise.resolve()).then(() => obtain(host, terms, signal));
-    const line: Promise<unknown> = granted.catch(() => {}).then(() => lines.get(host) === line && lines.delete(host));
-    lines.set(host, line);
-    const ticket = await granted;
+    const ticket = await obtain(host, terms, signal);
     return (rest) => {
       const ended = turns.end(host, ticket, rest).catch(onError);
       ending.add(ended);

@@ -6,6 +6,7 @@ const POLL_MS = 15;
 /** How long a free turn is kept for the worker that has been waiting for it. */
 const RESERVED_MS = 100;
 const STRAIN_KEPT_MS = 30_000;
+const STRAIN_EASED_TO = 0.85;
 
 const bumpRoots = (name: string, event: string, condition: string) => `
   CREATE TRIGGER ${name} AFTER ${event} ON addresses FOR EACH ROW WHEN (${condition}) EXECUTE FUNCTION roots_changed();`;
@@ -56,6 +57,7 @@ export const CLUSTER_TABLES = `
     host text PRIMARY KEY,
     next_at bigint NOT NULL DEFAULT 0,
     slots bigint[] NOT NULL DEFAULT '{}',
+    last_by bigint,
     wanted_by bigint,
     wanted_until bigint,
     strain bigint NOT NULL DEFAULT 0,
@@ -77,7 +79,8 @@ export const CLUSTER_TABLES = `
     SELECT * INTO h FROM hosts WHERE host = name FOR UPDATE;
     IF slot = ANY (h.slots) THEN RETURN 0; END IF;
     wait := h.next_at - now_ms();
-    IF h.wanted_by != worker AND h.wanted_until > now_ms() THEN RETURN greatest(wait, 0) + ${POLL_MS}; END IF;
+    -- Whoever had the last turn is the first to ask for the next, so its place may be taken.
+    IF h.wanted_by NOT IN (worker, coalesce(h.last_by, 0)) AND h.wanted_until > now_ms() THEN RETURN greatest(wait, 0) + ${POLL_MS}; END IF;
     taken := ARRAY(SELECT s FROM unnest(h.slots) s WHERE EXISTS (SELECT FROM workers WHERE id = s >> ${TICKET_BITS}));
     IF wait <= 0 AND cardinality(taken) >= most_slots THEN wait := ${POLL_MS}; END IF;
     IF wait > 0 THEN
@@ -86,7 +89,7 @@ export const CLUSTER_TABLES = `
     END IF;
     IF most_requests IS NOT NULL AND nextval('requests') > most_requests THEN RETURN -1; END IF;
     IF h.strained_until > now_ms() THEN gap := greatest(gap, h.strain); END IF;
-    UPDATE hosts SET slots = taken || slot, next_at = now_ms() + gap, wanted_by = NULL WHERE host = name;
+    UPDATE hosts SET slots = taken || slot, next_at = now_ms() + gap, last_by = worker, wanted_by = NULL WHERE host = name;
     RETURN 0;
   END $$;
 
@@ -95,7 +98,8 @@ export const CLUSTER_TABLES = `
     worker bigint := slot >> ${TICKET_BITS};
   BEGIN
     UPDATE hosts SET slots = array_remove(slots, slot), next_at = greatest(next_at, now_ms() + rest) WHERE host = name;
-    -- The worker that asked for the longest pause is the one that may shorten it.
+    -- The worker that asked for the longest pause may shorten it at once. Others' good answers wear it down.
+    UPDATE hosts SET strain = floor(strain * ${STRAIN_EASED_TO}) WHERE host = name AND pause = 0 AND strain > 0;
     UPDATE hosts SET strain = pause, strained_by = worker, strained_until = now_ms() + pause + ${STRAIN_KEPT_MS}
     WHERE host = name AND pause != strain AND (pause > strain OR strained_by = worker OR strained_until < now_ms());
   END $$;`;
