@@ -4,20 +4,23 @@ import { type CrawlRun, startCrawl } from './crawl/run.ts';
 import type { Addresses, CrawlOptions } from './input/request.ts';
 import type { PageRecord } from './model/record.ts';
 
+// A type's parts are named through it, as in `Status['workers'][number]`.
+export type { Added } from './crawl/add.ts';
 export { type CrawlStore, openStore } from './crawl/open-store.ts';
-export type { RefreshOptions } from './crawl/run.ts';
+export type { CrawlEvents, RefreshOptions } from './crawl/run.ts';
+export type { StoreOptions } from './crawl/search.ts';
 export type { Status } from './crawl/status.ts';
 export type { Progress, Summary } from './crawl/summary.ts';
 export type { Change, ChangeList, ChangeQuery, RefreshCounts } from './model/change.ts';
-export { NephilaError } from './model/errors.ts';
+export { type ErrorCode, NephilaError } from './model/errors.ts';
 export type { FetchedFile, FileContent } from './model/file.ts';
-export type { FocusReport, Hub } from './model/focus.ts';
+export type { FocusReport } from './model/focus.ts';
 export type { Outcome, Reason, Warning } from './model/outcome.ts';
 export type { Plugin, PluginElement, PluginLink, PluginPage, PluginRequest } from './model/plugin.ts';
 export type { Fields, Link, PageMeta } from './model/record.ts';
 export type { MarkOptions } from './search/engine.ts';
 export type { Hit, SearchOptions, SearchResult } from './search/results/request.ts';
-export type { CrawlOptions, CrawlRun, GetOptions, PageRecord, Reprocessed, ReprocessOptions };
+export type { Addresses, CrawlOptions, CrawlRun, GetOptions, PageRecord, Reprocessed, ReprocessOptions };
 
 /** Starts a crawl, or resumes the one in `options.store`. To resume, the addresses may be an empty list. */
 export function crawl(addresses: Addresses, options: CrawlOptions = {}): CrawlRun {

@@ -1,6 +1,5 @@
 import { wrongCall } from '../model/errors.ts';
-import { connectStore } from '../store/open.ts';
-import type { Store } from '../store/store.ts';
+import { withStore } from '../store/open.ts';
 
 export interface Copied {
   from: string;
@@ -9,20 +8,11 @@ export interface Copied {
   pending: number;
 }
 
-async function using<T>(location: string, create: boolean, work: (store: Store) => Promise<T>): Promise<T> {
-  const store = await connectStore(location, { create });
-  try {
-    return await work(store);
-  } finally {
-    await store.close();
-  }
-}
-
 /** Carries a crawl, finished or not, into an empty store. The search index is made again there by the first search. */
 export const copyStore = (from: string, to: string, signal?: AbortSignal): Promise<Copied> =>
-  using(from, false, async (source) => {
+  withStore(from, {}, async (source) => {
     await source.hold();
-    return using(to, true, async (target) => {
+    return withStore(to, { create: true }, async (target) => {
       const [root] = await target.backlog.roots();
       if (root) throw wrongCall(`${target.location} holds a crawl of ${root.url}; copy into a new or empty store`);
       await target.hold();

@@ -4,9 +4,9 @@ import type { FocusReport } from '../model/focus.ts';
 import type { Outcome, Reason, WarningCode } from '../model/outcome.ts';
 import type { Archive, Tally } from '../store/store.ts';
 
-/** The counts by outcome are the store's, earlier runs included. The rest is this run's. */
 export type Ending = 'finished' | 'stopped' | 'detached' | 'outage' | 'max-pages' | 'max-requests' | 'max-time';
 
+/** The counts by outcome are the store's, earlier runs included. The rest is this run's. */
 export interface Progress extends Record<Outcome, number> {
   added: number;
   requests: number;

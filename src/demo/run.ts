@@ -2,7 +2,7 @@ import { startCrawl } from '../crawl/run.ts';
 import type { CrawlOptions } from '../input/request.ts';
 import { wrongCall } from '../model/errors.ts';
 import { withoutPassword } from '../model/store-address.ts';
-import { connectStore } from '../store/open.ts';
+import { withStore } from '../store/open.ts';
 import { BLOG_PATH } from './blog.ts';
 
 export interface Haul {
@@ -37,8 +37,7 @@ async function haulOf(url: string, options: CrawlOptions): Promise<{ haul: Haul;
 
 /** The blog has a new port each time, so an earlier demo's store is emptied. Any other crawl is left alone. */
 async function makeRoom(location: string): Promise<void> {
-  const store = await connectStore(location, { create: true });
-  try {
+  await withStore(location, { create: true }, async (store) => {
     await store.hold();
     const other = (await store.backlog.roots()).find(
       ({ url }) => !url.startsWith('http://127.0.0.1:') || !url.endsWith(BLOG_PATH),
@@ -46,9 +45,7 @@ async function makeRoom(location: string): Promise<void> {
     if (other) throw wrongCall(`${store.location} holds a crawl of ${other.url}; name another --store for the demo`);
     await store.clear();
     await store.writeState({});
-  } finally {
-    await store.close();
-  }
+  });
 }
 
 /** Crawls the bundled blog twice: with scripts off, and as nephila does by default. */

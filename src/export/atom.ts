@@ -4,12 +4,10 @@ import type { Change, FieldChange, Passage } from '../model/change.ts';
 import { VERSION } from '../model/package.ts';
 import { XML_DECLARATION, xmlText } from './xml.ts';
 
-export interface Feed {
+interface Feed {
   /** Any lasting name, such as the store's location. Only its hash is shown. */
   id: string;
   title: string;
-  /** Where the feed is published. */
-  self?: string;
 }
 
 const LABELS = { added: 'Added', changed: 'Changed', gone: 'Gone' };
@@ -43,12 +41,12 @@ function entryOf(change: Change): string {
 }
 
 /** `changes` come newest first. */
-export const atomFeed = (changes: Change[], { id, title, self }: Feed): string =>
+export const atomFeed = (changes: Change[], { id, title }: Feed): string =>
   `${XML_DECLARATION}<feed xmlns="http://www.w3.org/2005/Atom">
   <id>${urnOf(id)}</id>
   <title>${xmlText(title)}</title>
   <updated>${changes[0]?.at ?? new Date().toISOString()}</updated>
   <author><name>nephila</name></author>
   <generator version="${VERSION}">nephila</generator>
-${self ? `  <link rel="self" href="${xmlText(self)}"/>\n` : ''}${changes.map(entryOf).join('')}</feed>
+${changes.map(entryOf).join('')}</feed>
 `;

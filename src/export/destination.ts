@@ -56,8 +56,6 @@ export async function writeFiles(files: Iterable<OutputFile>, signal?: AbortSign
   }
 }
 
-export const writeExport = (chunks: Chunks, path: string): Promise<void> => writeFiles([{ path, chunks }]);
-
 /** To the file `out`, or without one to standard output. */
 export async function deliver(
   chunks: Chunks,

@@ -4,7 +4,7 @@ import { namesAFile } from '../model/options/focus.ts';
 import { isMap, readChoices } from '../model/options/read.ts';
 import type { Choices } from '../model/options/schema.ts';
 import { parseStart, type Start } from '../model/start.ts';
-import { isFile, readTextFile } from './text-file.ts';
+import { isFile, parseFile } from './text-file.ts';
 import { parseYaml } from './yaml.ts';
 
 export interface Config {
@@ -39,7 +39,4 @@ export function parseConfig(text: string, folder: string): Config {
 }
 
 /** Paths in the file are relative to the file. */
-export function readConfig(path: string): Config {
-  const text = readTextFile(path);
-  return within(path, () => parseConfig(text, dirname(path)));
-}
+export const readConfig = (path: string): Config => parseFile(path, (text) => parseConfig(text, dirname(path)));

@@ -2,7 +2,7 @@
 import type { BrowserState, SavedCookie, StorageItems } from '../model/access.ts';
 import { within, wrongCall } from '../model/errors.ts';
 import { isMap } from '../model/options/read.ts';
-import { readTextFile } from './text-file.ts';
+import { parseFile } from './text-file.ts';
 
 const MAX_COOKIE_BYTES = 4096;
 const LAST_SECOND = 253_402_300_799;
@@ -141,7 +141,4 @@ export function parseCookies(text: string): BrowserState {
   return state;
 }
 
-export function readCookieFile(path: string): BrowserState {
-  const text = readTextFile(path);
-  return within(path, () => parseCookies(text));
-}
+export const readCookieFile = (path: string): BrowserState => parseFile(path, parseCookies);

@@ -4,7 +4,7 @@ import { isMap } from '../model/options/read.ts';
 import type { FormPlan } from '../model/rendering.ts';
 import { parseStart } from '../model/start.ts';
 import { knownKeys } from './keys.ts';
-import { readTextFile } from './text-file.ts';
+import { parseFile } from './text-file.ts';
 import { parseYaml } from './yaml.ts';
 
 function textsOf(key: string, value: unknown): string[] {
@@ -27,7 +27,4 @@ export function parseForm(text: string): FormPlan {
   };
 }
 
-export function readFormFile(path: string): FormPlan {
-  const text = readTextFile(path);
-  return within(path, () => parseForm(text));
-}
+export const readFormFile = (path: string): FormPlan => parseFile(path, parseForm);

@@ -4,7 +4,7 @@ import { within, wrongCall } from '../model/errors.ts';
 import { isMap } from '../model/options/read.ts';
 import { parseStart } from '../model/start.ts';
 import { knownKeys } from './keys.ts';
-import { readTextFile } from './text-file.ts';
+import { parseFile } from './text-file.ts';
 import { expandVariables } from './variables.ts';
 import { parseYaml } from './yaml.ts';
 
@@ -60,7 +60,4 @@ export function parseLogin(text: string): LoginPlan {
   };
 }
 
-export function readLoginFile(path: string): LoginPlan {
-  const text = readTextFile(path);
-  return within(path, () => parseLogin(text));
-}
+export const readLoginFile = (path: string): LoginPlan => parseFile(path, parseLogin);

@@ -1,6 +1,6 @@
 import { quoted, within, wrongCall } from '../model/errors.ts';
 import { parseStart, type Start } from '../model/start.ts';
-import { readTextFile } from './text-file.ts';
+import { parseFile } from './text-file.ts';
 
 const WITH_SCHEME = /^[a-z][a-z\d+.-]*:\/\//i;
 const WITHOUT_SCHEME =
@@ -41,7 +41,4 @@ export function parseSeeds(text: string): Start[] {
   return starts;
 }
 
-export function readSeeds(path: string): Start[] {
-  const text = readTextFile(path);
-  return within(path, () => parseSeeds(text));
-}
+export const readSeeds = (path: string): Start[] => parseFile(path, parseSeeds);

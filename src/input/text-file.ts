@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { decodeText } from '../encoding/index.ts';
-import { messageOf, wrongCall } from '../model/errors.ts';
+import { messageOf, within, wrongCall } from '../model/errors.ts';
 
 const MAX_FILE_BYTES = 200e6;
 
@@ -36,4 +36,10 @@ export function readTextFile(path: string): string {
   const plain = text.replace(/\r\n?/g, '\n').replaceAll('\ufeff', '').replaceAll('\x1a', '');
   // What was pasted from Markdown keeps its fence. Its lines stay, so that messages count right.
   return /^\s*```/.test(plain) ? plain.replace(/^```\w*[ \t]*$/gm, '') : plain;
+}
+
+/** Reads a file, and names it in any complaint about its text. */
+export function parseFile<T>(path: string, parse: (text: string) => T): T {
+  const text = readTextFile(path);
+  return within(path, () => parse(text));
 }

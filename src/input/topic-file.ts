@@ -2,7 +2,7 @@
 import { within } from '../model/errors.ts';
 import { namesAFile } from '../model/options/focus.ts';
 import { isWeight, readTopic, type Topic, type TopicInput } from '../model/topic.ts';
-import { readTextFile } from './text-file.ts';
+import { parseFile } from './text-file.ts';
 import { parseYaml } from './yaml.ts';
 
 const IS_A_TREE = /^\s*[{[]\s*(?:["{[]|\/\/|$)|^(?!\s*#)[^\n:]*\S:(?:[ \t\u00a0\u3000]+[^\d\s.]|[ \t]*$)/m;
@@ -73,6 +73,5 @@ export function parseTopicFile(text: string, name = ''): Topic {
 export function topicFrom(typed: string): Topic | 'none' {
   if (typed === 'none') return typed;
   if (!namesAFile(typed)) return within('--topic', () => readTopic(typed));
-  const text = readTextFile(typed);
-  return within(typed, () => parseTopicFile(text, typed));
+  return parseFile(typed, (text) => parseTopicFile(text, typed));
 }

@@ -6,6 +6,7 @@ export const SLOTS = 32;
 /** The first slots hold what the page says. The others hold what links say of it, and are written with the graph. */
 export const OWN_SLOTS = 26;
 
+/** A page's index entry notes where in the text one term in so many stands. */
 export const STRIDE = 16;
 
 /** A stored page, less its site's template. */

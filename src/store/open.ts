@@ -10,3 +10,17 @@ export async function connectStore(location: string, { create = false } = {}): P
     throw wrongCall('a store is a folder or a postgres:// address');
   return openSqliteStore(location, create);
 }
+
+/** Has a store open for the length of `work`. */
+export async function withStore<T>(
+  location: string,
+  options: { create?: boolean },
+  work: (store: Store) => Promise<T>,
+): Promise<T> {
+  const store = await connectStore(location, options);
+  try {
+    return await work(store);
+  } finally {
+    await store.close();
+  }
+}

@@ -1,20 +1,17 @@
 import { addStarts, startsToAdd } from '../../crawl/add.ts';
 import { jsonLine } from '../../export/jsonl.ts';
-import { connectStore } from '../../store/open.ts';
+import { withStore } from '../../store/open.ts';
 import { commandLine } from '../hints.ts';
 import { counted, note, number } from '../terminal.ts';
 
 export async function addCommand(addresses: string[], flags: { store: string; json?: boolean }) {
   const starts = startsToAdd(addresses);
-  const store = await connectStore(flags.store, { create: true });
-  try {
+  await withStore(flags.store, { create: true }, async (store) => {
     const result = await addStarts(store, starts);
     if (flags.json) return void process.stdout.write(jsonLine(result));
     const { added, known } = result;
     const already = known.length > 0 ? `; it had ${number(known.length)} already` : '';
     note(`Added ${counted(added.length, 'start address', 'start addresses')} to ${store.location}${already}.`);
     if (added.length > 0 && !(await store.holder())) note(`To fetch: ${commandLine('crawl', store.location)}`);
-  } finally {
-    await store.close();
-  }
+  });
 }

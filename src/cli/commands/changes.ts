@@ -1,12 +1,10 @@
-import { resolve } from 'node:path';
 import { readerOf } from '../../crawl/open-store.ts';
-import { streamChanges } from '../../crawl/refresh/changes.ts';
-import { atomFeed } from '../../export/atom.ts';
+import { feedOf, streamChanges } from '../../crawl/refresh/changes.ts';
 import { deliver } from '../../export/destination.ts';
 import { jsonLine } from '../../export/jsonl.ts';
 import type { Change, ChangeKind, Passage } from '../../model/change.ts';
 import { wrongCall } from '../../model/errors.ts';
-import { connectStore } from '../../store/open.ts';
+import { withStore } from '../../store/open.ts';
 import type { Store } from '../../store/store.ts';
 import { commandLine } from '../hints.ts';
 import { interruptible } from '../interrupt.ts';
@@ -50,12 +48,10 @@ async function* jsonOf(total: number, changes: AsyncIterable<Change>): AsyncGene
   yield ']}\n';
 }
 
-async function* feedOf(store: Store, changes: AsyncIterable<Change>): AsyncGenerator<string> {
+async function* atomOf(store: Store, changes: AsyncIterable<Change>): AsyncGenerator<string> {
   const entries: Change[] = [];
   for await (const change of changes) entries.push(change);
-  const [first] = await store.backlog.roots();
-  const id = store.cluster ? store.location : resolve(store.location);
-  yield atomFeed(entries, { id, title: `Changes at ${first?.url ?? 'an empty store'}` });
+  yield feedOf(store, entries);
 }
 
 async function* linesOf(changes: AsyncIterable<Change>): AsyncGenerator<string> {
@@ -66,8 +62,7 @@ export async function changesCommand(url: string | undefined, flags: Flags): Pro
   const { since, kind, json, format = json ? 'json' : 'text' } = flags;
   if (json && format !== 'json') throw wrongCall(`give either --json or --format ${format}`);
   const out = flags.out === '-' ? undefined : flags.out;
-  const store = await connectStore(flags.store);
-  try {
+  await withStore(flags.store, {}, async (store) => {
     // Numbers are checked as the library's are.
     const range = { limit: flags.limit ?? (format === 'atom' ? FEED_ENTRIES : 'none'), offset: flags.offset } as object;
     const { total, changes } = await streamChanges(store, { since, url, kind, ...range }, readerOf(store, {}).page);
@@ -78,14 +73,12 @@ export async function changesCommand(url: string | undefined, flags: Flags): Pro
         yield change;
       }
     }
-    const chunks = { text: linesOf(watched()), json: jsonOf(total, watched()), atom: feedOf(store, watched()) }[format];
+    const chunks = { text: linesOf(watched()), json: jsonOf(total, watched()), atom: atomOf(store, watched()) }[format];
     await interruptible((signal) => deliver(chunks, { out, signal }));
     if (restricted > 0 && format === 'atom')
       note(`The feed holds ${counted(restricted, 'change')} of pages fetched with a login; share it with care.`);
     if (total > 0 || format !== 'text') return;
     const isNew = (await store.revisits.round()) === undefined;
     note(isNew ? `No changes yet; they are found by: ${commandLine('refresh', flags.store)}` : 'No changes.');
-  } finally {
-    await store.close();
-  }
+  });
 }

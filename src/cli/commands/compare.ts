@@ -1,10 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
-import { Readable } from 'node:stream';
 import { MODE_NAMES } from '../../compare/haul.ts';
 import { toReport } from '../../compare/report.ts';
 import { type ComparedCrawl, type Comparison, compare } from '../../compare/run.ts';
 import { FIGURES, gapsOf, remarksOn, shown } from '../../compare/wording.ts';
-import { writeExport } from '../../export/destination.ts';
+import { writeFiles } from '../../export/destination.ts';
 import { jsonLine } from '../../export/jsonl.ts';
 import type { CrawlOptions } from '../../input/request.ts';
 import { wrongCall } from '../../model/errors.ts';
@@ -47,6 +46,6 @@ export async function compareCommand(
   else for (const line of linesOf(comparison)) print(line);
   for (const remark of remarksOn(comparison)) note(remark);
   if (html === undefined) return;
-  await writeExport(Readable.from([toReport(comparison)]), html);
+  await writeFiles([{ path: html, chunks: [toReport(comparison)] }]);
   note(`The report is in ${html}.`);
 }

@@ -1,4 +1,6 @@
 // Reads the log of changes for the library and the command.
+import { resolve } from 'node:path';
+import { atomFeed } from '../../export/atom.ts';
 import { CHANGE_KINDS, type Change, type ChangeFilter, type ChangeList, type ChangeQuery } from '../../model/change.ts';
 import { within } from '../../model/errors.ts';
 import { readSince } from '../../model/options/freshness.ts';
@@ -45,4 +47,11 @@ export async function listChanges(store: Store, query: ChangeQuery, findPage: Fi
   const list: Change[] = [];
   for await (const change of changes) list.push(change);
   return { total, changes: list };
+}
+
+/** The command and the server give one store's feed the same id, however its folder was named. */
+export async function feedOf(store: Store, changes: Change[]): Promise<string> {
+  const start = (await store.backlog.roots()).find((root) => root.given);
+  const id = store.cluster ? store.location : resolve(store.location);
+  return atomFeed(changes, { id, title: start ? `Changes in ${start.url}` : 'Changes' });
 }

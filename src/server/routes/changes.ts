@@ -1,4 +1,4 @@
-import { atomFeed } from '../../export/atom.ts';
+import { feedOf } from '../../crawl/refresh/changes.ts';
 import { CHANGE_KINDS, type ChangeList } from '../../model/change.ts';
 import { count, orElse, text, word } from '../description/parameters.ts';
 import { integer, listOf, object } from '../description/schema.ts';
@@ -29,8 +29,7 @@ export const changeRoutes = ({ store, reader }: Services): Route[] => [
     summary: 'The same changes as an Atom feed',
     async handle(asked, context) {
       const { changes } = await reader.changes(asked);
-      const start = (await store.backlog.roots()).find((root) => root.given);
-      const feed = atomFeed(changes, { id: store.location, title: start ? `Changes in ${start.url}` : 'Changes' });
+      const feed = await feedOf(store, changes);
       return context.body(feed, 200, { 'content-type': 'application/atom+xml; charset=utf-8' });
     },
   }),

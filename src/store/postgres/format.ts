@@ -1,6 +1,6 @@
 import { NephilaError, wrongCall } from '../../model/errors.ts';
 import type { Sql } from '../sql/sql.ts';
-import { FORMAT_VERSION, TABLE_STEPS } from '../sql/tables.ts';
+import { FORMAT_VERSION, refuseIfNewer, TABLE_STEPS } from '../sql/tables.ts';
 import { CLUSTER_TABLES } from './cluster/tables.ts';
 import type { Postgres } from './connection.ts';
 import { translateTables } from './dialect.ts';
@@ -88,11 +88,7 @@ async function checkFit(db: Postgres, location: string): Promise<void> {
 export async function upgrade(db: Postgres, location: string, create: boolean): Promise<void> {
   const version = await versionOf(db);
   if (version === FORMAT_VERSION) return;
-  if (version > FORMAT_VERSION) {
-    throw wrongCall(
-      `${location} has store format ${version}, and this nephila reads up to ${FORMAT_VERSION}; upgrade nephila`,
-    );
-  }
+  refuseIfNewer(version, location);
   if (await db.get(`SELECT FROM pg_namespace WHERE nspname = ? AND NOT has_schema_privilege(oid, 'USAGE')`, SCHEMA))
     throw new NephilaError('store-failed', `${location} has a store that this role may not use; connect as its owner`);
   if (version === 0 && !create) throw wrongCall(`there is no store at ${location}; crawl into it first`);

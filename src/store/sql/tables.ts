@@ -1,4 +1,5 @@
 // The tables of both stores, in SQLite's words. Each database's own `format.ts` adds its triggers.
+import { wrongCall } from '../../model/errors.ts';
 
 /** Step n takes a store from format n to n + 1. A released step is never edited: add another. */
 export const TABLE_STEPS = [
@@ -151,6 +152,13 @@ export const TABLE_STEPS = [
 ];
 
 export const FORMAT_VERSION = TABLE_STEPS.length;
+
+export function refuseIfNewer(version: number, location: string): void {
+  if (version <= FORMAT_VERSION) return;
+  throw wrongCall(
+    `${location} has store format ${version}, and this nephila reads up to ${FORMAT_VERSION}; upgrade nephila`,
+  );
+}
 
 const ALL_TABLES = TABLE_STEPS.flatMap((step) =>
   [...step.matchAll(/CREATE TABLE (\w+)/g)].map(([, name]) => `${name}`),

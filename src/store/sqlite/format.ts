@@ -1,5 +1,5 @@
 import { wrongCall } from '../../model/errors.ts';
-import { FORMAT_VERSION, TABLE_STEPS } from '../sql/tables.ts';
+import { FORMAT_VERSION, refuseIfNewer, TABLE_STEPS } from '../sql/tables.ts';
 import type { Database } from './database.ts';
 
 /** "NEPH", which tells our files from other SQLite databases. */
@@ -42,11 +42,7 @@ export function upgrade(db: Database, folder: string): void {
     throw wrongCall(`${folder} is not a nephila store: its database belongs to another program`);
   }
   const version = pragma(db, 'user_version');
-  if (version > FORMAT_VERSION) {
-    throw wrongCall(
-      `${folder} has store format ${version}, and this nephila reads up to ${FORMAT_VERSION}; upgrade nephila`,
-    );
-  }
+  refuseIfNewer(version, folder);
   // With a write-ahead log, a commit survives a killed process, and readers never wait for the crawl.
   db.script('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000');
   if (version === FORMAT_VERSION) return;
