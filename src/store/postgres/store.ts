@@ -1,6 +1,7 @@
 import { withoutPassword } from '../../model/store-address.ts';
 import { busyError, lastHolder, noteHolder } from '../sql/holder.ts';
 import { sqlStore } from '../sql/store.ts';
+import { load } from '../sql/transfer.ts';
 import type { Store } from '../store.ts';
 import { clusterOf, liveWorkers } from './cluster/index.ts';
 import { connect, LOCK_CLASS } from './connection.ts';
@@ -61,8 +62,8 @@ export async function openPostgresStore(address: string, create: boolean): Promi
     },
 
     async load(dump) {
-      await shared.load(dump);
-      await db.script(`${CONTINUE_NUMBERING}; ANALYZE addresses, pages, links`);
+      await load(db, dump, CONTINUE_NUMBERING);
+      await db.script('ANALYZE addresses, pages, links');
     },
 
     stopWaiting() {

@@ -26,9 +26,10 @@ export async function* dump(sql: Sql): AsyncGenerator<Rows> {
   }
 }
 
-/** It is one transaction, so a copy that is cut off leaves nothing behind. */
-export const load = (db: Connection, read: () => AsyncIterable<Rows>): Promise<void> =>
+/** It is one transaction, so a copy that is cut off leaves nothing behind. `last` is its closing statement. */
+export const load = (db: Connection, read: () => AsyncIterable<Rows>, last?: string): Promise<void> =>
   db.transaction(async (sql) => {
     for (const table of CRAWL_TABLES) await sql.run(`DELETE FROM ${table}`);
     for await (const { table, rows } of read()) await sql.insert(table, rows);
+    if (last) await sql.run(last);
   });
