@@ -7,7 +7,7 @@ import { DomUtils, parseDocument } from 'htmlparser2';
 import { describe, expect, test } from 'vitest';
 import { packageFile } from '../src/model/package.ts';
 import { exported, readCsv } from './support/exports.ts';
-import { command, crawled, scratch } from './support/product.ts';
+import { command, crawled, isOnPostgres, scratch } from './support/product.ts';
 import { html, linksTo, redirectTo, serveSite } from './support/site.ts';
 
 const titled = (title, body) => html(body, `<title>${title}</title>`);
@@ -141,7 +141,7 @@ describe('the file named by --out', () => {
     expect(jsonLines(readFileSync(real, 'utf8'))).toHaveLength(3);
   });
 
-  test("is never the store's own database", async () => {
+  test.skipIf(isOnPostgres)("is never the store's own database", async () => {
     const { store } = await shop();
     await expect(exported(store, join(store, 'crawl.sqlite'))).rejects.toThrow('is part of the store');
   });

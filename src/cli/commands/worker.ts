@@ -4,6 +4,7 @@ import { withoutPassword } from '../../model/store-address.ts';
 import { interruptible } from '../interrupt.ts';
 import { ProgressDisplay } from '../progress.ts';
 import { counted, note, number } from '../terminal.ts';
+import { spareTheOptimiser } from '../tuning.ts';
 
 export async function workerCommand({ json, ...options }: Omit<WorkerOptions, 'signal'> & { json?: boolean }) {
   const display = new ProgressDisplay();
@@ -18,6 +19,7 @@ export async function workerCommand({ json, ...options }: Omit<WorkerOptions, 's
         },
         onRun(run) {
           run.on('start', ({ scope }) => display.log(`Joined the crawl of ${scope}.`));
+          run.once('progress', spareTheOptimiser);
           run.on('notice', (notice) => display.log(notice));
           run.on('progress', (progress) => display.update(progress));
           run.on('fail', ({ url, detail }) => display.log(`Failed: ${url}: ${detail}`));

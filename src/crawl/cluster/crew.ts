@@ -146,11 +146,11 @@ export class ClusterCrew implements Crew {
   /** More slices are wanted while few addresses wait, and while places stay empty because hosts are being paced. */
   async #keepSupplied(loop: LoopControls, supply: Supply): Promise<void> {
     for (let lookedAt = 0; !this.#leaving.signal.aborted; ) {
-      const { isBestFirst, bestFirstSize } = supply;
+      const { choosesLate, lateSize } = supply;
       const free = this.#places - this.#hand.waiting();
-      let lacking = Math.ceil(isBestFirst ? (free - this.#visits) / bestFirstSize : free / 4);
+      let lacking = Math.ceil(choosesLate ? (free - this.#visits) / lateSize : free / 4);
       if (Date.now() - lookedAt >= SUPPLY_EVERY_MS.busy) {
-        lacking = Math.max(lacking, (isBestFirst ? Math.floor : Math.ceil)((this.#places - this.#peak) / 4));
+        lacking = Math.max(lacking, (choosesLate ? Math.floor : Math.ceil)((this.#places - this.#peak) / 4));
         [lookedAt, this.#peak] = [Date.now(), this.#visits];
       }
       // A worker that is stuck would take again what it has just given back.

@@ -7,8 +7,7 @@ import type { Slices } from '../../store/cluster.ts';
 import type { Hand } from './hand.ts';
 import type { Bounds } from './territory.ts';
 
-/** Best first takes small ones, so that what it learns soon changes what is fetched. */
-const SLICE_SIZE = { least: 8, most: 32, bestFirst: 4 };
+const SLICE_SIZE = { least: 8, most: 32, late: 4 };
 const HOSTS_READ_AT_ONCE = 16;
 const MOST_READS = 20;
 
@@ -31,13 +30,13 @@ export class Supply {
     this.#parts = parts;
   }
 
-  /** Under best first, an address is chosen only when there is a place for it, by all that is known by then. */
-  get isBestFirst(): boolean {
-    return this.#parts.settings.overall.strategy === 'best' && !this.#parts.isRevisiting();
+  /** Where new links may go ahead of old ones, an address is chosen only when there is a place for it. */
+  get choosesLate(): boolean {
+    return this.#parts.settings.overall.strategy !== 'bfs' && !this.#parts.isRevisiting();
   }
 
-  get bestFirstSize(): number {
-    return Math.min(Math.ceil(this.#parts.settings.overall.concurrency / 4), SLICE_SIZE.bestFirst);
+  get lateSize(): number {
+    return Math.min(Math.ceil(this.#parts.settings.overall.concurrency / 4), SLICE_SIZE.late);
   }
 
   /** Up to `wanted` slices. Those that wait in the queue come first. */
@@ -60,7 +59,7 @@ export class Supply {
   async #cut(wanted: number): Promise<number> {
     const { slices, settings } = this.#parts;
     const hosts = new Map<string, WaitingHost>();
-    if (this.isBestFirst) await this.#gatherBest(hosts, wanted);
+    if (this.choosesLate && settings.overall.strategy === 'best') await this.#gatherBest(hosts, wanted);
     else for (const untouched of [true, false]) await this.#gather(hosts, wanted, untouched);
     if (hosts.size === 0) return 0;
     const orders = [...hosts.values()].map(({ host, url, pending }) => ({
@@ -77,7 +76,7 @@ export class Supply {
 
   /** Slices shrink as a host runs out, so that its last pages are shared too. */
   #sizeFor(pending: number): number {
-    if (this.isBestFirst) return this.bestFirstSize;
+    if (this.choosesLate) return this.lateSize;
     return Math.max(SLICE_SIZE.least, Math.min(Math.ceil(pending / (2 * this.workers)), SLICE_SIZE.most));
   }
 
@@ -86,7 +85,7 @@ export class Supply {
     for (let limit = HOSTS_READ_AT_ONCE + hand.size, isAll = false; hosts.size === 0 && !isAll; limit *= 4) {
       const found = await slices.waitingHosts({ after: 0, limit, untouched: false, bestFirst: true });
       isAll = found.length < limit;
-      const needed = found.filter(({ host }) => !abandoned.has(host) && hand.waiting(host) < this.bestFirstSize);
+      const needed = found.filter(({ host }) => !abandoned.has(host) && hand.waiting(host) < this.lateSize);
       const best = (await bounds.within(needed)).slice(0, wanted);
       for (const one of best) if (one.rank <= (best[0]?.rank ?? 0) + FAR_BETTER) hosts.set(one.host, one);
     }

@@ -38,6 +38,8 @@ export async function openJobs(address: string, territory: Territory): Promise<J
   const options = { connection, lockDuration: LOCK_MS, stalledInterval: LOCK_MS / 2, maxStalledCount: 100 };
   const worker = new Worker(name, null, options, createPostgresBackend);
   worker.on('error', () => {});
+  // A worker that is closed before it is ready leaves a connection open.
+  await worker.waitUntilReady().catch(() => {});
   await worker.startStalledCheckTimer();
 
   const token = randomUUID();
