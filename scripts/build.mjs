@@ -51,7 +51,7 @@ const TARGETS = {
       entryPoints: {
         index: 'src/index.ts',
         cli: 'src/cli/main.ts',
-        indexer: 'src/crawl/indexer-thread.ts',
+        indexer: 'src/crawl/run/indexer-thread.ts',
         compare: 'src/compare/child.ts',
       },
       splitting: true,

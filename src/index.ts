@@ -1,16 +1,16 @@
 import { fetchPage, type GetOptions } from './crawl/get.ts';
 import type { Reprocessed, ReprocessOptions } from './crawl/reprocess/index.ts';
-import { type CrawlRun, startCrawl } from './crawl/run.ts';
+import { type CrawlRun, startCrawl } from './crawl/run/run.ts';
 import type { Addresses, CrawlOptions } from './input/request.ts';
 import type { PageRecord } from './model/record.ts';
 
+export type { CrawlEvents, RefreshOptions } from './crawl/run/run.ts';
+export type { Progress, Summary } from './crawl/run/summary.ts';
 // A type's parts are named through it, as in `Status['workers'][number]`.
-export type { Added } from './crawl/add.ts';
-export { type CrawlStore, openStore } from './crawl/open-store.ts';
-export type { CrawlEvents, RefreshOptions } from './crawl/run.ts';
-export type { StoreOptions } from './crawl/search.ts';
-export type { Status } from './crawl/status.ts';
-export type { Progress, Summary } from './crawl/summary.ts';
+export type { Added } from './crawl/stored/add.ts';
+export { type CrawlStore, openStore } from './crawl/stored/open-store.ts';
+export type { StoreOptions } from './crawl/stored/search.ts';
+export type { Status } from './crawl/stored/status.ts';
 export type { Change, ChangeList, ChangeQuery, RefreshCounts } from './model/change.ts';
 export { type ErrorCode, NephilaError } from './model/errors.ts';
 export type { FetchedFile, FileContent } from './model/file.ts';

@@ -1,4 +1,4 @@
-import { countsOf, type LeftOut, type Summary } from '../crawl/summary.ts';
+import { countsOf, type LeftOut, type Summary } from '../crawl/run/summary.ts';
 import type { RefreshCounts } from '../model/change.ts';
 import type { Reason } from '../model/outcome.ts';
 import { focusLines } from './focus.ts';

@@ -1,6 +1,6 @@
 // One of the crawls, in a process of its own so that its cost can be told from the others'.
-import { startCrawl } from '../crawl/run.ts';
-import { temporaryFolder } from '../crawl/temporary-store.ts';
+import { startCrawl } from '../crawl/run/run.ts';
+import { temporaryFolder } from '../crawl/run/temporary-store.ts';
 import type { CrawlOptions } from '../input/request.ts';
 import { type ErrorCode, NephilaError } from '../model/errors.ts';
 import { type PageHaul, toPageHaul } from './haul.ts';

@@ -8,9 +8,9 @@ import type { PageRecord } from '../model/record.ts';
 import type { Task, Verdict } from '../model/visit.ts';
 import { unpack } from '../store/packing.ts';
 import { toRecord } from '../store/record.ts';
-import type { Errand } from './download.ts';
 import { visitWithLogin } from './login/index.ts';
-import { openStages, type Stages } from './stages.ts';
+import { openStages, type Stages } from './stages/stages.ts';
+import type { Errand } from './visit/download.ts';
 
 const MAX_FORWARDS = 5;
 

@@ -1,4 +1,4 @@
-import { startCrawl } from '../crawl/run.ts';
+import { startCrawl } from '../crawl/run/run.ts';
 import type { CrawlOptions } from '../input/request.ts';
 import { wrongCall } from '../model/errors.ts';
 import { withoutPassword } from '../model/store-address.ts';

@@ -51,7 +51,7 @@ export async function exportDownload(location: string, given: ExportRequest, sig
   try {
     const name = NAMES[given.format];
     const out = join(folder, name);
-    const { exportStore } = await import('../crawl/export.ts');
+    const { exportStore } = await import('../crawl/stored/export.ts');
     const { records } = await exportStore(location, readRequest({ ...given, out }), signal);
     signal.throwIfAborted();
     const isOneFile = statSync(out).isFile() && readdirSync(folder).length === 1;

@@ -1,4 +1,4 @@
-import { readerOf } from '../crawl/open-store.ts';
+import { readerOf } from '../crawl/stored/open-store.ts';
 import { connectStore } from '../store/open.ts';
 import { createApp } from './app.ts';
 import { Control } from './crawling/control.ts';

@@ -1,4 +1,4 @@
-import type { CrawlStore } from '../crawl/open-store.ts';
+import type { CrawlStore } from '../crawl/stored/open-store.ts';
 import type { Store } from '../store/store.ts';
 import type { Control } from './crawling/control.ts';
 import type { Monitor } from './crawling/monitor.ts';

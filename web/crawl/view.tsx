@@ -1,4 +1,4 @@
-import type { Status } from '../../src/crawl/status.ts';
+import type { Status } from '../../src/crawl/stored/status.ts';
 import type { Progress } from '../../src/server/crawling/monitor.ts';
 import type { Rate } from '../../src/server/crawling/rate.ts';
 import { Round } from '../changes/round.tsx';

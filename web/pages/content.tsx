@@ -1,4 +1,4 @@
-import type { ScriptAdditions } from '../../src/crawl/inspect.ts';
+import type { ScriptAdditions } from '../../src/crawl/stored/inspect.ts';
 import type { PageRecord } from '../../src/model/record.ts';
 import { t } from '../language/index.ts';
 import { withQuery } from '../lib/api.ts';

@@ -1,4 +1,4 @@
-import { addStarts, startsToAdd } from '../../crawl/add.ts';
+import { addStarts, startsToAdd } from '../../crawl/stored/add.ts';
 import { jsonLine } from '../../export/jsonl.ts';
 import { withStore } from '../../store/open.ts';
 import { commandLine } from '../hints.ts';

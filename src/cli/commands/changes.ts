@@ -1,5 +1,5 @@
-import { readerOf } from '../../crawl/open-store.ts';
 import { feedOf, streamChanges } from '../../crawl/refresh/changes.ts';
+import { readerOf } from '../../crawl/stored/open-store.ts';
 import { deliver } from '../../export/destination.ts';
 import { jsonLine } from '../../export/jsonl.ts';
 import type { Change, ChangeKind, Passage } from '../../model/change.ts';

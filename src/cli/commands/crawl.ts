@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { startCrawl } from '../../crawl/run.ts';
+import { startCrawl } from '../../crawl/run/run.ts';
 import { jsonLine } from '../../export/jsonl.ts';
 import type { CrawlOptions } from '../../input/request.ts';
 import { isFile } from '../../input/text-file.ts';

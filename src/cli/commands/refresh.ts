@@ -1,6 +1,6 @@
 import { watch } from '../../crawl/refresh/watch.ts';
-import { type CrawlRun, type RefreshOptions, startRefresh } from '../../crawl/run.ts';
-import { countsOf, type Summary } from '../../crawl/summary.ts';
+import { type CrawlRun, type RefreshOptions, startRefresh } from '../../crawl/run/run.ts';
+import { countsOf, type Summary } from '../../crawl/run/summary.ts';
 import { jsonLine } from '../../export/jsonl.ts';
 import { DEFAULT_STORE } from '../flags.ts';
 import { interruptible } from '../interrupt.ts';

@@ -1,4 +1,4 @@
-import { openStore } from '../../crawl/open-store.ts';
+import { openStore } from '../../crawl/stored/open-store.ts';
 import { jsonLine } from '../../export/jsonl.ts';
 import { wrongCall } from '../../model/errors.ts';
 import type { Hit, SearchOptions, SearchResult } from '../../search/results/request.ts';

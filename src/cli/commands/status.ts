@@ -1,5 +1,5 @@
-import { type CrawlStore, openStore } from '../../crawl/open-store.ts';
-import type { Status } from '../../crawl/status.ts';
+import { type CrawlStore, openStore } from '../../crawl/stored/open-store.ts';
+import type { Status } from '../../crawl/stored/status.ts';
 import { jsonLine } from '../../export/jsonl.ts';
 import { NephilaError } from '../../model/errors.ts';
 import type { PageRecord } from '../../model/record.ts';

@@ -6,8 +6,8 @@ import { readChoices } from '../../model/options/read.ts';
 import { isDatabaseAddress } from '../../model/store-address.ts';
 import { connectStore } from '../../store/open.ts';
 import type { Store } from '../../store/store.ts';
-import { type CrawlRun, startWorker } from '../run.ts';
-import type { Summary } from '../summary.ts';
+import { type CrawlRun, startWorker } from '../run/run.ts';
+import type { Summary } from '../run/summary.ts';
 
 const LOOK_EVERY_MS = 500;
 

@@ -7,7 +7,7 @@ import { NephilaError } from '../../model/errors.ts';
 import type { CrawlSettings } from '../../model/options/settings.ts';
 import type { Start } from '../../model/start.ts';
 import { readApart } from '../get.ts';
-import { openStages, type Stages } from '../stages.ts';
+import { openStages, type Stages } from '../stages/stages.ts';
 
 const LINK_LOCAL = /^169\.254\.|^\[f[de]/;
 

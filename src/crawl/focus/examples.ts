@@ -5,7 +5,7 @@ import type { PageText } from '../../model/visit.ts';
 import { unpackJson } from '../../store/packing.ts';
 import type { Store } from '../../store/store.ts';
 import { readApart } from '../get.ts';
-import type { Stages } from '../stages.ts';
+import type { Stages } from '../stages/stages.ts';
 import { examplesOf } from './aim.ts';
 
 export async function fetchExamples(store: Store, stages: Stages, judge: Judge, signal: AbortSignal): Promise<void> {

@@ -7,7 +7,7 @@ import type { Settings } from '../../model/options/schema.ts';
 import { hasTopic } from '../../model/options/settings.ts';
 import type { Visit } from '../../model/visit.ts';
 import type { Store } from '../../store/store.ts';
-import type { Stages } from '../stages.ts';
+import type { Stages } from '../stages/stages.ts';
 import { barOf, examplesOf, topicOf } from './aim.ts';
 import { analyse } from './analyse.ts';
 import { fetchExamples } from './examples.ts';

@@ -7,7 +7,7 @@ import type { Notebook } from '../../model/notebook.ts';
 import { withoutTemplate } from '../../model/template.ts';
 import type { PageText, Skip, Verdict, Visit } from '../../model/visit.ts';
 import { unpackJson } from '../../store/packing.ts';
-import { templateAt } from '../template.ts';
+import { templateAt } from '../visit/template.ts';
 import { judgementOf, type Schooling, traitsOf } from './training.ts';
 
 const BEYOND_THE_TUNNEL: Skip = {

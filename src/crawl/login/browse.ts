@@ -6,7 +6,7 @@ import { type Gate, redirectTarget, retryDelay } from '../../fetch/index.ts';
 import type { LoginPlan } from '../../model/access.ts';
 import { NephilaError } from '../../model/errors.ts';
 import type { Answer } from '../../model/exchange.ts';
-import type { Stages } from '../stages.ts';
+import type { Stages } from '../stages/stages.ts';
 
 const MAX_REDIRECTS = 20;
 

@@ -1,7 +1,7 @@
 import type { Visit } from '../../model/visit.ts';
-import type { Errand } from '../download.ts';
-import type { Stages } from '../stages.ts';
-import { visit } from '../visit.ts';
+import type { Stages } from '../stages/stages.ts';
+import type { Errand } from '../visit/download.ts';
+import { visit } from '../visit/visit.ts';
 
 const members = new WeakMap<Stages, Promise<(errand: Errand) => Promise<Visit>>>();
 

@@ -3,7 +3,7 @@
 import type { Navigation } from '../../encoding/submission.ts';
 import type { LoginPlan } from '../../model/access.ts';
 import { compileUrlGlobs } from '../../model/glob.ts';
-import type { Stages } from '../stages.ts';
+import type { Stages } from '../stages/stages.ts';
 import { loginFailed, openBrowsing } from './browse.ts';
 import { asksForPassword, hasField, textIn } from './forms.ts';
 import { type Attempt, type Step, takeStep } from './step.ts';

@@ -4,9 +4,9 @@ import { readLoginFile } from '../../input/login-file.ts';
 import { toAddress } from '../../model/address.ts';
 import { NephilaError } from '../../model/errors.ts';
 import type { Task, Visit } from '../../model/visit.ts';
-import type { Errand } from '../download.ts';
-import type { Stages } from '../stages.ts';
-import { visit } from '../visit.ts';
+import type { Stages } from '../stages/stages.ts';
+import type { Errand } from '../visit/download.ts';
+import { visit } from '../visit/visit.ts';
 import { logIn } from './log-in.ts';
 import { type Wall, wallAhead, wallIn } from './wall.ts';
 

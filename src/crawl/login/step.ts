@@ -5,7 +5,7 @@ import { extractPage } from '../../extract/page.ts';
 import type { LoginPlan } from '../../model/access.ts';
 import { isLogout } from '../../model/logout.ts';
 import type { Warning } from '../../model/outcome.ts';
-import type { Stages } from '../stages.ts';
+import type { Stages } from '../stages/stages.ts';
 import { type Browsing, type LoginPage, loginFailed, untrusted } from './browse.ts';
 import { readReport, withDriver } from './driver.ts';
 import { asksForPassword, fillForm, type Markup, readMarkup, relayForm } from './forms.ts';

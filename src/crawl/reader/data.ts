@@ -3,7 +3,7 @@ import { looseJson } from '../../extract/embedded-json.ts';
 import { valuesAt } from '../../extract/fields/json-path.ts';
 import { type ContentRules, jsonPathsOf } from '../../model/source.ts';
 import type { Aftermath } from '../../model/visit.ts';
-import type { FetchedData } from '../loaded-data.ts';
+import type { FetchedData } from '../visit/loaded-data.ts';
 
 /** JSON, bare or behind a JSONP call or a guard such as `)]}'`; not markup that happens to hold a bracket. */
 const JSON_START = /^[^<[{]{0,200}[[{]/;

@@ -15,7 +15,7 @@ import type { ContentRules } from '../../model/source.ts';
 import { lineKeysOf } from '../../model/template.ts';
 import type { PageText } from '../../model/visit.ts';
 import { pack, packJson, unpackJson } from '../../store/packing.ts';
-import type { FetchedData } from '../loaded-data.ts';
+import type { FetchedData } from '../visit/loaded-data.ts';
 import { jsonToKeep } from './data.ts';
 
 export interface ServedJob {

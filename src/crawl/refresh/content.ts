@@ -10,8 +10,8 @@ import { rulesOf } from '../../model/source.ts';
 import type { Template } from '../../model/template.ts';
 import type { PageCopy, PageText, Task, Verdict, Visit } from '../../model/visit.ts';
 import { unpack, unpackJson } from '../../store/packing.ts';
-import type { Stages } from '../stages.ts';
-import { templateAt } from '../template.ts';
+import type { Stages } from '../stages/stages.ts';
+import { templateAt } from '../visit/template.ts';
 import { isShownByMany, withoutShifts } from './shifts.ts';
 
 /** Data that has failed on so many visits, and for so long, is not coming back. */

@@ -3,7 +3,7 @@ import { revalidated, validatorsOf } from '../../fetch/index.ts';
 import type { Answer } from '../../model/exchange.ts';
 import type { Earlier } from '../../model/revisit.ts';
 import type { PageCopy, Task } from '../../model/visit.ts';
-import type { Errand } from '../download.ts';
+import type { Errand } from '../visit/download.ts';
 
 /** These change what is made of the same bytes. */
 const TELLING_HEADERS = ['content-type', 'x-robots-tag', 'refresh'];

@@ -4,12 +4,12 @@ import { toAddress } from '../../model/address.ts';
 import type { Differences } from '../../model/change.ts';
 import type { Recheck, Task, Verdict, Visit } from '../../model/visit.ts';
 import type { Store } from '../../store/store.ts';
-import type { Errand } from '../download.ts';
 import { visitWithLogin } from '../login/index.ts';
 import { wallAhead } from '../login/wall.ts';
-import type { Outages } from '../outages.ts';
-import type { Stages } from '../stages.ts';
-import { visit } from '../visit.ts';
+import type { Outages } from '../loop/outages.ts';
+import type { Stages } from '../stages/stages.ts';
+import type { Errand } from '../visit/download.ts';
+import { visit } from '../visit/visit.ts';
 import { type Case, judgeContent, snapshotOf } from './content.ts';
 import { heldOf } from './held.ts';
 

@@ -4,7 +4,7 @@ import { type Edit, linesIn, textAt } from '../../freshness/diff.ts';
 import { keyOfLine, textLines } from '../../model/lines.ts';
 import type { Notebook } from '../../model/notebook.ts';
 import { adoptLines, leastPagesOf, templateOf } from '../../model/template.ts';
-import { countsFor } from '../template.ts';
+import { countsFor } from '../visit/template.ts';
 
 const MOST = { editsOnAPage: 100, signsOfASite: 400, witnesses: 25 };
 /** A short text that so many pages show in place of their own, on one day, is the site's. */

@@ -5,8 +5,8 @@ import { NephilaError } from '../../model/errors.ts';
 import { readChoices } from '../../model/options/read.ts';
 import { shortestWait } from '../../model/schedule.ts';
 import { connectStore } from '../../store/open.ts';
-import { type CrawlRun, type RefreshOptions, startRound } from '../run.ts';
-import type { Summary } from '../summary.ts';
+import { type CrawlRun, type RefreshOptions, startRound } from '../run/run.ts';
+import type { Summary } from '../run/summary.ts';
 import { dueBy, leastEvery } from './round.ts';
 
 /** Unless `--every` asks for less: pages that fall due within `least` share a round, and sitemaps are read after `most`. */

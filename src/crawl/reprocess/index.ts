@@ -7,11 +7,11 @@ import { overlay, toSettings } from '../../model/options/settings.ts';
 import type { PageRecord } from '../../model/record.ts';
 import { connectStore } from '../../store/open.ts';
 import type { Store } from '../../store/store.ts';
-import { failureOf } from '../failure.ts';
 import { pluginsFor, withoutWaiver } from '../plugins/continuity.ts';
-import { withoutSecrets } from '../secrets.ts';
-import { openStages, type Stages } from '../stages.ts';
-import { learnTemplate } from '../template.ts';
+import { withoutSecrets } from '../run/secrets.ts';
+import { openStages, type Stages } from '../stages/stages.ts';
+import { failureOf } from '../visit/failure.ts';
+import { learnTemplate } from '../visit/template.ts';
 import { revisionOf } from './page.ts';
 
 const BATCH = 16;

@@ -7,10 +7,10 @@ import { kindOfContent } from '../../model/resource-type.ts';
 import { rulesOf } from '../../model/source.ts';
 import type { PageCopy, Revision } from '../../model/visit.ts';
 import { pack } from '../../store/packing.ts';
-import { type Content, staticContent } from '../content.ts';
-import { discover } from '../discover.ts';
-import type { Stages } from '../stages.ts';
-import { wantsLines } from '../template.ts';
+import type { Stages } from '../stages/stages.ts';
+import { type Content, staticContent } from '../visit/content.ts';
+import { discover } from '../visit/discover.ts';
+import { wantsLines } from '../visit/template.ts';
 
 /** The others tell of the page's scripts and their requests, which are not run again. */
 const isOfTheRules = ({ code, detail }: Warning) =>

@@ -1,6 +1,6 @@
 // The crawl that this server runs, of which there is one at most.
-import type { CrawlRun } from '../../crawl/run.ts';
-import type { Progress } from '../../crawl/summary.ts';
+import type { CrawlRun } from '../../crawl/run/run.ts';
+import type { Progress } from '../../crawl/run/summary.ts';
 import type { CrawlOptions } from '../../input/request.ts';
 import { messageOf, NephilaError } from '../../model/errors.ts';
 import { refusal } from '../refusal.ts';
@@ -41,7 +41,7 @@ export class Control {
 
   /** Resolves once the crawl is under way, and rejects if it does not get that far. */
   async start(order: Order): Promise<void> {
-    const { startCrawl, startRefresh } = await import('../../crawl/run.ts');
+    const { startCrawl, startRefresh } = await import('../../crawl/run/run.ts');
     if (this.#run) throw refusal(409, 'a crawl is running; pause or stop it first');
     const options = { ...order.options, store: this.#location };
     const run = order.refresh ? startRefresh({ ...options, ...order.refresh }) : startCrawl(order.urls, options);

@@ -1,5 +1,5 @@
 // Progress as the store tells it, so that any process's crawl shows. However many watch, the store is asked as often.
-import { type Status, statusOf } from '../../crawl/status.ts';
+import { type Status, statusOf } from '../../crawl/stored/status.ts';
 import type { OutcomeCounts, Store } from '../../store/store.ts';
 import type { CRAWL_STATES } from '../description/shapes.ts';
 import type { Control } from './control.ts';

@@ -1,5 +1,5 @@
 // What the API answers with.
-import type { Status } from '../../crawl/status.ts';
+import type { Status } from '../../crawl/stored/status.ts';
 import type { Listing, Listings } from '../../model/catalogue.ts';
 import { CHANGE_KINDS, type Change, type FieldChange, type Passage } from '../../model/change.ts';
 import type { WorkerInfo } from '../../model/cluster.ts';

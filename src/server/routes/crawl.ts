@@ -1,4 +1,4 @@
-import type { Added } from '../../crawl/add.ts';
+import type { Added } from '../../crawl/stored/add.ts';
 import { isMap } from '../../model/options/read.ts';
 import { fieldOf, type OptionField, optionsSchema } from '../description/options.ts';
 import { addresses, flag, optional, orElse, required } from '../description/parameters.ts';

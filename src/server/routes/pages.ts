@@ -1,4 +1,4 @@
-import type { ScriptAdditions, Step } from '../../crawl/inspect.ts';
+import type { ScriptAdditions, Step } from '../../crawl/stored/inspect.ts';
 import { LISTING_ORDERS, type Listing, type ListingFilter } from '../../model/catalogue.ts';
 import { OUTCOMES } from '../../model/outcome.ts';
 import type { PageRecord } from '../../model/record.ts';
@@ -39,7 +39,7 @@ const range = {
   limit: orElse(count('how many to give', MOST.rows), 50),
   offset: orElse(count('how many to pass over', MOST.id), 0),
 };
-const inspector = () => import('../../crawl/inspect.ts');
+const inspector = () => import('../../crawl/stored/inspect.ts');
 
 function found<T>(value: T | undefined, what: string): T {
   if (value === undefined) throw refusal(404, `the store has no ${what}`);

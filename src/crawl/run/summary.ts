@@ -1,0 +1,79 @@
+import type { Scope } from '../../frontier/scope.ts';
+import type { RefreshCounts } from '../../model/change.ts';
+import type { FocusReport } from '../../model/focus.ts';
+import type { Outcome, Reason, WarningCode } from '../../model/outcome.ts';
+import type { Archive, Tally } from '../../store/store.ts';
+
+export type Ending = 'finished' | 'stopped' | 'detached' | 'outage' | 'max-pages' | 'max-requests' | 'max-time';
+
+/** The counts by outcome are the store's, earlier runs included. The rest is this run's. */
+export interface Progress extends Record<Outcome, number> {
+  added: number;
+  requests: number;
+  seconds: number;
+  pagesPerSecond: number;
+  /** The round that this run began or carried on, with the revisits that are left of it. */
+  refresh: (RefreshCounts & { waiting: number }) | null;
+}
+
+export function countsOf({ refresh, added: stored }: Progress): RefreshCounts {
+  const { added = stored, changed = 0, unchanged = 0, gone = 0, failed = 0 } = refresh ?? {};
+  return { added, changed, unchanged, gone, failed };
+}
+
+/** Addresses on the crawl's own sites that an option would take. */
+export interface LeftOut {
+  reason: Reason;
+  count: number;
+  flag: string;
+}
+
+export interface Summary extends Progress {
+  /** Null for a temporary store. */
+  store: string | null;
+  ending: Ending;
+  /** Null while the same call would carry on. */
+  finishedAt: string | null;
+  /** An earlier run had finished the crawl, and this one fetched nothing. */
+  alreadyFinished: boolean;
+  /** How many stored pages carry each kind of warning. */
+  warnings: Partial<Record<WarningCode, number>>;
+  leftOut: LeftOut[];
+  /** Null without a topic. */
+  focus: FocusReport | null;
+}
+
+const FLAGS: Partial<Record<Reason, string>> = {
+  depth: '--depth',
+  'host-limit': '--max-pages-per-host',
+  type: '--types',
+  excluded: '--exclude',
+  'not-included': '--include',
+  'not-followed': '--follow',
+  nofollow: '--ignore-robots',
+  robots: '--ignore-robots',
+  noindex: '--ignore-noindex',
+  'private-address': '--allow-private',
+  'off-topic': '--min-relevance',
+  tunnel: '--tunnel',
+  trap: '--ignore-traps',
+  duplicate: '--keep-duplicates',
+  'too-large': '--max-size',
+};
+
+function flagFor({ reason, host }: Tally, scope: Scope): string | undefined {
+  if (reason !== 'scope') return reason ? FLAGS[reason] : undefined;
+  const wider = scope.widerScopeFor(host);
+  return wider && `--scope ${wider}`;
+}
+
+export async function leftOutOf(archive: Archive, scope: Scope): Promise<LeftOut[]> {
+  const groups = new Map<string, LeftOut>();
+  for await (const tally of archive.tallies()) {
+    const flag = flagFor(tally, scope);
+    if (!flag || !tally.reason) continue;
+    const count = tally.count + (groups.get(tally.reason + flag)?.count ?? 0);
+    groups.set(tally.reason + flag, { reason: tally.reason, count, flag });
+  }
+  return [...groups.values()].sort((a, b) => b.count - a.count);
+}

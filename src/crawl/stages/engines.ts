@@ -1,0 +1,54 @@
+// The two engines and the explorer. None of their code loads until a page has scripts.
+import { NephilaError } from '../../model/errors.ts';
+import type { Settings } from '../../model/options/schema.ts';
+import type { Renderer } from '../../model/rendering.ts';
+import type { Explore } from '../../render/explore/index.ts';
+
+export interface Engines {
+  light: Renderer;
+  browser: Renderer;
+  explore: Explore;
+  /** Runs work that needs a browser. Without one it gives nothing, and the user is told once. */
+  ifBrowser<Result>(work: () => Promise<Result>): Promise<Result | undefined>;
+  close(): Promise<unknown>;
+}
+
+function lazyRenderer(load: () => Promise<Renderer>): Renderer {
+  let engine: Promise<Renderer> | undefined;
+  return {
+    async render(job) {
+      engine ??= load();
+      return (await engine).render(job);
+    },
+    close: async () => (await engine)?.close(),
+  };
+}
+
+export function openEngines(settings: Settings, notify: (notice: string) => void): Engines {
+  const light = lazyRenderer(async () => (await import('../../render/light/index.ts')).createLightRenderer());
+  const browser = lazyRenderer(async () =>
+    (await import('../../render/browser/index.ts')).createBrowserRenderer(settings),
+  );
+  let explorer: Promise<Explore> | undefined;
+  let hasNoBrowser = false;
+  return {
+    light,
+    browser,
+    async explore(...values) {
+      explorer ??= import('../../render/explore/index.ts').then(({ createExplorer }) => createExplorer());
+      return (await explorer)(...values);
+    },
+    async ifBrowser(work) {
+      try {
+        return hasNoBrowser ? undefined : await work();
+      } catch (error) {
+        if (!(error instanceof NephilaError) || error.code !== 'no-browser') throw error;
+        if (!hasNoBrowser)
+          notify(`Some pages may need a browser, and are stored as they came out without one: ${error.message}`);
+        hasNoBrowser = true;
+        return undefined;
+      }
+    },
+    close: () => Promise.all([light.close(), browser.close()]),
+  };
+}

@@ -1,0 +1,144 @@
+import { createGate, type Gate } from '../../fetch/index.ts';
+import { Pace } from '../../frontier/pace.ts';
+import { createRules, type Rules } from '../../frontier/rules.ts';
+import { Scope } from '../../frontier/scope.ts';
+import { Traps } from '../../frontier/traps.ts';
+import { createAccess, isChosen, type SiteAccess } from '../../input/access.ts';
+import { Notebook, type Recall } from '../../model/notebook.ts';
+import type { CrawlSettings } from '../../model/options/settings.ts';
+import type { Plugin } from '../../model/plugin.ts';
+import type { FormPlan } from '../../model/rendering.ts';
+import { Chooser } from '../../render/choice.ts';
+import type { Focus } from '../focus/index.ts';
+import { openSession, type Session } from '../login/session.ts';
+import { openPlugins, type Plugins } from '../plugins/index.ts';
+import { ReaderPool } from '../reader/pool.ts';
+import type { Answers } from '../refresh/answers.ts';
+import { SoftErrors } from '../visit/soft-404.ts';
+import { RequestBudget } from './budget.ts';
+import { type Engines, openEngines } from './engines.ts';
+
+interface Root {
+  url: string;
+  given: boolean;
+  mayBePrivate?: boolean;
+}
+
+/** Everything that a visit passes through. */
+export interface Stages {
+  settings: CrawlSettings;
+  /** The addresses that the user gave. */
+  starts: URL[];
+  access: SiteAccess;
+  session: Session;
+  scope: Scope;
+  rules: Rules;
+  pace: Pace;
+  budget: RequestBudget;
+  gate: Gate;
+  reader: ReaderPool;
+  plugins: Plugins;
+  engines: Engines;
+  form?: FormPlan;
+  notebook: Notebook;
+  chooser: Chooser;
+  traps: Traps;
+  softErrors: SoftErrors;
+  /** Present in a crawl that has a topic or goes best first. */
+  focus?: Focus;
+  /** Absent without a store, and behind a login, where data may hold secrets. */
+  answers?: Answers;
+  /** Call it before a visit to layer 0: the address may have been added since the crawl began. */
+  admitStart(url: URL, roots: () => Promise<Root[]>): Promise<void>;
+  addRoots(all: Root[]): void;
+  /** Tells the user something that concerns no single page. */
+  notify(notice: string): void;
+  close(): Promise<void>;
+}
+
+/** Ports 80 and 443 count as one. */
+const serverOf = (url: URL) => (url.protocol === 'ftp:' ? url.origin : url.host.replace(/:(80|443)$/, ''));
+
+interface Surroundings {
+  /** What earlier runs have learnt. */
+  recall?: Recall;
+  notify?(notice: string): void;
+  /** The `user:password` of start addresses, by origin. */
+  passwords?: Record<string, string>;
+  /** Where cookies are kept between runs. */
+  sessionFile?: string;
+  plugins?: Plugin[];
+}
+
+export async function openStages(
+  settings: CrawlSettings,
+  roots: Root[],
+  { passwords, sessionFile, recall, plugins: own = [], notify = () => {} }: Surroundings,
+): Promise<Stages> {
+  const { form: formFile } = settings.overall;
+  const form = isChosen(formFile) ? (await import('../../input/form-file.ts')).readFormFile(formFile) : undefined;
+  const starts = roots.filter((root) => root.given).map((root) => new URL(root.url));
+  const { example, seedsFrom } = settings.overall;
+  const startServers = new Set([...example, ...seedsFrom].map((url) => serverOf(new URL(url))));
+  const access = createAccess(settings, starts, passwords);
+  const pace = new Pace(
+    settings,
+    async (url): Promise<string[]> => (access.proxiesFor(url).length > 0 ? [] : gate.resolveHost(url.hostname)),
+  );
+  const budget = new RequestBudget(pace, settings.overall.maxRequests);
+  const gate = createGate({
+    pacer: budget,
+    access,
+    settingsFor: settings.at,
+    isStartHost: (url) => startServers.has(serverOf(url)) || access.isNamed(url),
+  });
+  const session = openSession(settings.overall, access, gate, sessionFile);
+  const scope = new Scope(settings.overall, gate.resolveHost);
+  const known = new Set<string>();
+  function addRoots(all: Root[]) {
+    for (const { url, given, mayBePrivate = given } of all.filter((root) => !known.has(root.url))) {
+      known.add(url);
+      scope.addRoot(new URL(url));
+      if (mayBePrivate) startServers.add(serverOf(new URL(url)));
+    }
+  }
+  addRoots(roots);
+  scope.takeWidened();
+  const reader = new ReaderPool();
+  const plugins = openPlugins(own);
+  const engines = openEngines(settings.overall, notify);
+  const notebook = new Notebook(recall);
+  const learners = {
+    notebook,
+    chooser: new Chooser(notebook),
+    traps: new Traps(notebook, settings),
+    softErrors: new SoftErrors(),
+  };
+
+  async function close() {
+    gate.close();
+    session.close();
+    await Promise.all([reader.close(), plugins.close(), engines.close()]);
+  }
+  const rules = createRules(settings, scope, access.isLoggedIn, plugins.mayRead);
+  return {
+    settings,
+    starts,
+    access,
+    session,
+    scope,
+    rules,
+    pace,
+    budget,
+    gate,
+    reader,
+    plugins,
+    engines,
+    form,
+    ...learners,
+    addRoots,
+    admitStart: async (url, latest) => (known.has(url.href) ? undefined : addRoots(await latest())),
+    notify,
+    close,
+  };
+}

@@ -1,0 +1,14 @@
+import { decodeHtml } from '../../encoding/index.ts';
+import type { PageTree } from '../../export/job.ts';
+import { resolverFor } from '../../extract/links.ts';
+import { parseMarkup } from '../../extract/parse.ts';
+import type { PageRecord } from '../../model/record.ts';
+import type { PageCopy } from '../../model/visit.ts';
+
+/** A web page as a visitor last saw it. */
+export function treeOf({ url, headers, encoding }: PageRecord, { body, rendered, aftermath }: PageCopy): PageTree {
+  const shown = (aftermath?.coversLoad ? aftermath.states[0] : undefined) ?? rendered;
+  const scripted = shown !== undefined;
+  const root = parseMarkup(shown ?? decodeHtml(body, { contentType: headers['content-type'], url }).text, scripted);
+  return { root, scripted, resolve: resolverFor(root, aftermath?.url ?? url, encoding ?? 'utf-8') };
+}

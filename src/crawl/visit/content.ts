@@ -1,0 +1,122 @@
+import type { Answer } from '../../model/exchange.ts';
+import type { FileContent } from '../../model/file.ts';
+import type { Link } from '../../model/record.ts';
+import type { PostedForm } from '../../model/rendering.ts';
+import { rulesOf } from '../../model/source.ts';
+import type { PageContent } from '../../model/visit.ts';
+import type { Reading } from '../reader/read.ts';
+import type { Stages } from '../stages/stages.ts';
+import { EMPTY_TEXT_LENGTH, runIfWorthIt } from './auto.ts';
+import type { Errand } from './download.ts';
+import { formFor, runScripts, type ScriptRun } from './scripts.ts';
+import { wantsLines } from './template.ts';
+
+export type UnjudgedLink = Omit<Link, 'inScope'>;
+
+export interface Content
+  extends Omit<PageContent, 'links'>,
+    Pick<Reading, 'media' | 'metas' | 'anchorParameter' | 'readsAsMissing' | 'unmatched' | 'followed'> {
+  links: UnjudgedLink[];
+  posts: PostedForm[];
+  /** Where the page sends its visitor at once, by a refresh or a script. */
+  forwardsTo?: string;
+}
+
+export interface Served {
+  url: URL;
+  answer: Answer;
+  contentType: string;
+  /** What its reader made of it, unless it is a web page. */
+  file?: FileContent;
+}
+
+export function staticContent(reading: Reading): Content {
+  const { links, refreshTo, packedText, packedCopy, scriptedSource: _, ...facts } = reading;
+  return {
+    ...facts,
+    renderer: 'none',
+    links: links.map(({ url, text }) => ({ url, text, via: 'html' })),
+    posts: [],
+    forwardsTo: refreshTo,
+    packed: { text: packedText, body: packedCopy },
+  };
+}
+
+function renderedContent(served: Reading, rendered: Reading): Content {
+  const inHtml = new Set(served.links.map((link) => link.url));
+  return {
+    ...staticContent(rendered),
+    links: rendered.links.map(({ url, text, byAction }) => ({
+      url,
+      text,
+      via: inHtml.has(url) ? 'html' : byAction ? 'action' : 'script',
+    })),
+    metas: [...served.metas, ...rendered.metas],
+    packed: {
+      text: rendered.packedText,
+      body: served.packedCopy,
+      rendered: rendered.packedCopy,
+      aftermath: rendered.packedAftermath,
+    },
+  };
+}
+
+function scriptedContent(
+  served: Reading,
+  { renderer, reading, warnings, navigations, exploration }: ScriptRun,
+): Content {
+  // Scripts that failed and took most of the page with them have not shown what a browser would.
+  const isWrecked =
+    !reading ||
+    (warnings.length > 0 && served.textLength > EMPTY_TEXT_LENGTH && reading.textLength < served.textLength / 2);
+  const content = isWrecked ? staticContent(served) : renderedContent(served, reading);
+  const known = new Set(content.links.map(({ url }) => url));
+  const isSignpost = (reading ?? served).textLength < EMPTY_TEXT_LENGTH;
+  return {
+    ...content,
+    renderer,
+    warnings: [...warnings, ...content.warnings],
+    links: [
+      ...content.links,
+      ...navigations.map((url) => ({ url, text: '', via: 'script' as const })),
+      ...(exploration?.links ?? [])
+        .filter(({ url }) => !known.has(url))
+        .map((link) => ({ ...link, via: 'action' as const })),
+    ],
+    posts: exploration?.posts ?? [],
+    forwardsTo: content.forwardsTo ?? (isSignpost ? navigations[0] : undefined),
+  };
+}
+
+/** Reads a response, running its scripts first where it has any. */
+export async function readContent(page: Served, errand: Errand, stages: Stages): Promise<Content> {
+  const { url, answer, contentType, file } = page;
+  const { types, render } = stages.settings.at(url);
+  const { body, headers } = answer;
+  if (file) {
+    return staticContent(
+      await stages.reader.read({ kind: 'file', url: url.href, body, headers, contentType, content: file }),
+    );
+  }
+  const form = formFor(url, errand, stages);
+  const wantsSource = form ? 'always' : render === 'never' ? 'never' : 'if-scripted';
+  const reading = await stages.reader.read({
+    kind: 'served',
+    url: url.href,
+    body,
+    headers,
+    types,
+    rules: rulesOf(stages.settings.at(url)),
+    wantsLines: await wantsLines(url, stages.notebook),
+    wantsSource,
+  });
+  const { scriptedSource: html, encoding } = reading;
+  if (html === undefined || encoding === null) return staticContent(reading);
+
+  const scripted = { ...page, html, encoding, reading, form };
+  const run =
+    render === 'auto'
+      ? await runIfWorthIt(scripted, errand, stages)
+      : await runScripts(render === 'browser' ? render : 'light', scripted, errand, stages);
+  return run ? scriptedContent(reading, run) : staticContent(reading);
+}

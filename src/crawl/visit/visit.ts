@@ -1,0 +1,89 @@
+import { robotsDirectives } from '../../fetch/index.ts';
+import { unwantedType } from '../../frontier/rules.ts';
+import { toAddress } from '../../model/address.ts';
+import type { FileContent } from '../../model/file.ts';
+import { kindOfContent } from '../../model/resource-type.ts';
+import type { Verdict, Visit } from '../../model/visit.ts';
+import type { Stages } from '../stages/stages.ts';
+import { readContent } from './content.ts';
+import { discover, standIn } from './discover.ts';
+import { type Download, download, type Errand } from './download.ts';
+import { failureOf } from './failure.ts';
+import { watchFields } from './field-watch.ts';
+
+const NOINDEX = { outcome: 'noindex', reason: 'noindex', detail: 'The page asks not to be indexed.' } as const;
+
+const SOFT_404 = {
+  outcome: 'failed',
+  reason: 'soft-404',
+  detail: 'The site says that there is no such page, though with status 200.',
+} as const;
+
+type Arrival = Extract<Download, { kind: 'content' }>;
+
+async function digest(
+  { url, answer, response }: Arrival,
+  errand: Errand,
+  stages: Stages,
+): Promise<Pick<Visit, 'end' | 'found'>> {
+  const arrived = { address: toAddress(url), response };
+  const kind = kindOfContent(response.contentType || 'text/html', url.pathname);
+  const unwanted = errand.wants(kind, url) ? undefined : ({ outcome: 'skipped', ...unwantedType(kind) } as const);
+  const { plugins } = stages;
+  const { task, signal } = errand;
+  const { contentType, headers, restricted } = response;
+  const fetched = {
+    url: arrived.address.url,
+    contentType,
+    headers,
+    body: answer.body,
+    anchor: task.anchor ?? '',
+    restricted,
+  };
+  let file: FileContent | undefined;
+  if (kind !== 'html' && !unwanted) file = await plugins.read(fetched, signal);
+  // What a plug-in reads counts as a document.
+  else if (kind === 'other' && errand.wants('document', url)) file = await plugins.tryToRead(fetched, signal);
+  if (unwanted && kind !== 'html' && !file) return { end: { ...arrived, ...unwanted }, found: [] };
+
+  const content = await readContent({ url, answer, contentType, file }, errand, stages);
+  const { ignoreRobots, ignoreNoindex, ignoreTraps, userAgent } = stages.settings.at(url);
+  const asked = ignoreRobots ? undefined : robotsDirectives(content.metas, answer.headers['x-robots-tag'], userAgent);
+  const { links, found } = await discover({ url, task, content, nofollow: asked?.nofollow ?? false, signal }, stages);
+
+  const { fingerprint, readsAsMissing } = content;
+  const isSuspect = readsAsMissing && fingerprint && !ignoreTraps && !errand.isProbe && errand.task.depth > 0;
+  if (isSuspect && (await stages.softErrors.confirm(url, fingerprint, errand, (probe) => visit(probe, stages)))) {
+    return { end: { ...arrived, ...SOFT_404, content: { ...content, links, packed: undefined } }, found };
+  }
+
+  const refusal =
+    (file ? undefined : unwanted) ??
+    (asked?.noindex && !ignoreNoindex ? NOINDEX : undefined) ??
+    (errand.isProbe ? undefined : await plugins.page({ ...fetched, file, content }, signal));
+  if (!refusal && !errand.isProbe && content.unmatched) {
+    content.warnings.push(...(await watchFields(url, content.unmatched, stages.settings.at(url), stages.notebook)));
+  }
+  const end: Verdict = refusal
+    ? { ...arrived, ...refusal, content: { ...content, title: '', links, packed: undefined } }
+    : { ...arrived, outcome: 'stored', content: { ...content, links } };
+  return { end, found };
+}
+
+/** One address, from its request to what the store will hold. Rejects only when the errand is called off. */
+export async function visit(errand: Errand, stages: Stages): Promise<Visit> {
+  const { task } = errand;
+  let result: Download | undefined;
+  try {
+    result = await download(errand, stages).finally(errand.fetched);
+    const { redirects } = result;
+    if (result.kind === 'content') return { task, redirects, ...(await digest(result, errand, stages)) };
+    const found = result.unfollowed ? [await standIn(result.unfollowed, errand, stages)] : [];
+    return { task, redirects, end: result.end, found };
+  } catch (error) {
+    const arrival = result?.kind === 'content' ? result : undefined;
+    const address = toAddress(arrival?.url ?? new URL(task.url));
+    const end = { address, response: arrival?.response, outcome: 'failed', ...failureOf(error) } as const;
+    return { task, redirects: arrival?.redirects ?? [], end, found: [] };
+  }
+}
