@@ -4,7 +4,7 @@ import pg from 'pg';
 import { messageOf, NephilaError, wrongCall } from '../../model/errors.ts';
 import { withoutPassword } from '../../model/store-address.ts';
 import type { Connection, Sql } from '../sql/sql.ts';
-import { type Query, sqlOver } from './statements.ts';
+import { type Query, queryOn, sqlOver } from './statements.ts';
 
 const CONNECTIONS = 4;
 const CONNECT_PATIENCE_MS = 10_000;
@@ -134,14 +134,14 @@ export async function connect(address: string, schema: string, writeLock: number
   }
 
   const db: Postgres = {
-    ...sqlOver((text, values) => persist((client) => client.query(text, values))),
+    ...sqlOver((text, values) => persist((client) => queryOn(client)(text, values))),
     script: async (text) => void (await persist((client) => client.query(text))),
 
     transaction(work) {
       // Waiting here, and not for the lock, leaves the other connections to readers.
       const result = queue.then(() =>
         persist(async (client) => {
-          const query: Query = (text, values) => client.query(text, values);
+          const query = queryOn(client);
           await query(`BEGIN; SELECT pg_advisory_xact_lock(${LOCK_CLASS}, ${writeLock})`);
           const value = await work(sqlOver(query), query);
           await query('COMMIT');

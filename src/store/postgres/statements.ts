@@ -1,11 +1,24 @@
-import type { QueryResult } from 'pg';
+import type { ClientBase, QueryResult } from 'pg';
 import { type Columns, type Parameter, type Sql, type Value, withoutNul } from '../sql/sql.ts';
 import { translate } from './dialect.ts';
 
 /** The protocol allows 65,535 values, and a gigabyte. */
 const MOST = { values: 30_000, bytes: 32e6 };
 
+/** Planning a statement costs more than running it on a few rows, so each connection keeps this many, if they are short. */
+const PREPARED = { statements: 400, characters: 2000 };
+
 export type Query = (text: string, values?: unknown[]) => Promise<QueryResult>;
+
+const names = new Map<string, string>();
+
+export const queryOn =
+  (client: ClientBase): Query =>
+  (text, values) => {
+    const isWorthKeeping = values && text.length <= PREPARED.characters && names.size < PREPARED.statements;
+    if (isWorthKeeping && !names.has(text)) names.set(text, `s${names.size}`);
+    return client.query({ name: names.get(text), text, values });
+  };
 
 function bindable(value: Parameter): unknown {
   if (typeof value === 'string') return withoutNul(value);
