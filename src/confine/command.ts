@@ -39,6 +39,8 @@ export function jailedCommand(program: Program): string[] | undefined {
     ...['--unshare-all', '--die-with-parent', '--new-session', '--as-pid-1', '--cap-drop', 'ALL', '--info-fd', '3'],
     ...visible.flatMap((path) => ['--ro-bind-try', path, path]),
     ...program.files.flatMap((file) => ['--ro-bind', packageFile('dist', file), join(JAILED_FOLDER, file)]),
+    // A Node that has libraries beside it, as conda's has, finds them by this link.
+    ...['--symlink', process.execPath, '/proc/self/exe'],
     ...['--remount-ro', '/', '--chdir', '/'],
     ...nodeCommand(program, JAILED_FOLDER),
   ];
