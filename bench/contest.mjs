@@ -4,7 +4,7 @@ import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 
-export const MACHINE = `Node ${process.versions.node}; ${availableParallelism()} cores of ${cpus()[0]?.model}`;
+const MACHINE = `Node ${process.versions.node}; ${availableParallelism()} cores of ${cpus()[0]?.model}`;
 
 /** A number of pages from the command line. */
 export function sizeArgument(position, fallback, usage) {

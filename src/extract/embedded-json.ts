@@ -6,7 +6,7 @@ const MAX_DEPTH = 100;
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|[[\]{}]/gs;
 
 /** Where the object or array that starts at `start` ends, unless it is unclosed or too deep. */
-export function endOfJson(text: string, start: number): number | undefined {
+function endOfJson(text: string, start: number): number | undefined {
   let depth = 0;
   TOKEN.lastIndex = start;
   for (let token = TOKEN.exec(text)?.[0]; token; token = TOKEN.exec(text)?.[0]) {

@@ -33,7 +33,7 @@ export function readsAsOutage(page: Snapshot): boolean {
 }
 
 /** Whether most of the earlier main text is nowhere on the page now. */
-export function hasLostMost(old: Snapshot, now: Snapshot): boolean {
+function hasLostMost(old: Snapshot, now: Snapshot): boolean {
   const lines = new Set(now.fullText.split('\n'));
   const isKept = (line: string) =>
     lines.has(line) || (now.text.length <= MOST_NOTICE_CHARACTERS && now.text.includes(line));

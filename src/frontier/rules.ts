@@ -11,7 +11,7 @@ const EXCLUDED: Skip = { reason: 'excluded', detail: 'It matches an --exclude pa
 const NOT_INCLUDED: Skip = { reason: 'not-included', detail: 'It matches no --include pattern.' };
 const LOGOUT: Skip = { reason: 'logout', detail: 'It looks as if it would log the crawl out.' };
 const TOO_DEEP: Skip = { reason: 'depth', detail: 'It lies deeper than --depth.' };
-export const NOFOLLOW: Skip = {
+const NOFOLLOW: Skip = {
   reason: 'nofollow',
   detail: 'The page that links to it asks that no link be followed.',
 };

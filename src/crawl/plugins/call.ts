@@ -2,7 +2,7 @@ import { messageOf } from '../../model/errors.ts';
 import { FileFault } from '../../model/file.ts';
 import type { Plugin } from '../../model/plugin.ts';
 
-export const HOOK_DEADLINE_MS = 60_000;
+const HOOK_DEADLINE_MS = 60_000;
 const MAX_MESSAGE_LENGTH = 300;
 
 /** Fails one page. Its message is the record's `detail`. */

@@ -17,7 +17,7 @@ const expected = (what: string, value: unknown) => new Error(`expected ${what}, 
 const isNothing = (value: unknown) => value === undefined || value === null;
 
 /** A copy that holds only what JSON can. */
-export function asJson(value: unknown, what: string): Record<string, unknown> {
+function asJson(value: unknown, what: string): Record<string, unknown> {
   if (!isMap(value)) throw expected(`${what} to be an object`, value);
   return JSON.parse(JSON.stringify(value));
 }

@@ -11,7 +11,7 @@ import { matchesIn } from './matches.ts';
 
 export const MAX_MATCHES = 50_000;
 /** For all of a page's fields and rows, in characters. Nested matches could otherwise repeat its text without end. */
-export const MAX_FIELDS_LENGTH = 20_000_000;
+const MAX_FIELDS_LENGTH = 20_000_000;
 
 export interface Material {
   /** The page in each state. */

@@ -21,7 +21,7 @@ const BY_TYPE: Record<number, string> = {
   11: 'DocumentFragment',
 };
 
-export function elementInterface({ namespace, localName }: DomElement): string {
+function elementInterface({ namespace, localName }: DomElement): string {
   if (namespace === HTML_NS) {
     return htmlInterfaces.get(localName) ?? (isCustomName(localName) ? 'HTMLElement' : 'HTMLUnknownElement');
   }

@@ -82,7 +82,7 @@ export function listen(target: object, type: string, callback: (event: object) =
 const handlerOf = (target: Target, type: string) => listenersOf(target, type).find((each) => each.isHandler);
 
 /** `callback` is a page's value, an attribute's source, or null. */
-export function setHandler(target: Target, type: string, callback: unknown): void {
+function setHandler(target: Target, type: string, callback: unknown): void {
   const handler = handlerOf(target, type);
   if (handler && callback === null) removeListener(target, type, handler);
   else if (handler) handler.callback = callback;

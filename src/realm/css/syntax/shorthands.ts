@@ -2,7 +2,7 @@
 import { splitOnCommas, splitOnSpaces } from './scan.ts';
 import { isGlobalKeyword } from './values.ts';
 
-export const SIDES = ['top', 'right', 'bottom', 'left'];
+const SIDES = ['top', 'right', 'bottom', 'left'];
 
 /** A shorthand, and how to get one longhand from its parts. */
 type Source = [shorthand: string, pick: (parts: string[], value: string) => string | undefined];

@@ -61,7 +61,7 @@ export function nodeName(node: DomNode): string {
   return FIXED_NAMES[node.type] ?? (node as DomDoctype).name;
 }
 
-export const nodeValue = (node: DomNode): string | null =>
+const nodeValue = (node: DomNode): string | null =>
   isCharacterData(node) ? node.data : node.type === ATTRIBUTE ? (node as DomAttr).attribute.value : null;
 
 function setNodeValue(node: DomNode, value: string): void {

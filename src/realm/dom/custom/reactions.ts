@@ -44,7 +44,7 @@ const RESERVED = /^(?:annotation-xml|color-profile|font-face(?:-src|-uri|-format
 export const isCustomName = (name: string): boolean =>
   name.includes('-') && /^[a-z][^\0\t\n\f\r />A-Z]*$/.test(name) && !RESERVED.test(name);
 
-export function definitionFor(element: DomElement, is?: string): CustomDefinition | undefined {
+function definitionFor(element: DomElement, is?: string): CustomDefinition | undefined {
   if (definitionsByType.size === 0 || element.namespace !== HTML_NS) return undefined;
   const definitions = definitionsIn(element.document);
   const definition = definitions.get(element.localName) ?? definitions.get(is ?? getAttribute(element, 'is') ?? '');

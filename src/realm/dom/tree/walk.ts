@@ -20,7 +20,7 @@ export function after(node: DomNode, root: DomNode | null): DomNode | null {
 
 export const following = (node: DomNode, root: DomNode | null): DomNode | null => node.first ?? after(node, root);
 
-export function lastDescendant(node: DomNode): DomNode {
+function lastDescendant(node: DomNode): DomNode {
   let at = node;
   while (at.last !== null) at = at.last;
   return at;

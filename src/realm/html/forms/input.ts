@@ -37,7 +37,7 @@ export function setChecked(input: DomElement, checked: boolean): void {
   stateChanged();
 }
 
-export function announceChange(control: DomElement): void {
+function announceChange(control: DomElement): void {
   fire(control, 'input', { bubbles: true, composed: true });
   fire(control, 'change', { bubbles: true });
 }

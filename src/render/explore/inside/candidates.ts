@@ -3,7 +3,7 @@ import type { Action } from '../protocol.ts';
 import { HIDING_STYLE } from './content.ts';
 import { listensFor, parentOf } from './platform.ts';
 
-export const PRESS = /^(?:click|mousedown|mouseup|pointerdown|pointerup)$/;
+const PRESS = /^(?:click|mousedown|mouseup|pointerdown|pointerup)$/;
 const HOVER = /^(?:mouseover|mouseenter|pointerenter)$/;
 
 const CONTROLS =
