@@ -100,9 +100,15 @@ describeWithBrowser('when a page is done', () => {
     expect([said(rendering), rendering.warnings]).toEqual([[expected], []]);
   });
 
-  test("a page's own time-out does not beat a slow answer", async () => {
-    const code = `const t = setTimeout(say, 800, 'too late'), x = new XMLHttpRequest; x.open('GET', '/slow');
-      x.timeout = 100; x.onload = () => { clearTimeout(t); say(x.response) }; x.send()`;
+  test.each([
+    [
+      'XHR',
+      `const x = new XMLHttpRequest; x.open('GET', '/slow'); x.timeout = 100; x.onload = () => done(x.response); x.send()`,
+    ],
+    ['fetch', `fetch('/slow').then((r) => r.text()).then(done)`],
+  ])("a page's own time-out does not beat a slow answer to %s", async (_, request) => {
+    const code = `${request}; const t = setTimeout(say, 800, 'too late');
+      function done(text) { clearTimeout(t); say(text) }`;
     expect(said(await render(saying(code), {}, slow))).toEqual(['answer']);
   });
 

@@ -1,6 +1,8 @@
-// Work that goes on outside the page's thread, and that no request or timer shows.
+// Work that goes on outside the page's thread, and that the crawler cannot see, or not at once.
+import { MAX_REPEATS, SLOW_ANSWER_MS } from '../limits.ts';
 import { realNow } from './clock.ts';
-import { ERRAND_MS } from './limits.ts';
+import { ERRAND_MS, SLOW_RATE } from './limits.ts';
+import { realTimeout, setRate } from './timers.ts';
 import { listen, wrap } from './wrap.ts';
 
 const deadlines = new Map<object, number>();
@@ -18,7 +20,42 @@ function awaitEvent<Target extends EventTarget>(target: Target, types: string[])
   return target;
 }
 
+const repeats = new Map<string, number>();
+
+/**
+ * A busy crawler hears of a request late, and by then the page's own time-out might have run. A poll is not waited for.
+ * Returns the function to call at the answer.
+ */
+function awaitRequest(address: unknown): () => void {
+  const kind = String(address).replace(/\d+/g, '');
+  const times = (repeats.get(kind) ?? 0) + 1;
+  repeats.set(kind, times);
+  const errand = {};
+  if (times <= MAX_REPEATS) {
+    deadlines.set(errand, realNow() + ERRAND_MS);
+    realTimeout(() => deadlines.has(errand) && setRate(SLOW_RATE), SLOW_ANSWER_MS);
+  }
+  return () => deadlines.delete(errand);
+}
+
+function watchRequests(): void {
+  const addresses = new WeakMap<XMLHttpRequest, unknown>();
+  wrap(window, 'fetch', (call, args) => {
+    const [target] = args;
+    return (call(...args) as Promise<Response>).finally(awaitRequest((target as Request)?.url ?? target));
+  });
+  wrap(XMLHttpRequest.prototype, 'open', (call, args, request) => {
+    addresses.set(request, args[1]);
+    return call(...args);
+  });
+  wrap(XMLHttpRequest.prototype, 'send', (call, args, request) => {
+    call(...args);
+    if (request.readyState !== request.DONE) listen(request, ['loadend'], awaitRequest(addresses.get(request)));
+  });
+}
+
 export function watchErrands(): void {
+  watchRequests();
   const awaitAnswer = (worker: Worker) => awaitEvent(worker, ['message', 'error']);
   wrap(Worker.prototype, 'postMessage', (call, args, worker) => {
     call(...args);

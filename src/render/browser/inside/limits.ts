@@ -12,7 +12,7 @@ export const MAX_RENEWALS = 6;
 export const SLICE_MS = 400;
 /** The clock's speed while answers are late. It never stops, since a script may be spinning on it. */
 export const SLOW_RATE = 0.02;
-/** In real time: how long a worker or a database may take to answer. */
+/** In real time: how long a worker or a database may take to answer, and the crawler to hear of a request. */
 export const ERRAND_MS = 2000;
 /** Steps in a row that may change the page without showing anything new. */
 export const MAX_RESTLESS_STEPS = 8;

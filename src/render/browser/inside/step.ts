@@ -51,9 +51,10 @@ export async function step({ first, maySkip, waitFor }: StepOrder): Promise<Step
     wait = { endsAt: now() + LIFETIME_MS, renewals: 0, restless: 0, hasBaseline: false, growing: false };
     forgiveLoops();
   }
-  setRate(1);
+  const isFree = !hasErrands();
+  if (isFree) setRate(1);
   const look = () => waitFor === undefined || isMatched(waitFor);
-  const due = maySkip ? nextAwaited(look() === false) : Infinity;
+  const due = maySkip && isFree ? nextAwaited(look() === false) : Infinity;
   if (due <= wait.endsAt) {
     const before = requestsMade();
     await runDue(due + SLICE_MS, () => requestsMade() > before || hasErrands());
