@@ -1,6 +1,6 @@
 // A PostgreSQL server of our own on loopback, for tests and benchmarks.
 import { execFile, execFileSync, spawnSync } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
+import { randomBytes, randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { chownSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -19,13 +19,24 @@ function findPrograms() {
 const programs = findPrograms();
 export const hasPostgres = programs !== undefined;
 
-/** A port that nothing listens on. */
+/** Systems hand out ports from 32,768 up by themselves. Below that, each worker of the tests has a lane of its own. */
+const PORTS = { first: 20_000, lanes: 16, inLane: 750 };
+let portsTaken = randomInt(PORTS.inLane);
+
+/** A port that nothing listens on, and that no other server or connection is given meanwhile. */
 export async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
+  const lane = Number(process.env.VITEST_POOL_ID ?? 0) % PORTS.lanes;
+  for (;;) {
+    const port = PORTS.first + lane * PORTS.inLane + (portsTaken++ % PORTS.inLane);
+    const server = createServer();
+    try {
+      await once(server.listen(port, '127.0.0.1'), 'listening');
+      await once(server.close(), 'close');
+      return port;
+    } catch (error) {
+      if (error.code !== 'EADDRINUSE') throw error;
+    }
+  }
 }
 
 /** PostgreSQL refuses to run as root. */

@@ -6,6 +6,7 @@ import { LISTING_ORDERS } from '../src/model/catalogue.ts';
 import { crawled, everythingIn, isOnPostgres, latch, scratch, startCommand, until } from './support/product.ts';
 import { page } from './support/search.ts';
 import { served } from './support/server.ts';
+import { freePort } from './support/servers.ts';
 import { html, linksTo, ownPage, serveSite } from './support/site.ts';
 
 const SITE = {
@@ -275,12 +276,12 @@ test('health and metrics tell of the store and of requests', async () => {
 });
 
 test('demo --serve ends in the console, with the blog still up', async () => {
-  const probe = await serveSite({});
-  probe.close();
-  const demo = startCommand(['demo', '--serve', '--store', scratch().store, '--port', new URL(probe.origin).port]);
-  await until(() => fetch(`${probe.origin}/healthz`).catch(() => false));
-  const { hits } = await (await fetch(`${probe.origin}/api/search?q=golden`)).json();
+  const port = await freePort();
+  const origin = `http://127.0.0.1:${port}`;
+  const demo = startCommand(['demo', '--serve', '--store', scratch().store, '--port', `${port}`]);
+  await until(() => fetch(`${origin}/healthz`).catch(() => false));
+  const { hits } = await (await fetch(`${origin}/api/search?q=golden`)).json();
   expect((await fetch(hits[0].url)).status).toBe(200);
   demo.signal('SIGINT');
-  expect(await demo.done).toMatchObject({ code: 130, stderr: expect.stringContaining(`${probe.origin}/`) });
+  expect(await demo.done).toMatchObject({ code: 130, stderr: expect.stringContaining(`${origin}/`) });
 });

@@ -90,17 +90,20 @@ describeWithBrowser('a remote browser', () => {
     ['a Playwright server', playwrightAddress],
   ])('by %s has the gate as its only network, and is left running', async (_, start) => {
     const address = await start();
-    const site = await browserSite({ '/data': textReply('remote') });
+    // The request keeps the page open until its socket has closed.
+    const data = (_request, _response, times) =>
+      until(() => site.timesAsked('/closed') >= times).then(() => textReply('remote'));
+    const site = await browserSite({ '/data': data, '/closed': textReply('') });
     let contacts = 0;
     const other = `127.0.0.1:${await listen(createServer((socket) => socket.end(String(++contacts))))}`;
     const markup = `<link rel=preconnect href=http://${other}>
       <iframe sandbox=allow-scripts srcdoc="<script>fetch('http://${other}')</script>"></iframe>`;
-    const code = `new WebSocket('ws://${other}').onclose = () => fetch('/data').then((r) => r.text()).then(say)`;
+    const code = `new WebSocket('ws://${other}').onclose = () => fetch('/closed'); fetch('/data').then((r) => r.text()).then(say)`;
     for (const browser of [openBrowser(address), openBrowser(address)]) {
       expect(said(await browser.render(site.job(saying(code, markup), { waitFor: 'output' })))).toEqual(['remote']);
       await browser.close();
     }
-    expect([site.paths(), contacts]).toEqual([['/data', '/data'], 0]);
+    expect([site.paths().sort(), contacts]).toEqual([['/closed', '/closed', '/data', '/data'], 0]);
   });
 });
 

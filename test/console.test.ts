@@ -61,7 +61,8 @@ describeWithBrowser('the console', () => {
 
     await named('link', 'Search').click();
     await named('combobox', 'Search').pressSequentially('silk gol');
-    await named('option', 'silk golden').waitFor();
+    // A list for fewer letters may show first, with another word on top.
+    await named('option', 'silk golden').and(tab.locator(':first-child')).waitFor();
     await tab.keyboard.press('ArrowDown');
     await tab.keyboard.press('Enter');
     await named('link', 'Why the silk is golden').waitFor();

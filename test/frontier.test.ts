@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { crawl } from '../src/index.ts';
 import { crawled, latch, scratch, until } from './support/product.ts';
 import { html, linksTo, ownPage, redirectTo, serveSite, textReply, treeOf, webOf } from './support/site.ts';
@@ -196,7 +196,11 @@ describe('concurrency', () => {
 
   test('a page that waits for its retry holds no place', async () => {
     const flaky = (request, _, timesAsked) => (timesAsked === 1 ? { status: 500 } : ownPage(request));
-    const site = await serveSite({ '/': html(linksTo('/flaky', '/next')), '/flaky': flaky, '/next': ownPage });
+    // The retry cannot fall due until the next page has been asked for.
+    vi.useFakeTimers({ toFake: ['Date'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const next = (request) => vi.useRealTimers() && ownPage(request);
+    const site = await serveSite({ '/': html(linksTo('/flaky', '/next')), '/flaky': flaky, '/next': next });
     const { stored } = await crawled(site.origin, { concurrency: 1 });
     expect([pagesAsked(site), stored.length]).toEqual([['/', '/flaky', '/next', '/flaky'], 3]);
   });

@@ -123,11 +123,11 @@ test('FTP never goes direct when the proxy is down', async () => {
 });
 
 test.each([
-  ['says nothing', () => {}, { reason: 'timeout' }],
-  ['hangs up', (socket) => socket.end(), { reason: 'connection', passing: true }],
-  ['is full', (socket) => socket.end('421 Too many users\r\n'), { status: 503 }],
-])('an FTP server that %s takes one turn, and fails by name', async (_, serve, expected) => {
-  const { get: fetch, turns } = openGate({ timeout: 1500 });
+  ['says nothing', () => {}, { reason: 'timeout' }, { timeout: 1500 }],
+  ['hangs up', (socket) => socket.end(), { reason: 'connection', passing: true }, {}],
+  ['is full', (socket) => socket.end('421 Too many users\r\n'), { status: 503 }, {}],
+])('an FTP server that %s takes one turn, and fails by name', async (_, serve, expected, settings) => {
+  const { get: fetch, turns } = openGate(settings);
   expect(await fetch(`ftp://127.0.0.1:${await listen(createServer(serve))}/`)).toMatchObject(expected);
   expect(turns.map(({ reports }) => reports.length)).toEqual([1]);
 });

@@ -18,6 +18,7 @@ import {
   until,
 } from './support/product.ts';
 import { prose } from './support/prose.ts';
+import { freePort } from './support/servers.ts';
 import { html, javascript, jsonReply, linksTo, redirectTo, serveSite, textReply } from './support/site.ts';
 
 const DAY_MS = 86_400_000;
@@ -191,7 +192,10 @@ describe('a round', () => {
   });
 
   test('is part of crawl --refresh, which yields only what is new and is not remembered', async () => {
-    const routes = { '/': home('/a', ...numbered(20)), '*': ({ url }) => article(url, `<!-- ${Math.random()} -->`) };
+    const routes = {
+      '/': home('/a', ...numbered(20)),
+      '*': ({ url }, _response, times) => article(url, `<!-- ${times} -->`),
+    };
     const site = await serveSite(routes);
     const { store, summary } = await crawled(site.origin, { refresh: true });
     expect(summary).toMatchObject({ added: 22, refresh: null });
@@ -230,7 +234,7 @@ describe('a change', () => {
     let round = 0;
     const menu = () => `<nav>${linksTo(...Array(3 + round).fill('/'))}</nav>`;
     const noisy = {
-      '/token': () => article('t', `<p>Reference ${Math.random().toString(36).slice(2, 9)}1</p>`),
+      '/token': (_request, _response, times) => article('t', `<p>Reference ${prose(times, 1)}${times}1</p>`),
       '/counter': () => article('c', `<p>浏览次数：${1000 + round}</p>`),
       '/tally': (_request, _response, times) => article('u', `<p>Served to you as number ${round}${times}.</p>`),
       '/session': () =>
@@ -238,7 +242,8 @@ describe('a change', () => {
           'q',
           `<p>Get <a href="https://example.invalid/?key=${round}">it</a> here, and unpack it in a folder of your own.</p>`,
         ),
-      '/clock': () => article('k', `<p>${new Date().toISOString()}</p>`),
+      // A round time, such as 10:05:00, is taken for an opening hour.
+      '/clock': () => article('k', `<p>${new Date().toISOString().replace(':00.', ':01.')}</p>`),
       '/menu': () => html(`${menu()}<p>A short text.</p><footer>Edition ${round}</footer>`),
       '/side': () =>
         html(
@@ -387,7 +392,11 @@ describe('an outage', () => {
   });
 
   test('of a whole site ends the round', async () => {
-    const site = await crawledSite({ '/': home(...numbered(30)), '*': ({ url }) => article(url) }, { maxPause: '0' });
+    const site = await crawledSite(
+      { '/': home(...numbered(30)), '*': ({ url }) => article(url) },
+      { maxPause: '0' },
+      await freePort(),
+    );
     site.close();
     expect(await site.refresh()).toEqual(counts({ failed: 31 }));
     expect(await site.stored()).toHaveLength(31);

@@ -6,6 +6,7 @@ import { reprocess } from '../src/index.ts';
 import { connectStore } from '../src/store/open.ts';
 import { command, crawled, latch, scratch, startCommand, until } from './support/product.ts';
 import { page, searchable, searcher } from './support/search.ts';
+import { freePort } from './support/servers.ts';
 import { serveSite } from './support/site.ts';
 
 const QUICK = { render: 'never', delay: 0 };
@@ -107,7 +108,7 @@ test('the commands search, explain and mark, and say what is wrong', async () =>
 
 test('the server answers as the command does, and only to its own name', async () => {
   const { location, search } = await searchable({ '/a': page('One', 'walnut') });
-  const probe = await serveSite({});
+  const probe = await serveSite({}, '127.0.0.1', await freePort());
   const { port } = new URL(probe.origin);
   const args = ['serve', '--store', location, '--port', port];
   expect(await command(args)).toMatchObject({ code: 1, stderr: expect.stringContaining('in use') });

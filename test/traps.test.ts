@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { command, crawled } from './support/product.ts';
 import { prose } from './support/prose.ts';
@@ -5,6 +6,10 @@ import { html, linksTo, serveSite, textReply, treeOf } from './support/site.ts';
 
 const queryOf = (request) => new URL(request.url, 'http://x').searchParams;
 const links = (...hrefs) => hrefs.map((href) => `<a href="${href}">go</a>`).join(' ');
+/** These look random, and are the same for the same seed. */
+const hashOf = (seed) => createHash('md5').update(seed).digest('hex');
+const uuidOf = (seed) => hashOf(seed).replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+const twoIdsOf = (seed) => ['a', 'b'].map((salt) => Number.parseInt(hashOf(seed + salt), 16) / 2 ** 128);
 const MONTHS = 'January February March April May June July August September October November December'.split(' ');
 const FACETS = ['colour', 'size', 'brand', 'fit', 'price', 'season', 'fabric', 'style'];
 
@@ -19,7 +24,7 @@ describe('a trap is cut, with its reason on record', () => {
     ],
     [
       'a session id of an unknown name',
-      () => `<p>${prose(1)}</p>${links(`/p?k=${Math.random()}`, `/p?k=${Math.random()}`)}`,
+      (request) => `<p>${prose(1)}</p>${links(...twoIdsOf(request.url).map((id) => `/p?k=${id}`))}`,
       '/p?k=1',
       50,
     ],
@@ -50,7 +55,7 @@ describe('a trap is cut, with its reason on record', () => {
     ],
     [
       'pages that show a new request id',
-      (request) => `<p>Request ${crypto.randomUUID()}</p>${links(`/p?v=1&n=${Number(queryOf(request).get('n')) + 1}`)}`,
+      (request) => `<p>Request ${uuidOf(request.url)}</p>${links(`/p?v=1&n=${Number(queryOf(request).get('n')) + 1}`)}`,
       '/p?v=1&n=1',
       150,
     ],
@@ -59,7 +64,7 @@ describe('a trap is cut, with its reason on record', () => {
       (request) => {
         const priced = (letter) => `<li>${prose(letter, 2)} ${letter.charCodeAt(0) * 7}</li>`;
         const goods = [...prose(request.url, 3).replaceAll(' ', '')].map(priced);
-        return `<ul>${goods.join('')}</ul>${links(`/shop?set=${Math.random()}`, `/shop?set=${Math.random()}`)}`;
+        return `<ul>${goods.join('')}</ul>${links(...twoIdsOf(request.url).map((id) => `/shop?set=${id}`))}`;
       },
       '/shop?all',
       200,

@@ -2,7 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, onTestFinished, test } from 'vitest';
 import { chromium } from '../../test/support/browser.ts';
 import { command, scratch, startCommand, until } from '../../test/support/product.ts';
 import { html, javascript, linksTo, ownPage, serveSite, treeOf } from '../../test/support/site.ts';
@@ -29,9 +30,13 @@ test('a page that was found and left for a limit is not missed, and only shared 
 });
 
 test.skipIf(process.platform === 'win32')("a grandchild's processor time counts", async () => {
-  const burn = 'while (process.cpuUsage().user < 6e5); setTimeout(() => {}, 500)';
-  const child = spawn(process.execPath, ['-e', `child_process.spawnSync(process.execPath, ['-e', '${burn}'])`]);
-  expect(await cpuOfTree(child.pid, once(child, 'exit'))).toBeGreaterThan(0.55);
+  const burn = 'while (process.cpuUsage().user < 6e5); console.log(); process.stdin.resume()';
+  const start = `child_process.spawnSync(process.execPath, ['-e', '${burn}'], { stdio: 'inherit' })`;
+  const child = spawn(process.execPath, ['-e', start]);
+  onTestFinished(() => void child.stdin.end());
+  // The next sample is due before this timer, however late both are.
+  const sampled = once(child.stdout, 'data').then(() => sleep(500));
+  expect(await cpuOfTree(child.pid, sampled)).toBeGreaterThan(0.55);
 });
 
 test.skipIf(!chromium)('the three crawls are compared, and the report keeps crawled text as text', async () => {

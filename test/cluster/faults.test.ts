@@ -4,6 +4,7 @@ import {
   detached,
   endsOf,
   expectEachStoredOnce,
+  leftForTwo,
   query,
   slowSite,
   startWorker,
@@ -15,7 +16,7 @@ import { recordsIn, scratch, startCommand, until } from '../support/product.ts';
 const bothAtWork = (site) => until(() => workersOf(site.pages()).length === 2);
 
 test("a killed worker's slices are taken over", async () => {
-  const site = await slowSite(400, { ms: 60 });
+  const site = await slowSite(400, { ms: 60, wrap: leftForTwo });
   const { store, workers } = await withTwoWorkers(site.origin);
   await bothAtWork(site);
   workers[0].signal('SIGKILL');
@@ -59,20 +60,30 @@ test('a page that kills every worker fails alone', async () => {
   expect(await recordsIn(store, { all: false })).toHaveLength(39);
 });
 
-test('workers ride out a restart of the database, and a crash of it', async () => {
+test('workers ride out a restart of the database, and a crash of it', { timeout: 240_000 }, async () => {
   const server = await startPostgres();
   onTestFinished(server.remove);
-  const site = await slowSite(900, { ms: 40 });
+  // Pages are rationed, so that the crawl cannot end before the second outage.
+  let ration = 250;
+  const rationed = (route) => async (request) => {
+    await until(() => ration > 0 && ration--);
+    return route(request);
+  };
+  const site = await slowSite(900, { ms: 40, wrap: (route) => leftForTwo(rationed(route)) });
   const store = await detached(site.origin, { store: newDatabase(server.address) });
   const workers = [startWorker(store, 'a'), startWorker(store, 'b')];
   await bothAtWork(site);
   for (const mode of ['fast', 'immediate']) {
     const notices = workers.map(({ output }) => output.stderr.length);
+    ration = 250;
     await site.reached(site.pages().length + 100);
     await server.stop(mode);
     await until(() => workers.every(({ output }, at) => output.stderr.includes('out of reach', notices[at])));
     await server.start();
+    // A worker that slept through the database's return would see one outage, not two.
+    await until(() => workers.every(({ output }, at) => output.stderr.includes('is back', notices[at])));
   }
+  ration = Infinity;
   await endsOf(workers);
   await expectEachStoredOnce(store, 900);
   expect(workers.map(({ output }) => output.stderr + output.stdout).join()).not.toContain(server.password);

@@ -1,7 +1,7 @@
 // What a lone crawl does with a site, two workers do too.
 import { expect, test } from 'vitest';
 import { serveClub } from '../support/club.ts';
-import { slowSite, withTwoWorkers, workersOf } from '../support/cluster.ts';
+import { leftForTwo, query, slowSite, withTwoWorkers, workersOf } from '../support/cluster.ts';
 import { recordsIn, until } from '../support/product.ts';
 import { html, javascript, jsonReply, linksTo, ownPage, redirectTo, serveSite } from '../support/site.ts';
 
@@ -9,7 +9,11 @@ const numbered = (count, folder = '') => Array.from({ length: count }, (_, n) =>
 const storedIn = (store) => recordsIn(store, { all: false });
 
 test('a session that expires is renewed for all', async () => {
-  const club = await serveClub({ size: 80, lifetime: 30 });
+  const club = await serveClub({
+    size: 80,
+    lifetime: 30,
+    routes: { '*': leftForTwo((request) => club.members(request)) },
+  });
   const keyed = { env: { NEPHILA_COOKIE_KEY: 'open sesame' } };
   const options = { login: club.loginFile(), delay: '30ms', keepDuplicates: true };
   const { store, ended } = await withTwoWorkers(club.origin, options, [keyed, keyed]);
@@ -52,10 +56,10 @@ test('pages that scripts build are stored whole, within --per-host 1', async () 
 test('a site that is down for a while loses no page', async () => {
   let isDown = false;
   const site = await serveSite({
-    '*': (request) => {
+    '*': leftForTwo((request) => {
       if (isDown) return { status: 502 };
       return request.url === '/' ? html(linksTo(...numbered(100))) : ownPage(request);
-    },
+    }),
   });
   const { store, workers, ended } = await withTwoWorkers(site.origin, { delay: '20ms' });
   await until(() => workersOf(site.requests).length === 2 && site.requests.length > 30);
@@ -68,7 +72,11 @@ test('a site that is down for a while loses no page', async () => {
 
 test('--max-time ends every worker', async () => {
   const site = await slowSite(2000, { ms: 200 });
-  const { store, ended } = await withTwoWorkers(site.origin, { maxTime: '6s' });
+  const { store, workers, ended } = await withTwoWorkers(site.origin, { maxTime: '1h' });
+  await until(() => workers.every(({ output }) => output.stderr.includes('Joined')));
+  await site.reached(2);
+  // As if the hour had passed.
+  await query(store, 'UPDATE run SET started_at = started_at - 3600000');
   expect(await ended()).toMatchObject([{ ending: 'max-time' }, { ending: 'max-time' }]);
   expect((await storedIn(store)).length).toBeGreaterThan(0);
 });

@@ -6,6 +6,7 @@ import {
   detached,
   endsOf,
   expectEachStoredOnce,
+  leftForTwo,
   query,
   slowSite,
   startWorker,
@@ -20,7 +21,7 @@ const numbered = (count) => Array.from({ length: count }, (_, n) => `/${n + 1}`)
 const storedIn = async (store) => (await recordsIn(store, { all: false })).length;
 
 test('workers share one site within --per-host, and ask for each page once', async () => {
-  const site = await slowSite(300, { ms: 40 });
+  const site = await slowSite(300, { ms: 40, wrap: leftForTwo });
   const { store, ended } = await withTwoWorkers(site.origin, { perHost: 3 });
   expect(await ended()).toMatchObject([{ ending: 'finished' }, { ending: 'finished' }]);
   expect(await expectEachStoredOnce(store, 300)).toEqual({ rewritten: 0 });
@@ -32,8 +33,13 @@ test('workers share one site within --per-host, and ask for each page once', asy
 
 test('robots.txt is read once, and its rules and delay bind every worker', async () => {
   const robots = textReply('User-agent: *\nDisallow: /7\nCrawl-delay: 0.15');
-  const site = await serveSite({ '/robots.txt': robots, '/': html(linksTo(...numbered(40))), '*': ownPage });
-  const { store, ended } = await withTwoWorkers(site.origin, { sitemaps: false });
+  const site = await serveSite({
+    '/robots.txt': robots,
+    '/': html(linksTo(...numbered(40))),
+    '*': leftForTwo(ownPage),
+  });
+  // With one request at a time the delay runs from an answer, so a process that is held up can only widen a gap.
+  const { store, ended } = await withTwoWorkers(site.origin, { sitemaps: false, perHost: 1 });
   await ended();
   const pages = site.requests.filter(({ url }) => /^\/\d*$/.test(url));
   expect([site.timesAsked('/robots.txt'), site.timesAsked('/7'), await storedIn(store)]).toEqual([1, 0, 40]);
@@ -44,7 +50,7 @@ test('robots.txt is read once, and its rules and delay bind every worker', async
 test("one worker's Retry-After holds the other back", async () => {
   const busy = (request, _, times) =>
     times === 1 ? { status: 429, headers: { 'retry-after': '2' } } : ownPage(request);
-  const site = await slowSite(100, { routes: { '/60': busy } });
+  const site = await slowSite(100, { routes: { '/60': busy }, wrap: leftForTwo });
   await (await withTwoWorkers(site.origin, { perHost: 1 })).ended();
   expect(workersOf(site.pages())).toEqual(['a', 'b']);
   expect(gaps(site.requests)[site.paths().indexOf('/60')]).toBeGreaterThanOrEqual(1990);
@@ -83,7 +89,7 @@ test('a tied worker takes its own hosts, and the others leave them to it', async
 
 async function cookieSite() {
   const start = { headers: { 'set-cookie': 'visitor=tell-no-one' }, body: html(linksTo(...numbered(120))) };
-  const site = await slowSite(121, { ms: 40, routes: { '/': start } });
+  const site = await slowSite(121, { ms: 40, routes: { '/': start }, wrap: leftForTwo });
   const cookiesSent = () =>
     new Set(
       site
@@ -161,7 +167,7 @@ test('a worker that stays takes up new options and added addresses, and keeps th
 });
 
 test('workers share a refresh of a full store, and visit each page once', async () => {
-  const site = await slowSite(200, { ms: 40 });
+  const site = await slowSite(200, { ms: 40, wrap: leftForTwo });
   const store = await detached(site.origin, { maxPages: 150, perHost: 3, sitemaps: false });
   await crawl([], { store, perHost: 16 }).done;
   site.requests.length = 0;

@@ -22,8 +22,8 @@ export async function using(location, work) {
 }
 
 /** A site that has been crawled. `refresh` first lays new routes over the old, and forgets the requests so far. */
-export async function crawledSite(routes, options = {}) {
-  const site = await serveSite(routes);
+export async function crawledSite(routes, options = {}, port = 0) {
+  const site = await serveSite(routes, '127.0.0.1', port);
   const { store } = await crawled(site.origin + (options.start ?? '/'), { retries: 0, ...options, start: undefined });
   const pathOf = (url) => url.slice(site.origin.length);
   return {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { expect } from 'vitest';
 import { crawl } from '../../src/index.ts';
-import { recordsIn, scratch, startCommand, until } from './product.ts';
+import { latch, recordsIn, scratch, startCommand, until } from './product.ts';
 import { serveSite, treeOf } from './site.ts';
 
 export async function query(store, text) {
@@ -11,8 +11,21 @@ export async function query(store, text) {
   return (await client.query(text).finally(() => client.end())).rows;
 }
 
-/** A tree of pages that take `ms` each. `gauge.most` is the most requests that were open at once. */
-export async function slowSite(size, { ms = 20, host = '127.0.0.1', routes = {} } = {}) {
+/** Makes a route slow for a worker that has it to itself, so that there is work left for one that comes late. */
+export function leftForTwo(route) {
+  const [workers, both] = [new Set(), latch()];
+  let asked = 0;
+  return async (request, ...rest) => {
+    const worker = request.headers['x-worker'];
+    if (worker && workers.add(worker).size > 1) both.open();
+    // Slower still, and the pace would drop for the rest of the test.
+    if (worker && ++asked > 12) await Promise.race([both.opened, sleep(400)]);
+    return route(request, ...rest);
+  };
+}
+
+/** A tree of pages that take `ms` each, behind `wrap`. `gauge.most` is the most requests that were open at once. */
+export async function slowSite(size, { ms = 20, host = '127.0.0.1', routes = {}, wrap = (route) => route } = {}) {
   const tree = treeOf(size);
   const gauge = { open: 0, most: 0 };
   const answer = async ({ url }) => {
@@ -21,7 +34,7 @@ export async function slowSite(size, { ms = 20, host = '127.0.0.1', routes = {} 
     gauge.open--;
     return tree[url];
   };
-  const site = await serveSite({ '*': answer, ...routes }, host);
+  const site = await serveSite({ '*': wrap(answer), ...routes }, host);
   const pages = () => site.requests.filter(({ url }) => url in tree);
   return { ...site, gauge, pages, reached: (count) => until(() => pages().length >= count) };
 }
@@ -41,7 +54,7 @@ export const startWorker = (store, name, { args = [], env = {} } = {}) =>
 
 export const workersOf = (requests) => [...new Set(requests.map(({ headers }) => headers['x-worker']))].sort();
 
-/** Two workers that are both there from the crawl's first page: they wait for it, and its start page waits for them. */
+/** Two workers that are waiting when the crawl is set up. If both must get pages, the site needs `leftForTwo`. */
 export async function withTwoWorkers(addresses, options = {}, [first, second] = []) {
   const { store } = scratch();
   const workers = [startWorker(store, 'a', first), startWorker(store, 'b', second)];

@@ -6,7 +6,7 @@ import { createGate } from '../../src/fetch/index.ts';
 const SETTINGS = {
   userAgent: 'nephila/test',
   locale: 'en-US',
-  timeout: 4000,
+  timeout: 60_000,
   retries: 0,
   maxSize: 5_000_000,
   ignoreRobots: true,

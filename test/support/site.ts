@@ -7,7 +7,7 @@ import { onTestFinished } from 'vitest';
  * or a function `(request, response, timesAsked)` that returns either, or nothing once it has answered by itself.
  * Routes are looked up by path and query, then by path, then as `*`, which never stands in for robots.txt or a sitemap.
  */
-export async function serveSite(routes, host = '127.0.0.1') {
+export async function serveSite(routes, host = '127.0.0.1', port = 0) {
   const requests = [];
   const timesAsked = (url) => requests.filter((request) => request.url === url).length;
   const server = createServer(async (request, response) => {
@@ -23,7 +23,7 @@ export async function serveSite(routes, host = '127.0.0.1') {
     response.writeHead(reply.status ?? 200, { ...(type ? { 'content-type': type } : {}), ...reply.headers });
     response.end(reply.body);
   });
-  await once(server.listen(0, host), 'listening');
+  await once(server.listen(port, host), 'listening');
   const close = () => {
     server.close();
     server.closeAllConnections();

@@ -1,8 +1,10 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { createServer } from 'node:https';
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { listen, openGate, serveRaw, textOf } from '../../../test/support/gate.ts';
+import { latch } from '../../../test/support/product.ts';
+import { freePort } from '../../../test/support/servers.ts';
 import { serveSite } from '../../../test/support/site.ts';
 
 const page = `<p>${'arrived whole '.repeat(20)}</p>`;
@@ -73,7 +75,7 @@ describe('a sloppy response', () => {
     ['untidy chunks', `${chunked}\r\n2 \r\nhe\n3\nllo\r\n0\n\n`],
     ['100 KB of headers', `${ok}A: ${'a'.repeat(100_000)}\r\n${rest}`],
   ])('is read with %s', async (_, response) => {
-    const answer = await openGate({ timeout: 1000 }).get(await serveRaw((socket) => socket.write(response)));
+    const answer = await openGate().get(await serveRaw((socket) => socket.write(response)));
     expect(textOf(answer)).toBe('hello');
     expect(answer).toMatchObject({ status: 200, headers: { 'content-type': 'text/html' } });
   });
@@ -121,23 +123,27 @@ describe('a connection', () => {
   });
 
   test('that is refused fails, and the password stays out of the detail', async () => {
-    const site = await serveSite({});
-    site.close();
-    const detail = `${new URL(site.origin).host} refused the connection.`;
-    const failure = await openGate().get(site.origin.replace('//', '//me:secret@'));
+    const host = `127.0.0.1:${await freePort()}`;
+    const detail = `${host} refused the connection.`;
+    const failure = await openGate().get(`http://me:secret@${host}`);
     expect(failure).toEqual({ kind: 'failed', reason: 'connection', passing: true, detail });
   });
 
   test.each([
-    ['stalls', { timeout: 50 }, 'timeout'],
-    ['passes the size limit', { maxSize: 10 }, 'too-large'],
-  ])('is dropped when the body %s', async (_, settings, reason) => {
-    const dropped = vi.fn();
+    ['stalls', { timeout: 50 }, 50, 'timeout'],
+    ['passes the size limit', { maxSize: 10 }, 0, 'too-large'],
+  ])('is dropped when the body %s', async (_, settings, msAfterHead, reason) => {
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const [head, dropped] = [latch(), latch()];
     const origin = await serveRaw((socket) => {
-      socket.on('close', dropped).write(`HTTP/1.1 200 OK\r\n\r\n${page}`);
+      socket.on('close', dropped.open).write(`HTTP/1.1 200 OK\r\n\r\n${page}`);
     });
-    expect(await openGate(settings).get(origin)).toMatchObject({ reason });
-    await vi.waitFor(() => expect(dropped).toHaveBeenCalled());
+    const exchange = openGate(settings).get(origin, { skipBody: () => head.open() ?? false });
+    await head.opened;
+    vi.advanceTimersByTime(msAfterHead);
+    expect(await exchange).toMatchObject({ reason });
+    await dropped.opened;
   });
 });
 

@@ -1,5 +1,6 @@
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { openGate, textOf } from '../../../test/support/gate.ts';
+import { until } from '../../../test/support/product.ts';
 import { javascript, jsonReply, redirectTo, serveSite, textReply } from '../../../test/support/site.ts';
 import { siteOf } from '../address.ts';
 import { isTracker } from './unwanted.ts';
@@ -206,7 +207,7 @@ describe('the cache', () => {
     const { open, own } = await setUp({ '/app.js': (_, __, times) => (times === 1 ? undefined : javascript('run()')) });
     const pages = [open(), open(), open(), open()];
     const loads = Promise.all(pages.map((page) => page.ask('/app.js', SCRIPT)));
-    await vi.waitFor(() => expect(own.requests).toHaveLength(1));
+    await until(() => own.requests.length > 0);
     expect(pages[0].close()).toEqual([]);
     expect((await loads).map(textOf)).toEqual([undefined, 'run()', 'run()', 'run()']);
     expect(own.requests).toHaveLength(2);

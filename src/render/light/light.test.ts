@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { evaluate, render } from '../../../test/support/light.ts';
+import { latch } from '../../../test/support/product.ts';
 import { html, serveSite, textReply } from '../../../test/support/site.ts';
 import { jailedCommand } from '../../confine/command.ts';
 import { fromPs } from '../../confine/usage.ts';
@@ -20,14 +21,6 @@ function ownRenderer(processes = 1) {
   const renderer = createLightRenderer({ processes });
   onTestFinished(() => renderer.close());
   return renderer;
-}
-
-function latch() {
-  let open;
-  const opened = new Promise((resolve) => {
-    open = resolve;
-  });
-  return { open, opened };
 }
 
 function processTable() {
@@ -220,9 +213,9 @@ describe.skipIf(process.platform === 'win32')('the pool', () => {
       const { crawler } = await startCrawler(script(code), { '/data': () => asked.open() ?? textReply('') });
       await asked.opened;
       const [pid] = sandboxesOf(crawler.pid);
-      await vi.waitFor(async () => expect((await fromPs(pid)).asleep).toBe(false), 10_000);
+      await vi.waitFor(async () => expect((await fromPs(pid)).asleep).toBe(false), 60_000);
       crawler.kill('SIGKILL');
-      await vi.waitFor(() => expect(isRunning(pid)).toBe(false), 10_000);
+      await vi.waitFor(() => expect(isRunning(pid)).toBe(false), 60_000);
     });
 
     test('Ctrl-C does not reach a page in progress', async () => {

@@ -5,6 +5,7 @@ import { text } from 'node:stream/consumers';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { browserSite, describeWithBrowser, said, saying } from '../../../../test/support/browser.ts';
 import { listen } from '../../../../test/support/gate.ts';
+import { latch } from '../../../../test/support/product.ts';
 import { html, javascript, redirectTo, serveSite, textReply } from '../../../../test/support/site.ts';
 import { createBrowserRenderer } from '../index.ts';
 
@@ -14,16 +15,28 @@ afterAll(browser.close);
 const READ = 'const read = (...args) => fetch(...args).then((r) => r.text(), () => "refused");';
 const run = (site, code, markup = '') => browser.render(site.job(saying(`${READ}(async () => {${code}})()`, markup)));
 
+/** Workers and sockets are waited for only so long. A request keeps the page open until it has said `count` things. */
+function openUntilSaid(count) {
+  const all = latch();
+  return {
+    routes: { '/hold': () => all.opened.then(() => textReply('')), '/release': () => all.open() ?? textReply('') },
+    code: `read('/hold'); new MutationObserver(() => document.querySelectorAll('output').length >= ${count} && read('/release'))
+      .observe(document.body, { childList: true });`,
+  };
+}
+
 describeWithBrowser("the browser's network", () => {
   test('the page, frames and workers ask through the gate, and the document is not asked for again', async () => {
+    const hold = openUntilSaid(3);
     const site = await browserSite({
+      ...hold.routes,
       '/frame': html('<script>fetch("/data?frame").then((r) => r.text()).then(parent.say)</script>'),
       '/worker.js': javascript('importScripts("/part.js")'),
       '/part.js': javascript('fetch("/data?worker").then((r) => r.text()).then(postMessage)'),
       '/data': (request) => textReply(request.url),
     });
     const code = `new Worker('/worker.js').onmessage = (event) => say(event.data); say(await read('/data?page'))`;
-    const rendering = await run(site, code, '<iframe src=/frame></iframe>');
+    const rendering = await run(site, hold.code + code, '<iframe src=/frame></iframe>');
     expect(said(rendering).sort()).toEqual(['/data?frame', '/data?page', '/data?worker']);
     expect(site.paths()).not.toContain('/');
     // Only the gate names itself so, and adds none of these.
@@ -47,7 +60,9 @@ describeWithBrowser("the browser's network", () => {
     await once(udp.bind(0, '127.0.0.1'), 'listening');
     onTestFinished(() => void udp.close());
     const other = `http://127.0.0.1:${port}`;
+    const hold = openUntilSaid(4);
     const site = await browserSite({
+      ...hold.routes,
       '/away': redirectTo(other),
       '/worker.js': javascript(
         `fetch('${other}'); new WebSocket('ws://127.0.0.1:${port}').onclose = () => postMessage(0)`,
@@ -65,7 +80,7 @@ describeWithBrowser("the browser's network", () => {
         peer?.setLocalDescription();
       }
       say(await read('${other}')); say(await read('/away'))`;
-    const rendering = await run(site, code, markup);
+    const rendering = await run(site, hold.code + code, markup);
     expect(said(rendering).sort()).toEqual(['refused', 'refused', 'socket', 'worker']);
     expect(rendering.warnings).toContainEqual(expect.objectContaining({ code: 'request-blocked', url: `${other}/` }));
     expect(contacts).toBe(0);
