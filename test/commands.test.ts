@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { createProgram } from '../src/cli/program.ts';
 import { command, crawled, scratch } from './support/product.ts';
 import { html, linksTo, ownPage, serveSite } from './support/site.ts';
 
@@ -17,6 +18,33 @@ test('crawl says its scope first, and ends with what it left out and what to do 
   expect(stderr).toContain('1 link on the same site but outside the scope; --scope host would take');
   expect(stderr).toContain('nephila export --out pages.jsonl');
   expect(stderr).not.toMatch(/\r|\[K/);
+});
+
+test('every command has --help and --json, and all but two a store', async () => {
+  const { commands } = createProgram();
+  const lacking = (flag) =>
+    commands.filter((each) => !each.helpInformation().includes(flag)).map((each) => each.name());
+  expect(['--help', '--json', '--store'].map(lacking)).toEqual([[], [], ['get', 'compare']]);
+  expect(await command(['crawl', '--help'])).toMatchObject({ code: 0, stdout: expect.stringContaining('--max-pages') });
+});
+
+test('the flags of identity reach the server', async () => {
+  const { origin, requests } = await smallSite();
+  await command([
+    'get',
+    `${origin}/docs/a`,
+    '--user-agent',
+    'Mine/1',
+    '--contact',
+    'me@example.org',
+    '--locale',
+    'zh-CN',
+  ]);
+  expect(requests.at(-1).headers).toMatchObject({
+    'user-agent': 'Mine/1',
+    from: 'me@example.org',
+    'accept-language': 'zh-CN,zh;q=0.9',
+  });
 });
 
 test('a flag beats the config, and --json gives the summary', async () => {

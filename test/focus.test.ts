@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { crawl, openStore } from '../src/index.ts';
-import { command, crawled, latch, scratch, until } from './support/product.ts';
+import { crawl, openStore, reprocess } from '../src/index.ts';
+import { command, crawled, latch, recordsIn, scratch, until } from './support/product.ts';
 import { prose } from './support/prose.ts';
 import { html, serveSite } from './support/site.ts';
 
@@ -46,6 +46,16 @@ describe('relevance', () => {
     expect((await crawled([], { store, topic: 'chess' })).at('/').relevance).toBe(0);
     expect((await crawled([], { store, topic: 'none' })).at('/').relevance).toBe(null);
     expect(site.timesAsked('/')).toBe(1);
+  });
+
+  test('follows the text and the fields that reprocess reads', async () => {
+    const site = await serveSite({ '/': html(`<p class="tea">${WORDS.tea}</p><p class="chess">${WORDS.chess}</p>`) });
+    const { at, store } = await crawled(site.origin, { topic: 'tea', learnFromFields: true });
+    const relevanceUnder = async (rules) =>
+      reprocess(store, rules).then(async () => (await recordsIn(store))[0].relevance);
+    expect(at('/').relevance).toBeGreaterThan(0.5);
+    expect(await relevanceUnder({ remove: '.tea' })).toBe(0);
+    expect(await relevanceUnder({ field: 'game=css:.chess' })).toBe(1);
   });
 
   test('a tree of topics is listed in records and filters a search', async () => {
@@ -128,6 +138,16 @@ describe('best first', () => {
     expect(order(site)).toEqual(['/', '/a', '/n7']);
   });
 
+  test("hears a link's word that stood inside a longer one before", async () => {
+    const site = await serveSite({
+      '/': page('', to('/a', 'tea') + all(numbered('/n', 3)) + to('/x', 'steam')),
+      '/a': page('', all(numbered('/n', 3)) + to('/x', 'tea')),
+      '*': page(''),
+    });
+    await crawled(site.origin, { ...one, topic: 'tea', maxPages: 3 });
+    expect(order(site)).toEqual(['/', '/a', '/x']);
+  });
+
   test('favours the links of a hub that says nothing itself, and names it', async () => {
     const paths = (seed) =>
       prose(seed, 8)
@@ -165,6 +185,7 @@ describe('best first', () => {
     expect(stored).toEqual(['/', '/n0', '/n1', '/n2']);
     expect(at('/n3').reason).toBe('tunnel');
     expect(summary.leftOut).toEqual([{ reason: 'tunnel', count: 1, flag: '--tunnel' }]);
+    expect((await reprocess(store)).pending).toBe(0);
     expect((await crawled([], { store, tunnel: 4 })).stored).toContain('/n4');
   });
 

@@ -97,6 +97,19 @@ describe('rules', () => {
     ]);
   });
 
+  test('--ignore-noindex, and then --ignore-robots-for, take up only what each names', async () => {
+    const site = await serveSite({
+      '/robots.txt': textReply('User-agent: *\nDisallow: /shut/'),
+      '/': html(linksTo('/shy', '/shut/a', '/shut/b')),
+      '/shy': html('<p>Not for an index</p>', '<meta name="robots" content="noindex">'),
+      '*': ownPage,
+    });
+    const { store, paths } = await crawled(site.origin);
+    expect([paths('noindex'), paths('blocked')]).toEqual([['/shy'], ['/shut/a', '/shut/b']]);
+    expect((await crawled([], { store, ignoreNoindex: true })).stored).toEqual(['/', '/shy']);
+    expect((await crawled([], { store, ignoreRobotsFor: '/shut/a' })).stored).toEqual(['/', '/shut/a', '/shy']);
+  });
+
   test('a site entry overrides options for its host alone', async () => {
     const other = await serveSite(treeOf(7), '127.0.0.2');
     const closed = await serveSite(treeOf(7), '127.0.0.3');

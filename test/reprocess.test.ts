@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { reprocess } from '../src/index.ts';
 import { download, fixture } from './support/files.ts';
-import { command, crawled, recordsIn } from './support/product.ts';
-import { html, jsonReply, linksTo, ownPage, serveSite } from './support/site.ts';
+import { command, crawled, recordsIn, scratch } from './support/product.ts';
+import { html, jsonReply, linksTo, ownPage, serveSite, treeOf } from './support/site.ts';
 
 const SHOP = {
   '/': html(
@@ -82,4 +82,14 @@ test('a store that a crawl holds is refused', async () => {
   };
   await crawled(`${site.origin}/b`, { store, add: true, maxPages: 2, plugins: [{ name: 'meanwhile', page }] });
   expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining('another crawl holds') });
+});
+
+test('many hooks may wait at once, with no warning from Node', async () => {
+  const { store } = await crawled((await serveSite(treeOf(16))).origin);
+  const plugin = scratch().write(
+    'slow.mjs',
+    `export default { name: 'slow', page: () => new Promise((done) => setTimeout(done, 500)) };`,
+  );
+  const { code, stderr } = await command(['reprocess', '--store', store, '--plugin', plugin]);
+  expect([code, stderr]).toEqual([0, 'Read 16 pages again.\n']);
 });

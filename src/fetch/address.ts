@@ -1,5 +1,3 @@
-import { getDomain } from 'tldts';
-
 /** The address without `user:password@` and without its fragment. */
 export const bareAddress = (url: URL): string => `${url.protocol}//${url.host}${requestTarget(url)}`;
 
@@ -19,14 +17,3 @@ export const portOf = (url: URL): number => Number(url.port || DEFAULT_PORTS[url
 
 /** An IPv6 address loses its brackets. */
 export const unbracketed = (hostname: string): string => (hostname[0] === '[' ? hostname.slice(1, -1) : hostname);
-
-/** The registrable domain, or the whole host where there is none, as with an IP address. */
-export const siteOf = ({ hostname }: URL): string => getDomain(hostname, { allowPrivateDomains: true }) ?? hostname;
-
-export function parseUrl(text: string, base?: string | URL): URL | undefined {
-  try {
-    return new URL(text, base);
-  } catch {
-    return undefined;
-  }
-}

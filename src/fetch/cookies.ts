@@ -2,7 +2,9 @@ import { LRUCache } from 'lru-cache';
 import { Cookie, CookieJar, MemoryCookieStore } from 'tough-cookie';
 import { decodeText } from '../encoding/index.ts';
 import type { SavedCookie } from '../model/access.ts';
-import { bareAddress, parseUrl, siteOf } from './address.ts';
+import { utf8Bytes } from '../model/bytes.ts';
+import { domainOf } from '../model/domain.ts';
+import { bareAddress } from './address.ts';
 
 const MAX_COOKIE_BYTES = 4096;
 const MAX_COOKIES_PER_SITE = 180;
@@ -92,15 +94,15 @@ export function createCookies(trusts: (url: URL) => boolean): Cookies {
     load(saved) {
       for (const cookie of saved.map(fromSaved)) {
         const host = cookie.domain?.includes(':') ? `[${cookie.domain}]` : cookie.domain;
-        const url = parseUrl(`http://${host}`);
+        const url = URL.parse(`http://${host}`);
         if (!url) continue;
-        const { store } = sites.get(siteOf(url)) ?? open(siteOf(url));
+        const { store } = sites.get(domainOf(url.hostname)) ?? open(domainOf(url.hostname));
         store.putCookie(cookie, () => {});
       }
     },
 
     read(url, access) {
-      const jar = sites.size > 0 ? sites.get(siteOf(url))?.jar : undefined;
+      const jar = sites.size > 0 ? sites.get(domainOf(url.hostname))?.jar : undefined;
       if (!jar) return '';
       const found = jar.getCookiesSync(bareAddress(url), { http: access !== 'script', sort: true });
       const pairs = found
@@ -111,7 +113,7 @@ export function createCookies(trusts: (url: URL) => boolean): Cookies {
     },
 
     write(url, line, access) {
-      const bytes = access === 'script' ? Buffer.from(line).toString('latin1') : line;
+      const bytes = access === 'script' ? utf8Bytes(line) : line;
       if (bytes.length > 2 * MAX_COOKIE_BYTES || /[^\t -~\x80-\xff]/.test(bytes)) return;
       const cookie = Cookie.parse(shield(bytes), { loose: true });
       if (!cookie || cookie.key.length + cookie.value.length > MAX_COOKIE_BYTES || !permits(cookie, access)) return;
@@ -120,7 +122,7 @@ export function createCookies(trusts: (url: URL) => boolean): Cookies {
         cookie.expires = new Date(cookie.maxAge > 0 ? Date.now() + Math.min(cookie.maxAge, 2 ** 31) * 1000 : 0);
         cookie.maxAge = null;
       }
-      const site = siteOf(url);
+      const site = domainOf(url.hostname);
       // A host with no registrable domain may still name itself, which the jar takes for a public suffix.
       if (cookie.domain === url.hostname && site === url.hostname && /^[\d.]+$|^[^.]+$/.test(site))
         cookie.domain = null;

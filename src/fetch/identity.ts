@@ -1,5 +1,6 @@
 // The headers that say who is asking, and for what.
 import { unescape as percentDecode } from 'node:querystring';
+import { utf8Bytes } from '../model/bytes.ts';
 import type { HeaderMap } from '../model/exchange.ts';
 import type { GateRequest } from './client.ts';
 import type { Cookies } from './cookies.ts';
@@ -8,7 +9,7 @@ import type { GateOptions, RequestSettings } from './settings.ts';
 export const ACCEPT_PAGE = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8';
 
 /** A header holds bytes, one to a character, so other text goes as UTF-8. */
-const asBytes = (text: string) => (/[^ -~]/.test(text) ? Buffer.from(text).toString('latin1') : text);
+const asBytes = (text: string) => (/[^ -~]/.test(text) ? utf8Bytes(text) : text);
 
 function acceptLanguage(locale: string): string {
   const language = /^([a-z]+)-[a-z\d-]+$/i.exec(locale)?.[1];

@@ -1,5 +1,5 @@
 import type { Answer, HeaderMap } from '../model/exchange.ts';
-import { isFetchable, parseUrl } from './address.ts';
+import { isFetchable } from './address.ts';
 
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 
@@ -14,7 +14,7 @@ export function redirectTarget(answer: Answer): URL | 'invalid' | undefined {
     /[\x80-\xff]/g,
     (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`,
   );
-  const target = parseUrl(location, answer.url);
+  const target = URL.parse(location, answer.url);
   if (!target || !isFetchable(target)) return 'invalid';
   const fragment = answer.url.indexOf('#');
   if (fragment >= 0 && !location.includes('#')) target.hash = answer.url.slice(fragment);

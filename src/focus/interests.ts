@@ -60,7 +60,9 @@ export function interestsIn(
   return clustersOf(samples, weigh).flatMap(({ samples: members, vectors }) => {
     const weights = [...mean(vectors)].map(([term, weight]): [string, number] => [term, weight - against(term)]);
     const vector = unit(heaviest(weights, TERMS_KEPT).filter(([, weight]) => weight > 0));
-    const spellings = new Map(members.flatMap(({ traits }) => traits.terms.map(([term, , word]) => [term, word])));
+    const spellings = new Map(
+      members.flatMap(({ traits }) => traits.terms.flatMap(([term, , word]) => (word ? [[term, word]] : []))),
+    );
     const words = [...vector.keys()].slice(0, WORDS_NAMED).map((term) => spellings.get(term) ?? term);
     const [peak] = vector.values();
     return peak ? { pages: members.length, names: members[0]?.names ?? [], vector, peak, words } : [];

@@ -35,8 +35,11 @@ export const standingOf = (relevance: number, bar: number, { warmth, run }: Omit
 /** The PageRank that a page passes along each of its links. */
 export const passedOn = ({ importance }: Lead, links: number): number => (DAMPING * importance) / links;
 
+/** By whole words: "steam" has not said "tea". */
+const hasSaid = (known: string, more: string) => ` ${known.replaceAll('\n', ' ')} `.includes(` ${more} `);
+
 const joined = (known: string, more: string) =>
-  known.includes(more) ? known : `${known}\n${more}`.trim().slice(0, MAX_CHARACTERS);
+  hasSaid(known, more) ? known : `${known}\n${more}`.trim().slice(0, MAX_CHARACTERS);
 
 /** Adds one more link to what is known. Its `importance` is what it passes on. */
 export function withLink(known: Lead | undefined, link: Lead, judge: Judge): Lead {

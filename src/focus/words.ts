@@ -1,3 +1,5 @@
+import { unescapedBytes } from '../model/bytes.ts';
+
 export interface Words {
   /** Every term in order, between spaces. A Chinese character is a term here, so a phrase is found however it is cut. */
   line: string;
@@ -11,10 +13,7 @@ export type Analyse = (text: string) => Words;
 /** What an address says in words. */
 export function addressText({ hostname, pathname, search, hash }: URL): string {
   const path = `${hostname.replace(/^www\.|\.\w+$/g, '')} ${pathname.replace(/\.\w{2,5}$/, '')} ${search} ${hash}`;
-  const bytes = path
-    .slice(0, 600)
-    .replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
-  return Buffer.from(bytes, 'latin1')
+  return Buffer.from(unescapedBytes(path.slice(0, 600)), 'latin1')
     .toString()
     .replace(/([a-z])([A-Z\d])/g, '$1 $2')
     .replace(/[^\p{L}\p{N}]+/gu, ' ');

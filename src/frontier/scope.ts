@@ -1,13 +1,12 @@
 import { BlockList, isIP } from 'node:net';
-import { getDomain } from 'tldts';
 import { normalEscapes, siteOf } from '../model/address.ts';
+import { domainOf } from '../model/domain.ts';
 import type { Settings } from '../model/options/schema.ts';
 import { RecentMap } from '../model/recent.ts';
 import { kindOfPath } from '../model/resource-type.ts';
 
 export type ResolveHost = (hostname: string) => Promise<string[]>;
 
-const domainOf = (hostname: string) => getDomain(hostname, { allowPrivateDomains: true }) ?? siteOf(hostname);
 const family = (ip: string) => (isIP(ip) === 6 ? 'ipv6' : 'ipv4');
 
 /** `/docs` counts as `/docs/`, and so does `/docs/index.html`; `/v1.2` is no file. */

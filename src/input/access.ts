@@ -1,7 +1,7 @@
 // Which secrets go where.
-import { getDomain } from 'tldts';
 import type { Access, Account } from '../model/access.ts';
 import { siteOf } from '../model/address.ts';
+import { domainOf } from '../model/domain.ts';
 import type { HeaderMap } from '../model/exchange.ts';
 import type { CrawlSettings } from '../model/options/settings.ts';
 import { compileHostPattern } from '../model/options/sites.ts';
@@ -23,8 +23,6 @@ export interface SiteAccess extends Access {
 }
 
 export const isChosen = (path: string | undefined): path is string => path !== undefined && path !== 'none';
-
-const domainOf = (hostname: string) => getDomain(hostname, { allowPrivateDomains: true }) ?? hostname;
 
 /** A secret may follow its site from http to https, but never the other way. */
 const placesOf = ({ protocol, host }: URL) =>

@@ -1,5 +1,6 @@
 // `--cookies`: a Netscape file, a browser's JSON export or Playwright's `storageState`. No message repeats a value.
 import type { BrowserState, SavedCookie, StorageItems } from '../model/access.ts';
+import { utf8Bytes } from '../model/bytes.ts';
 import { within, wrongCall } from '../model/errors.ts';
 import { isMap } from '../model/options/read.ts';
 import { parseFile } from './text-file.ts';
@@ -9,7 +10,6 @@ const LAST_SECOND = 253_402_300_799;
 /** From 1601, where Chromium's own clock starts, to 1970. */
 const WINDOWS_EPOCH_SECONDS = 11_644_473_600;
 
-const asBytes = (text: string) => Buffer.from(text).toString('latin1');
 const isTrue = (value: unknown) => /^(true|yes|1|✓|encrypted.*)$/i.test(String(value));
 
 /** Exporters write seconds, milliseconds, Chromium's microseconds or a date; 0, -1 and "Session" mean no expiry. */
@@ -41,8 +41,8 @@ function toCookie(given: Record<string, unknown>): SavedCookie {
     String(get('samesite')).toLowerCase().replace('no_restriction', 'none'),
   )?.[0];
   return {
-    name: asBytes(name.trim()),
-    value: asBytes(String(value)),
+    name: utf8Bytes(name.trim()),
+    value: utf8Bytes(String(value)),
     domain: isTrue(hostOnly) || /^[\d.]+$|:/.test(host) ? host : `.${host}`,
     path: path.startsWith('/') ? path : '/',
     expires: isTrue(get('session')) ? undefined : expiryOf(get('expirationdate', 'expires', 'expiry')),

@@ -1,8 +1,9 @@
 // `--seeds-from`: the outside links of a directory or a results page become start addresses.
-import { getDomain } from 'tldts';
+import { isIP } from 'node:net';
 import { isPrivateAddress } from '../../fetch/index.ts';
 import type { CrawlRequest } from '../../input/request.ts';
 import { isLoopback, isWebUrl, siteOf, toAddress } from '../../model/address.ts';
+import { domainOf } from '../../model/domain.ts';
 import { NephilaError } from '../../model/errors.ts';
 import type { CrawlSettings } from '../../model/options/settings.ts';
 import type { Start } from '../../model/start.ts';
@@ -11,8 +12,9 @@ import { openStages, type Stages } from '../stages/stages.ts';
 
 const LINK_LOCAL = /^169\.254\.|^\[f[de]/;
 
+/** On a machine with no domain, each port is a site of its own. */
 const ownerOf = ({ hostname, host }: URL) =>
-  (!isLoopback(hostname) && getDomain(hostname, { allowPrivateDomains: true })) || siteOf(host);
+  isLoopback(hostname) || isIP(hostname) || !hostname.includes('.') ? siteOf(host) : domainOf(hostname);
 
 /** A results page often links through a counter of its own, as in `/url?q=https://…`. */
 function destinationOf(link: URL, page: URL): URL | undefined {
@@ -25,8 +27,7 @@ async function startsListedAt(address: string, stages: Stages): Promise<Start[]>
   const { address: end, content, detail } = await readApart(address, new AbortController().signal, stages);
   if (!content) throw new NephilaError('unreachable', `could not fetch ${address}, for --seeds-from: ${detail}`);
   const page = new URL(end.url);
-  const host = page.hostname.replace(/^\[|\]$/g, '');
-  const isPrivate = [host, ...(await stages.gate.resolveHost(host))].some(isPrivateAddress);
+  const isPrivate = (await stages.gate.resolveHost(page.hostname)).some(isPrivateAddress);
   const urls = content.links.flatMap(({ url }) => destinationOf(new URL(url), page) ?? []);
   for (const url of urls) stages.scope.addRoot(url);
   await stages.scope.prepare(urls);

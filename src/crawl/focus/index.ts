@@ -5,15 +5,16 @@ import type { Lead } from '../../model/focus.ts';
 import type { Notebook } from '../../model/notebook.ts';
 import type { Settings } from '../../model/options/schema.ts';
 import { hasTopic } from '../../model/options/settings.ts';
-import type { Visit } from '../../model/visit.ts';
+import type { Revision, Visit } from '../../model/visit.ts';
 import type { Store } from '../../store/store.ts';
 import type { Stages } from '../stages/stages.ts';
 import { barOf, examplesOf, topicOf } from './aim.ts';
 import { analyse } from './analyse.ts';
 import { fetchExamples } from './examples.ts';
+import type { Schooling } from './judgement.ts';
 import { reorder, survey } from './review.ts';
-import { judgeAgain, readAgain, type Schooling, train } from './training.ts';
-import { judgePage, textOf, weighLinks } from './weigh.ts';
+import { judgeAgain, readAgain, train } from './training.ts';
+import { judgePage, keepToTunnels, textOf, weighLinks } from './weigh.ts';
 
 /** After so many pages, one address is taken whatever its score. */
 const EXPLORE_EVERY = 20;
@@ -69,6 +70,14 @@ export class Focus {
     }
   }
 
+  /** Call it on pages that were extracted again, before they are written. It changes them in place. */
+  weighRevisions(revisions: Revision[]): Promise<void> {
+    return keepToTunnels(
+      revisions.flatMap(({ found }) => found),
+      this.#schooling,
+    );
+  }
+
   /** Call it after a commit. Returns the hosts whose pending addresses have changed. */
   async catchUp(): Promise<Set<string>> {
     const { store, settings } = this.#schooling;
@@ -94,20 +103,21 @@ export class Focus {
   }
 
   /** Learns from all that the store holds now, and orders what is pending by that. */
-  async review(): Promise<Set<string>> {
-    const [schooling, signal] = [this.#schooling, this.#signal];
+  async review({ isTextNew = false, signal = this.#signal } = {}): Promise<Set<string>> {
+    const schooling = this.#schooling;
     const { store, settings, judge } = schooling;
     const marks = await store.focus.marksVersion();
     const before = await store.focus.lessons();
     this.#marksVersion = marks;
     this.#judges = hasTopic(settings) || (await store.focus.marks()).length > 0;
     if (!this.#judges && before) await store.focus.forget();
-    if (this.#judges && before?.topic !== this.#topic) await readAgain(schooling, signal);
+    const isNewTopic = before?.topic !== this.#topic;
+    if (this.#judges && (isNewTopic || isTextNew)) await readAgain(schooling, isNewTopic, signal);
     this.#marks = await train(schooling);
 
     const { judged } = await store.focus.harvest();
     const hasDoubled = judge.hasLearnt && judged >= this.#rejudgeAt;
-    if (before?.topic !== this.#topic || before.marks !== marks || hasDoubled) {
+    if (isNewTopic || isTextNew || before?.marks !== marks || hasDoubled) {
       await judgeAgain(schooling, this.#marks, signal);
       if (judge.hasLearnt) this.#rejudgeAt = 2 * judged;
     }

@@ -4,7 +4,8 @@ import { type Appraiser, appraise, NO_LEAD } from '../../focus/leads.ts';
 import { neighbourhoods } from '../../focus/neighbourhoods.ts';
 import type { Hub, Lead, Waiting } from '../../model/focus.ts';
 import { barOf } from './aim.ts';
-import { pause, type Schooling } from './training.ts';
+import { batchesOf } from './batches.ts';
+import type { Schooling } from './judgement.ts';
 
 /** Link analysis covers this many of the warmest pages and as many of the latest, so that its memory is bounded. */
 const OUTLINE = { pages: 1000, links: 300_000 };
@@ -39,7 +40,7 @@ export async function survey({ store: { focus: ledger }, settings }: Schooling):
     });
   }
   // No page outside the outline is warmer than this.
-  const ceiling = edges.length < OUTLINE.links ? (outline[OUTLINE.pages]?.warmth ?? 0) : 1;
+  const ceiling = edges.length < OUTLINE.links ? (outline[OUTLINE.pages - 1]?.warmth ?? 0) : 1;
   const hubs = outline.flatMap(({ id, url, title }) => {
     const { score = 0, relevantLinks = 0 } = scores.get(id) ?? {};
     return relevantLinks > 1 ? { url, title, score: Number(score.toFixed(3)), relevantLinks } : [];
@@ -65,11 +66,7 @@ export async function reorder(
 ): Promise<Set<string>> {
   const { focus: ledger, backlog } = store;
   const hosts = new Set<string>();
-  for (
-    let rows = await ledger.waiting(0, BATCH);
-    rows.length > 0;
-    rows = await ledger.waiting(rows.at(-1)?.id ?? 0, BATCH)
-  ) {
+  for await (const rows of batchesOf(ledger.waiting, BATCH, signal)) {
     const appraised = rows.map((row) => {
       const lead = { ...leadOf(row), ...supportOf(row.id, leadOf(row)) };
       return {
@@ -84,7 +81,6 @@ export async function reorder(
     if (moved.length > 0) await ledger.rescore(moved);
     if (freed.length > 0) await backlog.requeue(freed.map(({ id }) => id));
     for (const { row } of [...moved, ...freed]) hosts.add(row.host);
-    await pause(signal);
   }
   return hosts;
 }

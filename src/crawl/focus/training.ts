@@ -1,43 +1,13 @@
 // Teaches the judge from what the store holds, and judges the store's pages again. Any process comes to the same result.
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Sample } from '../../focus/interests.ts';
-import type { Judge } from '../../focus/judge.ts';
-import { NO_LEAD, standingOf } from '../../focus/leads.ts';
-import type { JudgedPage, Judgement, Standing, Traits } from '../../model/focus.ts';
-import type { Settings } from '../../model/options/schema.ts';
-import type { PageText } from '../../model/visit.ts';
-import type { Store } from '../../store/store.ts';
-import { barOf, examplesOf } from './aim.ts';
+import { NO_LEAD } from '../../focus/leads.ts';
+import type { JudgedPage, Traits } from '../../model/focus.ts';
+import { examplesOf } from './aim.ts';
+import { batchesOf } from './batches.ts';
+import { judgementOf, type Schooling, traitsOf } from './judgement.ts';
 
 const MOST = { marks: 500, withData: 50, background: 300 };
 const BATCH = 200;
-
-export interface Schooling {
-  store: Store;
-  settings: Settings;
-  judge: Judge;
-}
-
-const isFilled = (value: unknown) => value !== null && value !== '' && !(Array.isArray(value) && value.length === 0);
-
-export function traitsOf(title: string, page: PageText, { judge, settings }: Schooling): Traits {
-  const { text, fields = {}, rows = [] } = page;
-  const hasData = settings.learnFromFields && (rows.length > 0 || Object.values(fields).some(isFilled));
-  return { ...judge.traitsOf({ title, text }), ...(hasData && { hasData }) };
-}
-
-/** `isUseful` is the user's own word on the page, which goes before all else. */
-export function judgementOf(
-  traits: Traits,
-  before: Omit<Standing, 'relevance'>,
-  { judge, settings }: Schooling,
-  isUseful = traits.hasData,
-): Judgement {
-  const bar = barOf(settings);
-  const { relevance, topics } = judge.judge(traits, bar);
-  const standing = standingOf(isUseful === undefined ? relevance : Number(isUseful), bar, before);
-  return { ...standing, ...(isUseful === false && { warmth: 0 }), topics: isUseful === false ? [] : topics, traits };
-}
 
 /** Returns the user's marks, by page. */
 export async function train({ store, settings, judge }: Schooling): Promise<Map<number, boolean>> {
@@ -63,24 +33,18 @@ export async function train({ store, settings, judge }: Schooling): Promise<Map<
   return marks;
 }
 
-/** For a new topic: reads the text of every stored page again. */
-export async function readAgain(schooling: Schooling, signal?: AbortSignal): Promise<void> {
+/** Reads the text of every stored page again. Where pages stood under another topic says nothing of a new one. */
+export async function readAgain(schooling: Schooling, isNewTopic: boolean, signal?: AbortSignal): Promise<void> {
   const { focus: ledger, source } = schooling.store;
-  for (
-    let ids = await ledger.storedIds(0, BATCH);
-    ids.length > 0;
-    ids = await ledger.storedIds(ids.at(-1) ?? 0, BATCH)
-  ) {
-    const pages = await source.pages(ids);
-    await ledger.rejudge(
-      pages.map((page) => ({ id: page.id, ...judgementOf(traitsOf(page.title, page, schooling), NO_LEAD, schooling) })),
-    );
-    await pause(signal);
+  for await (const ids of batchesOf(ledger.storedIds, BATCH, signal)) {
+    const earlier = new Map((isNewTopic ? [] : await ledger.judgedAmong(ids)).map((page) => [page.id, page]));
+    const judgements = (await source.pages(ids)).map((page) => {
+      const traits = traitsOf(page.title, page, schooling);
+      return { ...(earlier.get(page.id) ?? judgementOf(traits, NO_LEAD, schooling)), id: page.id, traits };
+    });
+    await ledger.rejudge(judgements);
   }
 }
-
-/** A folder store never waits, so nothing else would be heard without a turn of the event loop. */
-export const pause = (signal?: AbortSignal): Promise<void> => nextTurn(undefined, { signal });
 
 /** After the judge has learnt more. Pages that were left out and now pass are fetched again. */
 export async function judgeAgain(
@@ -89,11 +53,7 @@ export async function judgeAgain(
   signal?: AbortSignal,
 ): Promise<void> {
   const { focus: ledger, backlog } = schooling.store;
-  for (
-    let pages = await ledger.judged(0, BATCH);
-    pages.length > 0;
-    pages = await ledger.judged(pages.at(-1)?.id ?? 0, BATCH)
-  ) {
+  for await (const pages of batchesOf(ledger.judged, BATCH, signal)) {
     const revised = pages.flatMap((page) => {
       // An off-topic page keeps what it had from the pages before it.
       const before = { warmth: page.warmth > page.relevance ? 2 * page.warmth : 0, run: Math.max(page.run - 1, 0) };
@@ -103,6 +63,5 @@ export async function judgeAgain(
     });
     await ledger.rejudge(revised);
     await backlog.requeue(revised.filter(({ isLeftOut, run }) => isLeftOut && run === 0).map(({ id }) => id));
-    await pause(signal);
   }
 }

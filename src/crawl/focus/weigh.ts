@@ -5,10 +5,10 @@ import { isWebUrl, toAddress } from '../../model/address.ts';
 import type { Lead, Standing } from '../../model/focus.ts';
 import type { Notebook } from '../../model/notebook.ts';
 import { withoutTemplate } from '../../model/template.ts';
-import type { PageText, Skip, Verdict, Visit } from '../../model/visit.ts';
+import type { Discovery, PageText, Skip, Verdict, Visit } from '../../model/visit.ts';
 import { unpackJson } from '../../store/packing.ts';
 import { templateAt } from '../visit/template.ts';
-import { judgementOf, type Schooling, traitsOf } from './training.ts';
+import { judgementOf, type Schooling, traitsOf } from './judgement.ts';
 
 const BEYOND_THE_TUNNEL: Skip = {
   reason: 'tunnel',
@@ -68,5 +68,13 @@ export function weighLinks(
     const { score, isCut } = appraise(new URL(discovery.url), lead, appraiser);
     leads.set(key, lead);
     Object.assign(discovery, { lead, score, skip: isCut ? BEYOND_THE_TUNNEL : undefined });
+  }
+}
+
+/** A link that is read again is no new reason to go beyond the end of a tunnel. Changes the discoveries in place. */
+export async function keepToTunnels(found: Discovery[], { store, settings }: Schooling): Promise<void> {
+  const leads = await store.focus.leads([...new Set(found.map(({ key }) => key))]);
+  for (const discovery of found) {
+    if ((leads.get(discovery.key)?.run ?? 0) > settings.tunnel) discovery.skip ??= BEYOND_THE_TUNNEL;
   }
 }

@@ -1,5 +1,4 @@
 // The forms of a page, as far as a login needs them.
-
 import { parsePage } from '../../extract/parse.ts';
 import { attribute, type Element, find, isElement, type Parent, textOf, walk } from '../../extract/tree.ts';
 import type { LoginPlan } from '../../model/access.ts';
@@ -43,14 +42,13 @@ export function readMarkup(html: string, url: URL): Markup {
   const tree = parsePage(html, { scripted: false });
   const forms: Form[] = [];
   const elsewhere: Element[] = [];
-  let open: Form | undefined;
   const within = (element: Element, form: Element): boolean =>
     element === form ||
     (element.parentNode !== null && 'tagName' in element.parentNode && within(element.parentNode, form));
   walk(tree, (element) => {
     if (element.tagName === 'form') forms.push({ element, controls: [] });
-    open = forms.at(-1);
     if (!CONTROLS.has(element.tagName)) return;
+    const open = forms.at(-1);
     if (has(element, 'form')) elsewhere.push(element);
     // The parser empties a form that was written between a table's rows, and the controls that follow stay its own.
     else if (open && (open.element.childNodes.length === 0 || within(element, open.element)))

@@ -1,3 +1,4 @@
+import { unlessAborted } from '../../fetch/index.ts';
 import { messageOf } from '../../model/errors.ts';
 import { FileFault } from '../../model/file.ts';
 import type { Plugin } from '../../model/plugin.ts';
@@ -11,18 +12,12 @@ export class PluginError extends Error {}
 /** A hook that never settles must not hold up the crawl, nor its stopping. */
 function inTime<T>(pending: PromiseLike<T>, signal: AbortSignal, deadlineMs: number): Promise<T> {
   let timer: NodeJS.Timeout | undefined;
-  let abort = () => {};
-  return new Promise<T>((resolve, reject) => {
-    abort = () => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort);
+  const timed = new Promise<T>((resolve, reject) => {
     if (deadlineMs < Infinity)
       timer = setTimeout(() => reject(new Error(`it took over ${deadlineMs / 1000} s`)), deadlineMs);
     pending.then(resolve, reject);
-  }).finally(() => {
-    clearTimeout(timer);
-    signal.removeEventListener('abort', abort);
   });
+  return unlessAborted(timed, signal).finally(() => clearTimeout(timer));
 }
 
 interface Call<Result> {

@@ -7,6 +7,7 @@ import { overlay, toSettings } from '../../model/options/settings.ts';
 import type { PageRecord } from '../../model/record.ts';
 import { connectStore } from '../../store/open.ts';
 import type { Store } from '../../store/store.ts';
+import { openFocus } from '../focus/open.ts';
 import { pluginsFor, withoutWaiver } from '../plugins/continuity.ts';
 import { withoutSecrets } from '../run/secrets.ts';
 import { openStages, type Stages } from '../stages/stages.ts';
@@ -67,8 +68,9 @@ async function reviseAll(run: Run): Promise<void> {
     const batch = await store.archive.allAfter(cursor, BATCH);
     if (batch.length === 0) return;
     cursor = batch.at(-1)?.cursor ?? cursor;
-    const revisions = await Promise.all(batch.map(({ record }) => reviseOne(record, run)));
-    await store.revise(revisions.flat(), stages.notebook.takeChanged());
+    const revisions = (await Promise.all(batch.map(({ record }) => reviseOne(record, run)))).flat();
+    await stages.focus?.weighRevisions(revisions);
+    await store.revise(revisions, stages.notebook.takeChanged());
   }
 }
 
@@ -106,8 +108,11 @@ export async function reprocess(
     await store.writeState({ ...state, options: withoutSecrets(choices).kept, plugins: known });
 
     const summary = { pages: 0, dropped: 0, failed: 0, unmatched: Object.create(null), pending: 0 };
-    await reviseAll({ store, stages, signal: options.signal ?? new AbortController().signal, summary, onFailure });
+    const signal = options.signal ?? new AbortController().signal;
+    stages.focus = await openFocus(store, stages.settings.overall);
+    await reviseAll({ store, stages, signal, summary, onFailure });
     await reconsider(store.backlog, { ...stages, before: toSettings(remembered), now: stages.settings });
+    await stages.focus?.review({ isTextNew: true, signal });
     return { ...summary, unmatched: { ...summary.unmatched }, pending: (await store.archive.counts()).pending };
   } finally {
     await stages?.close();

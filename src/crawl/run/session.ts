@@ -1,5 +1,4 @@
 import type { CrawlRequest } from '../../input/request.ts';
-import { NephilaError } from '../../model/errors.ts';
 import { untilHours } from '../../model/hours.ts';
 import { hasTopic } from '../../model/options/settings.ts';
 import type { Member } from '../../store/cluster.ts';
@@ -10,7 +9,8 @@ import { Loop, type LoopHooks } from '../loop/loop.ts';
 import { Answers } from '../refresh/answers.ts';
 import { areWaiting } from '../refresh/waiting.ts';
 import type { Stages } from '../stages/stages.ts';
-import { begin, failedStarts } from './begin.ts';
+import { begin } from './begin.ts';
+import { refuseIfUnreachable } from './starts.ts';
 import { leftOutOf, type Progress, type Summary } from './summary.ts';
 
 const PROGRESS_EVERY_MS = 200;
@@ -28,13 +28,6 @@ export interface SessionHooks extends LoopHooks {
   onNotice(notice: string): void;
   /** Aborts when the user stops the run. */
   signal: AbortSignal;
-}
-
-async function refuseIfUnreachable(store: Store): Promise<void> {
-  const [first, ...others] = (await failedStarts(store)) ?? [];
-  if (!first) return;
-  const what = others.length > 0 ? `any of ${others.length + 1} start addresses; the first is ${first.url}` : first.url;
-  throw new NephilaError('unreachable', `could not fetch ${what}: ${first.detail}`);
 }
 
 async function crewOf(

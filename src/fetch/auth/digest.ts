@@ -1,6 +1,7 @@
 // Digest authentication: RFC 7616, and the older form without `qop`.
 import { createHash, randomBytes } from 'node:crypto';
 import type { Account } from '../../model/access.ts';
+import { utf8Bytes } from '../../model/bytes.ts';
 import type { Challenge } from './challenge.ts';
 
 /** Weakest first. */
@@ -27,7 +28,6 @@ interface Signed {
   cnonce?: string;
 }
 
-const asBytes = (text: string) => Buffer.from(text).toString('latin1');
 const quote = (text: string) => `"${text.replace(/["\\]/g, '\\$&')}"`;
 
 export function digestAuthorization(challenge: Challenge, account: Account, request: Signed): string {
@@ -48,10 +48,10 @@ export function digestAuthorization(challenge: Challenge, account: Account, requ
       .split(/[\s,]+/)
       .includes(name),
   );
-  const user = asBytes(account.user);
+  const user = utf8Bytes(account.user);
   const nc = count.toString(16).padStart(8, '0');
 
-  const secret = hash(user, realm, asBytes(account.password));
+  const secret = hash(user, realm, utf8Bytes(account.password));
   const key = algorithmOf(challenge).endsWith('-sess') ? hash(secret, nonce, cnonce) : secret;
   const what = qop === 'auth-int' ? hash(method, target, hasher().update(body).digest('hex')) : hash(method, target);
   const response = qop ? hash(key, nonce, nc, cnonce, qop, what) : hash(key, nonce, what);

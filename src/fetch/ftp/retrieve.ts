@@ -2,6 +2,7 @@
 import { Writable } from 'node:stream';
 import { FTPError } from 'basic-ftp';
 import { percentEncode } from '../../encoding/index.ts';
+import { unescapedBytes } from '../../model/bytes.ts';
 import type { Answer, Failed, HeaderMap } from '../../model/exchange.ts';
 import { tooLarge } from '../http/failure.ts';
 import { listingPage } from './listing.ts';
@@ -29,9 +30,6 @@ export function refusal({ code, message }: FTPError): Reply {
       .trim()})`,
   );
 }
-
-const bytesOf = (pathname: string) =>
-  pathname.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
 
 const isMissing = (error: unknown) => error instanceof FTPError && refusal(error).status === 404;
 
@@ -67,7 +65,7 @@ async function file(session: FtpSession, path: string, maxSize: number): Promise
 }
 
 async function fileOrFolder(session: FtpSession, pathname: string, maxSize: number): Promise<Reply | Failed> {
-  const path = bytesOf(pathname);
+  const path = unescapedBytes(pathname);
   const whole = session.home + path;
   if (!pathname.endsWith('/')) {
     return file(session, whole, maxSize).catch(async (error) => {
@@ -93,11 +91,11 @@ export async function retrieve(session: FtpSession, { pathname }: URL, maxSize: 
     return await fileOrFolder(session, pathname, maxSize);
   } catch (error) {
     // A Chinese name that was typed or linked arrives as UTF-8, while an older server has it in GBK.
-    const typed = Buffer.from(bytesOf(pathname), 'latin1').toString();
+    const typed = Buffer.from(unescapedBytes(pathname), 'latin1').toString();
     if (!isMissing(error) || typed.includes('\ufffd') || !/\p{Script=Han}/u.test(typed)) throw error;
     const inGbk = percentEncode(typed, 'gbk', ' "#%<>?');
-    const found = await optional(session.size(session.home + bytesOf(inGbk)));
-    if (found === undefined) await session.cd(session.home + bytesOf(inGbk)).catch(() => Promise.reject(error));
+    const found = await optional(session.size(session.home + unescapedBytes(inGbk)));
+    if (found === undefined) await session.cd(session.home + unescapedBytes(inGbk)).catch(() => Promise.reject(error));
     return reply(301, 'Named in GBK', { location: inGbk });
   }
 }

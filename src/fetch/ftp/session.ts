@@ -2,12 +2,11 @@
 import type { Socket } from 'node:net';
 import { Client, FTPError } from 'basic-ftp';
 import type { Account } from '../../model/access.ts';
+import { utf8Bytes } from '../../model/bytes.ts';
 import type { Dialer, Route } from '../dial.ts';
 
 const ANONYMOUS: Account = { user: 'anonymous', password: 'anonymous@' };
 const FIRST_UNPRIVILEGED_PORT = 1024;
-
-const asBytes = (text: string) => Buffer.from(text).toString('latin1');
 
 export class FtpSession extends Client {
   /** Where the login put us. An address's path starts there (RFC 1738, section 3.2.2). */
@@ -34,7 +33,7 @@ export class FtpSession extends Client {
     };
     // An empty command sends nothing, and waits for the greeting.
     await this.send('');
-    await this.login(asBytes(user), asBytes(password));
+    await this.login(utf8Bytes(user), utf8Bytes(password));
     await this.useDefaultSettings();
     this.home = (await this.pwd().catch(() => '')).replace(/\/$/, '');
   }

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { openGate, textOf } from '../../../test/support/gate.ts';
 import { until } from '../../../test/support/product.ts';
 import { javascript, jsonReply, redirectTo, serveSite, textReply } from '../../../test/support/site.ts';
-import { siteOf } from '../address.ts';
+import { domainOf } from '../../model/domain.ts';
 import { isTracker } from './unwanted.ts';
 
 const DATA = {
@@ -129,7 +129,7 @@ describe('another origin', () => {
 });
 
 test('sites end at registrable domains, and trackers are known by any subdomain', () => {
-  const sites = ['a.b.example.co.uk', 'me.github.io', '203.0.113.9'].map((host) => siteOf(new URL(`http://${host}`)));
+  const sites = ['a.b.example.co.uk', 'me.github.io', '203.0.113.9'].map(domainOf);
   expect(sites).toEqual(['example.co.uk', 'me.github.io', '203.0.113.9']);
   expect(['hm.baidu.com', 's4.cnzz.com', 'api.map.baidu.com'].map(isTracker)).toEqual([true, true, false]);
 });

@@ -2,11 +2,12 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Access } from '../../model/access.ts';
+import { domainOf } from '../../model/domain.ts';
 import { isLogout } from '../../model/logout.ts';
 import type { Warning, WarningCode } from '../../model/outcome.ts';
 import type { PageNetwork, PageRequest, PageResponse } from '../../model/rendering.ts';
 import { onAbort } from '../abort.ts';
-import { bareAddress, isHttp, parseUrl, siteOf } from '../address.ts';
+import { bareAddress, isHttp } from '../address.ts';
 import type { Cookies } from '../cookies.ts';
 import { retryDelay } from '../retry.ts';
 import type { RequestSettings } from '../settings.ts';
@@ -58,7 +59,7 @@ function createPage({ access, cache, settingsFor }: Shared, url: URL): Page & { 
       else throw new Refusal(exchange.kind === 'blocked' ? 'request-blocked' : 'request-failed', exchange.detail);
     }
   };
-  return { url, site: siteOf(url), thirdParty, ask, isFull: () => bytes > MAX_PAGE_BYTES };
+  return { url, domain: domainOf(url.hostname), thirdParty, ask, isFull: () => bytes > MAX_PAGE_BYTES };
 }
 
 export function openPageNetwork(shared: Shared, pageUrl: URL, crawlSignal?: AbortSignal): PageNetwork {
@@ -85,7 +86,7 @@ export function openPageNetwork(shared: Shared, pageUrl: URL, crawlSignal?: Abor
   }
 
   async function load(given: PageRequest, signal: AbortSignal): Promise<PageResponse | undefined> {
-    const parsed = parseUrl(given.url, page.url);
+    const parsed = URL.parse(given.url, page.url.href);
     if (!parsed || !isHttp(parsed)) return undefined;
     const url = new URL(bareAddress(parsed));
     try {

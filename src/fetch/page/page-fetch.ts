@@ -1,9 +1,10 @@
 // One request of a page, through its redirects: the Fetch standard's "main fetch".
 import { parseContentType } from '../../encoding/index.ts';
+import { domainOf } from '../../model/domain.ts';
 import type { Answer, HeaderMap } from '../../model/exchange.ts';
 import type { WarningCode } from '../../model/outcome.ts';
 import type { PageRequest, PageResponse } from '../../model/rendering.ts';
-import { bareAddress, isHttp, siteOf } from '../address.ts';
+import { bareAddress, isHttp } from '../address.ts';
 import type { GateRequest } from '../client.ts';
 import { ACCEPT_PAGE } from '../identity.ts';
 import { redirectTarget } from '../redirect.ts';
@@ -26,7 +27,7 @@ export class Refusal extends Error {
 
 export interface Page {
   url: URL;
-  site: string;
+  domain: string;
   thirdParty: boolean;
   /** Throws a `Refusal` when no answer comes. */
   ask(request: Omit<GateRequest, 'urgent'>, share: boolean): Promise<Answer>;
@@ -79,7 +80,7 @@ export async function pageFetch(
 
   for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
     const sameOrigin = url.origin === page.url.origin;
-    const sameSite = sameOrigin || siteOf(url) === page.site;
+    const sameSite = sameOrigin || domainOf(url.hostname) === page.domain;
     admit(page, request, url, sameSite);
     if (!sameOrigin) type = request.mode === 'cors' ? 'cors' : 'opaque';
     leftSite ||= !sameSite;

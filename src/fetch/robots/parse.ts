@@ -1,5 +1,6 @@
 // robots.txt by RFC 9309, with the slips that real files have.
 import { decodeText } from '../../encoding/index.ts';
+import { utf8Bytes } from '../../model/bytes.ts';
 import { productToken } from './agent.ts';
 import { byPrecedence, compileRule, type Rule } from './rules.ts';
 
@@ -26,8 +27,6 @@ interface Group {
 
 const LINE =
   /^[ \t]*(?:(user[ _-]?agent)|(allow)|(d[ie]s+[ -]?al+[oa]w)|(crawl[ _-]?delay)|site-?map)(?:[ \t]*:|[ \t])([^#]*)/i;
-
-const utf8Bytes = (text: string) => Buffer.from(text).toString('latin1');
 
 /** Lines of bytes, since a rule's bytes are matched as they stand. */
 function linesOf(body: Uint8Array): string[] {
