@@ -95,7 +95,7 @@ export interface Host {
   compileModule(scope: number, source: number, url: string): string;
   /** `modules` is JSON: a handle for each of the module's specifiers. */
   setDependencies(module: number, modules: string): void;
-  /** Links and evaluates, then calls `Realm.evaluated`, and settles the `import()` that has this ticket, if any. */
+  /** Links and evaluates, then settles the `import()` that has this ticket, or else calls `Realm.evaluated`. */
   evaluateModule(module: number, ticket: number): void;
   rejectImport(ticket: number, error: unknown): void;
 
@@ -168,7 +168,7 @@ export interface Realm {
   /** An `import()`. With no `base` it came from an inline script or `eval`. */
   importModule(scope: number, specifier: string, base: string | undefined, ticket: number): void;
   fillImportMeta(scope: number, meta: object, url: string): void;
-  evaluated(ticket: number, failed: boolean, error: unknown): void;
+  evaluated(failed: boolean, error: unknown): void;
 }
 
 /** The realm's bundle evaluates to this. */

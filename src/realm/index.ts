@@ -38,7 +38,7 @@ export const connect: Connect = (host) => {
     unhandledRejection: reportRejection,
     importModule,
     fillImportMeta,
-    evaluated(_ticket, failed, error) {
+    evaluated(failed, error) {
       if (failed) reportError(error);
     },
   };

@@ -10,8 +10,9 @@ const JAVASCRIPT = /^((text|application)\/(x-)?(java|ecma)script|text\/(javascri
 
 type Done = (answer: Answer | undefined) => void;
 
-/** Each is taken once, by the first script that asks for its address. */
+/** Each is taken once, by the first script of the same frame that asks for its address. */
 const preloads = new Map<string, (done: Done) => void>();
+const keyOf = (scope: Scope, url: string, crossOrigin: string | null) => `${scope.id} ${crossOrigin === null} ${url}`;
 
 export function scriptKind(
   type: string | null,
@@ -24,7 +25,7 @@ export function scriptKind(
 
 /** `crossOrigin` is the attribute's value. A module is fetched as if it had one. */
 export function fetchScript(scope: Scope, url: string, crossOrigin: string | null, done: Done): void {
-  const key = `${crossOrigin === null} ${url}`;
+  const key = keyOf(scope, url, crossOrigin);
   const take = preloads.get(key);
   preloads.delete(key);
   if (take) {
@@ -36,7 +37,7 @@ export function fetchScript(scope: Scope, url: string, crossOrigin: string | nul
 }
 
 function preload(frame: Frame, url: string, crossOrigin: string | null): void {
-  const key = `${crossOrigin === null} ${url}`;
+  const key = keyOf(frame, url, crossOrigin);
   if (preloads.has(key)) return;
   let arrived: { answer: Answer | undefined } | undefined;
   let taker: Done | undefined;

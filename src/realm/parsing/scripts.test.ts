@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { evaluate, render } from '../../../test/support/light.ts';
-import { html, javascript, jsonReply } from '../../../test/support/site.ts';
+import { evaluate, jobFor, render } from '../../../test/support/light.ts';
+import { html, javascript, jsonReply, serveSite } from '../../../test/support/site.ts';
+import { createLightRenderer } from '../../render/light/index.ts';
 
 const LOG = `<script>var seen = []; function log(what) { seen.push(what); document.title = seen.join(' '); }</script>`;
 const logOf = async (body, routes?, options?) => {
@@ -50,6 +51,16 @@ describe('classic scripts', () => {
     expect(await logOf(body, { '/slow': slow(logs('slow')), '/quick': logs('quick') })).toBe(
       'now slow loaded quick loaded failed load',
     );
+  });
+
+  test('run though a frame that is gone had asked for them first', async () => {
+    const routes = {
+      '/frame': html('<script>frameElement.remove()</script><script src="/lib.js"></script>'),
+      '/lib.js': logs('lib'),
+    };
+    const body = `<iframe src="/frame"></iframe>
+      <script>onload = () => document.body.append(Object.assign(document.createElement('script'), { src: '/lib.js' }))</script>`;
+    expect(await logOf(body, routes)).toBe('lib');
   });
 
   test('do not run from innerHTML', async () => {
@@ -163,5 +174,27 @@ describe('modules', () => {
   test('that a classic script imports are found from its own address', async () => {
     const routes = { '/js/main.js': javascript(`import('./part.js')`), '/js/part.js': logs('part') };
     expect(await logOf('<script src="/js/main.js"></script>', routes)).toBe('part');
+  });
+
+  test.each([
+    ['', ''],
+    [' under another name', '\n//# sourceURL=renamed.js'],
+  ])('import from their own address%s, also once their code is kept from page to page', async (_, tail) => {
+    const main = javascript(`export const load = async () => import('./part.js'); setTimeout(load);${tail}`);
+    const site = await serveSite({
+      ...{ '/a/main.js': main, '/a/part.js': logs('a') },
+      ...{ '/b/main.js': main, '/b/part.js': logs('b') },
+    });
+    const renderer = createLightRenderer({ processes: 1 });
+    let shown = '';
+    try {
+      for (const folder of 'aaaabbbb') {
+        const markup = `<title></title>${LOG}<script type="module" src="/${folder}/main.js"></script>`;
+        shown += /<title>(.*?)<\/title>/.exec((await renderer.render(jobFor(site.origin, markup))).html)[1] || '-';
+      }
+    } finally {
+      await renderer.close();
+    }
+    expect(shown).toBe('aaaabbbb');
   });
 });

@@ -2,6 +2,7 @@
 import { type Context, type Module, SourceTextModule } from 'node:vm';
 import type { Host, Realm } from '../../../realm/host.ts';
 import { asNumber, asString, lookUp } from './crossing.ts';
+import { keepCode, keptCode, runningAmong } from './module-code.ts';
 import { type Importer, importFrom } from './scripts.ts';
 import type { Source } from './sources.ts';
 
@@ -16,13 +17,12 @@ interface Surroundings {
   checkpoint(): void;
 }
 
-/** Node has this method, though its types do not. */
-type Compiled = SourceTextModule & { createCachedData(): Buffer };
-
 export function createModules({ scopes, sources, realm, forPage, checkpoint }: Surroundings): ModuleHost & {
   importer: Importer;
 } {
-  const modules: Compiled[] = [];
+  const modules: SourceTextModule[] = [];
+  /** The addresses of those that were made from kept code. */
+  const restored: string[] = [];
   const dependencies = new Map<Module, number[]>();
   const imports = new Map<number, { resolve(module: Module): void; reject(error: unknown): void }>();
   let tickets = 0;
@@ -42,34 +42,37 @@ export function createModules({ scopes, sources, realm, forPage, checkpoint }: S
   function finish(ticket: number, module: Module, failed: boolean, thrown?: unknown): void {
     const error = forPage(thrown);
     const waiting = takeImport(ticket);
-    if (!waiting) realm().evaluated(ticket, failed, error);
+    if (!waiting) realm().evaluated(failed, error);
     else if (failed) waiting.reject(error);
     else waiting.resolve(module);
   }
 
   return {
-    importer: (specifier, base, scope = -1) =>
-      new Promise((resolve, reject) => {
+    importer(specifier, given, scope = -1) {
+      const base = given ?? (restored.length > 0 ? runningAmong(restored) : undefined);
+      return new Promise((resolve, reject) => {
         imports.set(++tickets, { resolve, reject });
         try {
           realm().importModule(scope, specifier, base, tickets);
         } catch (error) {
           reject(forPage(error));
         }
-      }),
+      });
+    },
 
     compileModule(scope, handle, url) {
       const source = lookUp(sources, handle);
       const options = {
         context: lookUp(scopes, scope),
         identifier: asString(url),
-        cachedData: source.moduleCode === 'seen' ? undefined : source.moduleCode,
+        cachedData: keptCode(source, url),
         initializeImportMeta: (meta: object) => realm().fillImportMeta(scope, meta, url),
         importModuleDynamically: importFrom(url, scope),
       };
       try {
-        const module = new SourceTextModule(source.text, options) as Compiled;
-        source.moduleCode = source.moduleCode === 'seen' ? module.createCachedData() : (source.moduleCode ?? 'seen');
+        const module = new SourceTextModule(source.text, options);
+        if (options.cachedData) restored.push(url);
+        else keepCode(source, url, module);
         return JSON.stringify({ module: modules.push(module) - 1, specifiers: module.dependencySpecifiers });
       } catch (error) {
         // V8 makes this error in the page's context, where a page could have rigged anything but its own message.

@@ -9,8 +9,8 @@ export interface Source {
   text: string;
   /** A compiled script carries its address, for stack traces and `import()`. */
   compiled?: { url: string | undefined; script: Script };
-  /** A module belongs to one context, so only its code can be kept: once it has been seen twice. */
-  moduleCode?: Buffer | 'seen';
+  /** Where it was last compiled as a module, and the code that was kept of that. */
+  module?: { url: string; code?: Buffer };
 }
 
 const files = new Map<string, Source>();
