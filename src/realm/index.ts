@@ -1,11 +1,11 @@
 // The web platform for one page. This bundle is evaluated in the page's own context, before any of its scripts.
 import { DomDocument, setEnvironment, snapshot } from './dom/index.ts';
+import { environment } from './environment.ts';
 import type { Connect, PageSettings } from './host.ts';
 import { respond } from './net/transport.ts';
 import { loadDocument } from './parsing/document-parser.ts';
 import { fillImportMeta, importModule } from './parsing/modules.ts';
 import { connectHost } from './runtime/bridge.ts';
-import { environment } from './runtime/environment.ts';
 import { createError, reportError, reportRejection } from './runtime/errors.ts';
 import { askExplorer } from './runtime/explorer.ts';
 import { queueTask } from './runtime/loop.ts';

@@ -25,6 +25,8 @@ export { DOMException } from '../idl/exception.ts';
 export { exposeClass, interfaceNames, interfaceOf } from '../idl/interface.ts';
 export { markNative } from '../idl/native.ts';
 export { type Environment, type FormEntry, type FormSubmission, setEnvironment, type UrlParts } from './environment.ts';
+export { VOID } from './markup/html.ts';
+export { isPlainText } from './markup/parse.ts';
 export { snapshot } from './markup/snapshot.ts';
 export { serialize } from './markup/xml.ts';
 export { getAttribute, setAttribute } from './tree/attributes.ts';

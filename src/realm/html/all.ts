@@ -1,5 +1,6 @@
 // https://html.spec.whatwg.org/multipage/common-dom-interfaces.html#the-htmlallcollection-interface
-import { elementList } from '../dom/api/collections.ts';
+
+import { oneOrMany } from '../dom/api/collections.ts';
 import { environment } from '../dom/environment.ts';
 import { getAttribute } from '../dom/tree/attributes.ts';
 import { attachment, type DomDocument, type DomElement } from '../dom/tree/nodes.ts';
@@ -8,21 +9,12 @@ import { descendants } from '../dom/tree/walk.ts';
 import { wrap } from '../dom/wrap.ts';
 import { bind, create, own, setPrototypeOf } from '../idl/binding.ts';
 import { define, prototypeOf } from '../idl/interface.ts';
-import { indexIn, List, listMembers, liveList } from '../idl/list.ts';
+import { indexIn, List, listMembers } from '../idl/list.ts';
 
 const NAMEABLE = /^(?:a|button|embed|form|frame|frameset|iframe|img|input|map|meta|object|select|textarea)$/;
 
 const answersTo = (element: DomElement, name: string) =>
   getAttribute(element, 'id') === name || (getAttribute(element, 'name') === name && NAMEABLE.test(element.localName));
-
-/** The one element, a collection of several, or nothing. */
-export const oneOrMany = (elements: DomElement[]): object | undefined =>
-  elements.length > 1
-    ? liveList(
-        'HTMLCollection',
-        elementList(() => elements),
-      )
-    : (wrap(elements[0] ?? null) ?? undefined);
 
 const self = own<List<DomElement>>;
 

@@ -1,6 +1,9 @@
 import { constructElement } from '../dom/custom/registry.ts';
-import { htmlInterfaces } from '../dom/wrap.ts';
-import { type Definition, define } from '../idl/interface.ts';
+import { firstDocument } from '../dom/tree/first-document.ts';
+import { DomElement, HTML_NS } from '../dom/tree/nodes.ts';
+import { htmlInterfaces, wrap } from '../dom/wrap.ts';
+import { type Definition, define, defineGlobal, prototypeOf } from '../idl/interface.ts';
+import { markNative } from '../idl/native.ts';
 import { type Reflection, reflect } from './reflect.ts';
 
 /** Defines the interface of the HTML elements that have these tags: `Anchor` makes HTMLAnchorElement. */
@@ -18,5 +21,18 @@ export function defineElement(kind: string, tags: string, describe: () => Defini
         definition.finish?.(prototype);
       },
     };
+  });
+}
+
+/** `new Image(…)` and its like. `fill` gives the new element its arguments. */
+export function defineFactory(name: string, tag: string, fill: (element: DomElement, values: unknown[]) => void): void {
+  defineGlobal(name, () => {
+    function factory(...values: unknown[]) {
+      const element = new DomElement(firstDocument, tag, HTML_NS);
+      fill(element, values);
+      return wrap(element);
+    }
+    factory.prototype = prototypeOf(`HTML${name}Element`);
+    return markNative(Object.defineProperty(factory, 'name', { value: name }));
   });
 }

@@ -2,11 +2,17 @@
 
 import { inlineStyle } from '../css/api/style.ts';
 import { offsetMembers } from '../css/geometry/members.ts';
-import { inherited } from '../css/selectors/pseudo.ts';
 import { kept } from '../dom/api/collections.ts';
 import { makeDataset } from '../dom/api/tokens.ts';
 import { constructElement } from '../dom/custom/registry.ts';
-import { getAttribute, hasAttribute, removeAttribute, setAttribute, setFlag } from '../dom/tree/attributes.ts';
+import {
+  getAttribute,
+  hasAttribute,
+  inheritedAttribute,
+  removeAttribute,
+  setAttribute,
+  setFlag,
+} from '../dom/tree/attributes.ts';
 import { replaceChildren, replaceNode } from '../dom/tree/mutate.ts';
 import { type DomElement, isTag } from '../dom/tree/nodes.ts';
 import { normalize } from '../dom/tree/text.ts';
@@ -94,7 +100,7 @@ define('HTMLElement', () => {
       else setAttribute(self(this), 'contenteditable', `${value}`);
     },
     get isContentEditable() {
-      return (inherited(self(this), 'contenteditable') ?? 'false') !== 'false';
+      return (inheritedAttribute(self(this), 'contenteditable') ?? 'false') !== 'false';
     },
     get draggable() {
       const element = self(this);
@@ -113,13 +119,13 @@ define('HTMLElement', () => {
       else setFlag(self(this), 'hidden', value);
     },
     get spellcheck() {
-      return inherited(self(this), 'spellcheck') !== 'false';
+      return inheritedAttribute(self(this), 'spellcheck') !== 'false';
     },
     set spellcheck(value: unknown) {
       setAttribute(self(this), 'spellcheck', `${!!value}`);
     },
     get translate() {
-      return inherited(self(this), 'translate') !== 'no';
+      return inheritedAttribute(self(this), 'translate') !== 'no';
     },
     set translate(value: unknown) {
       setAttribute(self(this), 'translate', value ? 'yes' : 'no');

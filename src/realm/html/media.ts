@@ -1,16 +1,13 @@
 // Images, sound and video. None is fetched: an image seems to load, and a player never gets ready.
 import { environment } from '../dom/environment.ts';
-import { realm } from '../dom/markup/parse.ts';
 import { getAttribute, setAttribute } from '../dom/tree/attributes.ts';
 import { behaviours } from '../dom/tree/behaviour.ts';
-import { attachment, DomElement, HTML_NS } from '../dom/tree/nodes.ts';
-import { wrap } from '../dom/wrap.ts';
+import { attachment, type DomElement } from '../dom/tree/nodes.ts';
 import { fire } from '../events/dispatch.ts';
 import { EventTarget } from '../events/event.ts';
 import { own } from '../idl/binding.ts';
-import { accessor, defineGlobal, inertMethods, numbered, prototypeOf } from '../idl/interface.ts';
-import { markNative } from '../idl/native.ts';
-import { defineElement } from './define.ts';
+import { accessor, inertMethods, numbered } from '../idl/interface.ts';
+import { defineElement, defineFactory } from './define.ts';
 import { noteName } from './named.ts';
 import { numberAttribute, urlAttribute } from './reflect.ts';
 
@@ -83,19 +80,6 @@ defineElement('Image', 'img', () => ({
     decode: () => Promise.resolve(),
   },
 }));
-
-/** `new Image(…)` and its like. `fill` gives the new element its arguments. */
-export function defineFactory(name: string, tag: string, fill: (element: DomElement, values: unknown[]) => void): void {
-  defineGlobal(name, () => {
-    function factory(...values: unknown[]) {
-      const element = new DomElement(realm.document, tag, HTML_NS);
-      fill(element, values);
-      return wrap(element);
-    }
-    factory.prototype = prototypeOf(`HTML${name}Element`);
-    return markNative(Object.defineProperty(factory, 'name', { value: name }));
-  });
-}
 
 defineFactory('Image', 'img', (image, [width, height]) => {
   if (width !== undefined) setAttribute(image, 'width', `${width}`);

@@ -1,5 +1,6 @@
 // Elements that a page reaches by name, as in `document.login` or a bare `sidebar`.
 
+import { oneOrMany } from '../dom/api/collections.ts';
 import { environment } from '../dom/environment.ts';
 import { getAttribute } from '../dom/tree/attributes.ts';
 import { behaviours } from '../dom/tree/behaviour.ts';
@@ -7,7 +8,6 @@ import { attachment, DOCUMENT, type DomDocument, type DomElement } from '../dom/
 import { rootOf, treeOrder } from '../dom/tree/walk.ts';
 import { wrap } from '../dom/wrap.ts';
 import { defineProperty } from '../idl/binding.ts';
-import { oneOrMany } from './all.ts';
 
 /** Every form, image, frame and plug-in that has had the name while connected. */
 const bearers = attachment((_: DomDocument) => new Map<string, Set<DomElement>>());

@@ -2,16 +2,16 @@
 import { matchMedia } from '../css/api/media-query.ts';
 import { computedStyle } from '../css/api/style.ts';
 import { environment } from '../dom/environment.ts';
-import { realm } from '../dom/markup/parse.ts';
 import { selectionOf } from '../dom/ranges/selection.ts';
+import { noteWindowDocument } from '../dom/tree/first-document.ts';
 import type { DomDocument } from '../dom/tree/nodes.ts';
 import { descendants } from '../dom/tree/walk.ts';
 import { elementArgument } from '../dom/wrap.ts';
 import { currentEvent, windowDocuments } from '../events/dispatch.ts';
 import { GLOBAL_HANDLERS, WINDOW_HANDLERS } from '../events/handler-types.ts';
 import { defineHandlers, makeEventTarget, targetOf } from '../events/listeners.ts';
-import { create, defineProperty, setPrototypeOf } from '../idl/binding.ts';
-import { accessor, define, instantiate, method, prototypeOf } from '../idl/interface.ts';
+import { create, setPrototypeOf } from '../idl/binding.ts';
+import { define, instantiate, method, prototypeOf, replaceable } from '../idl/interface.ts';
 import { indexIn } from '../idl/list.ts';
 import { isFrame, namedInWindow } from './named.ts';
 
@@ -35,14 +35,10 @@ function namedProperties(document: DomDocument): object {
   });
 }
 
-function replaceable(window: object, name: string, read: () => unknown): void {
-  accessor(window, name, read, (value) => defineProperty(window, name, { value, writable: true }));
-}
-
 /** Makes a global object the window of `document`. Call it before parsing. */
 export function attachWindow(window: object, document: DomDocument): void {
   document.window = window;
-  realm.document ??= document;
+  noteWindowDocument(document);
   const target = targetOf(makeEventTarget(window));
   windowDocuments.set(target, document);
   setPrototypeOf(window, namedProperties(document));

@@ -123,6 +123,11 @@ export function accessor(
   defineProperty(owner, name, { get, set: set as (value: unknown) => void, enumerable: true, configurable: true });
 }
 
+/** A property that gives what `read` says until a page assigns to it. */
+export function replaceable(owner: object, name: string, read: () => unknown): void {
+  accessor(owner, name, read, (value) => defineProperty(owner, name, { value, writable: true }));
+}
+
 export function method(owner: object, name: string, value: (this: object, ...values: never[]) => unknown): void {
   defineProperty(value, 'name', { value: name });
   defineProperty(owner, name, { value: markNative(value), writable: true, enumerable: true, configurable: true });

@@ -1,4 +1,6 @@
 // Newer methods of Uint8Array and ArrayBuffer.
+
+import { binaryToBytes, toBinary } from '../web/bytes.ts';
 import { atob, btoa } from '../web/text-coding.ts';
 
 interface Options {
@@ -9,7 +11,7 @@ interface Options {
 export const byteStatics = {
   fromBase64(text: string, options?: Options) {
     const plain = options?.alphabet === 'base64url' ? text.replaceAll('-', '+').replaceAll('_', '/') : text;
-    return Uint8Array.from(atob(plain), (character) => character.charCodeAt(0));
+    return binaryToBytes(atob(plain));
   },
   fromHex(text: string) {
     if (text.length % 2 === 1 || /[^\da-f]/i.test(text)) throw new SyntaxError('The input is not hexadecimal');
@@ -19,7 +21,7 @@ export const byteStatics = {
 
 export const byteMethods = {
   toBase64(this: Uint8Array, options?: Options) {
-    const padded = btoa(Array.from(this, (byte) => String.fromCharCode(byte)).join(''));
+    const padded = btoa(toBinary(this));
     const text = options?.omitPadding ? padded.replaceAll('=', '') : padded;
     return options?.alphabet === 'base64url' ? text.replaceAll('+', '-').replaceAll('/', '_') : text;
   },

@@ -6,6 +6,7 @@ import type { Frame } from '../runtime/scope.ts';
 import { preloadScripts } from './preload.ts';
 import { ignoresWrites, type PendingScript, startScript } from './scripts.ts';
 import { TreeBuilder } from './tree-builder.ts';
+import { xhtmlAsHtml } from './xhtml.ts';
 
 const SCRIPT_END = /<\/script[^>]*>/gi;
 /** Chromium's bound on scripts that write scripts that write. */
@@ -156,16 +157,6 @@ function clear({ document }: Frame): void {
   while (document.first) removeNode(document.first);
   document.quirks = false;
 }
-
-const VOID = /^(area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr)$/;
-
-/** XHTML goes through the HTML parser, with the two habits that would mislead it spelled out. */
-const xhtmlAsHtml = (markup: string) =>
-  markup
-    .replace(/(<script\b[^<>]*>\s*)<!\[CDATA\[([^<\]]*(?:(?:<(?!script)|\](?!\]>))[^<\]]*)*)\]\]>/g, '$1$2')
-    .replace(/<([a-z][a-z\d]*)(\s[^<>]*)?\/>/g, (tag, name, rest = '') =>
-      VOID.test(name) ? tag : `<${name}${rest}></${name}>`,
-    );
 
 export function loadDocument(frame: Frame, html: string, contentType: string): void {
   const markup = contentType.includes('xhtml') ? xhtmlAsHtml(html) : html;

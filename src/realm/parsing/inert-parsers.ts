@@ -7,13 +7,11 @@ import {
   HTML_NS,
   insertParsed,
   insertParsedText,
+  isPlainText,
   removeNode,
 } from '../dom/index.ts';
 import { host } from '../runtime/bridge.ts';
 import { TreeBuilder } from './tree-builder.ts';
-
-const MARKUP = /[<&\r\0]/;
-const DROPS_TEXT = /^(html|colgroup|frameset)$/;
 
 function parseXmlFragment(markup: string, context: DomElement, into: DomFragment): void {
   const declarations = new Map([['xmlns', context.prefix ? '' : (context.namespace ?? '')]]);
@@ -34,7 +32,7 @@ function parseXmlFragment(markup: string, context: DomElement, into: DomFragment
 export function parseFragment(markup: string, context: DomElement, into: DomFragment): void {
   if (markup === '' && context.localName !== 'html') return;
   if (!context.document.isHtml) parseXmlFragment(markup, context, into);
-  else if (!MARKUP.test(markup) && !DROPS_TEXT.test(context.localName)) insertParsedText(into, markup);
+  else if (isPlainText(markup, context)) insertParsedText(into, markup);
   else {
     const { localName, namespace, document } = context;
     new TreeBuilder(into).apply(host.parseFragment(markup, localName, namespace ?? HTML_NS, document.quirks));

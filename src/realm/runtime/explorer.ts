@@ -1,7 +1,7 @@
 // The explorer's script, loaded when it is first asked something, with what only the engine knows.
 import { type DomElement, listenedTypes, nodeOf, revisitObserved, watchesIntersections, wrap } from '../dom/index.ts';
+import { once } from '../idl/once.ts';
 import { host } from './bridge.ts';
-import { once } from './globals.ts';
 import { beginVisitorTask } from './loop.ts';
 
 type Library = (given: object) => { createExplorer(platform: object): (order: string) => string };

@@ -1,9 +1,7 @@
 // Globals are built when a page first touches them: most pages use a few dozen of many hundreds.
-import { defineHandlers, exposeClass, markNative } from '../dom/index.ts';
+import { defineHandlers, EventTarget, exposeClass, makeEventTarget, markNative } from '../dom/index.ts';
 import { defineProperty } from '../idl/binding.ts';
 import { once } from '../idl/once.ts';
-
-export { once };
 
 export type GlobalTable<Owner> = Record<string, (owner: Owner) => unknown>;
 
@@ -61,4 +59,10 @@ export function singleton<Members extends object>(name: string, members: Members
     [Symbol.toStringTag]: { value: name, configurable: true },
   });
   return Object.setPrototypeOf(members, type.prototype);
+}
+
+/** The same for one that is an event target. */
+export function eventTarget<Members extends object>(name: string, members: Members): Members {
+  makeEventTarget(members);
+  return singleton(name, members, EventTarget.prototype);
 }

@@ -15,6 +15,8 @@ export const scopes: Scope[] = [];
 export abstract class Scope {
   readonly id = scopes.push(this) - 1;
   readonly global: Global;
+  /** Compiles code into this scope. Taken before a page can replace it. */
+  readonly Function: FunctionConstructor;
   readonly modules = new Map<string, ModuleRecord>();
   importMap: ImportMap | null = null;
   /** The tasks of a closed scope are dropped. */
@@ -22,6 +24,7 @@ export abstract class Scope {
 
   constructor(global: object) {
     this.global = global as Global;
+    this.Function = this.global.Function as FunctionConstructor;
   }
 
   abstract get base(): string;

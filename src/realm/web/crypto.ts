@@ -1,6 +1,7 @@
 import { DOMException } from '../dom/index.ts';
+import { once } from '../idl/once.ts';
 import { host } from '../runtime/bridge.ts';
-import { once, singleton } from '../runtime/globals.ts';
+import { singleton } from '../runtime/globals.ts';
 import { missingApis } from '../runtime/report.ts';
 import { bytesOf } from './bytes.ts';
 

@@ -2,8 +2,8 @@
 
 import { DOMException, type XPathLibrary } from '../dom/index.ts';
 import type { LIBRARIES } from '../host.ts';
+import { once } from '../idl/once.ts';
 import { host } from '../runtime/bridge.ts';
-import { once } from '../runtime/globals.ts';
 import { queueMicrotask, queueTask } from '../runtime/loop.ts';
 import { abortInterfaces } from './abort.ts';
 import { bytesOf, concatBytes } from './bytes.ts';

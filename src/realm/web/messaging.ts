@@ -1,4 +1,5 @@
 import { DOMException, EventTarget, fire } from '../dom/index.ts';
+import { once } from '../idl/once.ts';
 import { pageOrigin } from '../runtime/address.ts';
 import { published } from '../runtime/globals.ts';
 import { schedule } from '../runtime/loop.ts';
@@ -57,11 +58,9 @@ class MessagePort extends EventTarget {
 }
 
 const plainPortInterface = published('MessagePort', () => MessagePort, MESSAGE_EVENTS);
-let startsOnHandler = false;
 
-function portInterface(): typeof MessagePort {
-  if (startsOnHandler) return MessagePort;
-  startsOnHandler = true;
+/** Setting `onmessage` starts a port. */
+const portInterface = once((): typeof MessagePort => {
   const { prototype } = plainPortInterface();
   const handler = Object.getOwnPropertyDescriptor(prototype, 'onmessage');
   Object.defineProperty(prototype, 'onmessage', {
@@ -71,7 +70,7 @@ function portInterface(): typeof MessagePort {
     },
   });
   return MessagePort;
-}
+});
 
 class MessageChannel {
   readonly #port1 = new (portInterface())();

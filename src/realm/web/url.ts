@@ -1,9 +1,10 @@
 import type { UrlParts } from '../dom/index.ts';
 import { URL_PARTS } from '../host.ts';
+import { once } from '../idl/once.ts';
 import { objectUrls } from '../net/local-schemes.ts';
 import { pageOrigin, parseUrl } from '../runtime/address.ts';
 import { host } from '../runtime/bridge.ts';
-import { once, published } from '../runtime/globals.ts';
+import { published } from '../runtime/globals.ts';
 import { Blob, bytesOfBlob } from './blob.ts';
 import { randomUuid } from './crypto.ts';
 import { entriesOf } from './entry-list.ts';

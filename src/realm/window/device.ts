@@ -1,14 +1,10 @@
 // The browser and the screen that a page believes it has.
 
-import { EventTarget, makeEventTarget, VIEWPORT } from '../dom/index.ts';
-import { once, singleton } from '../runtime/globals.ts';
+import { VIEWPORT } from '../dom/index.ts';
+import { once } from '../idl/once.ts';
+import { eventTarget, singleton } from '../runtime/globals.ts';
 import { queueTask } from '../runtime/loop.ts';
 import { settings } from '../runtime/scope.ts';
-
-export function eventTarget<Members extends object>(name: string, members: Members): Members {
-  makeEventTarget(members);
-  return singleton(name, members, EventTarget.prototype);
-}
 
 const emptyList = (name: string) =>
   singleton(name, {

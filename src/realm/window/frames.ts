@@ -67,7 +67,7 @@ function closeFrame(slot: Slot): void {
   slot.used = false;
   if (!frame) return;
   frame.closed = true;
-  for (const inner of selectAll(frame.document, 'iframe,frame')) frameRemoved(inner);
+  for (const inner of frameElements(frame)) frameRemoved(inner);
 }
 
 export function loadFrame(element: DomElement, url: string, srcdoc?: string): void {

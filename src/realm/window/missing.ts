@@ -1,4 +1,4 @@
-import { once } from '../runtime/globals.ts';
+import { once } from '../idl/once.ts';
 import { missingApis } from '../runtime/report.ts';
 
 /** Globals that Chromium has, that content may depend on, and that the engine lacks. */

@@ -1,7 +1,7 @@
+import { once } from '../idl/once.ts';
 import { now, timeOrigin } from '../runtime/clock.ts';
-import { once, published } from '../runtime/globals.ts';
+import { eventTarget, published } from '../runtime/globals.ts';
 import { settings } from '../runtime/scope.ts';
-import { eventTarget } from './device.ts';
 
 const MAX_ENTRIES = 1000;
 const TIMINGS = `navigationStart fetchStart domainLookupStart domainLookupEnd connectStart connectEnd requestStart

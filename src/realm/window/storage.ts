@@ -1,6 +1,7 @@
 // localStorage and sessionStorage. Each page starts with no more than a login left there, and its frames share them.
 import { DOMException } from '../dom/index.ts';
-import { once, published } from '../runtime/globals.ts';
+import { once } from '../idl/once.ts';
+import { published } from '../runtime/globals.ts';
 import { STORAGE_QUOTA } from '../runtime/limits.ts';
 import { settings } from '../runtime/scope.ts';
 

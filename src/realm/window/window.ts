@@ -10,7 +10,6 @@ import {
 } from '../dom/index.ts';
 import { pageOrigin, parseUrl, resolve } from '../runtime/address.ts';
 import { host } from '../runtime/bridge.ts';
-import { functionConstructors } from '../runtime/environment.ts';
 import { defineFunctions, defineLazily, defineTable, type GlobalTable, singleton } from '../runtime/globals.ts';
 import { noteNavigation } from '../runtime/report.ts';
 import { currentScope, Frame, topFrame } from '../runtime/scope.ts';
@@ -20,6 +19,7 @@ import { navigator, screen, visualViewport } from './device.ts';
 import { foreignWindow, frameElements } from './frames.ts';
 import { historyInterface } from './history.ts';
 import './idle-interfaces.ts';
+import { replaceable } from '../idl/interface.ts';
 import { assignLocation, locationOf } from './location.ts';
 import { scroller } from './scrolling.ts';
 import { installSharedGlobals } from './shared-globals.ts';
@@ -92,18 +92,11 @@ const OBJECTS: GlobalTable<Frame> = {
   webkitURL: urlInterface,
 };
 
-/** A property that reads as `get` says until a page assigns to it. */
-function replaceable(global: object, name: string, get: () => unknown): PropertyDescriptor {
-  const set = (value: unknown) => Object.defineProperty(global, name, { value, writable: true });
-  return { get, set, enumerable: true, configurable: true };
-}
-
 /** Gives a document a window: the page's own global, or a new one for the document of a frame element. */
 export function openWindow(document: DomDocument, owner: DomElement | null): Frame {
   const frame = new Frame(owner ? host.createScope() : globalThis, document, owner);
   const { global } = frame;
   const { width, height } = VIEWPORT;
-  functionConstructors[frame.id] = global.Function as FunctionConstructor;
   installSharedGlobals(frame);
   defineLazily(global, interfaceNames(), interfaceOf);
   for (const table of [frameFunctions, FUNCTIONS]) defineFunctions<Frame>(global, table, frame);
@@ -134,8 +127,6 @@ export function openWindow(document: DomDocument, owner: DomElement | null): Fra
     window: { value: global, enumerable: true },
     top: { value: topFrame().global, enumerable: true },
     location: { get: () => locationOf(frame), set: (address) => assignLocation(frame, address), enumerable: true },
-    frameElement: replaceable(global, 'frameElement', () => wrap(owner)),
-    length: replaceable(global, 'length', () => frameElements(frame).length),
     name: {
       get: () => name,
       set(value) {
@@ -145,6 +136,8 @@ export function openWindow(document: DomDocument, owner: DomElement | null): Fra
       configurable: true,
     },
   });
+  replaceable(global, 'frameElement', () => wrap(owner));
+  replaceable(global, 'length', () => frameElements(frame).length);
   attachWindow(global, document);
   Object.defineProperty(global, 'document', {
     value: wrap(document),

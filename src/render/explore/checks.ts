@@ -1,13 +1,12 @@
 // A page may have replaced the script inside it, so its answers are rebuilt from checked parts.
 import type { Submission } from '../../model/exchange.ts';
+import { fields, list } from '../untrusted.ts';
 import type { Action, View } from './protocol.ts';
 
 const MAX_ACTIONS = 2000;
 const MAX_SENT_FORMS = 5;
 const MAX_NAME_LENGTH = 400;
 
-const fields = (value: unknown) => (typeof value === 'object' && value ? value : {}) as Record<string, unknown>;
-const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const text = (value: unknown, most = Infinity) => (typeof value === 'string' ? value.slice(0, most) : '');
 
 function parse(json: string): unknown {
@@ -47,8 +46,8 @@ export function checkView(json: string, pageUrl: string): View {
     url: URL.parse(text(url))?.origin === new URL(pageUrl).origin ? text(url) : pageUrl,
     hasRouter: hasRouter === true,
     content: content === undefined ? undefined : list(content).map((item) => text(item)),
-    actions: actions === undefined ? undefined : list(actions).slice(0, MAX_ACTIONS).map(checkAction),
-    sent: list(sent).slice(0, MAX_SENT_FORMS).flatMap(checkForm),
+    actions: actions === undefined ? undefined : list(actions, MAX_ACTIONS).map(checkAction),
+    sent: list(sent, MAX_SENT_FORMS).flatMap(checkForm),
   };
 }
 

@@ -15,6 +15,14 @@ export interface PostBack {
 
 const MAX_VALUE_READ = 100;
 
+/** How a browser asks for the next document. */
+export const AS_NAVIGATION = {
+  destination: 'document',
+  mode: 'same-origin',
+  credentials: 'include',
+  redirect: 'follow',
+} as const;
+
 /** A survey has a Next too, and a rating has numbers. */
 export function isPagersForm({ role, inForm, asksFor, hint, group }: Choice, { action, entries }: Submission): boolean {
   const names = entries.map(([name]) => name);
@@ -37,13 +45,12 @@ export async function postBack(job: RenderJob, form: Submission, findings: Findi
   const { url, post } = toNavigation(form, job.encoding) ?? {};
   if (!url || !post) return undefined;
   const network = job.openNetwork();
-  const how = { destination: 'document', mode: 'same-origin', credentials: 'include', redirect: 'follow' } as const;
   const answer = await network.fetch({
     url: url.href,
     method: 'POST',
     headers: { 'content-type': post.type },
     body: post.body,
-    ...how,
+    ...AS_NAVIGATION,
   });
   findings.warnings.push(...network.close());
   if (answer?.status !== 200) return undefined;

@@ -9,7 +9,7 @@ import type { Choice } from './choices.ts';
 import type { Findings } from './findings.ts';
 import type { Guard, Licence } from './guard.ts';
 import { Plan } from './plan.ts';
-import { isPagersForm, type PostBack, postsBack } from './post-back.ts';
+import { AS_NAVIGATION, isPagersForm, type PostBack, postsBack } from './post-back.ts';
 import type { Order, View } from './protocol.ts';
 import { isPager, movesOn } from './roles.ts';
 import type { Widgets } from './widgets.ts';
@@ -56,8 +56,7 @@ function isServed({ job, widgets }: Tour, url: string): Promise<boolean> | boole
   return widgets.servesRoutes(new URL(url).origin, async () => {
     if (requestMayChangeSite(new URL(url))) return true;
     const network = job.openNetwork();
-    const how = { destination: 'document', mode: 'same-origin', credentials: 'include', redirect: 'follow' } as const;
-    const answer = await network.fetch({ url, method: 'GET', headers: {}, ...how });
+    const answer = await network.fetch({ url, method: 'GET', headers: {}, ...AS_NAVIGATION });
     network.close();
     return answer?.status !== 404;
   });

@@ -1,13 +1,12 @@
 // A sandbox process may have been taken over by a page, so what it says is rebuilt here from checked parts.
 import type { Warning } from '../../model/outcome.ts';
 import type { PageRequest, Rendering } from '../../model/rendering.ts';
+import { fields, list } from '../untrusted.ts';
 import { MAX_ADDRESS_LENGTH, MAX_DETAIL_LENGTH, MAX_LIST_LENGTH } from './limits.ts';
 
 const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 const HEADER_VALUE = /^[\t\x20-\x7e\x80-\xff]*$/;
 
-const fields = (value: unknown) => (typeof value === 'object' && value ? value : {}) as Record<string, unknown>;
-const list = (value: unknown): unknown[] => (Array.isArray(value) ? value.slice(0, MAX_LIST_LENGTH) : []);
 const oneOf = <const Option>(value: unknown, ...options: Option[]) => options.find((option) => option === value);
 
 function address(value: unknown): URL | undefined {
@@ -52,9 +51,9 @@ export function checkReport(value: unknown, pageUrl: string): Rendering {
   const moved = address(given.url);
   return {
     url: moved && moved.href !== pageUrl && moved.origin === address(pageUrl)?.origin ? moved.href : pageUrl,
-    navigations: list(given.navigations).flatMap((url) => webAddress(url) ?? []),
-    warnings: list(given.warnings).flatMap(checkWarning),
-    missingApis: list(given.missingApis).flatMap((name) =>
+    navigations: list(given.navigations, MAX_LIST_LENGTH).flatMap((url) => webAddress(url) ?? []),
+    warnings: list(given.warnings, MAX_LIST_LENGTH).flatMap(checkWarning),
+    missingApis: list(given.missingApis, MAX_LIST_LENGTH).flatMap((name) =>
       typeof name === 'string' && /^[\w.]{1,60}$/.test(name) ? name : [],
     ),
   };

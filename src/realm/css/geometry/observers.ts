@@ -118,12 +118,10 @@ const INTERSECTION: Kind = {
     element.connected && !isScrolledAway && (reported === 'in' || roundsLeft > 0) ? 'in' : 'out',
   entry: (element, state) =>
     instantiate('IntersectionObserverEntry', {
-      ...{
-        target: wrap(element),
-        time: environment.now(),
-        isIntersecting: state === 'in',
-        intersectionRatio: state === 'in' ? 1 : 0,
-      },
+      target: wrap(element),
+      time: environment.now(),
+      isIntersecting: state === 'in',
+      intersectionRatio: state === 'in' ? 1 : 0,
       get rootBounds() {
         return makeRect(VIEWPORT.width, VIEWPORT.height);
       },

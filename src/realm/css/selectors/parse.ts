@@ -1,5 +1,6 @@
 // https://drafts.csswg.org/selectors/#grammar
 import { customStates } from '../../dom/custom/reactions.ts';
+import { inheritedAttribute } from '../../dom/tree/attributes.ts';
 import { type DomElement, hostOf, peek } from '../../dom/tree/nodes.ts';
 import { firstDescendant, rootOf } from '../../dom/tree/walk.ts';
 import { unescapeCss } from '../syntax/identifiers.ts';
@@ -7,7 +8,7 @@ import { findOutside, splitOnCommas, withoutComments } from '../syntax/scan.ts';
 import { attributeTest } from './attribute.ts';
 import { type Compound, matchesAny, type Selector, type Test } from './match.ts';
 import { parseFormula, positionTest } from './position.ts';
-import { inherited, isPseudoElement, never, pseudoClass } from './pseudo.ts';
+import { isPseudoElement, never, pseudoClass } from './pseudo.ts';
 
 /** A selector that nests or chains further than this is invalid, since matching recurses. */
 const MAX_NESTING = 32;
@@ -99,8 +100,8 @@ function functionalTest(reader: Reader, name: string, argument: string): Test | 
   }
   const word = argument.toLowerCase();
   if (!/^[\w-]+$/.test(word)) return undefined;
-  if (name === 'lang') return (element) => `${inherited(element, 'lang')}-`.startsWith(`${word}-`);
-  if (name === 'dir') return (element) => (inherited(element, 'dir') === 'rtl' ? 'rtl' : 'ltr') === word;
+  if (name === 'lang') return (element) => `${inheritedAttribute(element, 'lang')}-`.startsWith(`${word}-`);
+  if (name === 'dir') return (element) => (inheritedAttribute(element, 'dir') === 'rtl' ? 'rtl' : 'ltr') === word;
   return name === 'state' ? (element) => !!peek(element, customStates)?.has(argument) : undefined;
 }
 

@@ -1,9 +1,9 @@
 // Pseudo-classes.
 
 import { isCustomName } from '../../dom/custom/reactions.ts';
-import { getAttribute, hasAttribute } from '../../dom/tree/attributes.ts';
+import { getAttribute, hasAttribute, inheritedAttribute } from '../../dom/tree/attributes.ts';
 import { DOCUMENT, type DomElement, HTML_NS, isElement, isTag, isText } from '../../dom/tree/nodes.ts';
-import { childrenOf, containsDeep, elementBackFrom, elementFrom, parentOrHost } from '../../dom/tree/walk.ts';
+import { childrenOf, containsDeep, elementBackFrom, elementFrom } from '../../dom/tree/walk.ts';
 import { controlsOf, formOwner } from '../../html/forms/owner.ts';
 import {
   canBeDisabled,
@@ -32,7 +32,7 @@ const isToggle = (element: DomElement) => isTag(element, 'input') && /^(?:checkb
 const isWritable: Test = (element) =>
   isField(element)
     ? !hasAttribute(element, 'readonly') && !isDisabled(element) && !isToggle(element)
-    : (inherited(element, 'contenteditable') ?? 'false') !== 'false';
+    : (inheritedAttribute(element, 'contenteditable') ?? 'false') !== 'false';
 const submits = (control: DomElement) => /^(?:submit|image)$/.test(controlType(control));
 function isDefaultButton(element: DomElement): boolean {
   const form = submits(element) && formOwner(element);
@@ -41,15 +41,6 @@ function isDefaultButton(element: DomElement): boolean {
 const hasRange = (element: DomElement) =>
   controlType(element) === 'number' && (hasAttribute(element, 'min') || hasAttribute(element, 'max'));
 const takesInput = (element: DomElement) => isField(element) || isTag(element, 'select');
-
-/** An attribute's value on the element or the nearest ancestor that has it. */
-export function inherited(element: DomElement, name: string): string | null {
-  for (let node: ReturnType<typeof parentOrHost> = element; node !== null; node = parentOrHost(node)) {
-    const value = isElement(node) ? getAttribute(node, name) : null;
-    if (value !== null) return value.toLowerCase();
-  }
-  return null;
-}
 
 const TESTS: Record<string, Test> = {
   root: isRoot,

@@ -45,6 +45,15 @@ export function elementList(read: () => readonly DomElement[]): List<DomElement>
   return list;
 }
 
+/** The one element, a collection of several, or nothing. */
+export const oneOrMany = (elements: DomElement[]): object | undefined =>
+  elements.length > 1
+    ? liveList(
+        'HTMLCollection',
+        elementList(() => elements),
+      )
+    : (wrap(elements[0] ?? null) ?? undefined);
+
 /** A live collection. `counter` says whether it depends only on which elements there are, or on attributes too. */
 export function collection(
   node: DomNode,

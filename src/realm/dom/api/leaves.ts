@@ -5,7 +5,7 @@ import { focusRootMembers } from '../../html/focus.ts';
 import { own } from '../../idl/binding.ts';
 import { define } from '../../idl/interface.ts';
 import { exposeFields, stringOrEmpty } from '../../idl/plain.ts';
-import { realm } from '../markup/parse.ts';
+import { firstDocument } from '../tree/first-document.ts';
 import { COMMENT, DomFragment, DomText, isText, TEXT } from '../tree/nodes.ts';
 import { checkOffset, replaceData, setData, splitText } from '../tree/text.ts';
 import { makeObject, wrap } from '../wrap.ts';
@@ -18,7 +18,7 @@ const shadow = own<DomFragment>;
 const textConstructor =
   (type: number) =>
   ([data = '']: unknown[], prototype: object) =>
-    makeObject(new DomText(realm.document, `${data}`, type), prototype);
+    makeObject(new DomText(firstDocument, `${data}`, type), prototype);
 
 define('CharacterData', () => ({
   parent: 'Node',
@@ -85,7 +85,7 @@ define('DocumentType', () => ({
 
 define('DocumentFragment', () => ({
   parent: 'Node',
-  construct: (_, prototype) => makeObject(new DomFragment(realm.document), prototype),
+  construct: (_, prototype) => makeObject(new DomFragment(firstDocument), prototype),
   mixins: [parentMembers, idMembers],
 }));
 

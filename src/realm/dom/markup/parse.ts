@@ -4,6 +4,7 @@ import { fail } from '../../idl/exception.ts';
 import { define } from '../../idl/interface.ts';
 import { tryUpgradeTree } from '../custom/reactions.ts';
 import { environment } from '../environment.ts';
+import { firstDocument } from '../tree/first-document.ts';
 import { insertNode, insertText, removeNode, replaceChildren, replaceNode, replaceWithText } from '../tree/mutate.ts';
 import {
   DOCUMENT,
@@ -35,10 +36,14 @@ export const contextIn = (parent: DomNode): DomElement =>
 /** In these, even text without markup is not simply one text node. */
 const RESHAPES_TEXT = /^(?:html|frameset|colgroup)$/;
 
+/** Whether parsing would give back the same text, and nothing else. */
+export const isPlainText = (markup: string, context: DomElement): boolean =>
+  !/[<&\r\0]/.test(markup) && !RESHAPES_TEXT.test(context.localName);
+
 export function setInnerMarkup(node: DomNode, markup: string): void {
   const context = hostOf(node) ?? (node as DomElement);
   const content = contentOf(node);
-  if (!/[<&\r\0]/.test(markup) && !RESHAPES_TEXT.test(context.localName)) replaceWithText(content, markup);
+  if (isPlainText(markup, context)) replaceWithText(content, markup);
   else replaceChildren(content, parseFragment(markup, context, content.document));
 }
 
@@ -64,14 +69,11 @@ export function setOuterMarkup(element: DomElement, markup: string): void {
   replaceNode(parent, element, parseFragment(markup, isElement(parent) ? parent : contextIn(parent)));
 }
 
-/** The document of the first window: what `new Text()` and the like belong to. */
-export const realm = { document: null as unknown as DomDocument };
-
 export function parseDocument(markup: string, type: string): DomDocument {
   if (!/^(?:text\/(?:html|xml)|application\/(?:xhtml\+)?xml|image\/svg\+xml)$/.test(type)) {
     throw new TypeError(`'${type}' is not a type that DOMParser supports.`);
   }
-  const document = new DomDocument(type, realm.document.url);
+  const document = new DomDocument(type, firstDocument.url);
   if (document.isHtml) environment.parseDocument(markup, document);
   const problem = document.isHtml ? undefined : environment.parseXml(markup, document);
   if (problem !== undefined) {

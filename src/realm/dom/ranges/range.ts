@@ -5,7 +5,8 @@ import { bind, create, own } from '../../idl/binding.ts';
 import { fail } from '../../idl/exception.ts';
 import { define, instantiate, numbered } from '../../idl/interface.ts';
 import { dictionary } from '../../idl/plain.ts';
-import { contextIn, parseFragment, realm } from '../markup/parse.ts';
+import { contextIn, parseFragment } from '../markup/parse.ts';
+import { firstDocument } from '../tree/first-document.ts';
 import { insertNode, replaceChildren } from '../tree/mutate.ts';
 import { DOCTYPE, type DomNode, isCharacterData } from '../tree/nodes.ts';
 import { checkOffset } from '../tree/text.ts';
@@ -98,7 +99,7 @@ define('Range', () => ({
   parent: 'AbstractRange',
   constants: numbered('START_TO_START START_TO_END END_TO_END END_TO_START'),
   construct(_, prototype) {
-    const range = makeRange(realm.document);
+    const range = makeRange(firstDocument);
     range.object = bind(create(prototype), range);
     return range.object;
   },

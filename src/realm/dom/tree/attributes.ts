@@ -5,10 +5,10 @@ import { recordAttribute } from '../observers/mutations.ts';
 import { behaviourOf } from './behaviour.ts';
 import { addId, removeId } from './ids.ts';
 import { attributeLocalName } from './names.ts';
-import type { Attribute, DomElement } from './nodes.ts';
+import { type Attribute, type DomElement, type DomNode, isElement } from './nodes.ts';
 import { slotsMayChange } from './slots.ts';
 import { forgetExtent, versions } from './versions.ts';
-import { parentElement } from './walk.ts';
+import { parentElement, parentOrHost } from './walk.ts';
 
 export function findAttribute({ attributes }: DomElement, name: string): Attribute | undefined {
   for (let index = 0; index < attributes.length; index++) {
@@ -27,6 +27,15 @@ export function getAttribute({ attributes }: DomElement, name: string): string |
 }
 
 export const hasAttribute = (element: DomElement, name: string): boolean => getAttribute(element, name) !== null;
+
+/** An attribute's value, in lower case, on the element or the nearest ancestor that has it. */
+export function inheritedAttribute(element: DomElement, name: string): string | null {
+  for (let node: DomNode | null = element; node !== null; node = parentOrHost(node)) {
+    const value = isElement(node) ? getAttribute(node, name) : null;
+    if (value !== null) return value.toLowerCase();
+  }
+  return null;
+}
 
 export const findAttributeNS = (element: DomElement, namespace: string | null, localName: string) =>
   element.attributes.find((each) => (each.namespace || null) === namespace && attributeLocalName(each) === localName);

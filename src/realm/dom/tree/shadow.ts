@@ -47,7 +47,7 @@ export const contentOf = (node: DomNode): DomNode =>
   isTag(node, 'template') ? templateContent(node as DomElement) : node;
 
 /**
- * Use in place of `insertParsed` for a `<template>` in a page's own markup. Returns where its children go: its content,
+ * Use in place of `insertNode` for a `<template>` in a page's own markup. Returns where its children go: its content,
  * or the parent's new shadow root if it declares one.
  */
 export function insertParsedTemplate(parent: DomNode, template: DomElement): DomFragment {

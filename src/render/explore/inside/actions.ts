@@ -26,13 +26,14 @@ const brief = (text: string | null | undefined, length: number) =>
     .trim()
     .slice(0, length);
 
+const lastingClassesOf = (element: Element | null) =>
+  element
+    ?.getAttribute('class')
+    ?.split(/\s+/)
+    .filter((name) => !STATE_CLASS.test(name)) ?? [];
+
 function shapeOf(element: Element | null): string {
-  const classes =
-    element
-      ?.getAttribute('class')
-      ?.split(/\s+/)
-      .filter((name) => !STATE_CLASS.test(name)) ?? [];
-  return [element?.localName, ...classes].join('.').replace(/\d+/g, '');
+  return [element?.localName, ...lastingClassesOf(element)].join('.').replace(/\d+/g, '');
 }
 
 function labelOf(element: Element): string {
@@ -45,16 +46,13 @@ function labelOf(element: Element): string {
 }
 
 function hintOf(element: Element): string {
-  const classes =
-    element
-      .getAttribute('class')
-      ?.split(/\s+/)
-      .filter((name) => !STATE_CLASS.test(name)) ?? [];
   const notes = ['id', 'name', 'rel', 'aria-label', 'title', 'href', 'onclick', 'data-action', 'data-method'].map(
     (name) => element.getAttribute(name),
   );
   return brief(
-    [...notes, ...classes, element.firstElementChild?.getAttribute('class')].filter(Boolean).join(' '),
+    [...notes, ...lastingClassesOf(element), element.firstElementChild?.getAttribute('class')]
+      .filter(Boolean)
+      .join(' '),
     MAX_HINT_LENGTH,
   );
 }

@@ -1,31 +1,28 @@
 // The runtime's answers to what the DOM calls out for.
-import { type DomDocument, type Environment, fire, getAttribute } from '../dom/index.ts';
-import { withAllCalls } from '../host.ts';
-import { fetchNow } from '../net/transport.ts';
-import { closeDocument, openDocument, writeDocument } from '../parsing/document-parser.ts';
-import { parseDocument, parseFragment, parseXml } from '../parsing/inert-parsers.ts';
-import { prepareScript } from '../parsing/scripts.ts';
-import { xpath } from '../web/libraries.ts';
-import { frameDocument, frameReady, frameRemoved, frameWindow } from '../window/frames.ts';
-import { locationOf } from '../window/location.ts';
-import { noteUnknownGlobal } from '../window/missing.ts';
-import { followLink, submitForm } from '../window/navigation.ts';
-import { scroller } from '../window/scrolling.ts';
-import { parseUrl } from './address.ts';
-import { host } from './bridge.ts';
-import { now } from './clock.ts';
-import { reportError } from './errors.ts';
-import { TIMER_EFFORT } from './limits.ts';
-import { queueMicrotask, queueTask, schedule } from './loop.ts';
-import { currentScope, type Frame, frameOf, scopes, settings, topFrame } from './scope.ts';
-
-/** Each scope's own, which compiles code into that scope. Taken before a page can replace it. */
-export const functionConstructors: FunctionConstructor[] = [];
+import { type DomDocument, type Environment, fire, getAttribute } from './dom/index.ts';
+import { withAllCalls } from './host.ts';
+import { fetchNow } from './net/transport.ts';
+import { closeDocument, openDocument, writeDocument } from './parsing/document-parser.ts';
+import { parseDocument, parseFragment, parseXml } from './parsing/inert-parsers.ts';
+import { prepareScript } from './parsing/scripts.ts';
+import { parseUrl } from './runtime/address.ts';
+import { host } from './runtime/bridge.ts';
+import { now } from './runtime/clock.ts';
+import { reportError } from './runtime/errors.ts';
+import { TIMER_EFFORT } from './runtime/limits.ts';
+import { queueMicrotask, queueTask, schedule } from './runtime/loop.ts';
+import { currentScope, type Frame, frameOf, scopes, settings, topFrame } from './runtime/scope.ts';
+import { xpath } from './web/libraries.ts';
+import { frameDocument, frameReady, frameRemoved, frameWindow } from './window/frames.ts';
+import { locationOf } from './window/location.ts';
+import { noteUnknownGlobal } from './window/missing.ts';
+import { followLink, submitForm } from './window/navigation.ts';
+import { scroller } from './window/scrolling.ts';
 
 const compileHandler: Environment['compileHandler'] = (name, body, parameters, chain) => {
   const { defaultView } = (chain[0] ?? {}) as { defaultView?: object };
   const scope = scopes.find(({ global }) => global === defaultView) ?? currentScope();
-  const compile = functionConstructors[scope.id] as FunctionConstructor;
+  const compile = scope.Function;
   const within = chain.map((_, index) => `with(this[${index}])`).join('');
   // Compiled alone first, so that stray braces cannot reach out of the function.
   compile(parameters.join(), body);
