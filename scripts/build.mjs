@@ -6,6 +6,7 @@ import { build } from 'esbuild';
 import { deferConstants } from './defer.mjs';
 import { noticesFor } from './licences.mjs';
 import { root, toolPath } from './project.mjs';
+import { quicken } from './quicken.mjs';
 
 const inputs = [];
 
@@ -44,6 +45,7 @@ const TARGETS = {
       ...{ platform: 'node', format: 'esm', mainFields: ['module', 'main'], plugins: [otherPackagesOutside] },
       // The inlined CommonJS asks only for Node's own modules.
       banner: { js: 'const require = process.getBuiltinModule;' },
+      rewrite: quicken,
     };
     await bundle({ ...shared, entryPoints: { reader: 'src/crawl/reader/thread.ts' } });
     await bundle({
@@ -66,6 +68,7 @@ const TARGETS = {
       entryPoints: { sandbox: 'src/render/light/child/main.ts' },
       platform: 'node',
       format: 'cjs',
+      rewrite: quicken,
       // A stack trace gives a page the receiver and the function of any frame that is not strict.
       banner: { js: "'use strict';" },
       outExtension: { '.js': '.cjs' },

@@ -1,0 +1,27 @@
+// Rewrites of esbuild's output that change nothing but its speed.
+
+const ENUM = /^\(function\((\w+)\) \{\n((?: {2}\1\[.*;\n)+)\}\)\((\w+) \|\| \(\3 = \{\}\)\);$/gm;
+const MEMBER = /\["(\w+)"\] = (-?\d+|"[^"\n]*")/g;
+
+/**
+ * A library's TypeScript enums arrive as objects, so a `switch` over one looks up each case in turn, and parse5 has a
+ * hundred cases for every tag. In a bundle, no two things in reach of each other share a name.
+ */
+function inlineEnums(bundle) {
+  const enums = new Map();
+  for (const [, , members, name] of bundle.matchAll(ENUM))
+    enums.set(name, new Map(Array.from(members.matchAll(MEMBER), ([, member, value]) => [member, value])));
+  if (enums.size === 0) return bundle;
+  return bundle.replace(/(?<![\w$.'"`])(\w+)\.([A-Z]\w*)\b/g, (use, name, member) => {
+    const value = enums.get(name)?.get(member);
+    return value === undefined ? use : `(${value})`;
+  });
+}
+
+/**
+ * Node 20 gives each result of `{ ...a, b }` a hidden class of its own, which is slow to make and slows all code that
+ * reads it. A spread that does not come first takes another path.
+ */
+const shareShapes = (bundle) => bundle.replace(/\{(?=\s+\.\.\.(?![\w$.]+\s+\})[\w$({])/g, '{ ...null,');
+
+export const quicken = (bundle) => shareShapes(inlineEnums(bundle));
