@@ -126,7 +126,7 @@ test.each([
   ['link', ({ from }) => from.endsWith('/bad') && boom(), 'boom'],
   ['link', ({ from }) => (from.endsWith('/bad') ? 'keep' : true), 'expected true, false or a score'],
   ['request', async ({ url }) => url.endsWith('/bad') && boom(), 'boom'],
-  ['request', ({ url }) => url.endsWith('/bad') && { headers: { a: 'b\r\nc: d' } }, 'Invalid character'],
+  ['request', ({ url }) => url.endsWith('/bad') && { headers: { a: 'b\r\nc: d' } }, 'the header a cannot be sent'],
   ['read', boom, 'boom'],
   ['read', () => ({ text: 7 }), 'expected text to be a string'],
   ['page', (page) => !page.url.endsWith('/bad') || page.query('a[['), ''],

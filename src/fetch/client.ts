@@ -7,8 +7,8 @@ import { createAuthenticator } from './auth/authenticator.ts';
 import type { Cookies } from './cookies.ts';
 import { createDialer, type Route } from './dial.ts';
 import type { Resolver } from './dns.ts';
+import { failed } from './failure.ts';
 import type { FtpTransport } from './ftp/transport.ts';
-import { failed } from './http/failure.ts';
 import { createTransport } from './http/transport.ts';
 import { headersFor } from './identity.ts';
 import { isPrivateAddress, privateAddressBlock } from './private-address.ts';
@@ -59,12 +59,16 @@ export function createClient(
     const endTurn = await pacer.turn(url, { urgent: request.urgent, signal });
     const started = performance.now();
     let report: TurnReport | undefined;
-    const tidied = transport.needsTidying(url);
-    let exchange: Exchange;
+    const { timeout, maxSize } = limitsOf(request);
     try {
-      exchange = await transport.send({
-        ...{ ...route, ...limitsOf(request), method, body, tidied },
-        headers: headersFor(request, { ...options, cookies, authorization: authorize?.() }),
+      return await transport.send({
+        route,
+        method,
+        body,
+        timeout,
+        maxSize,
+        signal,
+        headers: headersFor(request, { settingsFor, access, cookies, authorization: authorize?.() }),
         onHead(status, head, cookieLines) {
           report = { status, latencyMs: performance.now() - started };
           const wait = status === 429 || status === 503 ? retryAfterMs(head) : undefined;
@@ -76,9 +80,6 @@ export function createClient(
     } finally {
       endTurn(report ?? { latencyMs: performance.now() - started });
     }
-    const unparsed = exchange.kind === 'failed' && exchange.reason === 'bad-response' && transport.needsTidying(url);
-    const mayRepeat = unparsed && !tidied && /^(GET|HEAD|OPTIONS)$/.test(method);
-    return mayRepeat ? overHttp({ ...request, urgent: true }, route, authorize) : exchange;
   }
 
   async function overFtp(request: GateRequest, route: Route): Promise<Exchange> {

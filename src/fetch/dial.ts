@@ -1,17 +1,20 @@
 // Where sockets come from: straight to a host, or through a proxy.
 import { constants } from 'node:crypto';
 import { once } from 'node:events';
-import { connect as connectTcp, isIP, type Socket, type TcpNetConnectOpts } from 'node:net';
-import { type ConnectionOptions, connect as connectTls, createSecureContext, type SecureContext } from 'node:tls';
+import { connect as connectTcp, isIP, type Socket } from 'node:net';
+import { connect as connectTls, createSecureContext, type SecureContext } from 'node:tls';
+import { RecentMap } from '../model/recent.ts';
+import { onAbort } from './abort.ts';
 import { portOf, unbracketed } from './address.ts';
 import type { Resolver } from './dns.ts';
-import { describeProxyError } from './http/failure.ts';
+import { describeProxyError } from './failure.ts';
 import { isSocks, ProxyError, tunnel } from './proxy/tunnel.ts';
 
 /** Node moves on to a host's next address after 250 ms, sooner than a far-off server can answer. */
 const ADDRESS_ATTEMPT_MS = 2000;
 const PROXY_CONNECT_MS = 10_000;
 const HANDSHAKE_MS = 60_000;
+const TLS_SESSIONS = 200;
 
 export interface Route {
   url: URL;
@@ -26,10 +29,8 @@ export const isForwarded = ({ url, proxy }: Route): boolean =>
   proxy !== undefined && !isSocks(proxy) && url.protocol === 'http:';
 
 export interface Dialer {
-  /** What a direct connection is opened with. */
-  options(route: Route): Partial<TcpNetConnectOpts> & ConnectionOptions;
   /** An open connection, with TLS where the address has it. For a forwarded request it ends at the proxy. */
-  dial(route: Route): Promise<Socket>;
+  dial(route: Route, signal?: AbortSignal): Promise<Socket>;
   /** Drops the connections that are still being opened. */
   close(): void;
 }
@@ -38,6 +39,7 @@ const timedOut = () => Object.assign(new Error('No connection in time'), { code:
 
 export function createDialer(resolver: Resolver): Dialer {
   const contexts = new Map<boolean, SecureContext>();
+  const sessions = new RecentMap<string, Buffer | null>(TLS_SESSIONS);
   const opening = new Set<Socket>();
 
   function tlsOptions(insecure: boolean) {
@@ -52,14 +54,10 @@ export function createDialer(resolver: Resolver): Dialer {
     return { secureContext, rejectUnauthorized: !insecure };
   }
 
-  const options: Dialer['options'] = ({ url, publicOnly, insecure }) => ({
-    autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT_MS,
-    lookup: resolver.forSockets(publicOnly),
-    ...(url.protocol === 'https:' && tlsOptions(insecure)),
-  });
-
-  async function ready(socket: Socket, step: Promise<unknown>, limitMs: number): Promise<Socket> {
-    const timer = setTimeout(() => socket.destroy(timedOut()), limitMs);
+  async function ready(socket: Socket, step: Promise<unknown>, limitMs: number, signal?: AbortSignal): Promise<Socket> {
+    const expire = () => socket.destroy(timedOut());
+    const timer = setTimeout(expire, signal?.aborted ? 0 : limitMs);
+    const stopListening = onAbort(signal, expire);
     // Whoever takes the socket over listens for errors a moment later.
     opening.add(socket.on('error', () => {}));
     try {
@@ -70,32 +68,42 @@ export function createDialer(resolver: Resolver): Dialer {
       throw error;
     } finally {
       clearTimeout(timer);
+      stopListening();
       opening.delete(socket);
     }
   }
 
-  function connect(route: Route, limitMs: number, socket?: Socket): Promise<Socket> {
-    const host = unbracketed(route.url.hostname);
-    const target = { ...options(route), host, port: portOf(route.url) };
-    const secure = route.url.protocol === 'https:';
-    const opened = secure
-      ? connectTls({ ...target, socket, servername: isIP(host) ? undefined : host })
-      : connectTcp(target);
-    return ready(opened, once(opened, secure ? 'secureConnect' : 'connect'), limitMs);
+  function connect(route: Route, limitMs: number, signal?: AbortSignal, socket?: Socket): Promise<Socket> {
+    const { url, publicOnly, insecure } = route;
+    const host = unbracketed(url.hostname);
+    const lookup = resolver.forSockets(publicOnly);
+    const target = { host, port: portOf(url), lookup, autoSelectFamilyAttemptTimeout: ADDRESS_ATTEMPT_MS };
+    if (url.protocol !== 'https:') {
+      const plain = connectTcp(target).setNoDelay();
+      return ready(plain, once(plain, 'connect'), limitMs, signal);
+    }
+    // A resumed session shows no certificate, so it must have begun under the same checks.
+    const key = `${url.host} ${insecure} ${route.proxy ?? ''}`;
+    const session = sessions.get(key) ?? undefined;
+    const servername = isIP(host) ? undefined : host;
+    const secure = connectTls({ ...target, ...tlsOptions(insecure), socket, servername, session }).setNoDelay();
+    secure.on('session', (ticket) => sessions.set(key, ticket)).on('error', () => sessions.set(key, null));
+    return ready(secure, once(secure, 'secureConnect'), limitMs, signal);
   }
 
   return {
-    options,
-    async dial(route) {
+    async dial(route, signal) {
       const { url, proxy, insecure } = route;
-      if (!proxy) return connect(route, HANDSHAKE_MS);
+      if (!proxy) return connect(route, HANDSHAKE_MS, signal);
       // The user named the proxy, so it may be at a private address.
-      const socket = await connect({ url: proxy, publicOnly: false, insecure }, PROXY_CONNECT_MS).catch((error) => {
-        throw new ProxyError(describeProxyError(error, proxy));
-      });
+      const socket = await connect({ url: proxy, publicOnly: false, insecure }, PROXY_CONNECT_MS, signal).catch(
+        (error) => {
+          throw new ProxyError(describeProxyError(error, proxy));
+        },
+      );
       if (isForwarded(route)) return socket;
-      await ready(socket, tunnel(socket, proxy, url.hostname, portOf(url)), HANDSHAKE_MS);
-      return url.protocol === 'https:' ? connect(route, HANDSHAKE_MS, socket) : socket;
+      await ready(socket, tunnel(socket, proxy, url.hostname, portOf(url)), HANDSHAKE_MS, signal);
+      return url.protocol === 'https:' ? connect(route, HANDSHAKE_MS, signal, socket) : socket;
     },
     close() {
       for (const socket of opening) socket.destroy(new Error('The crawl stopped'));

@@ -34,7 +34,12 @@ function identityHeaders(url: URL, settings: RequestSettings): HeaderMap {
 /** The user's `--header` replaces the crawler's own, and a page's own token replaces the user's. */
 export function headersFor(
   { url, headers: own, foreign, cookies: reach }: GateRequest,
-  { settingsFor, access, cookies, authorization }: GateOptions & { cookies: Cookies; authorization?: string },
+  {
+    settingsFor,
+    access,
+    cookies,
+    authorization,
+  }: Pick<GateOptions, 'settingsFor' | 'access'> & { cookies: Cookies; authorization?: string },
 ): HeaderMap {
   const headers = Object.assign(identityHeaders(url, settingsFor(url)), own);
   if (authorization) headers.authorization = authorization;

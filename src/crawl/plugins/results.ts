@@ -1,5 +1,5 @@
 // What a hook gives is rebuilt here from checked parts, so that a slip in a plug-in cannot reach the store.
-import { validateHeaderName, validateHeaderValue } from 'node:http';
+import { NOT_IN_A_VALUE, TOKEN } from '../../fetch/http/request-head.ts';
 import { isWebUrl } from '../../model/address.ts';
 import { quoted } from '../../model/errors.ts';
 import type { FileContent } from '../../model/file.ts';
@@ -37,8 +37,8 @@ export function changedRequest(request: PluginRequest, result: unknown): PluginR
     all instanceof Headers ? [...all] : Object.entries(all ?? {}),
   );
   const headers = given.map(([name, value]) => {
-    validateHeaderName(name);
-    validateHeaderValue(name, value);
+    if (!TOKEN.test(name)) throw new Error('the name of a header is not a word');
+    if (value === undefined || NOT_IN_A_VALUE.test(String(value))) throw new Error(`the header ${name} cannot be sent`);
     if (RESERVED_HEADER.test(name)) throw new Error(`the crawler sets ${name} itself`);
     return [name.toLowerCase(), String(value)];
   });

@@ -4,7 +4,7 @@ import { FTPError } from 'basic-ftp';
 import { percentEncode } from '../../encoding/index.ts';
 import { unescapedBytes } from '../../model/bytes.ts';
 import type { Answer, Failed, HeaderMap } from '../../model/exchange.ts';
-import { tooLarge } from '../http/failure.ts';
+import { tooLarge } from '../failure.ts';
 import { listingPage } from './listing.ts';
 import type { FtpSession } from './session.ts';
 

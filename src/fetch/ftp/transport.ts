@@ -5,12 +5,11 @@ import type { Exchange } from '../../model/exchange.ts';
 import { unlessAborted } from '../abort.ts';
 import { bareAddress } from '../address.ts';
 import type { Dialer, Route } from '../dial.ts';
-import { describeError, failed, stopped, timedOut } from '../http/failure.ts';
+import { describeError, failed, stopped, timeLimit } from '../failure.ts';
 import { type Reply, refusal, retrieve } from './retrieve.ts';
 import { FtpSession } from './session.ts';
 
 const IDLE_SESSION_MS = 10_000;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 interface FtpRequest extends Route {
   account?: Account;
@@ -71,7 +70,7 @@ export function createFtpTransport(dialer: Dialer): FtpTransport {
     busy.add(session);
     try {
       const late = new Promise<Exchange>((resolve) => {
-        timer = setTimeout(() => resolve(timedOut(url, timeout)), Math.min(timeout || MAX_TIMER_MS, MAX_TIMER_MS));
+        timer = timeLimit(url, timeout, resolve);
       });
       return await unlessAborted(Promise.race([work(), late]), signal);
     } finally {

@@ -1,48 +1,92 @@
-// Pools of kept-alive connections.
-import { Agent as HttpAgent } from 'node:http';
-import { Agent as HttpsAgent } from 'node:https';
+// Kept-alive connections.
 import type { Socket } from 'node:net';
-import { LRUCache } from 'lru-cache';
 import { type Dialer, isForwarded, type Route } from '../dial.ts';
+import { hungUp } from '../failure.ts';
 
-const IDLE_SOCKET_MS = 10_000;
-/** A long list of proxies has a pool for each. Sockets of a pool that is let go close when they fall idle. */
-const MAX_POOLS = 2000;
+const IDLE_MS = 10_000;
+const MAX_IDLE = 1000;
+
+export interface User {
+  onData(piece: Buffer): void;
+  /** With no error, the server has closed it in good order. */
+  onClose(error?: Error): void;
+}
+
+export interface Connection {
+  socket: Socket;
+  key: string;
+  /** Nobody, while it is idle. */
+  user?: User;
+  idleSince: number;
+}
 
 export interface Connections {
-  /** Guarded and unguarded requests have pools of their own, so a reused socket has passed the same guard. */
-  pool(route: Route): HttpAgent;
+  takeIdle(route: Route): Connection | undefined;
+  open(route: Route, signal: AbortSignal): Promise<Connection>;
+  keep(connection: Connection): void;
+  drop(connection: Connection): void;
   close(): void;
 }
 
-export function createConnections(dialer: Dialer): Connections {
-  const pools = new LRUCache<string, HttpAgent>({ max: MAX_POOLS });
+/** A reused socket has passed the same guard. One to a forwarding proxy serves any host. */
+const keyOf = (route: Route) =>
+  `${isForwarded(route) ? '' : route.url.origin} ${route.publicOnly} ${route.insecure} ${route.proxy ?? ''}`;
 
-  function open(route: Route): HttpAgent {
-    const { url, proxy, publicOnly, insecure } = route;
-    const { protocol } = url;
-    const options = { keepAlive: true, timeout: IDLE_SOCKET_MS, ...dialer.options(route) };
-    const agent = protocol === 'https:' ? new HttpsAgent(options) : new HttpAgent(options);
-    if (!proxy) return agent;
-    return Object.assign(agent, {
-      createConnection({ host, port }: { host: string; port: number }, done: (error: unknown, made?: Socket) => void) {
-        const target = new URL(`${protocol}//${host.includes(':') ? `[${host}]` : host}:${port}`);
-        dialer.dial({ url: target, proxy, publicOnly, insecure }).then((socket) => done(null, socket), done);
-      },
-      // A connection to a forwarding proxy serves any host.
-      ...(isForwarded(route) && { getName: () => proxy.host }),
-    });
+export function createConnections(dialer: Dialer): Connections {
+  /** The longest idle comes first. */
+  const idle = new Set<Connection>();
+  const idleByKey = new Map<string, Connection[]>();
+  const sweeper = setInterval(() => {
+    for (const connection of idle) if (performance.now() - connection.idleSince > IDLE_MS) drop(connection);
+  }, IDLE_MS / 4).unref();
+
+  function wake(connection: Connection): void {
+    if (!idle.delete(connection)) return;
+    const alike = idleByKey.get(connection.key) ?? [];
+    alike.splice(alike.lastIndexOf(connection), 1);
+    if (alike.length === 0) idleByKey.delete(connection.key);
+  }
+
+  function drop(connection: Connection): void {
+    wake(connection);
+    connection.user = undefined;
+    connection.socket.destroy();
   }
 
   return {
-    pool(route) {
-      const key = `${route.url.protocol}${route.publicOnly}${route.insecure}${route.proxy ?? ''}`;
-      const agent = pools.get(key) ?? open(route);
-      pools.set(key, agent);
-      return agent;
+    drop,
+    takeIdle(route) {
+      const connection = idleByKey.get(keyOf(route))?.at(-1);
+      if (connection) wake(connection);
+      connection?.socket.ref();
+      return connection;
+    },
+    async open(route, signal) {
+      const socket = await dialer.dial(route, signal);
+      const connection: Connection = { socket, key: keyOf(route), user: undefined, idleSince: 0 };
+      const lose = (error?: Error) => {
+        const { user } = connection;
+        drop(connection);
+        user?.onClose(error);
+      };
+      socket.on('data', (piece: Buffer) => (connection.user ? connection.user.onData(piece) : drop(connection)));
+      socket
+        .on('error', lose)
+        .on('end', lose)
+        .on('close', () => lose(hungUp()));
+      return connection;
+    },
+    keep(connection) {
+      Object.assign(connection, { user: undefined, idleSince: performance.now() }).socket.unref();
+      const alike = idleByKey.get(connection.key) ?? [];
+      idleByKey.set(connection.key, alike);
+      alike.push(connection);
+      const [oldest] = idle.add(connection);
+      if (oldest && idle.size > MAX_IDLE) drop(oldest);
     },
     close() {
-      for (const agent of pools.values()) agent.destroy();
+      clearInterval(sweeper);
+      for (const connection of idle) drop(connection);
     },
   };
 }

@@ -87,11 +87,10 @@ describe('a sloppy response', () => {
     expect(textOf(await openGate().get(await serveRaw((socket) => socket.end(response))))).toBe(page);
   });
 
-  test('costs a second request only the first time', async () => {
-    const origin = await serveRaw((socket) => socket.end(`${ok}Content-Length: 5\r\n${rest}`));
-    const { get, turns } = openGate();
+  test('whose surplus comes late is not taken for the next page', async () => {
+    const origin = await serveRaw((socket, count) => socket.write(count === 1 ? ok + rest : `<p>surplus${ok}${rest}`));
+    const { get } = openGate();
     for (const path of ['/a', '/b']) expect(textOf(await get(origin + path))).toBe('hello');
-    expect(turns.map(({ path }) => path)).toEqual(['/a', '/a', '/b']);
   });
 
   test.each([

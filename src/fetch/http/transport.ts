@@ -1,31 +1,24 @@
 // One HTTP request on the wire, within its limits of time and size.
-import { type ClientRequest, request as httpRequest, type IncomingMessage } from 'node:http';
-import type { Duplex } from 'node:stream';
-import { LRUCache } from 'lru-cache';
 import type { Exchange, HeaderMap } from '../../model/exchange.ts';
 import { onAbort } from '../abort.ts';
-import { bareAddress, portOf, requestTarget, unbracketed } from '../address.ts';
+import { bareAddress, requestTarget } from '../address.ts';
 import { type Dialer, isForwarded, type Route } from '../dial.ts';
+import { cutShort, describeError, failed, hungUp, stopped, timeLimit, tooLarge } from '../failure.ts';
 import { proxyHeaders, refusedCredentials } from '../proxy/tunnel.ts';
 import { isRedirect } from '../redirect.ts';
-import { createConnections } from './connections.ts';
-import { cutShort, describeError, failed, isParseError, stopped, timedOut, tooLarge } from './failure.ts';
-import { MAX_HEAD_BYTES } from './head-repair.ts';
-import { readHead } from './response-head.ts';
-import { tidyStream } from './tidy-stream.ts';
+import { type Connection, type Connections, createConnections, type User } from './connections.ts';
+import { BadRequest, requestHead } from './request-head.ts';
+import type { Head } from './response-head.ts';
+import { BadResponse, type ResponseListener, ResponseReader } from './response-reader.ts';
 import { unpack } from './unpack.ts';
 
-const SLOPPY_ORIGINS = { max: 1000, ttl: 60_000 };
-const MAX_TIMER_MS = 2 ** 31 - 1;
-
-interface WireRequest extends Route {
+interface WireRequest {
+  route: Route;
   method: string;
   headers: HeaderMap;
   body?: Uint8Array;
   timeout: number;
   maxSize: number;
-  /** Use a connection of its own, which repairs the response. */
-  tidied: boolean;
   signal?: AbortSignal;
   onHead(status: number, headers: HeaderMap, cookieLines: string[]): 'read' | 'skip';
 }
@@ -33,153 +26,174 @@ interface WireRequest extends Route {
 interface Transport {
   /** Rejects only when the request's signal aborts. */
   send(request: WireRequest): Promise<Exchange>;
-  /** Whether this origin lately sent a response that Node's parser refused. */
-  needsTidying(url: URL): boolean;
   close(): void;
+}
+
+function headOf({ route, method, headers, body }: WireRequest): string {
+  const via = isForwarded(route) ? route.proxy : undefined;
+  return requestHead({
+    method,
+    target: via ? bareAddress(route.url) : requestTarget(route.url),
+    headers: via ? { ...headers, ...proxyHeaders(via) } : headers,
+    bodyLength: body?.length,
+  });
+}
+
+class Call implements User, ResponseListener {
+  readonly #wire: WireRequest;
+  readonly #connections: Connections;
+  readonly #started = performance.now();
+  readonly #timer: NodeJS.Timeout;
+  readonly #pieces: Buffer[] = [];
+  #size = 0;
+  #settle: { resolve(exchange: Exchange): void; reject(reason: unknown): void } | undefined;
+  #dialling: AbortController | undefined;
+  #line: { connection: Connection; reader: ResponseReader; isReused: boolean; hasHeard: boolean } | undefined;
+  #head: Head | undefined;
+
+  constructor(wire: WireRequest, connections: Connections) {
+    this.#wire = wire;
+    this.#connections = connections;
+    this.#timer = timeLimit(wire.route.url, wire.timeout, (failure) => this.finish(failure));
+  }
+
+  run(): Promise<Exchange> {
+    return new Promise((resolve, reject) => {
+      this.#settle = { resolve, reject };
+      this.#connect(this.#connections.takeIdle(this.#wire.route));
+    });
+  }
+
+  finish(exchange: Exchange): void {
+    this.#settle?.resolve(exchange);
+    this.#settle = undefined;
+    clearTimeout(this.#timer);
+    this.#dialling?.abort();
+    // What has already arrived of a skipped body is read first, which may save the connection.
+    if (this.#line && exchange.kind === 'answer') setImmediate(() => this.#letGo());
+    else this.#letGo();
+  }
+
+  giveUp(reason: unknown): void {
+    this.#settle?.reject(reason);
+    this.finish(stopped());
+  }
+
+  onData(piece: Buffer): void {
+    const line = this.#line;
+    if (!line) return;
+    line.hasHeard = true;
+    try {
+      line.reader.push(piece);
+    } catch (error) {
+      const { method, route } = this.#wire;
+      if (!(error instanceof BadResponse)) this.giveUp(error);
+      // The fault may be the last answer's, if that had more bytes than it said.
+      else if (line.isReused && !this.#head && /^(GET|HEAD|OPTIONS)$/.test(method)) this.#connect();
+      else this.finish(failed('bad-response', `${route.url.host} ${error.message}.`));
+      return;
+    }
+    if (line.reader.isDone) void this.#complete();
+  }
+
+  onClose(error?: Error): void {
+    const line = this.#line;
+    this.#line = undefined;
+    if (!this.#settle) return;
+    if (line?.isReused && !line.hasHeard) this.#connect();
+    else if (line?.reader.mayEnd && !error) void this.#complete();
+    else this.finish(this.#head ? cutShort() : describeError(error ?? hungUp(), this.#wire.route.url));
+  }
+
+  onHead(head: Head): void {
+    const { route, method, maxSize, onHead } = this.#wire;
+    const { status, headers, cookieLines, length } = head;
+    this.#head = head;
+    if (status === 407 && route.proxy && isForwarded(route)) this.finish(refusedCredentials(route.proxy));
+    else if (onHead(status, headers, cookieLines) === 'skip' || isRedirect(status, headers))
+      this.#answer(head, new Uint8Array(), performance.now());
+    else if (method !== 'HEAD' && status !== 304 && typeof length === 'number' && length > maxSize)
+      this.finish(tooLarge(maxSize));
+  }
+
+  onBody(piece: Buffer): void {
+    if (!this.#settle) return;
+    this.#size += piece.length;
+    if (this.#size > this.#wire.maxSize) this.finish(tooLarge(this.#wire.maxSize));
+    else this.#pieces.push(piece);
+  }
+
+  async #connect(idle?: Connection): Promise<void> {
+    const { route, method, body } = this.#wire;
+    this.#letGo();
+    try {
+      const head = headOf(this.#wire);
+      this.#dialling = idle ? undefined : new AbortController();
+      const connection = idle ?? (await this.#connections.open(route, (this.#dialling as AbortController).signal));
+      this.#dialling = undefined;
+      const reader = new ResponseReader({ hasBody: method !== 'HEAD', mayLackHead: !idle }, this);
+      this.#line = { connection, reader, isReused: idle !== undefined, hasHeard: false };
+      connection.user = this;
+      if (!this.#settle) this.#letGo();
+      else if (connection.socket.destroyed) this.onClose();
+      else connection.socket.write(body ? Buffer.concat([Buffer.from(head, 'latin1'), body]) : head, 'latin1');
+    } catch (error) {
+      if (idle) this.#connections.drop(idle);
+      if (error instanceof BadRequest)
+        this.finish(failed('connection', `The request to ${route.url.host} is not valid: ${error.message}.`));
+      else this.finish(describeError(error as Error, route.url));
+    }
+  }
+
+  #letGo(): void {
+    const line = this.#line;
+    this.#line = undefined;
+    if (line?.reader.leavesConnectionClean && line.connection.socket.writableLength === 0)
+      this.#connections.keep(line.connection);
+    else if (line) this.#connections.drop(line.connection);
+  }
+
+  async #complete(): Promise<void> {
+    this.#letGo();
+    const head = this.#head;
+    if (!this.#settle || !head) return;
+    clearTimeout(this.#timer);
+    const ended = performance.now();
+    const body = await unpack(Buffer.concat(this.#pieces, this.#size), head.headers, this.#wire.maxSize);
+    if (body instanceof Uint8Array) this.#answer(head, body, ended);
+    else this.finish(body);
+  }
+
+  #answer({ status, statusText, headers }: Head, body: Uint8Array, ended: number): void {
+    const { url } = this.#wire.route;
+    const address = bareAddress(url) + url.hash;
+    this.finish({ kind: 'answer', url: address, status, statusText, headers, body, elapsedMs: ended - this.#started });
+  }
 }
 
 export function createTransport(dialer: Dialer): Transport {
   const connections = createConnections(dialer);
-  const sloppy = new LRUCache<string, true>(SLOPPY_ORIGINS);
-  const inFlight = new Set<(exchange: Exchange) => void>();
+  const calls = new Set<Call>();
   let closed = false;
 
-  function open(wire: WireRequest): ClientRequest {
-    const { url, body } = wire;
-    const via = isForwarded(wire) ? wire.proxy : undefined;
-    const ownConnection = (_: unknown, done: (error: Error | null, stream: Duplex) => void) =>
-      void dialer.dial(wire).then((socket) => done(null, tidyStream(socket)), done as (error: Error) => void);
-    return httpRequest({
-      host: unbracketed(url.hostname),
-      port: portOf(url),
-      path: via ? bareAddress(url) : requestTarget(url),
-      method: wire.method,
-      headers: { ...wire.headers, ...(body && { 'content-length': body.length }), ...(via && proxyHeaders(via)) },
-      insecureHTTPParser: true,
-      maxHeaderSize: MAX_HEAD_BYTES,
-      ...(wire.tidied
-        ? { createConnection: ownConnection }
-        : { protocol: url.protocol, agent: connections.pool(wire) }),
-    });
-  }
-
-  function send(wire: WireRequest, resolve: (exchange: Exchange) => void, reject: (reason: unknown) => void): void {
-    const { url, signal, maxSize } = wire;
-    const started = performance.now();
-    let request: ClientRequest | undefined;
-    let response: IncomingMessage | undefined;
-
-    const timer = setTimeout(
-      () => finish(timedOut(url, wire.timeout)),
-      Math.min(wire.timeout || MAX_TIMER_MS, MAX_TIMER_MS),
-    );
-    const stopListening = onAbort(signal, () => giveUp(signal?.reason));
-    inFlight.add(finish);
-
-    function finish(exchange: Exchange): void {
-      if (!inFlight.delete(finish)) return;
-      clearTimeout(timer);
-      stopListening();
-      request?.socket?.off('data', watchEnding);
-      // What has already arrived of a skipped body is parsed first, which may save the connection.
-      if (!response?.complete) setImmediate(() => response?.complete || request?.destroy());
-      resolve(exchange);
-    }
-
-    function giveUp(reason: unknown): void {
-      reject(reason);
-      finish(stopped());
-    }
-
-    function refuseAsSloppy(): void {
-      sloppy.set(url.origin, true);
-      finish(failed('bad-response', `The answer from ${url.host} is not valid HTTP.`));
-    }
-
-    function onError(error: NodeJS.ErrnoException): void {
-      // Bytes after a complete response are the connection's problem, not the answer's.
-      if (!inFlight.has(finish) || response?.complete) return;
-      const closedWhileIdle = !response && request?.reusedSocket && /^(ECONNRESET|EPIPE)$/.test(error.code ?? '');
-      if (closedWhileIdle) start();
-      else if (isParseError(error) && error.code !== 'HPE_HEADER_OVERFLOW' && !wire.tidied) refuseAsSloppy();
-      else finish(response && !isParseError(error) ? cutShort() : describeError(error, url));
-    }
-
-    function onResponse(incoming: IncomingMessage): void {
-      response = incoming;
-      incoming.on('error', onError).resume();
-      if (!inFlight.has(finish)) return;
-      const { statusCode: status = 0, statusMessage: statusText = '' } = incoming;
-      const { headers, cookieLines, misread } = readHead(incoming.rawHeaders);
-      const answer = (body: Uint8Array, ended: number) => {
-        const address = bareAddress(url) + url.hash;
-        finish({ kind: 'answer', url: address, status, statusText, headers, body, elapsedMs: ended - started });
-      };
-
-      if (misread) refuseAsSloppy();
-      else if (status === 407 && wire.proxy && isForwarded(wire)) finish(refusedCredentials(wire.proxy));
-      else if (wire.onHead(status, headers, cookieLines) === 'skip' || isRedirect(status, headers)) {
-        answer(new Uint8Array(), performance.now());
-      } else if (wire.method !== 'HEAD' && status !== 304 && Number(headers['content-length']) > maxSize) {
-        finish(tooLarge(maxSize));
-      } else {
-        const chunks: Buffer[] = [];
-        let size = 0;
-        incoming.on('data', (chunk: Buffer) => {
-          size += chunk.length;
-          if (size > maxSize) finish(tooLarge(maxSize));
-          else chunks.push(chunk);
-        });
-        incoming.on('end', async () => {
-          if (!inFlight.has(finish)) return;
-          clearTimeout(timer);
-          const ended = performance.now();
-          const body = await unpack(Buffer.concat(chunks, size), headers, maxSize);
-          if (body instanceof Uint8Array) answer(body, ended);
-          else finish(body);
-        });
-      }
-    }
-
-    /** Node's parser waits for ever on a last chunk whose lines end in bare line feeds. */
-    function watchEnding(piece: Buffer): void {
-      const isStuck = response?.complete === false && response.headers['transfer-encoding'] !== undefined;
-      if (isStuck && piece.toString('latin1', Math.max(piece.length - 4, 0)).match(/^\n?0\n\n$/)) refuseAsSloppy();
-    }
-
-    function start(): void {
-      try {
-        request = open(wire);
-      } catch (error) {
-        finish(describeError(error as Error, url));
-        return;
-      }
-      request.on('error', onError).on('response', (incoming) => {
-        try {
-          onResponse(incoming);
-        } catch (error) {
-          giveUp(error);
-        }
-      });
-      if (!wire.tidied) request.on('socket', (socket) => inFlight.has(finish) && socket.on('data', watchEnding));
-      request.on('upgrade', (_incoming, socket) => {
-        socket.destroy();
-        finish(failed('bad-response', `${url.host} switched to another protocol.`));
-      });
-      request.end(wire.body);
-    }
-
-    if (signal?.aborted) giveUp(signal.reason);
-    else if (closed) finish(stopped());
-    else start();
-  }
-
   return {
-    send: (wire) => new Promise((resolve, reject) => send(wire, resolve, reject)),
-    needsTidying: (url) => sloppy.size > 0 && sloppy.has(url.origin),
+    async send(wire) {
+      const { signal } = wire;
+      signal?.throwIfAborted();
+      if (closed) return stopped();
+      const call = new Call(wire, connections);
+      const stopListening = onAbort(signal, () => call.giveUp(signal?.reason));
+      calls.add(call);
+      try {
+        return await call.run();
+      } finally {
+        calls.delete(call);
+        stopListening();
+      }
+    },
     close() {
       closed = true;
-      for (const finish of inFlight) finish(stopped());
+      for (const call of calls) call.finish(stopped());
       connections.close();
     },
   };

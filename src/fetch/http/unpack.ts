@@ -3,7 +3,7 @@ import { promisify } from 'node:util';
 import zlib from 'node:zlib';
 import { parseContentType, sniffType } from '../../encoding/index.ts';
 import type { Failed, HeaderMap } from '../../model/exchange.ts';
-import { cutShort, failed, tooLarge } from './failure.ts';
+import { cutShort, failed, tooLarge } from '../failure.ts';
 
 const MAX_CODINGS = 4;
 /** Up to this size, unpacking in place is cheaper than a trip to the thread pool. */

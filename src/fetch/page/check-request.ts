@@ -1,7 +1,7 @@
 // Cuts a request from the sandbox down to what a browser would have let the page send.
 import type { HeaderMap } from '../../model/exchange.ts';
 import type { PageRequest } from '../../model/rendering.ts';
-import { TOKEN } from '../http/head-repair.ts';
+import { NOT_IN_A_VALUE, TOKEN } from '../http/request-head.ts';
 import { isSimpleHeader, isSimpleMethod } from './cors.ts';
 
 const MAX_REQUEST_BODY_BYTES = 8 * 1024 * 1024;
@@ -19,7 +19,7 @@ function allowedHeaders(given: HeaderMap, simpleOnly: boolean): HeaderMap {
     entries.filter(
       ([name, value]) =>
         TOKEN.test(name) &&
-        !/[^\t -~\x80-\xff]/.test(value) &&
+        !NOT_IN_A_VALUE.test(value) &&
         !FORBIDDEN_HEADER.test(name) &&
         !(METHOD_OVERRIDE.test(name) && FORBIDDEN_METHOD.test(value)) &&
         (!simpleOnly || (name !== 'range' && isSimpleHeader(name, value))),
@@ -33,7 +33,7 @@ export function checkRequest(request: PageRequest): PageRequest | string {
   const data = destination === 'data';
   const loadsCode = destination === 'script' || destination === 'style';
   const mode = (data || loadsCode) && /^(no-)?cors$/.test(request.mode) ? request.mode : 'same-origin';
-  // Node sends every method in upper case, so that is the form to check.
+  // Servers take methods in any case, so this is the form to check and to send.
   const method = request.method.toUpperCase();
   if (!TOKEN.test(method) || FORBIDDEN_METHOD.test(method)) return 'A page may not use this method.';
   if (loadsCode ? method !== 'GET' : mode === 'no-cors' && !isSimpleMethod(method)) {

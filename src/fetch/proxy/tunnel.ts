@@ -1,5 +1,4 @@
 // Turns a connection to a proxy into one to the host behind it.
-import { request } from 'node:http';
 import type { Socket } from 'node:net';
 import { unescape as percentDecode } from 'node:querystring';
 import { setImmediate as nextTurn } from 'node:timers/promises';
@@ -38,7 +37,8 @@ export function proxyHeaders({ username, password }: URL): HeaderMap {
   return username || password ? { 'proxy-authorization': `Basic ${pair.toString('base64')}` } : {};
 }
 
-function httpTunnel(socket: Socket, proxy: URL, target: string): Promise<void> {
+async function httpTunnel(socket: Socket, proxy: URL, target: string): Promise<void> {
+  const { request } = await import('node:http');
   return new Promise((resolve, reject) => {
     const headers = { host: target, connection: 'keep-alive', ...proxyHeaders(proxy) };
     request({ method: 'CONNECT', path: target, headers, createConnection: () => socket })

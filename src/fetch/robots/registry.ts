@@ -7,7 +7,7 @@ import type { Blocked, Exchange, Failed } from '../../model/exchange.ts';
 import { unlessAborted } from '../abort.ts';
 import { isFetchable, requestTarget } from '../address.ts';
 import type { Send } from '../client.ts';
-import { stopped } from '../http/failure.ts';
+import { stopped } from '../failure.ts';
 import { redirectTarget } from '../redirect.ts';
 import { retryDelay } from '../retry.ts';
 import type { GateOptions, RequestSettings } from '../settings.ts';

@@ -1,9 +1,9 @@
 // Errors of the network, in plain words.
-import type { Blocked, Failed } from '../../model/exchange.ts';
-import type { FailReason } from '../../model/outcome.ts';
-import { ONLY_PRIVATE_ADDRESSES } from '../dns.ts';
-import { privateAddressBlock } from '../private-address.ts';
-import { ProxyError, proxyFault } from '../proxy/tunnel.ts';
+import type { Blocked, Failed } from '../model/exchange.ts';
+import type { FailReason } from '../model/outcome.ts';
+import { ONLY_PRIVATE_ADDRESSES } from './dns.ts';
+import { privateAddressBlock } from './private-address.ts';
+import { ProxyError, proxyFault } from './proxy/tunnel.ts';
 
 export const failed = (reason: FailReason, detail: string, passing = false): Failed => ({
   kind: 'failed',
@@ -17,8 +17,16 @@ export const tooLarge = (limit: number): Failed =>
 
 export const cutShort = (): Failed => failed('connection', 'The body was cut short.', true);
 
-export const timedOut = (url: URL, limitMs: number): Failed =>
-  failed('timeout', `${url.host} did not answer in full within ${limitMs / 1000} s.`, true);
+export const hungUp = (): Error => Object.assign(new Error('The connection was closed'), { code: 'ECONNRESET' });
+
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** A limit of 0 is none. */
+export function timeLimit(url: URL, limitMs: number, onPassed: (failure: Failed) => void): NodeJS.Timeout {
+  const pass = () =>
+    onPassed(failed('timeout', `${url.host} did not answer in full within ${limitMs / 1000} s.`, true));
+  return setTimeout(pass, Math.min(limitMs || MAX_TIMER_MS, MAX_TIMER_MS));
+}
 
 export const stopped = (): Failed => failed('connection', 'The crawl stopped before the answer came.');
 
@@ -44,8 +52,6 @@ const CONNECTION_FAULTS: Record<string, string> = {
   ETIMEDOUT: 'did not accept the connection in time',
 };
 
-export const isParseError = (error: NodeJS.ErrnoException): boolean => error.code?.startsWith('HPE_') === true;
-
 export function describeError(error: NodeJS.ErrnoException, url: URL): Failed | Blocked {
   if (error instanceof ProxyError) return error.failure;
   const { code = '', message } = error;
@@ -53,8 +59,6 @@ export function describeError(error: NodeJS.ErrnoException, url: URL): Failed | 
   if (code === ONLY_PRIVATE_ADDRESSES) return privateAddressBlock(url);
   if (code === 'ENOTFOUND') return failed('dns', `The name ${hostname} was not found in DNS.`);
   if (error.syscall === 'getaddrinfo') return failed('dns', `The DNS look-up of ${hostname} failed (${code}).`, true);
-  if (code === 'HPE_HEADER_OVERFLOW') return failed('bad-response', `The headers from ${host} are too large.`);
-  if (isParseError(error)) return failed('bad-response', `The answer from ${host} is not valid HTTP.`);
   if (code in CERTIFICATE_FAULTS || /CERT|^INVALID_(CA|PURPOSE)$|^PATH_LENGTH/.test(code)) {
     const fault = CERTIFICATE_FAULTS[code] ?? `cannot be trusted (${code})`;
     return failed('tls', `The certificate of ${host} ${fault}; --insecure accepts it anyway.`);
@@ -66,7 +70,6 @@ export function describeError(error: NodeJS.ErrnoException, url: URL): Failed | 
     }
     return failed('tls', `TLS with ${host} failed (${cause}); --insecure also accepts old versions and ciphers.`);
   }
-  if (code.startsWith('ERR_INVALID_')) return failed('connection', `The request to ${host} is not valid: ${message}.`);
   return failed('connection', `${host} ${CONNECTION_FAULTS[code] ?? `could not be asked (${code || message})`}.`, true);
 }
 
