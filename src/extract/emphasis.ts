@@ -1,5 +1,5 @@
 import type { Emphasis } from '../model/visit.ts';
-import { HEADINGS, type Unshown } from './display.ts';
+import { isHeading, type Unshown } from './display.ts';
 import { oneLine, plainText } from './text.ts';
 import { attribute, type Element, type Parent, walk } from './tree.ts';
 
@@ -19,7 +19,7 @@ function isLarge(element: Element, style: string): boolean {
 
 function kindOf(element: Element): keyof Emphasis | undefined {
   const { tagName } = element;
-  if (HEADINGS.has(tagName)) return 'headings';
+  if (isHeading(element)) return 'headings';
   const style = attribute(element, 'style')?.toLowerCase() ?? '';
   if (isLarge(element, style)) return 'large';
   return tagName === 'b' || tagName === 'strong' || (style && /font-weight\s*:\s*(bold|[6-9]00)/.test(style))

@@ -1,10 +1,10 @@
 import { decodeText } from '../encoding/index.ts';
+import { unescapedBytes } from '../model/bytes.ts';
 
 /** Escaped or raw, in UTF-8 or in an older encoding, as FTP servers and download scripts have them. */
 function decoded(name: string, charset = ''): string {
   if (/[^\0-\xff]/.test(name)) return name;
-  const bytes = name.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
-  return decodeText(Buffer.from(bytes, 'latin1'), { fallback: charset }).text;
+  return decodeText(Buffer.from(unescapedBytes(name), 'latin1'), { fallback: charset }).text;
 }
 
 /** The name that a download is given (RFC 6266), or else the end of its address. */

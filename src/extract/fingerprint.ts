@@ -1,30 +1,35 @@
 // What duplicates and traps are judged by. The rule is simple and its own, so that better extraction never changes it.
 import { hash } from 'node:crypto';
 import { toAddress } from '../model/address.ts';
+import { unescapedBytes } from '../model/bytes.ts';
 import { type Fingerprint, SHORT_PAGE_WORDS, SKETCH_SIZE } from '../model/fingerprint.ts';
+import { collapsedText } from './display.ts';
+import type { Landmarks } from './landmarks.ts';
 import type { Resolve } from './links.ts';
-import { WORD } from './states.ts';
+import { ASCII_WORD, WORD } from './states.ts';
+import { anyTag } from './tags.ts';
 import { LINK_MARK, tally } from './tally.ts';
-import { attribute, type Element, find, isElement, type Node, type Parent, tagSet, textOf, walk } from './tree.ts';
+import { attribute, type Element, find, isElement, type Node, type Parent, walk, wordSet } from './tree.ts';
+import type { View } from './view.ts';
 
-const LEFT_OUT = tagSet('head script style template noscript nav aside header footer');
-const LEFT_OUT_ROLES = tagSet('navigation banner contentinfo complementary');
-const INLINE = tagSet('a b i u em strong span code small sub sup font abbr time td th');
+const isLeftOutTag = anyTag('head script style template noscript nav aside header footer');
+const LEFT_OUT_ROLES = wordSet('navigation banner contentinfo complementary');
+const isInline = anyTag('a b i u em strong span code small sub sup font abbr time td th');
 
-const isLeftOut = (element: Element) =>
-  LEFT_OUT.has(element.tagName) || LEFT_OUT_ROLES.has(attribute(element, 'role') ?? '');
-
-const inOneLine = (text = '') => (text.includes('\n') ? text.replaceAll('\n', ' ') : text);
+function isLeftOut(element: Element): boolean {
+  const { role } = element;
+  return isLeftOutTag(element) || (role !== undefined && LEFT_OUT_ROLES.has(role));
+}
 
 function blockText({ childNodes }: Parent, mark = ''): string {
   let text = '';
   for (let at = 0; at < childNodes.length; at++) {
     const node = childNodes[at] as Node;
-    if (!isElement(node)) text += mark + inOneLine(textOf(node)) + mark;
+    if (!isElement(node)) text += mark + collapsedText(node) + mark;
     else if (!isLeftOut(node)) {
       const isLink = node.tagName === 'option' || (node.tagName === 'a' && attribute(node, 'href') !== undefined);
-      const inner = blockText(node, isLink ? LINK_MARK : mark);
-      text += INLINE.has(node.tagName) ? ` ${inner} ` : `\n${inner}\n`;
+      const edge = isInline(node) ? ' ' : '\n';
+      text += edge + blockText(node, isLink ? LINK_MARK : mark) + edge;
     }
   }
   return text;
@@ -37,11 +42,9 @@ export interface MainBlock {
   text: string;
 }
 
-export function mainBlockOf(document: Parent): MainBlock {
-  const isHeading = (element: Element) => element.tagName === 'h1';
-  const root =
-    find(document, (element) => element.tagName === 'main' || attribute(element, 'role') === 'main') ?? document;
-  const first = find(root, isHeading) ?? find(document, isHeading);
+export function mainBlockOf({ root: document, landmarks: { main, heading } }: View): MainBlock {
+  const root = main ?? document;
+  const first = (main && heading && find(main, ({ tagName }) => tagName === 'h1')) ?? heading;
   // The first is often the site's name, and then the next is the page's own.
   let next: Element | undefined;
   let isOwn = false;
@@ -61,8 +64,7 @@ export function mainBlockOf(document: Parent): MainBlock {
   };
 }
 
-export function canonicalKeyOf(document: Parent, resolve: Resolve): string | undefined {
-  const head = find(document, (element) => element.tagName === 'head');
+export function canonicalKeyOf({ head }: Landmarks, resolve: Resolve): string | undefined {
   const link =
     head &&
     find(head, (element) => element.tagName === 'link' && /\bcanonical\b/i.test(attribute(element, 'rel') ?? ''));
@@ -73,17 +75,13 @@ export function canonicalKeyOf(document: Parent, resolve: Resolve): string | und
 /** 48 bits, which JSON and SQL both hold exactly. */
 const digestOf = (...parts: unknown[]) => Number.parseInt(hash('sha1', parts.join('\0')).slice(0, 12), 16);
 
+/** Another 48 bits for each `hash` of 32 bits and each `salt` of 16. */
+const keyWithin = (kind: number, hash: number, salt: number) => (kind + (hash >>> 0) * 2 ** 16 + salt) % 2 ** 48;
+
 function ownWords(url: string): Set<string> {
   const path = url.replace(/^\w+:\/\/[^/]*/, '');
-  return new Set(
-    Buffer.from(
-      path.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16))),
-      'latin1',
-    )
-      .toString()
-      .toLowerCase()
-      .match(WORD),
-  );
+  if (!path.includes('%')) return new Set(path.toLowerCase().match(ASCII_WORD));
+  return new Set(Buffer.from(unescapedBytes(path), 'latin1').toString().toLowerCase().match(WORD));
 }
 
 interface Page extends MainBlock {
@@ -103,7 +101,7 @@ export function fingerprintOf({ url, heading, text, whole, distinction }: Page):
   const keys =
     words < SHORT_PAGE_WORDS
       ? [digestOf(distinction, whole().join('\n'))]
-      : [digestOf(kind, words, sequence), digestOf(kind, leastA), digestOf(kind, leastB)];
+      : [keyWithin(kind, sequence, 2 + (words % 60_000)), keyWithin(kind, leastA, 0), keyWithin(kind, leastB, 1)];
   return {
     words: words - linkWords,
     kind,

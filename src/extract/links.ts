@@ -1,5 +1,6 @@
 import { resolveUrl } from '../encoding/index.ts';
 import type { Unshown } from './display.ts';
+import type { Landmarks } from './landmarks.ts';
 import { parseRefresh } from './refresh.ts';
 import { oneLine, plainText } from './text.ts';
 import { attribute, type Element, find, type Parent, walk } from './tree.ts';
@@ -19,12 +20,8 @@ export interface FoundLink {
 export type Resolve = (href: string) => URL | undefined;
 
 /** Resolves addresses as the page's own links do: against its `<base>`, with queries in its encoding. */
-export function resolverFor(document: Parent, pageUrl: string, encoding: string): Resolve {
-  const baseElement = find(
-    document,
-    (element) => element.tagName === 'base' && attribute(element, 'href') !== undefined,
-  );
-  const declared = baseElement && resolveUrl(attribute(baseElement, 'href') ?? '', pageUrl, encoding);
+export function resolverFor(landmarks: Landmarks, pageUrl: string, encoding: string): Resolve {
+  const declared = landmarks.base === undefined ? undefined : resolveUrl(landmarks.base, pageUrl, encoding);
   const base = declared && !/^(data|javascript):/.test(declared.protocol) ? declared.href : pageUrl;
   const resolve = (href: string) => {
     const url = href.length > 4 * MAX_URL_LENGTH ? undefined : resolveUrl(href, base, encoding);
@@ -34,8 +31,9 @@ export function resolverFor(document: Parent, pageUrl: string, encoding: string)
   };
   const known = new Map<string, URL | undefined>();
   return (href) => {
-    if (!known.has(href)) known.set(href, resolve(href));
-    return known.get(href);
+    const url = known.get(href) ?? resolve(href);
+    known.set(href, url);
+    return url;
   };
 }
 

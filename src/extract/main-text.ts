@@ -1,5 +1,5 @@
 // The main content in its three forms: plain text, Markdown, and the phrases that stand out.
-import { defaultTreeAdapter, html } from 'parse5';
+import { html } from 'parse5';
 import type { ContentRules } from '../model/source.ts';
 import type { PageText } from '../model/visit.ts';
 import type { Unshown } from './display.ts';
@@ -8,9 +8,10 @@ import type { Resolve } from './links.ts';
 import type { PageClues } from './main/choose.ts';
 import { type MainContent, mainContent } from './main/index.ts';
 import { toMarkdown } from './markdown/blocks.ts';
+import { createElement } from './parse.ts';
 import { matcher, selectAll } from './select.ts';
 import { plainText } from './text.ts';
-import type { Element, Node, Parent } from './tree.ts';
+import { type Element, isElement, type Node, type Parent } from './tree.ts';
 
 export interface MainText extends Omit<PageText, 'fullText'> {
   /** The page is one article or thread, not a list of others. */
@@ -26,7 +27,7 @@ interface Page extends PageClues {
 
 /** Made as the parser makes its own, since V8 would take a copy for another kind of object. */
 const elementOf = (tagName: string, childNodes: Node[], attrs: Element['attrs'] = []): Element =>
-  Object.assign(defaultTreeAdapter.createElement(tagName, html.NS.HTML, attrs), { childNodes });
+  Object.assign(createElement(tagName, html.NS.HTML, attrs), { childNodes });
 
 /** Each stands on lines of its own, even one that is inline where it comes from. */
 function together(elements: Element[]): Parent {
@@ -40,14 +41,14 @@ function together(elements: Element[]): Parent {
 function outermost(elements: Element[]): Element[] {
   const all = new Set<Parent>(elements);
   const isInside = ({ parentNode }: Element): boolean =>
-    parentNode !== null && (all.has(parentNode) || ('tagName' in parentNode && isInside(parentNode)));
+    parentNode !== null && (all.has(parentNode) || (isElement(parentNode) && isInside(parentNode)));
   return elements.length > 1 ? elements.filter((element) => !isInside(element)) : elements;
 }
 
 export function mainTextOf(page: Page, { main, remove = [] }: ContentRules): MainText {
   const { document, body, resolve } = page;
-  const isRemoved = remove.length > 0 ? matcher(remove.join(',')) : () => false;
-  const isUnshown = (element: Element) => page.isUnshown(element) || isRemoved(element);
+  const isRemoved = remove.length > 0 ? matcher(remove.join(',')) : undefined;
+  const isUnshown = isRemoved ? (element: Element) => page.isUnshown(element) || isRemoved(element) : page.isUnshown;
 
   const write = ({ kind, headline, isUnshown, ...content }: MainContent): MainText => {
     const roots = outermost(content.roots);

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { extractPage } from './page.ts';
+import { parsePage } from './parse.ts';
+import { hasScripts } from './scripts.ts';
 
 const extract = (html, rest = {}) =>
   extractPage({ html, url: 'http://a.org/dir/page', encoding: 'utf-8', scripted: false, types: ['html'], ...rest });
@@ -53,7 +55,9 @@ test.each([
   ['<body onload="go()">', true],
   ['<a href=" JavaScript:go()">', true],
   ['<script type="application/ld+json">{}</script>', false],
-])('%s counts as scripts: %s', (html, expected) => expect(extract(html).signature !== undefined).toBe(expected));
+])('%s counts as scripts: %s', (html, expected) =>
+  expect(hasScripts(parsePage(html, { scripted: false }))).toBe(expected),
+);
 
 test('Markdown keeps the structure, and a page cannot write markup into it', () => {
   const { markdown } =

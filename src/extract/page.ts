@@ -1,4 +1,3 @@
-import type { Signature } from '../model/rendering.ts';
 import type { ResourceType } from '../model/resource-type.ts';
 import type { ContentRules } from '../model/source.ts';
 import type { PageText } from '../model/visit.ts';
@@ -8,10 +7,9 @@ import { mainTextOf } from './main-text.ts';
 import { mediaOf } from './media/embedded.ts';
 import { metaOf } from './meta/index.ts';
 import { parseRefresh } from './refresh.ts';
-import { hasScripts } from './scripts.ts';
-import { anchorParameterOf, signatureOf } from './signature.ts';
+import { anchorParameterOf } from './signature.ts';
 import { oneLine, plainText } from './text.ts';
-import { attribute, type Element, ownText, type Parent, walk } from './tree.ts';
+import { attribute, ownText } from './tree.ts';
 import { type Markup, viewOf } from './view.ts';
 
 const MAX_TITLE_LENGTH = 1000;
@@ -31,8 +29,6 @@ export interface Extracted extends PageText {
   metas: { name: string; content: string }[];
   /** Where a prompt refresh sends the visitor. */
   refreshTo?: URL;
-  /** Names the page's template, if it has scripts that have not run yet. */
-  signature?: Signature;
   anchorParameter?: string;
   /** The key of the address that it names as its own. */
   canonical?: string;
@@ -40,22 +36,10 @@ export interface Extracted extends PageText {
   mainBlock?: MainBlock;
 }
 
-function landmarksOf(document: Parent) {
-  const found: { title?: Element; heading?: Element; body?: Element; metas: Element[] } = { metas: [] };
-  walk(document, (element) => {
-    if (element.tagName === 'title') found.title ??= element;
-    else if (element.tagName === 'h1') found.heading ??= element;
-    else if (element.tagName === 'body') found.body ??= element;
-    else if (element.tagName === 'meta') found.metas.push(element);
-    return element.tagName !== 'svg';
-  });
-  return found;
-}
-
 /** Reads a page in one state. */
 export function extractPage(source: PageSource, rules: ContentRules = {}, view = viewOf(source)): Extracted {
-  const { root: document, isUnshown, resolve } = view;
-  const { title: titleElement, heading, body, metas: metaElements } = landmarksOf(document);
+  const { root: document, landmarks, isUnshown, resolve } = view;
+  const { title: titleElement, heading, body, metas: metaElements } = landmarks;
   const typedTitle = (titleElement && ownText(titleElement).trim()) || (heading ? plainText(heading, isUnshown) : '');
   const title = oneLine(typedTitle, MAX_TITLE_LENGTH);
   const metas = metaElements
@@ -83,7 +67,6 @@ export function extractPage(source: PageSource, rules: ContentRules = {}, view =
     media: mediaOf(view, source.types),
     metas,
     refreshTo: refresh && refresh.seconds <= FORWARD_SECONDS ? resolve(refresh.href) : undefined,
-    signature: !source.scripted && hasScripts(document) ? signatureOf(document, resolve) : undefined,
     anchorParameter: source.scripted
       ? anchorParameterOf(
           document,
@@ -91,7 +74,7 @@ export function extractPage(source: PageSource, rules: ContentRules = {}, view =
           links.map(({ url }) => url),
         )
       : undefined,
-    canonical: canonicalKeyOf(document, resolve),
-    mainBlock: mainBlockOf(document),
+    canonical: canonicalKeyOf(landmarks, resolve),
+    mainBlock: mainBlockOf(view),
   };
 }

@@ -1,13 +1,14 @@
 import { type DefaultTreeAdapterMap, defaultTreeAdapter, html, type Token } from 'parse5';
 import { QuickParser } from '../markup/parser.ts';
 import { flattenShadowTrees } from './shadow.ts';
-import { type Node, type Parent, type TextNode, tagSet } from './tree.ts';
+import { tagNumberOf } from './tags.ts';
+import { type Element, type Node, type Parent, type TextNode, wordSet } from './tree.ts';
 
 /** Chromium's limit too. The parser's work for each tag grows with the depth, so it must have one. */
 export const MAX_TREE_DEPTH = 512;
 
 /** These cannot nest, and dropping them would lose a link or turn code into text. */
-const KEPT_AT_ANY_DEPTH = tagSet('a area br img script style textarea title iframe frame meta base');
+const KEPT_AT_ANY_DEPTH = wordSet('a area br img script style textarea title iframe frame meta base');
 
 const textNode = (value: string, parentNode: Parent): TextNode => ({
   nodeName: '#text',
@@ -16,11 +17,34 @@ const textNode = (value: string, parentNode: Parent): TextNode => ({
   collapsed: undefined,
 });
 
+export function createElement(tagName: string, namespaceURI: html.NS, attrs: Token.Attribute[]): Element {
+  let role: string | undefined;
+  let isHidden = false;
+  for (let at = 0; at < attrs.length; at++) {
+    const { name, value } = attrs[at] as Token.Attribute;
+    if (name === 'role') role ??= value;
+    else if (name === 'hidden') isHidden = value !== 'until-found';
+  }
+  const tagNumber = tagNumberOf(tagName);
+  return {
+    tagName,
+    tagNumber,
+    isHidden,
+    role,
+    childNodes: [],
+    attrs,
+    nodeName: tagName,
+    namespaceURI,
+    parentNode: null,
+  };
+}
+
 const asText = (node: Node | undefined) => (node?.nodeName === '#text' ? (node as TextNode) : undefined);
 
 /** V8 is quickest with at most four kinds of object: here elements, templates, texts and comments. */
 const treeAdapter: typeof defaultTreeAdapter = {
   ...defaultTreeAdapter,
+  createElement,
   setDocumentType() {},
   insertText(parent, value) {
     const last = asText(parent.childNodes.at(-1));
@@ -38,8 +62,8 @@ const treeAdapter: typeof defaultTreeAdapter = {
 class ShallowParser extends QuickParser<DefaultTreeAdapterMap> {
   override onStartTag(token: Token.TagToken): void {
     const depth = this.openElements.stackTop;
-    const isKept = KEPT_AT_ANY_DEPTH.has(token.tagName) && depth < 2 * MAX_TREE_DEPTH;
-    if (depth < MAX_TREE_DEPTH || isKept) super.onStartTag(token);
+    const fits = depth < MAX_TREE_DEPTH || (depth < 2 * MAX_TREE_DEPTH && KEPT_AT_ANY_DEPTH.has(token.tagName));
+    if (fits) super.onStartTag(token);
     else super.onStartTag({ ...token, tagName: 'br', tagID: html.TAG_ID.BR });
   }
 }

@@ -35,7 +35,7 @@ const compiled = new RecentMap<string, (element: Element) => boolean>(200);
 /** Throws on a selector that does not parse. `:scope`, or a leading combinator, refers to `scope`. */
 export function matcher(selector: string, scope?: Parent): (element: Element) => boolean {
   const compile = (context?: AnyNode[]) => cssSelect().compile(selector, { adapter }, context);
-  if (scope && 'tagName' in scope && /:scope|(^|,)\s*[>+~]/.test(selector)) return compile([scope]);
+  if (scope && isElement(scope) && /:scope|(^|,)\s*[>+~]/.test(selector)) return compile([scope]);
   return compiled.get(selector) ?? compiled.set(selector, compile());
 }
 

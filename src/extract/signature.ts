@@ -2,11 +2,13 @@
 import { hash } from 'node:crypto';
 import type { Signature } from '../model/rendering.ts';
 import type { Resolve } from './links.ts';
-import { isRunnable } from './scripts.ts';
-import { attribute, type Element, isElement, ownText, type Parent, tagSet, textOf, walk } from './tree.ts';
+import { hasScripts, isRunnable } from './scripts.ts';
+import { anyTag } from './tags.ts';
+import { attribute, type Element, isElement, ownText, type Parent, textOf, walk } from './tree.ts';
+import type { View } from './view.ts';
 
 const MAX_CODE_READ = 20_000;
-const MOUNTS = tagSet('div section main article aside nav ul ol table tbody select');
+const mayBeMount = anyTag('div section main article aside nav ul ol table tbody select');
 const LITERAL = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\d+/g;
 
 /** The names that code uses, without the data that it is given. An empty list counts, since it leaves code idle. */
@@ -32,7 +34,7 @@ function marksOf(element: Element, resolve: Resolve): string[] {
   const marks = handlers.flatMap(({ value }) => namesIn(value));
   const data = attrs.filter(({ name }) => /^(?:data|hx|x|v|ng)-/.test(name)).map(({ name }) => name);
   const awaitsContent =
-    MOUNTS.has(tagName) &&
+    mayBeMount(element) &&
     (data.length > 0 || attribute(element, 'id') || attribute(element, 'class')) &&
     isEmpty(element);
   if (awaitsContent || tagName === 'button' || tagName.includes('-')) {
@@ -43,7 +45,9 @@ function marksOf(element: Element, resolve: Resolve): string[] {
 
 const digestOf = (marks: Set<string>) => hash('sha1', [...marks].sort().join('\n'), 'base64url').slice(0, 12);
 
-export function signatureOf(document: Parent, resolve: Resolve): Signature {
+/** A page with no scripts has none. */
+export function signatureOf({ root: document, resolve }: View): Signature | undefined {
+  if (!hasScripts(document)) return undefined;
   const [scripts, markup] = [new Set<string>(), new Set<string>()];
   walk(document, (element) => {
     const { tagName, attrs } = element;

@@ -10,7 +10,7 @@ export const WORD =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]{1,2}|[^\P{L}\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]+|\d+/gu;
 
 /** The same for ASCII, and several times quicker. */
-const ASCII_WORD = /[a-zA-Z]+|\d+/g;
+export const ASCII_WORD = /[a-zA-Z]+|\d+/g;
 
 /** The first text whole, and after it the parts of the others that have not been seen yet. */
 function mergeTexts([first = '', ...others]: string[], split: (text: string) => string[], joint: string): string {

@@ -9,6 +9,7 @@ const MAX_LINES = 2000;
 const WORD_HERE = new RegExp(WORD.source, 'uy');
 /** Session and request ids. */
 const TOKEN = /\b(?=[a-f-]{0,15}\d)[\da-f-]{16,64}\b/g;
+const ID_LENGTH = 16;
 /** A pager's numbers and a calendar's years are no data. */
 const NUMBER_ALONE = /^[\s[(第]*\d+[\s\])页頁年]*$/;
 const CHINESE_DATE = /^[一二三四五六七八九十日月年周星期]+$/;
@@ -23,14 +24,29 @@ function codesOf(text: string): Uint16Array {
 }
 
 /** FNV-1a. */
-function hashOf(codes: Uint16Array, start = 0, end = codes.length): number {
-  let hash = 0x811c9dc5 | 0;
-  for (let at = start; at < end; at++) hash = Math.imul(hash ^ (codes[at] as number), 0x01000193);
-  return hash;
+const HASH_START = 0x811c9dc5 | 0;
+const hashOn = (hash: number, code: number) => Math.imul(hash ^ code, 0x01000193);
+
+/** The hashes of a few words. Most others are turned away by their last byte. */
+class Words {
+  readonly #hashes = new Set<number>();
+  readonly #lastBytes = new Int32Array(8);
+
+  constructor(words: Iterable<string>) {
+    for (const word of words) {
+      let hash = HASH_START;
+      for (let at = 0; at < word.length; at++) hash = hashOn(hash, word.charCodeAt(at));
+      this.#hashes.add(hash);
+      (this.#lastBytes[(hash >> 5) & 7] as number) |= 1 << hash;
+    }
+  }
+
+  has(hash: number): boolean {
+    return ((this.#lastBytes[(hash >> 5) & 7] as number) & (1 << hash)) !== 0 && this.#hashes.has(hash);
+  }
 }
 
-const hashesOf = (words: Iterable<string>) => new Set(Array.from(words, (word) => hashOf(codesOf(word))));
-const DATE_HASHES = hashesOf(DATE_WORDS.split(/\s+/));
+const DATES = new Words(DATE_WORDS.split(/\s+/));
 
 /** Signed, since V8 keeps a larger number in an object of its own. */
 function mix(a: number, b: number): number {
@@ -38,16 +54,12 @@ function mix(a: number, b: number): number {
   return Math.imul(product ^ (product >>> 13), 0xc2b2ae35);
 }
 
-const isDigit = (code: number) => code >= 48 && code <= 57;
-const isLetter = (code: number) => code >= 97 && code <= 122;
+const isDigit = (code: number) => (code - 48) >>> 0 < 10;
+const isLetter = (code: number) => (code - 97) >>> 0 < 26;
+const mayBeInId = (code: number) => isDigit(code) || (code - 97) >>> 0 < 6 || code === 45;
 
-/** Where the word that starts here ends: here, if none does. */
-function endOfWord(text: string, codes: Uint16Array, start: number): number {
-  let end = start;
-  while (isDigit(codes[end] as number)) end++;
-  if (end > start) return end;
-  while (isLetter(codes[end] as number)) end++;
-  if ((codes[end] as number) < 128) return end;
+/** Where the word that starts here ends, in any script: here, if none does. */
+function endOfWord(text: string, start: number): number {
   WORD_HERE.lastIndex = start;
   return WORD_HERE.test(text) ? WORD_HERE.lastIndex : start;
 }
@@ -56,7 +68,7 @@ interface Source {
   /** It ends in a line feed. */
   text: string;
   codes: Uint16Array;
-  echoed: Set<number>;
+  echoed: Words;
 }
 
 interface Tally {
@@ -74,11 +86,11 @@ interface Tally {
 }
 
 /** The words of the ids in a line. */
-function noiseIn(text: string, codes: Uint16Array, from: number, to: number): Set<number> | undefined {
-  for (let at = from, run = 0; at < to; at++) {
-    const code = codes[at] as number;
-    run = isDigit(code) || (code >= 97 && code <= 102) || code === 45 ? run + 1 : 0;
-    if (run === 16) return hashesOf(text.slice(from, to).match(TOKEN)?.join(' ').match(WORD) ?? []);
+function noiseIn(text: string, codes: Uint16Array, from: number, to: number): Words | undefined {
+  // Looks back from where an id would end, and so passes over most characters.
+  for (let start = from, at = 0; start + ID_LENGTH <= to; start = at + 1) {
+    for (at = start + ID_LENGTH - 1; at >= start && mayBeInId(codes[at] as number); ) at--;
+    if (at < start) return new Words(text.slice(from, to).match(TOKEN)?.join(' ').match(WORD) ?? []);
   }
   return undefined;
 }
@@ -92,7 +104,14 @@ function countLine(sum: Tally, { text, codes, echoed }: Source, from: number, to
   let isPagerLink: boolean | undefined;
   for (let start = from, end = from; start < to; start = end) {
     const first = codes[start] as number;
-    end = first < 48 ? start : endOfWord(text, codes, start);
+    let hash = HASH_START;
+    let code = first;
+    if (isDigit(first)) for (; isDigit(code); code = codes[++end] as number) hash = hashOn(hash, code);
+    else {
+      for (; isLetter(code); code = codes[++end] as number) hash = hashOn(hash, code);
+      if (code >= 128)
+        for (const last = endOfWord(text, start); end < last; end++) hash = hashOn(hash, codes[end] as number);
+    }
     if (end === start) {
       end += first >= 0xd800 && (text.codePointAt(start) as number) > 0xffff ? 2 : 1;
       if (first !== 0) continue;
@@ -100,7 +119,6 @@ function countLine(sum: Tally, { text, codes, echoed }: Source, from: number, to
       isPagerLink = undefined;
       continue;
     }
-    const hash = hashOf(codes, start, end);
     const pair = mix(sum.last, hash);
     (sum.sketch[mix(hash, 1) >>> 24] as number)++;
     sum.leastA = Math.min(sum.leastA, pair);
@@ -113,7 +131,7 @@ function countLine(sum: Tally, { text, codes, echoed }: Source, from: number, to
     if (echoed.has(hash) || noise?.has(hash)) continue;
     exact = mix(exact, hash);
     if (!isDigit(first)) {
-      const isDate = first < 128 ? DATE_HASHES.has(hash) : CHINESE_DATE.test(text.slice(start, end));
+      const isDate = first < 128 ? DATES.has(hash) : CHINESE_DATE.test(text.slice(start, end));
       if (!isDate) skeleton = mix(skeleton, hash);
     } else if (Number(text.slice(start, end)) > 59) {
       isPagerLink ??= linkStart >= 0 && NUMBER_ALONE.test(text.slice(linkStart, to).split(LINK_MARK, 1)[0] as string);
@@ -139,9 +157,9 @@ export function tally(lowerCase: string, ownWords: Set<string>): Tally {
     figures: new Map(),
   };
   const text = `${lowerCase}\n`;
-  const source = { text, codes: codesOf(text), echoed: hashesOf(ownWords) };
+  const source = { text, codes: codesOf(text), echoed: new Words(ownWords) };
   for (let from = 0, to = 0; from < source.codes.length; from = to + 1) {
-    for (to = from; source.codes[to] !== 10; ) to++;
+    to = source.codes[from] === 10 ? from : text.indexOf('\n', from);
     if (to > from) countLine(sum, source, from, to);
   }
   return sum;

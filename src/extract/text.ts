@@ -1,4 +1,13 @@
-import { collapsedText, collapseSpaces, isBlock, isBox, isPreformatted, printable, type Unshown } from './display.ts';
+import {
+  codeAt,
+  collapsedText,
+  collapseSpaces,
+  isBlock,
+  isBox,
+  isPreformatted,
+  printable,
+  type Unshown,
+} from './display.ts';
 import { isElement, type Node, type Parent, textOf } from './tree.ts';
 
 interface Writing {
@@ -15,11 +24,12 @@ function write(writing: Writing, text: string): void {
 }
 
 function writeFlowing(writing: Writing, text: string): void {
-  const start = text.charCodeAt(0) === SPACE ? 1 : 0;
-  const end = text.charCodeAt(text.length - 1) === SPACE ? text.length - 1 : text.length;
+  const { length } = text;
+  const start = codeAt(text, 0) === SPACE ? 1 : 0;
+  const end = codeAt(text, length - 1) === SPACE ? length - 1 : length;
   if (start === 1) writing.gap ||= ' ';
-  if (start < end) write(writing, text.slice(start, end));
-  if (end < text.length) writing.gap ||= ' ';
+  if (start < end) write(writing, end - start === length ? text : text.slice(start, end));
+  if (end < length) writing.gap ||= ' ';
 }
 
 function read(writing: Writing, { childNodes }: Parent, isUnshown: Unshown, preformatted: boolean): void {
@@ -27,7 +37,8 @@ function read(writing: Writing, { childNodes }: Parent, isUnshown: Unshown, pref
     const node = childNodes[at] as Node;
     if (!isElement(node)) {
       const text = preformatted ? textOf(node) : collapsedText(node);
-      if (text) (preformatted ? write : writeFlowing)(writing, text);
+      if (text && preformatted) write(writing, text);
+      else if (text) writeFlowing(writing, text);
     } else if (!isUnshown(node)) {
       const startsBlock = isBlock(node);
       const edge = startsBlock || node.tagName === 'br' ? '\n' : isBox(node) ? ' ' : '';
@@ -41,7 +52,7 @@ function read(writing: Writing, { childNodes }: Parent, isUnshown: Unshown, pref
 /** Text as a reader sees it: a line for each block, with inline markup leaving words whole. */
 export function plainText(root: Parent, isUnshown: Unshown): string {
   const writing: Writing = { text: '', gap: '' };
-  read(writing, root, isUnshown, 'tagName' in root && isPreformatted(root));
+  read(writing, root, isUnshown, isElement(root) && isPreformatted(root));
   return printable(writing.text).trim();
 }
 

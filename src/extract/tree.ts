@@ -1,10 +1,16 @@
 import type { DefaultTreeAdapterTypes as Tree } from 'parse5';
 
-export type Element = Tree.Element;
+/** With what every reader asks of each element worked out once. */
+export interface Element extends Tree.Element {
+  tagNumber: number;
+  role: string | undefined;
+  isHidden: boolean;
+}
+
 export type Node = Tree.ChildNode;
 export type Parent = Tree.ParentNode;
 
-export const isElement = (node: Node): node is Element => (node as Element).tagName !== undefined;
+export const isElement = (node: Node | Parent): node is Element => (node as Element).tagName !== undefined;
 
 export const textOf = (node: Node): string | undefined => (node as Tree.TextNode).value;
 
@@ -15,7 +21,10 @@ export interface TextNode extends Tree.TextNode {
 
 export function attribute(element: Element, name: string): string | undefined {
   const { attrs } = element;
-  for (let at = 0; at < attrs.length; at++) if (attrs[at]?.name === name) return attrs[at]?.value;
+  for (let at = 0; at < attrs.length; at++) {
+    const one = attrs[at] as Element['attrs'][number];
+    if (one.name === name) return one.value;
+  }
   return undefined;
 }
 
@@ -40,4 +49,4 @@ export function find({ childNodes }: Parent, test: (element: Element) => boolean
 /** An element's own text, as a title or a script has it. */
 export const ownText = (element: Element): string => element.childNodes.map((node) => textOf(node) ?? '').join('');
 
-export const tagSet = (names: string): ReadonlySet<string> => new Set(names.split(/\s+/));
+export const wordSet = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));

@@ -1,4 +1,5 @@
 import { type Unshown, unshownWhen } from './display.ts';
+import { type Landmarks, landmarksOf } from './landmarks.ts';
 import { type Resolve, resolverFor } from './links.ts';
 import { parsePage } from './parse.ts';
 import type { Parent } from './tree.ts';
@@ -14,6 +15,8 @@ export interface Markup {
 /** A page in one state, or a part of it, ready to be read. */
 export interface View {
   root: Parent;
+  /** Those of the whole page. */
+  landmarks: Landmarks;
   markup(): string;
   resolve: Resolve;
   isUnshown: Unshown;
@@ -21,6 +24,7 @@ export interface View {
 
 export function viewOf(source: Markup): View {
   const root = parsePage(source.html, source);
-  const resolve = resolverFor(root, source.url, source.encoding);
-  return { root, markup: () => source.html, resolve, isUnshown: unshownWhen(source) };
+  const landmarks = landmarksOf(root);
+  const resolve = resolverFor(landmarks, source.url, source.encoding);
+  return { root, landmarks, markup: () => source.html, resolve, isUnshown: unshownWhen(source) };
 }

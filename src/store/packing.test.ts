@@ -1,7 +1,7 @@
 import { brotliDecompressSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { pack, unpack } from './packing.ts';
+import { pack, packText, unpack, unpackText } from './packing.ts';
 
 test('what is packed, short or long, is Brotli that any reader takes', () => {
   const size = { maxLength: 900, size: 'max' } as const;
@@ -12,5 +12,15 @@ test('what is packed, short or long, is Brotli that any reader takes', () => {
       expect(unpack(packed).equals(Buffer.from(content))).toBe(true);
     }),
     { examples: [[''], ['a'], ['a'.repeat(400)], ['a'.repeat(401)]] },
+  );
+});
+
+test("a page's texts come back, whether or not the main text is part of the full text", () => {
+  const words = fc.string({ unit: 'binary', size: 'medium' });
+  fc.assert(
+    fc.property(words, words, words, fc.boolean(), (text, markdown, rest, isPart) => {
+      const page = { text, markdown, fullText: isPart ? `${rest}\n${text}` : rest, fields: { a: `\n${rest}` } };
+      expect(unpackText(packText(page))).toEqual(page);
+    }),
   );
 });

@@ -1,4 +1,5 @@
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
+import type { PageText } from '../model/visit.ts';
 
 /** Setting up a compressor takes longer than storing this many bytes, of which it would save few. */
 const SHORT_BYTES = 400;
@@ -15,10 +16,14 @@ function stored(bytes: Uint8Array): Uint8Array {
   return packed;
 }
 
-/** Brotli at a low quality is as quick as gzip, and its long window folds a page's three forms of text into one. */
+/** Brotli's first quality takes half the time of its second, but finds repeats only within this many bytes. */
+const QUICK_BLOCK_BYTES = 128 * 1024;
+
+/** Brotli at a low quality is quicker than gzip, and its long window folds a page's forms of text into one. */
 export function pack(content: Uint8Array | string): Uint8Array {
   if (content.length > 0 && content.length <= SHORT_BYTES) return stored(Buffer.from(content));
-  const params = { [constants.BROTLI_PARAM_QUALITY]: 2, [constants.BROTLI_PARAM_SIZE_HINT]: content.length };
+  const quality = content.length <= QUICK_BLOCK_BYTES ? 1 : 2;
+  const params = { [constants.BROTLI_PARAM_QUALITY]: quality, [constants.BROTLI_PARAM_SIZE_HINT]: content.length };
   return brotliCompressSync(content, { params });
 }
 
@@ -32,3 +37,28 @@ export function unpack(packed: Uint8Array): Buffer {
 export const packJson = (value: unknown): Uint8Array => pack(JSON.stringify(value));
 
 export const unpackJson = <T>(packed: Uint8Array): T => JSON.parse(unpack(packed).toString());
+
+type Span = [start: number, length: number];
+type TextHead = Omit<PageText, 'text' | 'markdown' | 'fullText'> & { spans: [Span, Span, Span] };
+
+/** A line of JSON, and then the texts as they are. The main text is most often a part of the full text. */
+export function packText({ text, markdown, fullText, ...rest }: PageText): Uint8Array {
+  const within = fullText.indexOf(text.slice(0, 200));
+  const isWithin = within >= 0 && fullText.slice(within, within + text.length) === text;
+  const spans: TextHead['spans'] = [
+    [0, fullText.length],
+    [fullText.length, markdown.length],
+    [isWithin ? within : fullText.length + markdown.length, text.length],
+  ];
+  return pack(`${JSON.stringify({ spans, ...rest })}\n${fullText}${markdown}${isWithin ? '' : text}`);
+}
+
+export function unpackText(packed: Uint8Array): PageText {
+  const whole = unpack(packed).toString();
+  const start = whole.indexOf('\n') + 1;
+  const { spans, ...rest } = JSON.parse(whole.slice(0, start)) as TextHead;
+  const [fullText = '', markdown = '', text = ''] = spans.map(([at, length]) =>
+    whole.slice(start + at, start + at + length),
+  );
+  return { text, markdown, fullText, ...rest };
+}

@@ -1,8 +1,7 @@
 import type { HeaderMap } from '../model/exchange.ts';
 import type { PageRecord } from '../model/record.ts';
 import { type Template, withoutTemplate } from '../model/template.ts';
-import type { PageText } from '../model/visit.ts';
-import { unpackJson } from './packing.ts';
+import { unpackText } from './packing.ts';
 
 type Optional =
   | 'reason'
@@ -32,7 +31,7 @@ const isoTime = (ms: number | null | undefined) => (ms ? new Date(ms).toISOStrin
 
 /** Every record has every field, in one order, wherever it comes from. */
 export function toRecord(parts: RecordParts, template?: Template): PageRecord {
-  const text = parts.packedText ? withoutTemplate(unpackJson<PageText>(parts.packedText), template) : undefined;
+  const text = parts.packedText ? withoutTemplate(unpackText(parts.packedText), template) : undefined;
   return {
     id: parts.id,
     url: parts.url,

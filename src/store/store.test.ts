@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { isOnPostgres, scratch } from '../../test/support/product.ts';
 import { parseStart } from '../model/start.ts';
 import { connectStore } from './open.ts';
-import { pack, packJson } from './packing.ts';
+import { pack, packText } from './packing.ts';
 import { FORMAT_VERSION } from './sql/tables.ts';
 import { Database } from './sqlite/database.ts';
 
@@ -21,7 +21,7 @@ async function seeded() {
 function visitOf(task, found) {
   const response = { status: 200, headers: {}, contentType: 'text/html', fetchedAt: 1, elapsedMs: 1 };
   const packed = {
-    text: packJson({ text: 't', markdown: 'm', fullText: 'f' }),
+    text: packText({ text: 't', markdown: 'm', fullText: 'f' }),
     body: pack('served'),
     rendered: pack('built'),
   };

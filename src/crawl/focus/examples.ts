@@ -1,8 +1,7 @@
 // An example page is fetched once and leaves no record. What was read of it is kept as a note.
 import type { Judge } from '../../focus/judge.ts';
 import { NephilaError } from '../../model/errors.ts';
-import type { PageText } from '../../model/visit.ts';
-import { unpackJson } from '../../store/packing.ts';
+import { unpackText } from '../../store/packing.ts';
 import type { Store } from '../../store/store.ts';
 import { readApart } from '../get.ts';
 import type { Stages } from '../stages/stages.ts';
@@ -12,7 +11,7 @@ export async function fetchExamples(store: Store, stages: Stages, judge: Judge, 
   for (const { url } of examplesOf(stages.settings.overall)) {
     if (await store.archive.recall('example', url)) continue;
     const { content, detail } = await readApart(url, signal, stages);
-    const text = content?.packed && unpackJson<PageText>(content.packed.text).text;
+    const text = content?.packed && unpackText(content.packed.text).text;
     const value = text ? judge.traitsOf({ title: content.title, text }) : undefined;
     if (!value?.terms.length)
       throw new NephilaError('unreachable', `could not learn from the example ${url}: ${detail ?? 'It has no text.'}`);

@@ -6,7 +6,7 @@ import type { Lead, Standing } from '../../model/focus.ts';
 import type { Notebook } from '../../model/notebook.ts';
 import { withoutTemplate } from '../../model/template.ts';
 import type { Discovery, PageText, Skip, Verdict, Visit } from '../../model/visit.ts';
-import { unpackJson } from '../../store/packing.ts';
+import { unpackText } from '../../store/packing.ts';
 import { templateAt } from '../visit/template.ts';
 import { judgementOf, type Schooling, traitsOf } from './judgement.ts';
 
@@ -17,7 +17,7 @@ const BEYOND_THE_TUNNEL: Skip = {
 
 export async function textOf({ address, content }: Verdict, notebook: Notebook): Promise<PageText | undefined> {
   if (!content?.packed) return undefined;
-  return withoutTemplate(unpackJson<PageText>(content.packed.text), await templateAt(new URL(address.url), notebook));
+  return withoutTemplate(unpackText(content.packed.text), await templateAt(new URL(address.url), notebook));
 }
 
 /** Changes the visit in place. A page that is kept out of the store still has its links followed. */

@@ -44,7 +44,7 @@ export function readMarkup(html: string, url: URL): Markup {
   const elsewhere: Element[] = [];
   const within = (element: Element, form: Element): boolean =>
     element === form ||
-    (element.parentNode !== null && 'tagName' in element.parentNode && within(element.parentNode, form));
+    (element.parentNode !== null && isElement(element.parentNode) && within(element.parentNode, form));
   walk(tree, (element) => {
     if (element.tagName === 'form') forms.push({ element, controls: [] });
     if (!CONTROLS.has(element.tagName)) return;

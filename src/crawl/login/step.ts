@@ -2,6 +2,8 @@
 
 import { type Navigation, toNavigation } from '../../encoding/submission.ts';
 import { extractPage } from '../../extract/page.ts';
+import { hasScripts } from '../../extract/scripts.ts';
+import { viewOf } from '../../extract/view.ts';
 import type { LoginPlan } from '../../model/access.ts';
 import { isLogout } from '../../model/logout.ts';
 import type { Warning } from '../../model/outcome.ts';
@@ -64,16 +66,11 @@ function withoutScripts({ url, html, encoding }: LoginPage, { plan, wanted }: At
 
 export async function takeStep(page: LoginPage, attempt: Attempt, stages: Stages): Promise<Step> {
   const { url, html, encoding, answer } = page;
-  const { signature, refreshTo } = extractPage({
-    html,
-    url: url.href,
-    encoding,
-    scripted: false,
-    types: [],
-    refreshHeader: answer.headers.refresh,
-  });
+  const source = { html, url: url.href, encoding, scripted: false, types: [], refreshHeader: answer.headers.refresh };
+  const view = viewOf(source);
+  const { refreshTo } = extractPage(source, {}, view);
   const scripted =
-    signature !== undefined && stages.settings.at(url).render !== 'never'
+    hasScripts(view.root) && stages.settings.at(url).render !== 'never'
       ? await withScripts(page, attempt, stages)
       : undefined;
   // Where scripts broke before they did anything, the form as it was served may still work.

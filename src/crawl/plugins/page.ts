@@ -7,8 +7,8 @@ import type { Element, Parent } from '../../extract/tree.ts';
 import { type View, viewOf } from '../../extract/view.ts';
 import type { FileContent } from '../../model/file.ts';
 import type { Plugin, PluginElement, PluginPage } from '../../model/plugin.ts';
-import type { PageContent, PageText } from '../../model/visit.ts';
-import { packJson, unpack, unpackJson } from '../../store/packing.ts';
+import type { PageContent } from '../../model/visit.ts';
+import { packText, unpack, unpackText } from '../../store/packing.ts';
 import { callHook } from './call.ts';
 import { pageVerdict } from './results.ts';
 
@@ -54,7 +54,7 @@ export async function runPageHooks(
   const { url, contentType } = read;
   const { title, packed } = read.content;
   if (!packed) return undefined;
-  const stored = unpackJson<PageText>(packed.text);
+  const stored = unpackText(packed.text);
   const { text, markdown, meta = {} } = stored;
   let built: View | undefined;
   const view = () => {
@@ -70,6 +70,6 @@ export async function runPageHooks(
     if (!verdict) return plugin;
     fields = verdict;
   }
-  packed.text = packJson({ ...stored, fields });
+  packed.text = packText({ ...stored, fields });
   return undefined;
 }

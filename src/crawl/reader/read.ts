@@ -4,17 +4,17 @@ import { extractFile } from '../../extract/file.ts';
 import { fingerprintOf, fingerprintOfBytes, readsAsMissing } from '../../extract/fingerprint.ts';
 import { type FoundLink, MAX_LINKS } from '../../extract/links.ts';
 import type { Extracted } from '../../extract/page.ts';
+import { signatureOf } from '../../extract/signature.ts';
 import { additionTo } from '../../extract/states.ts';
 import type { HeaderMap } from '../../model/exchange.ts';
 import type { FileContent } from '../../model/file.ts';
 import type { Fingerprint } from '../../model/fingerprint.ts';
 import type { Warning } from '../../model/outcome.ts';
-import type { Addition, Exploration } from '../../model/rendering.ts';
+import type { Addition, Exploration, Signature } from '../../model/rendering.ts';
 import type { ResourceType } from '../../model/resource-type.ts';
 import type { ContentRules } from '../../model/source.ts';
 import { lineKeysOf } from '../../model/template.ts';
-import type { PageText } from '../../model/visit.ts';
-import { pack, packJson, unpackJson } from '../../store/packing.ts';
+import { pack, packJson, packText, unpackText } from '../../store/packing.ts';
 import type { FetchedData } from '../visit/loaded-data.ts';
 import { jsonToKeep } from './data.ts';
 
@@ -66,7 +66,7 @@ export interface PlainLink {
   byAction?: boolean;
 }
 
-export interface Reading extends Pick<Extracted, 'title' | 'metas' | 'signature' | 'anchorParameter' | 'canonical'> {
+export interface Reading extends Pick<Extracted, 'title' | 'metas' | 'anchorParameter' | 'canonical'> {
   /** Null where the body is not text. */
   encoding: string | null;
   textLength: number;
@@ -76,6 +76,8 @@ export interface Reading extends Pick<Extracted, 'title' | 'metas' | 'signature'
   refreshTo?: string;
   fingerprint: Fingerprint;
   readsAsMissing: boolean;
+  /** Names the template of a page that has scripts to run. */
+  signature?: Signature;
   /** The decoded markup, for a page that has scripts to run. */
   scriptedSource?: string;
   /** What scripts and exploration put into the text. */
@@ -101,7 +103,7 @@ function toReading(
   copy: Uint8Array | string,
   added = '',
 ): Reading {
-  const { title, text, markdown, fullText, metas, signature, anchorParameter, canonical } = page;
+  const { title, text, markdown, fullText, metas, anchorParameter, canonical } = page;
   const { emphasis, isChosen, meta, fields = {}, rows = [], unmatched, followed, warnings = [] } = page;
   const distinction = Object.keys(fields).length + rows.length > 0 ? JSON.stringify([added, fields, rows]) : added;
   const { mainBlock = { heading: '', text: fullText } } = page;
@@ -110,7 +112,7 @@ function toReading(
   // Two photographs may share their words, and two documents all but their figures.
   const isOpaque = typeof copy !== 'string' && (encoding === null || (fullText === '' && page.mainBlock === undefined));
   return {
-    ...{ title, encoding, links, metas, signature, anchorParameter, canonical, unmatched, followed },
+    ...{ title, encoding, links, metas, anchorParameter, canonical, unmatched, followed },
     textLength: fullText.length,
     media: plain(page.media),
     warnings:
@@ -120,7 +122,7 @@ function toReading(
     refreshTo: page.refreshTo?.href,
     fingerprint: isOpaque ? fingerprintOfBytes(copy) : fingerprintOf({ url, ...mainBlock, whole, distinction }),
     readsAsMissing: !isOpaque && readsAsMissing(title, mainBlock),
-    packedText: packJson({
+    packedText: packText({
       text,
       markdown,
       fullText,
@@ -130,7 +132,7 @@ function toReading(
       meta,
       fields,
       rows,
-    } satisfies PageText),
+    }),
     packedCopy: pack(copy),
   };
 }
@@ -149,7 +151,7 @@ function readRendered({
   const { states = [], coversLoad = false } = exploration ?? {};
   const aftermath = { url: finalUrl, states, coversLoad, data: jsonToKeep(fetched, rules, isPrivate) };
   const page = extractCopy({ ...served, rendered: html, aftermath }, rules);
-  const { text: added, ...addition } = additionTo(unpackJson<PageText>(servedText).fullText, page.fullText);
+  const { text: added, ...addition } = additionTo(unpackText(servedText).fullText, page.fullText);
   return {
     ...toReading(page, finalUrl, page.encoding, html, added),
     addition,
@@ -160,10 +162,12 @@ function readRendered({
 
 function readServed({ url, body, headers, types, rules, wantsSource, wantsLines }: ServedJob): Reading {
   const page = extractCopy({ url, headers, body, types }, rules);
-  const isWanted = wantsSource === 'always' || (wantsSource === 'if-scripted' && page.signature !== undefined);
+  const signature = wantsSource === 'never' ? undefined : signatureOf(page.view);
+  const isWanted = wantsSource === 'always' || signature !== undefined;
   return {
     ...toReading(page, url, page.encoding, body),
     lineKeys: wantsLines ? lineKeysOf(page) : undefined,
+    signature,
     scriptedSource: isWanted ? page.view.markup() : undefined,
   };
 }

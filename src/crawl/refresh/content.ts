@@ -8,8 +8,8 @@ import { kindOfContent } from '../../model/resource-type.ts';
 import type { Earlier } from '../../model/revisit.ts';
 import { rulesOf } from '../../model/source.ts';
 import type { Template } from '../../model/template.ts';
-import type { PageCopy, PageText, Task, Verdict, Visit } from '../../model/visit.ts';
-import { unpack, unpackJson } from '../../store/packing.ts';
+import type { PageCopy, Task, Verdict, Visit } from '../../model/visit.ts';
+import { unpack, unpackJson, unpackText } from '../../store/packing.ts';
 import type { Stages } from '../stages/stages.ts';
 import { templateAt } from '../visit/template.ts';
 import { isShownByMany, withoutShifts } from './shifts.ts';
@@ -36,7 +36,7 @@ export interface Case {
 export function snapshotOf({ content, response }: Verdict): Snapshot | undefined {
   if (!content?.packed || !response) return undefined;
   return {
-    ...unpackJson<PageText>(content.packed.text),
+    ...unpackText(content.packed.text),
     title: content.title,
     links: content.links,
     fetchedAt: response.fetchedAt,
@@ -44,7 +44,7 @@ export function snapshotOf({ content, response }: Verdict): Snapshot | undefined
 }
 
 const earlierSnapshot = ({ text, links, title, fetchedAt }: Earlier): Snapshot | undefined =>
-  text && links ? { ...unpackJson<PageText>(text), links: unpackJson(links), title, fetchedAt } : undefined;
+  text && links ? { ...unpackText(text), links: unpackJson(links), title, fetchedAt } : undefined;
 
 /** The page before its scripts, for one whose scripts did not run the time before. */
 async function servedSnapshot({ address, content, response }: Verdict, now: Snapshot, { reader, settings }: Stages) {
@@ -53,7 +53,7 @@ async function servedSnapshot({ address, content, response }: Verdict, now: Snap
   const job = { url, body: new Uint8Array(unpack(content.packed.body)), headers: response.headers, types: [] };
   const rules = rulesOf(settings.at(new URL(url)));
   const { title, packedText } = await reader.read({ kind: 'served', ...job, rules, wantsSource: 'never' });
-  return { ...now, ...unpackJson<PageText>(packedText), title, fields: now.fields, rows: now.rows };
+  return { ...now, ...unpackText(packedText), title, fields: now.fields, rows: now.rows };
 }
 
 async function isOtherFile({ content }: Verdict, { copyOf }: Case): Promise<boolean> {

@@ -1,5 +1,6 @@
 import { decodeHtml } from '../../encoding/index.ts';
 import type { PageTree } from '../../export/job.ts';
+import { landmarksOf } from '../../extract/landmarks.ts';
 import { resolverFor } from '../../extract/links.ts';
 import { parseMarkup } from '../../extract/parse.ts';
 import type { PageRecord } from '../../model/record.ts';
@@ -10,5 +11,5 @@ export function treeOf({ url, headers, encoding }: PageRecord, { body, rendered,
   const shown = (aftermath?.coversLoad ? aftermath.states[0] : undefined) ?? rendered;
   const scripted = shown !== undefined;
   const root = parseMarkup(shown ?? decodeHtml(body, { contentType: headers['content-type'], url }).text, scripted);
-  return { root, scripted, resolve: resolverFor(root, aftermath?.url ?? url, encoding ?? 'utf-8') };
+  return { root, scripted, resolve: resolverFor(landmarksOf(root), aftermath?.url ?? url, encoding ?? 'utf-8') };
 }

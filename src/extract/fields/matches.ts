@@ -2,7 +2,7 @@
 import type { Source } from '../../model/source.ts';
 import { attributeOf, markupOf, matcher, selectAll } from '../select.ts';
 import { plainText } from '../text.ts';
-import type { Element } from '../tree.ts';
+import { type Element, isElement } from '../tree.ts';
 import type { View } from '../view.ts';
 import { stretchesBetween } from './between.ts';
 
@@ -11,7 +11,7 @@ export type MarkupSource = Exclude<Source, { kind: 'json' }>;
 /** A row is itself the match when nothing in it is. */
 function elementsIn({ root }: View, selector: string): Element[] {
   const inside = selectAll(root, selector);
-  return inside.length === 0 && 'tagName' in root && matcher(selector, root)(root) ? [root] : inside;
+  return inside.length === 0 && isElement(root) && matcher(selector, root)(root) ? [root] : inside;
 }
 
 function valueIn(element: Element, attribute: string | undefined, { resolve, isUnshown }: View): string | undefined {

@@ -1,19 +1,19 @@
 // A page with one running text.
 import { isBlock } from '../display.ts';
-import { tagSet } from '../tree.ts';
+import { anyTag } from '../tags.ts';
 import { anyWord } from './names.ts';
 import { best, closest, descend, groupBy, type Region, shapeOf, sum } from './regions.ts';
 
 const BODY_NAMES = anyWord('(?:article|entry|post|story|news|blog).?(?:body|content|text)');
 /** Parts of a text, which never are the whole of it. */
-const PARTS = tagSet('p pre blockquote ul ol dl dd li table tbody tr h1 h2 h3 h4 h5 h6 b strong i em');
+const isPartTag = anyTag('p pre blockquote ul ol dl dd li table tbody tr h1 h2 h3 h4 h5 h6 b strong i em');
 /** Less prose than this is a label or a caption. */
 const PARAGRAPH = 40;
 
 /** Names can mislead, so what lies in clutter is only marked down, by this factor for each layer of it. */
 export const DOUBT = 0.3;
 
-export const isPart = ({ element }: Region): boolean => PARTS.has(element.tagName);
+export const isPart = ({ element }: Region): boolean => isPartTag(element);
 
 /** Prose, less what else a reader would have to pass over. */
 export const worth = ({ prose, size, linked, whole }: Region): number =>

@@ -1,5 +1,5 @@
 // Decides what kind of page this is, and so which of its regions are its content.
-import { attribute } from '../tree.ts';
+import { isMainElement } from '../landmarks.ts';
 import { findArticle, findDeclaredBody, linkBoxes } from './article.ts';
 import { clutterByMarkup } from './clutter.ts';
 import type { Headline } from './headline.ts';
@@ -30,8 +30,7 @@ const MANUAL_NAMES = anyWord(
 /** With less prose than this, a page has no running text to tell from the rest. */
 const SHORTEST_ARTICLE = 150;
 
-export const isMain = ({ element }: Region): boolean =>
-  element.tagName === 'main' || attribute(element, 'role') === 'main';
+export const isMain = ({ element }: Region): boolean => isMainElement(element);
 
 /** Outside articles a name alone does not condemn prose: a manual has sections on menus and cookies. */
 function isChrome(region: Region): boolean {

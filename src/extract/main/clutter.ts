@@ -1,14 +1,16 @@
 // What a page's own markup says is not its content.
-import { attribute, type Element, tagSet } from '../tree.ts';
+
+import { anyTag } from '../tags.ts';
+import { attribute, type Element, wordSet } from '../tree.ts';
 import { anyWord } from './names.ts';
 
 /** Chrome is content on no kind of page. An aside stands beside an article, and remarks are what readers added. */
 export type Clutter = 'chrome' | 'aside' | 'remarks';
 
-const CHROME_TAGS = tagSet('nav footer dialog select button textarea svg audio video object');
-const CHROME_ROLES = tagSet(`navigation banner contentinfo complementary search dialog alertdialog menu menubar toolbar
+const isChromeTag = anyTag('nav footer dialog select button textarea svg audio video object');
+const CHROME_ROLES = wordSet(`navigation banner contentinfo complementary search dialog alertdialog menu menubar toolbar
   button tooltip`);
-const ASIDE_TAGS = tagSet('aside figcaption label noscript');
+const isAsideTag = anyTag('aside figcaption label noscript');
 
 const CHROME_NAMES = anyWord(`nav navbar navigation navheader navfooter subnav topnav menu breadcrumbs? crumbs? sidebar
   footer masthead topbar toolbar pagination pager headerlink skip cookies? consent gdpr sr.only screen.reader
@@ -33,14 +35,17 @@ export function clutterByName(names: string): Clutter | undefined {
 }
 
 /** `hidden md:block` hides an element on small screens only. */
-const isStyledAway = (element: Element) =>
-  element.attrs.some(({ name, value }) =>
-    name === 'style'
-      ? /display\s*:\s*none|visibility\s*:\s*hidden/i.test(value)
-      : name === 'class' && /(?:^|\s)(?:hidden|hide)(?:\s|$)/.test(value) && !value.includes(':'),
-  );
+const hasHidingClass = (classes: string) => /(?:^|\s)(?:hidden|hide)(?:\s|$)/.test(classes) && !classes.includes(':');
+
+function isStyledAway(element: Element): boolean {
+  const style = attribute(element, 'style');
+  const classes = attribute(element, 'class');
+  if (style !== undefined && /display\s*:\s*none|visibility\s*:\s*hidden/i.test(style)) return true;
+  return classes !== undefined && hasHidingClass(classes);
+}
 
 export function clutterByMarkup(element: Element): Clutter | undefined {
-  if (CHROME_TAGS.has(element.tagName) || CHROME_ROLES.has(attribute(element, 'role') ?? '')) return 'chrome';
-  return isStyledAway(element) || ASIDE_TAGS.has(element.tagName) ? 'aside' : undefined;
+  const { role } = element;
+  if (isChromeTag(element) || (role !== undefined && CHROME_ROLES.has(role))) return 'chrome';
+  return isStyledAway(element) || isAsideTag(element) ? 'aside' : undefined;
 }

@@ -1,25 +1,27 @@
 // The words with which a page's author named an element.
-import { attribute, type Element, tagSet } from '../tree.ts';
+
+import { anyTag } from '../tags.ts';
+import { attribute, type Element } from '../tree.ts';
 
 /** A pattern for whole words among an element's names. */
 export const anyWord = (words: string): RegExp => new RegExp(` (?:${words.trim().split(/\s+/).join('|')}) `);
 
 /** Their ids are there to be linked to, and are made of a heading's words. */
-const LINK_TARGETS = tagSet('section h1 h2 h3 h4 h5 h6 dt a span');
+const isLinkedTo = anyTag('section h1 h2 h3 h4 h5 h6 dt a span');
 const MAX_LENGTH = 300;
 
 /** Such a class tells of a state, a subject or a style, as `has-sidebar`, `tag-social` and `md:hidden` do. */
 const QUALIFIER = /^(?:tag|category|has|with|no|is|format|status|comment-author)[-_]|[-_](?:with|has|no|by)[-_]|[:[]/;
 
-const isTarget = (element: Element) =>
-  LINK_TARGETS.has(element.tagName) || /^(ref)?sect/.test(attribute(element, 'class') ?? '');
+const isTarget = (element: Element) => isLinkedTo(element) || /^(ref)?sect/.test(attribute(element, 'class') ?? '');
 
 /** An element's class, id and microdata. */
 export function labelOf(element: Element): string {
   let label = '';
-  for (const { name, value } of element.attrs) {
+  for (let at = 0; at < element.attrs.length; at++) {
+    const { name, value } = element.attrs[at] as Element['attrs'][number];
     const isName = name === 'class' || name === 'itemprop' || (name === 'id' && !isTarget(element));
-    if (isName) label += ` ${value.slice(0, MAX_LENGTH)}`;
+    if (isName) label += (label && ' ') + value.slice(0, MAX_LENGTH);
   }
   return label;
 }

@@ -14,7 +14,7 @@ const POST_NAMES = anyWord(
 export const isWriter = ({ names, element }: Region): boolean =>
   WRITER_NAMES.test(names) || (element.tagName === 'a' && WRITER_ADDRESS.test(attribute(element, 'href') ?? ''));
 
-export const isNamedPost = ({ names }: Region): boolean => POST_NAMES.test(names);
+export const isNamedPost = ({ names }: Region): boolean => names !== '' && POST_NAMES.test(names);
 
 const couldBePost = (region: Region) =>
   region.size > 0 &&

@@ -1,31 +1,34 @@
 // Weighs each region of the body by how much of its text reads as prose.
 import { RecentMap } from '../../model/recent.ts';
-import { collapsedText, isBlock, isPreformatted, type Unshown } from '../display.ts';
-import { attribute, type Element, isElement, type Node, tagSet } from '../tree.ts';
+import { codeAt, collapsedText, isBlock, isPreformatted, type Unshown } from '../display.ts';
+import { anyTag } from '../tags.ts';
+import { attribute, type Element, isElement, type Node } from '../tree.ts';
 import { type Clutter, clutterByMarkup, clutterByName } from './clutter.ts';
 import { labelOf, wordsOf } from './names.ts';
 import type { Region } from './regions.ts';
 
-const CONTROLS = tagSet('textarea select button');
+const isFormControl = anyTag('textarea select button');
 const SENTENCE_MARK = /[.!?,;:](\s|$)|[。，！？；、…،؟।]/;
 /** A Chinese character says about as much as this many letters. */
 const WIDE_LETTER = 2.5;
 /** An inline element amid this much text is part of a sentence, whatever it is called. */
 const SENTENCE = 30;
 
-function sizeOf(text: string): number {
-  let size = 0;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code > 0x3000) size += WIDE_LETTER;
-    else if (code > 32 && code !== 0xa0 && code !== 0x3000) size++;
+function sizeOf(collapsed: string): number {
+  let letters = 0;
+  let wide = 0;
+  for (let at = 0, { length } = collapsed; at < length; at++) {
+    const code = codeAt(collapsed, at);
+    // One for all but a space. A branch here would be mispredicted at every word.
+    if (code < 0x3000) letters += (32 - code) >>> 31;
+    else if (code > 0x3000) wide++;
   }
-  return size;
+  return letters + wide * WIDE_LETTER;
 }
 
 /** Its text is there to be clicked or edited, and counts as a link's does. */
 const isControl = (element: Element) =>
-  element.tagName === 'a' ? attribute(element, 'href') !== undefined : CONTROLS.has(element.tagName);
+  element.tagName === 'a' ? attribute(element, 'href') !== undefined : isFormControl(element);
 
 const emptyLine = () => ({ regions: [] as Region[], sizes: [] as number[], linked: 0, free: 0, hasSentence: false });
 
@@ -38,7 +41,10 @@ function proseShare({ linked, free, hasSentence }: ReturnType<typeof emptyLine>)
 /** A site's pages use the same few classes. */
 const named = new RecentMap<string, { names: string; clutter: Clutter | undefined }>(2000);
 
+const NAMELESS = { names: '', clutter: undefined };
+
 function nameOf(label: string) {
+  if (label === '') return NAMELESS;
   const known = named.get(label);
   if (known) return known;
   const names = wordsOf(label);
@@ -58,7 +64,7 @@ export function regionsOf(body: Element, isUnshown: Unshown): Region[] {
     line = emptyLine();
   };
   const addText = (region: Region, text: string, inLink: boolean) => {
-    const size = sizeOf(text);
+    const size = text === ' ' ? 0 : sizeOf(text);
     if (size === 0) return;
     line.regions.push(region);
     line.sizes.push(size);

@@ -1,12 +1,13 @@
-import { collapseSpaces, HEADINGS, isBlock, isPreformatted, printable } from '../display.ts';
+import { collapseSpaces, isBlock, isHeading, isPreformatted, printable } from '../display.ts';
+import { anyTag } from '../tags.ts';
 import { plainText } from '../text.ts';
-import { attribute, type Element, find, isElement, type Node, type Parent, tagSet, walk } from '../tree.ts';
+import { attribute, type Element, find, isElement, type Node, type Parent, walk } from '../tree.ts';
 import { type Context, fenceFor, inline } from './inline.ts';
 
 /** Deeper lists and quotations are not indented further, or their text would be copied at every level. */
 const MAX_NESTING = 8;
 const MAX_COLUMNS = 100;
-const NOT_IN_DATA = tagSet('table h1 h2 h3 h4 h5 h6 pre ul ol');
+const isSignOfLayout = anyTag('table h1 h2 h3 h4 h5 h6 pre ul ol');
 
 const oneLine = (nodes: Node[], context: Context) => collapseSpaces(inline(nodes, context)).trim();
 
@@ -17,6 +18,7 @@ function proseLine(text: string): string {
 
 function paragraph(nodes: Node[], context: Context): string {
   const text = inline(nodes, context);
+  if (text === ' ') return '';
   return text.includes('\n') ? text.split('\n').map(proseLine).filter(Boolean).join('  \n') : proseLine(text);
 }
 
@@ -42,7 +44,7 @@ function codeBlock(element: Element, context: Context): string {
 
 /** A table of data. One that lays out the page gives nothing, and its cells are then read as blocks. */
 function table(element: Element, context: Context): string | undefined {
-  if (find(element, (inner) => NOT_IN_DATA.has(inner.tagName))) return undefined;
+  if (find(element, isSignOfLayout)) return undefined;
   const rows: Element[][] = [];
   const captions: string[] = [];
   walk(element, (part) => {
@@ -70,7 +72,7 @@ function table(element: Element, context: Context): string | undefined {
 
 function block(element: Element, context: Context, nesting: number): string[] {
   const { tagName, childNodes } = element;
-  if (HEADINGS.has(tagName)) {
+  if (isHeading(element)) {
     const heading = oneLine(childNodes, context);
     return heading ? [`${'#'.repeat(Number(tagName[1]))} ${heading}`] : [];
   }

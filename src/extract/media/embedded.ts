@@ -13,7 +13,7 @@ const CAPTION_CLASS = /caption/i;
 const CAPTION_REACH = 3;
 
 const elementAbove = (element: Element) =>
-  element.parentNode && 'tagName' in element.parentNode ? element.parentNode : undefined;
+  element.parentNode && isElement(element.parentNode) ? element.parentNode : undefined;
 
 /** The largest candidate of a `srcset`. An address may hold commas, so only one before a space or after a size parts. */
 function largestIn(sourceSet = ''): string | undefined {

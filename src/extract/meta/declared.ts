@@ -19,7 +19,7 @@ export interface Declared {
 
 const hasRel = (element: Element, rel: string) => attribute(element, 'rel')?.toLowerCase().split(/\s+/).includes(rel);
 
-export function declaredIn(document: Parent): Declared {
+export function declaredIn(document: Parent, { wantsByline }: { wantsByline: boolean }): Declared {
   const found: Declared = { values: new Map(), jsonLd: [] };
   let jsonLength = 0;
   const note = (name: string | undefined, value: string | undefined) => {
@@ -45,11 +45,13 @@ export function declaredIn(document: Parent): Declared {
       note(property, attribute(element, 'datetime') ?? attribute(element, 'content') ?? ownText(element));
     } else if (tagName === 'time') found.time ??= element;
     else if (
+      wantsByline &&
+      !found.byline &&
       tagName !== 'link' &&
       tagName !== 'body' &&
       (property === 'author' || hasRel(element, 'author') || BYLINE_CLASS.test(attribute(element, 'class') ?? ''))
     ) {
-      found.byline ??= element;
+      found.byline = element;
     }
     // What stands beside the content, or under it, has other authors and times.
     return tagName !== 'aside' && tagName !== 'svg' && attribute(element, 'id') !== 'comments';

@@ -59,18 +59,17 @@ export function metaOf(
   document: Parent,
   { resolve, text, fullText, isOneText, contentLanguage }: MetaSource,
 ): PageMeta {
-  const { values, jsonLd, language, canonical, byline, time } = declaredIn(document);
+  const { values, jsonLd, language, canonical, byline, time } = declaredIn(document, { wantsByline: isOneText });
   const linked = jsonLdReader(jsonLd);
   const tagged = (what: keyof typeof NAMES) =>
     (NAME_LISTS.get(what) ?? []).map((name) => values.get(name)).filter((list) => list !== undefined);
   const dateIn = (candidates: string[]) => candidates.slice(0, 20).map(readDate).find(Boolean);
   const shown = shownFacts(fullText, isOneText ? Math.max(0, fullText.indexOf(text.slice(0, 30))) : undefined);
-  const bylineText =
-    byline && isOneText
-      ? plainText(byline, () => false)
-          .split('\n', 1)
-          .filter((line) => !/\d{4}|\|/.test(line))
-      : [];
+  const bylineText = byline
+    ? plainText(byline, () => false)
+        .split('\n', 1)
+        .filter((line) => !/\d{4}|\|/.test(line))
+    : [];
   const canonicalUrl = canonical?.trim() ? resolve(canonical) : undefined;
   const openGraph = [...values].filter(([name]) => name.startsWith('og:'));
 

@@ -21,14 +21,24 @@ function tagOf(declared: string | undefined): string | undefined {
   }
 }
 
+/** Whether there is more than one of its commonest words to a hundred letters. */
+function readsAsEnglish(sample: string, letters: number): boolean {
+  ENGLISH_WORDS.lastIndex = 0;
+  for (let count = 1; ENGLISH_WORDS.test(sample); count++) if (count > Math.max(1, letters / 100)) return true;
+  return false;
+}
+
 /** A BCP 47 tag. Many a Chinese page keeps its theme's `lang="en"`, so the script overrules a claim of English. */
 export function languageOf(declared: (string | undefined)[], text: string): string | undefined {
   const tag = declared.map(tagOf).find(Boolean);
   if (tag && !/^en\b/.test(tag)) return tag;
   const sample = text.slice(0, SAMPLE_LENGTH);
-  if (tag && !/[\u0370-\u1fff\u3040-\ud7af]/.test(sample)) return tag;
+  const isAllLatin = !/[\u0370-\u1fff\u3040-\ud7af]/.test(sample);
+  if (isAllLatin && (tag || readsAsEnglish(sample, sample.length))) return tag ?? 'en';
   const count = (pattern: RegExp) => sample.match(pattern)?.length ?? 0;
   const letters = sample.replace(/[\s\d]+/g, '').length;
-  const byScript = SCRIPTS.find(([, script, leastShare]) => count(script) > leastShare * letters)?.[0];
-  return byScript ?? tag ?? (count(ENGLISH_WORDS) > Math.max(1, letters / 100) ? 'en' : undefined);
+  const byScript = isAllLatin
+    ? undefined
+    : SCRIPTS.find(([, script, leastShare]) => count(script) > leastShare * letters)?.[0];
+  return byScript ?? tag ?? (readsAsEnglish(sample, letters) ? 'en' : undefined);
 }

@@ -1,8 +1,7 @@
 // The log of changes, and pages' earlier versions.
 import type { Change, ChangeFilter, Differences, History, Version } from '../../model/change.ts';
 import { withoutTemplate } from '../../model/template.ts';
-import type { PageText } from '../../model/visit.ts';
-import { unpackJson } from '../packing.ts';
+import { unpackJson, unpackText } from '../packing.ts';
 import { templatesOf } from './notes.ts';
 import type { Parameter, Sql } from './sql.ts';
 
@@ -65,7 +64,7 @@ export const sqlHistory = (sql: Sql): History => ({
       rows.map(({ url }) => url),
     );
     return rows.map(({ url, title, ...row }) => {
-      const { text, fields = {}, rows = [] } = withoutTemplate(unpackJson<PageText>(row.text), templateFor(url));
+      const { text, fields = {}, rows = [] } = withoutTemplate(unpackText(row.text), templateFor(url));
       const times = { changedAt: iso(row.changedAt), fetchedAt: iso(row.fetchedAt), replacedAt: iso(row.replacedAt) };
       return { url, ...times, title, fields, rows, text, restricted: row.restricted === 1 };
     });

@@ -1,8 +1,7 @@
 import { toAddress } from '../../model/address.ts';
 import type { Source, SourcePage } from '../../model/search.ts';
 import { type Template, withoutTemplate } from '../../model/template.ts';
-import type { PageText } from '../../model/visit.ts';
-import { unpackJson } from '../packing.ts';
+import { unpackJson, unpackText } from '../packing.ts';
 import { shortKey, templatesOf } from './notes.ts';
 import { replace, type Sql } from './sql.ts';
 
@@ -42,7 +41,7 @@ export const sqlSource = (sql: Sql): Source => ({
       const template = templateFor(row.url);
       return {
         ...row,
-        ...withoutTemplate(unpackJson<PageText>(row.text), template),
+        ...withoutTemplate(unpackText(row.text), template),
         lastModified: JSON.parse(headers)['last-modified'] ?? null,
         restricted: Boolean(row.restricted),
         topics: JSON.parse(row.topics ?? '[]'),

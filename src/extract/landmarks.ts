@@ -1,0 +1,31 @@
+// The few elements that several readers look for, found in one walk.
+import { attribute, type Element, type Parent, walk } from './tree.ts';
+
+export interface Landmarks {
+  head?: Element;
+  body?: Element;
+  /** The first of each. */
+  title?: Element;
+  heading?: Element;
+  main?: Element;
+  base?: string;
+  metas: Element[];
+}
+
+export const isMainElement = (element: Element): boolean => element.tagName === 'main' || element.role === 'main';
+
+export function landmarksOf(document: Parent): Landmarks {
+  const found: Landmarks = { metas: [] };
+  walk(document, (element) => {
+    const { tagName } = element;
+    if (tagName === 'title') found.title ??= element;
+    else if (tagName === 'h1') found.heading ??= element;
+    else if (tagName === 'head') found.head ??= element;
+    else if (tagName === 'body') found.body ??= element;
+    else if (tagName === 'base') found.base ??= attribute(element, 'href');
+    else if (tagName === 'meta') found.metas.push(element);
+    if (isMainElement(element)) found.main ??= element;
+    return tagName !== 'svg';
+  });
+  return found;
+}
