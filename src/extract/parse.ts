@@ -39,17 +39,27 @@ export function createElement(tagName: string, namespaceURI: html.NS, attrs: Tok
   };
 }
 
+/** Most elements have one child, and a push on an empty list would make room for seventeen. */
+function append(parent: Parent, node: Node): void {
+  if (parent.childNodes.length === 0) parent.childNodes = [node];
+  else parent.childNodes.push(node);
+  node.parentNode = parent;
+}
+
+const lastChildOf = ({ childNodes }: Parent) => (childNodes.length > 0 ? childNodes[childNodes.length - 1] : undefined);
+
 const asText = (node: Node | undefined) => (node?.nodeName === '#text' ? (node as TextNode) : undefined);
 
 /** V8 is quickest with at most four kinds of object: here elements, templates, texts and comments. */
 const treeAdapter: typeof defaultTreeAdapter = {
   ...defaultTreeAdapter,
   createElement,
+  appendChild: append,
   setDocumentType() {},
   insertText(parent, value) {
-    const last = asText(parent.childNodes.at(-1));
+    const last = asText(lastChildOf(parent));
     if (last) last.value += value;
-    else parent.childNodes.push(textNode(value, parent));
+    else append(parent, textNode(value, parent));
   },
   insertTextBefore(parent, value, sibling) {
     const at = parent.childNodes.lastIndexOf(sibling);

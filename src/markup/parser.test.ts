@@ -7,6 +7,7 @@ const TAGS = `a b p div pre textarea title script style table tr td caption colg
   foreignObject math mi frameset frame noframes head body html br listing plaintext DIV my-tag x:y`.split(/\s+/);
 const ATTRIBUTES = [
   ' a',
+  ' class="a b"',
   ' A=1',
   ' a="x y"',
   " b='<'",

@@ -1,44 +1,21 @@
 // parse5 steps through its state machine for each character. Most markup is plain tags and plain text, which this
 // takes a token at a time; whatever is unusual is left, untouched, to the state machine.
-import { html, type Parser, Token, Tokenizer, TokenizerMode, type TreeAdapterTypeMap } from 'parse5';
+import { type Parser, Token, Tokenizer, TokenizerMode, type TreeAdapterTypeMap } from 'parse5';
+import { endOf, readTag, recurringTag, SHORT_TAG, SPACES } from './plain-tag.ts';
 
-const { CHARACTER, WHITESPACE_CHARACTER, START_TAG, END_TAG } = Token.TokenType;
+const { CHARACTER, WHITESPACE_CHARACTER, END_TAG } = Token.TokenType;
 
-const SPACES = /[ \t\n]*/y;
 const TEXT = /[^<&\0\r]*/y;
-const TAG_NAME = /[a-zA-Z][\w:-]*/y;
-const ATTRIBUTE = /[ \t\n]+([\w:.@-]+)(?:=(?:"([^"&\0\r]*)"|'([^'&\0\r]*)'|([^\s"'&>\0]+)))?/y;
 const RAW_TEXT = /[^<\0\r]*/y;
 const RAW_TEXT_IN_COMMENT = /[^<\0\r-]*/y;
 
-const [SLASH, LESS_THAN, GREATER_THAN, SPACE] = [0x2f, 0x3c, 0x3e, 0x20];
+const [LESS_THAN, SPACE] = [0x3c, 0x20];
 /** From `=` up, a character of raw text only joins the run that is being gathered. */
 const FIRST_PLAIN = 0x3d;
 /** parse5's insertion modes in which a space is text like any other: in a body, a caption, a cell or a template. */
 const FLOWING_MODES = (1 << 6) | (1 << 10) | (1 << 14) | (1 << 17);
-/** Looking for a repeated attribute takes a step for each of the others. */
-const MAX_ATTRIBUTES = 32;
-const KEPT_NAMES = { entries: 2000, length: 40 };
 
-function endOf(pattern: RegExp, source: string, start: number): number {
-  pattern.lastIndex = start;
-  return pattern.test(source) ? pattern.lastIndex : start;
-}
-
-const names = new Map<string, { name: string; id: html.TAG_ID }>();
-
-/** As a property's key, a string is V8's one copy of that text, and compares with others by its address. */
-const shared = (text: string) => Object.keys({ [text]: 0 })[0] as string;
-
-function named(spelling: string) {
-  let known = names.get(spelling);
-  if (known) return known;
-  const name = shared(spelling.toLowerCase());
-  known = { name, id: html.getTagID(name) };
-  if (names.size >= KEPT_NAMES.entries) names.clear();
-  if (spelling.length <= KEPT_NAMES.length) names.set(shared(spelling), known);
-  return known;
-}
+const copyOf = ({ name, value }: Token.Attribute) => ({ name, value });
 
 /** What parse5 keeps private. Its version is pinned, and a test compares the trees. */
 interface Internals {
@@ -82,34 +59,16 @@ export class LeapingTokenizer extends Tokenizer {
   }
 
   #takeTag(source: string, start: number): boolean {
-    const closes = source.charCodeAt(start + 1) === SLASH;
-    const nameStart = start + (closes ? 2 : 1);
-    let end = endOf(TAG_NAME, source, nameStart);
-    if (end === nameStart) return false;
-    const { name: tagName, id: tagID } = named(source.slice(nameStart, end));
-    const attrs: Token.Attribute[] = [];
-    while (source.charCodeAt(end) <= SPACE) {
-      ATTRIBUTE.lastIndex = end;
-      const match = ATTRIBUTE.exec(source);
-      if (!match) {
-        end = endOf(SPACES, source, end);
-        break;
-      }
-      const { name } = named(match[1] as string);
-      if (attrs.length === MAX_ATTRIBUTES) return false;
-      for (let at = 0; at < attrs.length; at++) if (attrs[at]?.name === name) return false;
-      attrs.push({ name, value: match[2] ?? match[3] ?? match[4] ?? '' });
-      end = ATTRIBUTE.lastIndex;
-    }
-    const selfClosing = source.charCodeAt(end) === SLASH;
-    if (selfClosing) end++;
-    if (source.charCodeAt(end) !== GREATER_THAN) return false;
-
+    const end = endOf(SHORT_TAG, source, start);
+    const tag = end > start ? recurringTag(source.slice(start, end)) : readTag(source, start);
+    if (!tag) return false;
     if (this.currentCharacterToken) this._emitCurrentCharacterToken(null);
-    this.preprocessor.pos = end;
-    const type = closes ? END_TAG : START_TAG;
+    this.preprocessor.pos = start + tag.length - 1;
+    const { type, tagName, tagID, selfClosing } = tag;
+    // The parser keeps and changes what it is given.
+    const attrs = tag.attrs.length === 0 ? [] : tag.attrs.map(copyOf);
     const token: Token.TagToken = { type, tagName, tagID, selfClosing, ackSelfClosing: false, attrs, location: null };
-    if (closes) this.handler.onEndTag(token);
+    if (type === END_TAG) this.handler.onEndTag(token);
     else {
       this.lastStartTagName = tagName;
       this.handler.onStartTag(token);

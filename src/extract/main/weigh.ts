@@ -30,7 +30,15 @@ function sizeOf(collapsed: string): number {
 const isControl = (element: Element) =>
   element.tagName === 'a' ? attribute(element, 'href') !== undefined : isFormControl(element);
 
-const emptyLine = () => ({ regions: [] as Region[], sizes: [] as number[], linked: 0, free: 0, hasSentence: false });
+/** The text between two blocks' edges, and the first `count` of the regions that it comes from. */
+const emptyLine = () => ({
+  regions: [] as Region[],
+  sizes: [] as number[],
+  count: 0,
+  linked: 0,
+  free: 0,
+  hasSentence: false,
+});
 
 /** From 0 for a label or a row of links to 1 for a paragraph. */
 function proseShare({ linked, free, hasSentence }: ReturnType<typeof emptyLine>): number {
@@ -54,20 +62,20 @@ function nameOf(label: string) {
 /** Every region that shows, in document order, with the weight of its own text. The first is the body. */
 export function regionsOf(body: Element, isUnshown: Unshown): Region[] {
   const regions: Region[] = [];
-  let line = emptyLine();
+  const line = emptyLine();
 
   const endLine = () => {
-    if (line.sizes.length === 0) return;
+    if (line.count === 0) return;
     const share = proseShare(line);
-    for (let at = 0; at < line.sizes.length; at++)
-      (line.regions[at] as Region).prose += share * (line.sizes[at] as number);
-    line = emptyLine();
+    for (let at = 0; at < line.count; at++) (line.regions[at] as Region).prose += share * (line.sizes[at] as number);
+    line.count = line.linked = line.free = 0;
+    line.hasSentence = false;
   };
   const addText = (region: Region, text: string, inLink: boolean) => {
     const size = text === ' ' ? 0 : sizeOf(text);
     if (size === 0) return;
-    line.regions.push(region);
-    line.sizes.push(size);
+    line.regions[line.count] = region;
+    line.sizes[line.count++] = size;
     region.own += size;
     if (inLink) region.linked += size;
     if (inLink) line.linked += size;
@@ -94,7 +102,8 @@ export function regionsOf(body: Element, isUnshown: Unshown): Region[] {
       whole: 0,
     };
     regions.push(region);
-    parent?.children.push(region);
+    if (parent?.children.length === 0) parent.children = [region];
+    else parent?.children.push(region);
     const isLink = inLink || isControl(element);
     const isCode = inCode || isPreformatted(element) || element.tagName === 'code';
     const breaks = isBlock(element) || element.tagName === 'td';

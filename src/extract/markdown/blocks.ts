@@ -12,7 +12,8 @@ const isSignOfLayout = anyTag('table h1 h2 h3 h4 h5 h6 pre ul ol');
 const oneLine = (nodes: Node[], context: Context) => collapseSpaces(inline(nodes, context)).trim();
 
 function proseLine(text: string): string {
-  const line = collapseSpaces(text).trim();
+  // Each piece of it has had its spaces collapsed.
+  const line = (text.includes('  ') ? collapseSpaces(text) : text).trim();
   return /^[#>+=|\d-]/.test(line) ? line.replace(/^[#>+=|-]/, '\\$&').replace(/^(\d+)([.)])(?= |$)/, '$1\\$2') : line;
 }
 
