@@ -23,6 +23,11 @@ const sinceOption = (what: string) =>
 
 const wordsOption = () => new Option('--words <FILE>', 'a file of your own words and synonyms');
 
+async function withReader<Module>(load: () => Promise<Module>): Promise<Module> {
+  (await import('../crawl/reader/start.ts')).startSpareThread();
+  return load();
+}
+
 export function createProgram(): Command {
   const program = new Command('nephila')
     .description('A web crawler that sees what a browser sees, with no browser.')
@@ -49,7 +54,9 @@ export function createProgram(): Command {
     .option('--add', 'take start addresses that the store does not have yet')
     .option('--detach', 'in a PostgreSQL store: set the crawl up, and leave it to workers')
     .option('--json', 'print the summary as JSON')
-    .action(async (addresses, flags) => (await import('./commands/crawl.ts')).crawlCommand(addresses, flags));
+    .action(async (addresses, flags) =>
+      (await withReader(() => import('./commands/crawl.ts'))).crawlCommand(addresses, flags),
+    );
   addOptionFlags(crawl);
 
   const get = program
@@ -64,7 +71,7 @@ export function createProgram(): Command {
     .option('--config <FILE>', 'a JSON or YAML file of options')
     .option('--json', "print the page's record")
     .option('--verbose', "show the page's requests, script errors and missing APIs")
-    .action(async (address, flags) => (await import('./commands/get.ts')).getCommand(address, flags));
+    .action(async (address, flags) => (await withReader(() => import('./commands/get.ts'))).getCommand(address, flags));
   addOptionFlags(get, (spec) => spec.page === true);
 
   const compare = program

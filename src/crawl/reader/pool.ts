@@ -1,11 +1,10 @@
 import { availableParallelism } from 'node:os';
-import { Worker } from 'node:worker_threads';
-import { packageFile } from '../../model/package.ts';
+import type { Worker } from 'node:worker_threads';
 import type { Reading, ReadJob } from './read.ts';
+import { READ_HEAP_MB, takeThread } from './start.ts';
 import type { Reply } from './thread.ts';
 
 const READ_DEADLINE_MS = 60_000;
-const READ_HEAP_MB = 2048;
 /** A thread costs memory and warms up on its own, so another starts only when this many pages wait for each. */
 const BACKLOG_FOR_A_NEW_THREAD = 4;
 
@@ -59,9 +58,7 @@ export class ReaderPool {
   }
 
   #start(): Thread {
-    const resourceLimits = { maxOldGenerationSizeMb: READ_HEAP_MB };
-    // The caller's own flags, such as --input-type or a loader, are not meant for this thread.
-    const worker = new Worker(packageFile('dist', 'reader.js'), { resourceLimits, execArgv: [] });
+    const worker = takeThread();
     const overdue = () => thread.orders.length > 0 && this.#end(thread, `it took over ${READ_DEADLINE_MS / 1000} s`);
     const thread: Thread = { worker, orders: [], deadline: setTimeout(overdue, READ_DEADLINE_MS).unref() };
     worker.on('message', (reply: Reply) => {

@@ -1,4 +1,4 @@
-// The two engines and the explorer. None of their code loads until a page has scripts.
+// The two engines and the explorer. None of their code loads until a page has scripts, or `--render light` expects one.
 import { NephilaError } from '../../model/errors.ts';
 import type { Settings } from '../../model/options/schema.ts';
 import type { Renderer } from '../../model/rendering.ts';
@@ -13,8 +13,8 @@ export interface Engines {
   close(): Promise<unknown>;
 }
 
-function lazyRenderer(load: () => Promise<Renderer>): Renderer {
-  let engine: Promise<Renderer> | undefined;
+function lazyRenderer(load: () => Promise<Renderer>, { atOnce = false } = {}): Renderer {
+  let engine = atOnce ? load() : undefined;
   return {
     async render(job) {
       engine ??= load();
@@ -25,7 +25,11 @@ function lazyRenderer(load: () => Promise<Renderer>): Renderer {
 }
 
 export function openEngines(settings: Settings, notify: (notice: string) => void): Engines {
-  const light = lazyRenderer(async () => (await import('../../render/light/index.ts')).createLightRenderer());
+  const atOnce = settings.render === 'light';
+  const plan = { expectedLocale: atOnce ? settings.locale : undefined };
+  const light = lazyRenderer(async () => (await import('../../render/light/index.ts')).createLightRenderer(plan), {
+    atOnce,
+  });
   const browser = lazyRenderer(async () =>
     (await import('../../render/browser/index.ts')).createBrowserRenderer(settings),
   );

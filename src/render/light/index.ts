@@ -17,9 +17,19 @@ function explain(code: Fault, job: RenderJob, why = ''): Warning {
   return { code, detail };
 }
 
+interface Plan {
+  processes?: number;
+  /** Pages in this locale are sure to come, so a process starts at once. */
+  expectedLocale?: string;
+}
+
 /** One core is left to fetching, extraction and the store. */
-export function createLightRenderer({ processes = Math.max(availableParallelism() - 1, 1) } = {}): Renderer {
+export function createLightRenderer({
+  processes = Math.max(availableParallelism() - 1, 1),
+  expectedLocale,
+}: Plan = {}): Renderer {
   const pool = createPool(processes);
+  if (expectedLocale) pool.warmUp(expectedLocale);
 
   async function render(job: RenderJob): Promise<Rendering> {
     for (let attempt = 1, alone = false; ; attempt++) {

@@ -15,11 +15,13 @@ interface Waiter {
 export interface Pool {
   /** One attempt at a page: `alone` in a new process that takes no other. */
   run(job: RenderJob, alone: boolean): Promise<Ending>;
+  /** Starts a process for pages that need no login, ahead of the first. */
+  warmUp(locale: string): void;
   close(): Promise<void>;
 }
 
 /** A process has one default locale, so that parts pages too. */
-const keyOf = (job: RenderJob) => JSON.stringify([job.isolation, job.locale]);
+const keyOf = (job: Pick<RenderJob, 'isolation' | 'locale'>) => JSON.stringify([job.isolation, job.locale]);
 
 /** Up to `size` processes take pages. As many again may be finishing their last ones. */
 export function createPool(size: number): Pool {
@@ -39,15 +41,20 @@ export function createPool(size: number): Pool {
     if (best && full) return undefined;
     if (crowded) return undefined;
     if (full && !alone) open[0]?.retire();
+    const sandbox = start(key, job.locale);
+    sandbox.retiring = alone;
+    return sandbox;
+  }
+
+  function start(key: string, locale: string): Sandbox {
     const sandbox: Sandbox = new Sandbox(
-      (listener) => launch(job.locale, listener),
+      (listener) => launch(locale, listener),
       () =>
         void Promise.resolve().then(() => {
           if (sandbox.ended) void sandbox.end().then(() => keys.delete(sandbox));
           dispatch();
         }),
     );
-    sandbox.retiring = alone;
     keys.set(sandbox, key);
     return sandbox;
   }
@@ -78,6 +85,7 @@ export function createPool(size: number): Pool {
         waiting.push({ job, key: keyOf(job), alone, settle });
         dispatch();
       }),
+    warmUp: (locale) => void start(keyOf({ isolation: '', locale }), locale),
     async close() {
       closed = true;
       await Promise.all([...keys.keys()].map((sandbox) => sandbox.end()));

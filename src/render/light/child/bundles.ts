@@ -5,12 +5,15 @@ import { compileScript } from './scripts.ts';
 
 const compiled = new Map<string, Script>();
 
-/** Evaluates one of our own bundles in a page's context. */
-export function runBundle(name: string, context: Context): unknown {
+export function compileBundle(name: string): Script {
   let script = compiled.get(name);
   if (!script) {
     script = compileScript(readFileSync(join(__dirname, `${name}.js`), 'utf8'), `nephila:${name}`, undefined);
     compiled.set(name, script);
   }
-  return script.runInContext(context, { displayErrors: false });
+  return script;
 }
+
+/** Evaluates one of our own bundles in a page's context. */
+export const runBundle = (name: string, context: Context): unknown =>
+  compileBundle(name).runInContext(context, { displayErrors: false });

@@ -1,5 +1,6 @@
 // A sandbox process. It holds several pages, and runs each until it settles or must wait for the network.
 import process from 'node:process';
+import { compileBundle } from './bundles.ts';
 import { harden } from './harden.ts';
 import { Page, runningPage } from './page.ts';
 import { announce, receive, send } from './pipe.ts';
@@ -38,5 +39,6 @@ process.on('SIGINT', () => {});
 process.on('unhandledRejection', (reason, promise) => runningPage()?.rejected(promise, reason));
 process.on('rejectionHandled', () => {});
 harden();
+compileBundle('realm');
 send({ type: 'ready', pid: process.pid });
 setImmediate(serve);
