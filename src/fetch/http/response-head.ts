@@ -60,7 +60,7 @@ export function readHead(text: string): Head | undefined {
 
   const isChunked = /(?:^|[ \t,])chunked(?:$|[ \t,])/i.test(headers['transfer-encoding'] ?? '');
   const lengths = headers['content-length']?.split(',').map((length) => trimmed(length)) ?? [];
-  const numbers = lengths.filter((length) => /^\d{1,15}$/.test(length)).map(Number);
+  const numbers = lengths.filter((length) => /^0*\d{1,15}$/.test(length)).map(Number);
   const length = isChunked ? 'chunked' : (numbers[0] ?? 'until-close');
   if (!isChunked && numbers.some((other) => other !== length)) return undefined;
   if (typeof length === 'number') headers['content-length'] = String(length);

@@ -136,7 +136,7 @@ export class ResponseReader {
     const rest = piece.subarray(taken);
     this.#pending = end < 0 ? line : '';
     if (end < 0 || line.trim() === '') return rest;
-    const size = /^\s*([\da-f]{1,12})\s*(?:;|$)/i.exec(line)?.[1];
+    const size = /^\s*0*([\da-f]{1,12})\s*(?:;|$)/i.exec(line)?.[1];
     if (!size) throw notHttp();
     this.#left = Number.parseInt(size, 16);
     this.#state = this.#left > 0 ? 'chunk' : 'done';

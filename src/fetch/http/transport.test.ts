@@ -73,6 +73,8 @@ describe('a sloppy response', () => {
     ['both a length and chunks', `${chunked}Content-Length: 99\r\n\r\n5\r\nhello\r\n0\r\n\r\n`],
     ['chunked twice', `${chunked}Transfer-Encoding: chunked\r\n\r\n5\r\nhello\r\n0\r\n\r\n`],
     ['untidy chunks', `${chunked}\r\n2 \r\nhe\n3\nllo\r\n0\n\n`],
+    ['zeros before a chunk size', `${chunked}\r\n${'5'.padStart(16, '0')}\r\nhello\r\n${'0'.repeat(16)}\r\n\r\n`],
+    ['zeros before its length', ok + rest.replace('5', '5'.padStart(20, '0'))],
     ['100 KB of headers', `${ok}A: ${'a'.repeat(100_000)}\r\n${rest}`],
   ])('is read with %s', async (_, response) => {
     const answer = await openGate().get(await serveRaw((socket) => socket.write(response)));
