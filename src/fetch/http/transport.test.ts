@@ -95,6 +95,15 @@ describe('a sloppy response', () => {
     for (const path of ['/a', '/b']) expect(textOf(await get(origin + path))).toBe('hello');
   });
 
+  test('whose late surplus holds an address does not hide the next status', async () => {
+    const missing = `HTTP/1.1 404 Not Found\r\n${rest}`;
+    const origin = await serveRaw((socket, count) =>
+      socket.write(count === 1 ? missing : `ref="http://a.test/">a</a>\n${missing}`),
+    );
+    const { get } = openGate();
+    for (const path of ['/a', '/b']) expect((await get(origin + path)).status).toBe(404);
+  });
+
   test.each([
     ['lengths that disagree', `${ok}Content-Length: 4\r\n${rest}`, 'bad-response'],
     ['another protocol', 'SSH-2.0-OpenSSH_9.2 Debian\r\n', 'bad-response'],
