@@ -120,16 +120,39 @@ describe('a sloppy response', () => {
 });
 
 describe('a connection', () => {
+  const whole = 'HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok';
+  const post = { type: 'text/plain', body: Buffer.from('a') };
+
   test('is used again, and replaced at once when the server had closed it', async () => {
     const counts = [];
     const origin = await serveRaw((socket, count) => {
       counts.push(count);
       if (count === 3) socket.destroy();
-      else socket.write('HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok');
+      else socket.write(whole);
     });
     const { get } = openGate();
     for (let i = 0; i < 3; i++) expect(textOf(await get(origin))).toBe('ok');
     expect(counts).toEqual([1, 2, 3, 1]);
+  });
+
+  test('that is lost after a POST does not make it be sent twice', async () => {
+    let requests = 0;
+    const origin = await serveRaw((socket) => (++requests === 1 ? socket.write(whole) : socket.destroy()));
+    const { get } = openGate();
+    await get(origin);
+    expect(await get(origin, { post })).toMatchObject({ reason: 'connection' });
+    expect(requests).toBe(2);
+  });
+
+  test('that has gone stale does not fail a POST, and makes way for the new one', async () => {
+    const dropped = latch();
+    const origin = await serveRaw((socket, count) =>
+      socket.on('close', dropped.open).write(count === 1 ? whole : `<p>surplus${whole}`),
+    );
+    const { get } = openGate();
+    await get(origin);
+    expect(textOf(await get(origin, { post }))).toBe('ok');
+    await dropped.opened;
   });
 
   test('that is refused fails, and the password stays out of the detail', async () => {

@@ -12,6 +12,8 @@ import type { Head } from './response-head.ts';
 import { BadResponse, type ResponseListener, ResponseReader } from './response-reader.ts';
 import { unpack } from './unpack.ts';
 
+const SAFE_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
+
 interface WireRequest {
   route: Route;
   method: string;
@@ -60,7 +62,11 @@ class Call implements User, ResponseListener {
   run(): Promise<Exchange> {
     return new Promise((resolve, reject) => {
       this.#settle = { resolve, reject };
-      this.#connect(this.#connections.takeIdle(this.#wire.route));
+      const idle = this.#connections.takeIdle(this.#wire.route);
+      // A used connection may turn out to be closed, and then the request has to be sent again.
+      const mayReuse = SAFE_METHODS.has(this.#wire.method);
+      if (idle && !mayReuse) this.#connections.drop(idle);
+      this.#connect(mayReuse ? idle : undefined);
     });
   }
 
@@ -86,10 +92,10 @@ class Call implements User, ResponseListener {
     try {
       line.reader.push(piece);
     } catch (error) {
-      const { method, route } = this.#wire;
+      const { route } = this.#wire;
       if (!(error instanceof BadResponse)) this.giveUp(error);
       // The fault may be the last answer's, if that had more bytes than it said.
-      else if (line.isReused && !this.#head && /^(GET|HEAD|OPTIONS)$/.test(method)) this.#connect();
+      else if (line.isReused && !this.#head) this.#connect();
       else this.finish(failed('bad-response', `${route.url.host} ${error.message}.`));
       return;
     }
