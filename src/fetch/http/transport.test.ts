@@ -155,6 +155,12 @@ describe('a connection', () => {
     await dropped.opened;
   });
 
+  test('is replaced when the server closes it after a stray line end', async () => {
+    const origin = await serveRaw((socket, count) => (count === 1 ? socket.write(whole) : socket.end('\r\n')));
+    const { get } = openGate();
+    for (const path of ['/a', '/b']) expect(textOf(await get(origin + path))).toBe('ok');
+  });
+
   test('that is refused fails, and the password stays out of the detail', async () => {
     const host = `127.0.0.1:${await freePort()}`;
     const detail = `${host} refused the connection.`;

@@ -50,7 +50,7 @@ class Call implements User, ResponseListener {
   #size = 0;
   #settle: { resolve(exchange: Exchange): void; reject(reason: unknown): void } | undefined;
   #dialling: AbortController | undefined;
-  #line: { connection: Connection; reader: ResponseReader; isReused: boolean; hasHeard: boolean } | undefined;
+  #line: { connection: Connection; reader: ResponseReader; isReused: boolean } | undefined;
   #head: Head | undefined;
 
   constructor(wire: WireRequest, connections: Connections) {
@@ -88,7 +88,6 @@ class Call implements User, ResponseListener {
   onData(piece: Buffer): void {
     const line = this.#line;
     if (!line) return;
-    line.hasHeard = true;
     try {
       line.reader.push(piece);
     } catch (error) {
@@ -106,7 +105,7 @@ class Call implements User, ResponseListener {
     const line = this.#line;
     this.#line = undefined;
     if (!this.#settle) return;
-    if (line?.isReused && !line.hasHeard) this.#connect();
+    if (line?.isReused && !this.#head) this.#connect();
     else if (line?.reader.mayEnd && !error) void this.#complete();
     else this.finish(this.#head ? cutShort() : describeError(error ?? hungUp(), this.#wire.route.url));
   }
@@ -138,7 +137,7 @@ class Call implements User, ResponseListener {
       const connection = idle ?? (await this.#connections.open(route, (this.#dialling as AbortController).signal));
       this.#dialling = undefined;
       const reader = new ResponseReader({ hasBody: method !== 'HEAD', mayLackHead: !idle }, this);
-      this.#line = { connection, reader, isReused: idle !== undefined, hasHeard: false };
+      this.#line = { connection, reader, isReused: idle !== undefined };
       connection.user = this;
       if (!this.#settle) this.#letGo();
       else if (connection.socket.destroyed) this.onClose();
