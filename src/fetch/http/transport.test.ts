@@ -1,5 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { createServer } from 'node:https';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { listen, openGate, serveRaw, textOf } from '../../../test/support/gate.ts';
@@ -117,6 +119,28 @@ describe('a sloppy response', () => {
   ])('fails with %s', async (_, response, reason) => {
     expect(await openGate().get(await serveRaw((socket) => socket.end(response)))).toMatchObject({ reason });
   });
+});
+
+test('a body in tiny chunks does not hold on to the packets they came in', async () => {
+  setFlagsFromString('--expose-gc');
+  const collect = runInNewContext('gc');
+  const held = () => {
+    // Buffers are freed in the background, which a second collection waits for.
+    collect();
+    collect();
+    return process.memoryUsage().arrayBuffers;
+  };
+  const megabyte = Buffer.from(`1;${'x'.repeat(3993)}\r\na\r\n`.repeat(250));
+  const before = held();
+  let grown = Infinity;
+  const origin = await serveRaw(async (socket) => {
+    socket.write('HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n');
+    for (let i = 0; i < 80; i++) await new Promise((sent) => socket.write(megabyte, sent));
+    grown = held() - before;
+    socket.write('1\r\nz\r\n0\r\n\r\n');
+  });
+  expect(textOf(await openGate().get(origin))).toBe(`${'a'.repeat(20_000)}z`);
+  expect(grown).toBeLessThan(20e6);
 });
 
 describe('a connection', () => {

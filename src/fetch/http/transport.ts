@@ -13,6 +13,7 @@ import { BadResponse, type ResponseListener, ResponseReader } from './response-r
 import { unpack } from './unpack.ts';
 
 const SAFE_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
+const MAX_LOOSE_PIECES = 256;
 
 interface WireRequest {
   route: Route;
@@ -47,6 +48,8 @@ class Call implements User, ResponseListener {
   readonly #started = performance.now();
   readonly #timer: NodeJS.Timeout;
   readonly #pieces: Buffer[] = [];
+  /** So many of the first pieces are copies, each of many. */
+  #joined = 0;
   #size = 0;
   #settle: { resolve(exchange: Exchange): void; reject(reason: unknown): void } | undefined;
   #dialling: AbortController | undefined;
@@ -126,6 +129,9 @@ class Call implements User, ResponseListener {
     this.#size += piece.length;
     if (this.#size > this.#wire.maxSize) this.finish(tooLarge(this.#wire.maxSize));
     else this.#pieces.push(piece);
+    // A piece of one byte still costs an object, and keeps its whole packet in memory.
+    if (this.#pieces.length - this.#joined === MAX_LOOSE_PIECES)
+      this.#joined = this.#pieces.push(Buffer.concat(this.#pieces.splice(this.#joined)));
   }
 
   async #connect(idle?: Connection): Promise<void> {
