@@ -36,6 +36,7 @@ export function createConnections(dialer: Dialer): Connections {
   /** The longest idle comes first. */
   const idle = new Set<Connection>();
   const idleByKey = new Map<string, Connection[]>();
+  let closed = false;
   const sweeper = setInterval(() => {
     for (const connection of idle) if (performance.now() - connection.idleSince > IDLE_MS) drop(connection);
   }, IDLE_MS / 4).unref();
@@ -77,6 +78,7 @@ export function createConnections(dialer: Dialer): Connections {
       return connection;
     },
     keep(connection) {
+      if (closed) return drop(connection);
       Object.assign(connection, { user: undefined, idleSince: performance.now() }).socket.unref();
       const alike = idleByKey.get(connection.key) ?? [];
       idleByKey.set(connection.key, alike);
@@ -85,6 +87,7 @@ export function createConnections(dialer: Dialer): Connections {
       if (oldest && idle.size > MAX_IDLE) drop(oldest);
     },
     close() {
+      closed = true;
       clearInterval(sweeper);
       for (const connection of idle) drop(connection);
     },

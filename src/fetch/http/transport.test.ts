@@ -214,10 +214,14 @@ const hasOpenssl = !spawnSync('openssl', ['version']).error;
 if (!hasOpenssl) console.warn('openssl is not installed, so the tests of https cannot run.');
 
 describe.skipIf(!hasOpenssl && !process.env.CI)('https', () => {
-  test('names what is wrong with a certificate, and --insecure accepts it, sloppy head or not', async () => {
+  function certificate() {
     const command = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=localhost -keyout -';
     const pem = execFileSync('openssl', command.split(' '), { stdio: 'pipe' });
-    const server = createServer({ key: pem, cert: pem }, (request, response) => {
+    return { key: pem, cert: pem };
+  }
+
+  test('names what is wrong with a certificate, and --insecure accepts it, sloppy head or not', async () => {
+    const server = createServer(certificate(), (request, response) => {
       if (request.url === '/sloppy') request.socket.end('HTTP/1.1 200 OK\r\nContent-Length: many\r\n\r\nsloppy');
       else response.end('tidy');
     });
@@ -230,6 +234,19 @@ describe.skipIf(!hasOpenssl && !process.env.CI)('https', () => {
       const detail = expect.stringMatching(/self-signed.*--insecure/);
       expect(await get(`${origin}/${path}`)).toEqual({ kind: 'failed', reason: 'tls', passing: false, detail });
     }
+  });
+
+  test('keeps no connection whose skipped body ends after the gate has closed', async () => {
+    const dropped = latch();
+    // The body fills more than one TLS record, so its end is read just after the answer is given.
+    const server = createServer(certificate(), ({ socket }) => {
+      socket.on('close', dropped.open).write(`HTTP/1.1 200 OK\r\nContent-Length: 20000\r\n\r\n${'a'.repeat(20_000)}`);
+    });
+    const { get, gate } = openGate({ insecure: true });
+    const answer = await get(`https://127.0.0.1:${await listen(server)}`, { skipBody: () => true });
+    gate.close();
+    expect(answer.status).toBe(200);
+    await dropped.opened;
   });
 
   test('to a plain server says so', async () => {
