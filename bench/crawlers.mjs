@@ -34,15 +34,17 @@ const crawlee = ({ url, folder, out }, ...browser) =>
     CRAWLEE_LOG_LEVEL: 'ERROR',
   });
 
-export function browserPeers() {
+/** They read a page as soon as it has a link, and the words of `proof`. */
+export function browserPeers(proof = '') {
   const onPath = (name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name));
   const browser = process.env.CHROMIUM ?? BROWSERS.flatMap(onPath).find((path) => existsSync(path));
   const peers = [
     {
       name: 'Playwright',
-      crawl: ({ url, out }) => measureProgram(process.execPath, [here('peers/playwright.mjs'), browser, url, out]),
+      crawl: ({ url, out }) =>
+        measureProgram(process.execPath, [here('peers/playwright.mjs'), browser, url, out, proof]),
     },
-    { name: 'Crawlee with Playwright', crawl: (job) => crawlee(job, browser) },
+    { name: 'Crawlee with Playwright', crawl: (job) => crawlee(job, browser, proof) },
   ];
   const lacks = 'a browser: install Chromium or Chrome, or put its path in CHROMIUM';
   return browser ? peers : peers.map(({ name }) => ({ name, lacks }));

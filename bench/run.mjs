@@ -6,6 +6,7 @@ const BENCHMARKS = [
   'scripts',
   'static',
   'large',
+  'apps',
   'growth',
   'million',
   'search',

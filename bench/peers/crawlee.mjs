@@ -1,10 +1,10 @@
-// A peer: `node crawlee.mjs URL OUT [BROWSER]`, with Playwright if a browser is named and with Cheerio if not.
+// A peer: `node crawlee.mjs URL OUT [BROWSER PROOF]`, with Playwright if a browser is named and with Cheerio if not.
 // It keeps its queue on disk, as it does by default, in CRAWLEE_STORAGE_DIR.
 import { createWriteStream } from 'node:fs';
 
 const AT_ONCE = 4;
 
-const [start, outPath, executablePath] = process.argv.slice(2);
+const [start, outPath, executablePath, proof] = process.argv.slice(2);
 const out = createWriteStream(outPath);
 const keep = ({ loadedUrl }, fullText) => out.write(`${JSON.stringify({ url: loadedUrl, fullText })}\n`);
 // Left to itself, it starts with one page at a time and takes a minute to speed up.
@@ -28,9 +28,12 @@ async function withPlaywright() {
     launchContext: { launchOptions: { executablePath } },
     browserPoolOptions: { useFingerprints: false },
     async requestHandler({ page, request, enqueueLinks }) {
-      await page.waitForFunction(() => document.links.length > 0);
+      await page.waitForFunction(
+        (words) => document.links.length > 0 && document.body.textContent.includes(words),
+        proof,
+      );
       keep(request, await page.evaluate(() => document.body.textContent));
-      await enqueueLinks();
+      await enqueueLinks({ exclude: [/\.json$/] });
     },
   });
 }

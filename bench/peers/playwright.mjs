@@ -1,11 +1,12 @@
-// A peer: `node playwright.mjs BROWSER URL OUT`. It is as cheap as we know how to make it: one context with a
+// A peer: `node playwright.mjs BROWSER URL OUT PROOF`. It is as cheap as we know how to make it: one context with a
 // shared cache, tabs that are reused, no images, and no wait for the network to go quiet.
 import { createWriteStream } from 'node:fs';
 import { chromium } from 'playwright';
 
 const TABS = 4;
 
-const [executablePath, start, outPath] = process.argv.slice(2);
+const [executablePath, start, outPath, proof] = process.argv.slice(2);
+const { origin } = new URL(start);
 const browser = await chromium.launch({
   executablePath,
   args: ['--disable-gpu', '--blink-settings=imagesEnabled=false'],
@@ -13,10 +14,10 @@ const browser = await chromium.launch({
 const context = await browser.newContext();
 const out = createWriteStream(outPath);
 
-function readOnceBuilt() {
+function readOnceBuilt(words) {
   return new Promise((resolve) => {
     const check = () => {
-      if (document.links.length === 0) return;
+      if (document.links.length === 0 || (words && !document.body.textContent.includes(words))) return;
       resolve({ fullText: document.body.textContent, links: Array.from(document.links, (link) => link.href) });
     };
     new MutationObserver(check).observe(document, { childList: true, subtree: true });
@@ -26,9 +27,10 @@ function readOnceBuilt() {
 
 async function visit(tab, url) {
   await tab.goto(url, { waitUntil: 'domcontentloaded' });
-  const { fullText, links } = await tab.evaluate(readOnceBuilt);
+  const { fullText, links } = await tab.evaluate(readOnceBuilt, proof);
   out.write(`${JSON.stringify({ url, fullText })}\n`);
-  return links;
+  // The apps also link to their own sections, their documents and their makers.
+  return links.filter((link) => link.startsWith(origin) && /^[\w/-]*$/.test(link.slice(origin.length)));
 }
 
 const idleTabs = await Promise.all(Array.from({ length: TABS }, () => context.newPage()));

@@ -1,0 +1,13 @@
+// `npm run bench -- apps [PAGES]`: real apps, whose own start outweighs the engine's.
+import { contest, sizeArgument } from './contest.mjs';
+import { browserPeers, installPeers, nephila } from './crawlers.mjs';
+import { APPS, PROOF, serveApp } from './site/real-apps.mjs';
+
+const size = sizeArgument(0, 30, 'apps [PAGES]');
+installPeers();
+// The apps also link to their own routes and documents.
+const PAGES_ONLY = ['--scope', 'host', '--include', '*/page-*/', '--exclude', '*#*'];
+const own = nephila('--render', 'light', '--no-explore', '--no-third-party', ...PAGES_ONLY);
+for (const app of APPS) {
+  await contest(`${size} pages of ${app.name}`, await serveApp(app, size), [own, ...browserPeers(PROOF)]);
+}

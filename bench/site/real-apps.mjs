@@ -1,0 +1,111 @@
+// Real apps from npm. Each page of a site starts the app on a document of its own, which the app fetches.
+import { execFileSync, execSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { extname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { ENGLISH, randomFrom, zipf } from './library.mjs';
+
+const [SECTIONS, LINKS] = [12, 4];
+const TYPES = { '.js': 'text/javascript', '.css': 'text/css' };
+
+/** A page has these words once its app has drawn the document. */
+export const PROOF = 'Drawn for page';
+
+const proofOf = (number) => `${PROOF} ${number}.`;
+const sections = (make) => Array.from({ length: SECTIONS }, (_, at) => make(at));
+
+const markdown = (words, proof) =>
+  [proof, ...sections(() => `## ${words(3)}\n\n${words(60)}\n\n- ${words(6)}\n- **${words(2)}**`)].join('\n\n---\n\n');
+
+function openApi(words, proof) {
+  const content = { 'application/json': { schema: { type: 'object', properties: { name: { type: 'string' } } } } };
+  const operation = () => ({
+    summary: words(4),
+    description: words(30),
+    parameters: [{ name: 'limit', in: 'query', description: words(8), schema: { type: 'integer' } }],
+    responses: { 200: { description: words(5), content } },
+  });
+  const paths = Object.fromEntries(sections((at) => [`/things-${at}`, { get: operation() }]));
+  return JSON.stringify({ openapi: '3.0.3', info: { title: words(3), version: '1', description: proof }, paths });
+}
+
+export const APPS = [
+  {
+    name: 'docsify',
+    npm: 'docsify@4.13.1',
+    document: markdown,
+    shell: `<div id="app"></div><script>$docsify = { homepage: 'document.md' }</script>
+      <script src="/app/lib/docsify.min.js"></script>`,
+  },
+  {
+    name: 'reveal.js',
+    npm: 'reveal.js@5.2.1',
+    document: markdown,
+    shell: `<link rel="stylesheet" href="/app/dist/reveal.css">
+      <div class="reveal"><div class="slides"><section data-markdown="document.md"></section></div></div>
+      <script src="/app/dist/reveal.js"></script><script src="/app/plugin/markdown/markdown.js"></script>
+      <script>Reveal.initialize({ plugins: [RevealMarkdown] })</script>`,
+  },
+  {
+    name: 'Swagger UI',
+    npm: 'swagger-ui-dist@5.35.0',
+    document: openApi,
+    shell: `<link rel="stylesheet" href="/app/swagger-ui.css"><div id="app"></div>
+      <script src="/app/swagger-ui-bundle.js"></script>
+      <script>SwaggerUIBundle({ url: 'document.json', dom_id: '#app', validatorUrl: null })</script>`,
+  },
+  {
+    name: 'Scalar',
+    npm: '@scalar/api-reference@1.82.1',
+    document: openApi,
+    shell: `<div id="app"></div><script type="module">
+      import { createApiReference } from '/app/dist/browser/standalone.esm.js';
+      const offline = { withDefaultFonts: false, telemetry: false, agent: { disabled: true } };
+      createApiReference('#app', { url: 'document.json', showDeveloperTools: 'never', ...offline });</script>`,
+  },
+];
+
+/** Only the built files are wanted, and not the hundreds of packages that they were built from. */
+function unpack(npm) {
+  const folder = fileURLToPath(new URL(`../node_modules/.apps/${npm.replace('/', '-')}`, import.meta.url));
+  if (!existsSync(join(folder, 'package'))) {
+    mkdirSync(folder, { recursive: true });
+    const archive = execSync(`npm pack --silent ${npm}`, { cwd: folder, encoding: 'utf8' }).trim();
+    execFileSync('tar', ['-xzf', archive], { cwd: folder });
+  }
+  return join(folder, 'package');
+}
+
+export async function serveApp({ npm, document, shell }, size) {
+  const folder = unpack(npm);
+  const numberOf = (url) => Number(/\/page-(\d+)\//.exec(url)?.[1]);
+
+  function replyTo(path) {
+    const file = join(folder, path.slice('/app/'.length));
+    if (path.startsWith('/app/') && TYPES[extname(file)] && existsSync(file)) {
+      const headers = { 'content-type': `${TYPES[extname(file)]}; charset=utf-8`, 'cache-control': 'max-age=3600' };
+      return [headers, readFileSync(file)];
+    }
+    const number = numberOf(path);
+    const random = randomFrom(number);
+    const words = (count) => Array.from({ length: count }, () => ENGLISH[zipf(random, ENGLISH.length)]).join(' ');
+    if (/\/document\.\w+$/.test(path)) return [{ 'content-type': 'text/plain' }, document(words, proofOf(number))];
+    if (path !== `/page-${number}/`) return [];
+    const link = (_, at) => `<a href="/page-${(number * LINKS + at + 1) % size}/">More</a>`;
+    const head = `<!doctype html><meta charset="utf-8"><title>Page ${number}</title>`;
+    return [
+      { 'content-type': 'text/html' },
+      `${head}<body><p>${Array.from({ length: LINKS }, link).join('')}</p>${shell}`,
+    ];
+  }
+
+  const server = createServer((request, response) => {
+    const [headers, body] = replyTo(new URL(request.url, 'http://127.0.0.1').pathname);
+    response.writeHead(body ? 200 : 404, headers).end(body);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const isWhole = ({ url, fullText }) => fullText.includes(proofOf(numberOf(url)));
+  return { url: `http://127.0.0.1:${server.address().port}/page-0/`, size, isWhole, close: () => server.close() };
+}
