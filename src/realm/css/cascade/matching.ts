@@ -1,6 +1,4 @@
-// Finds the rules that match an element. Rules are filed by a name that their subject must have.
-import { getAttribute } from '../../dom/tree/attributes.ts';
-import { tokensOf } from '../../dom/tree/names.ts';
+// Finds the rules that match an element.
 import { attachment, type DomElement, type DomNode, peek } from '../../dom/tree/nodes.ts';
 import { cachedBy } from '../../dom/tree/versions.ts';
 import { rootOf } from '../../dom/tree/walk.ts';
@@ -10,6 +8,7 @@ import { parseSelectors } from '../selectors/parse.ts';
 import { matchesMedia } from '../syntax/conditions.ts';
 import { splitOnCommas } from '../syntax/scan.ts';
 import { activeRules } from './active.ts';
+import { keysOfElement, keysOfSelector } from './keys.ts';
 import { adopted, type Rule, Sheet, sheetsIn } from './sheets.ts';
 
 interface Entry {
@@ -30,15 +29,6 @@ export interface Match {
 
 type Index = Map<string, Entry[]>;
 
-/** Read off the text, which spares parsing the thousands of selectors that a page never uses. */
-function keyOf(selector: string): string {
-  const plain = selector.replace(/\[[^\]]*\]|\([^()]*\)/g, '');
-  if (plain.includes('\\')) return parseSelectors(selector)?.[0]?.subject.classes.map((name) => `.${name}`)[0] ?? '';
-  if (plain.includes('(')) return '';
-  const subject = /[^\s>+~]*$/.exec(plain)?.[0] ?? '';
-  return /[#.][\w\x80-\uffff-]+/.exec(subject)?.[0] ?? /^[\w-]*/.exec(subject)?.[0].toLowerCase() ?? '';
-}
-
 const indexes = new WeakMap<Sheet, { version: number; index: Index }>();
 
 function indexOf(sheet: Sheet): Index {
@@ -47,9 +37,8 @@ function indexOf(sheet: Sheet): Index {
   const index: Index = new Map();
   activeRules(sheet.rules).forEach(({ rule, selectors, layer }, order) => {
     for (const text of selectors.includes(',') ? splitOnCommas(selectors) : [selectors]) {
-      const key = keyOf(text);
       const entry = { rule, order, layer, text };
-      if (!index.get(key)?.push(entry)) index.set(key, [entry]);
+      for (const key of keysOfSelector(text)) if (!index.get(key)?.push(entry)) index.set(key, [entry]);
     }
   });
   indexes.set(sheet, { version: sheet.version, index });
@@ -90,9 +79,7 @@ function matchesIn(root: DomNode, element: DomElement, keys: string[]): Match[] 
 }
 
 function findMatches(element: DomElement): Match[] {
-  const classes = tokensOf(getAttribute(element, 'class')).map((name) => `.${name}`);
-  const keys = ['', element.localName.toLowerCase(), `#${getAttribute(element, 'id')}`, ...classes];
-  const outer = matchesIn(rootOf(element), element, keys);
+  const outer = matchesIn(rootOf(element), element, keysOfElement(element));
   return element.shadow ? [...matchesIn(element.shadow, element, ['']), ...outer] : outer;
 }
 

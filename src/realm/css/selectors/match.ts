@@ -12,6 +12,8 @@ export interface Compound {
   id: string | null;
   classes: string[];
   tests: Test[];
+  /** The lists of its `:is()` and `:where()`, which `tests` covers too. */
+  choices: Selector[][] | null;
   /** It is `:host`, so from inside a shadow tree it can match that tree's host. */
   isHost: boolean;
   /** One of ` `, `>`, `+` and `~`, which joins it to `left`. */

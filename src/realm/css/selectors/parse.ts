@@ -1,11 +1,12 @@
 // https://drafts.csswg.org/selectors/#grammar
 import { customStates } from '../../dom/custom/reactions.ts';
 import { inheritedAttribute } from '../../dom/tree/attributes.ts';
-import { type DomElement, hostOf, peek } from '../../dom/tree/nodes.ts';
-import { firstDescendant, rootOf } from '../../dom/tree/walk.ts';
+import { hostOf, peek } from '../../dom/tree/nodes.ts';
+import { rootOf } from '../../dom/tree/walk.ts';
 import { unescapeCss } from '../syntax/identifiers.ts';
 import { findOutside, splitOnCommas, withoutComments } from '../syntax/scan.ts';
 import { attributeTest } from './attribute.ts';
+import { hasTest, isAnchor } from './has.ts';
 import { type Compound, matchesAny, type Selector, type Test } from './match.ts';
 import { parseFormula, positionTest } from './position.ts';
 import { isPseudoElement, never, pseudoClass } from './pseudo.ts';
@@ -52,26 +53,13 @@ const emptyCompound = (left: Compound | null, combinator: string): Compound => (
   id: null,
   classes: [],
   tests: [],
+  choices: null,
   isHost: false,
   combinator,
   left,
 });
 
-/** The element whose `:has()` is being tried. */
-let anchor: DomElement | null = null;
-
-function hasTest(selectors: Selector[], reachesSiblings: boolean): Test {
-  return (element, scope) => {
-    const outer = anchor;
-    anchor = element;
-    const root = reachesSiblings ? (element.parent ?? element) : element;
-    const found = firstDescendant(root, (each) => matchesAny(each, selectors, scope));
-    anchor = outer;
-    return found !== null;
-  };
-}
-
-function functionalTest(reader: Reader, name: string, argument: string): Test | undefined {
+function functionalTest(reader: Reader, compound: Compound, name: string, argument: string): Test | undefined {
   const inner = (text: string, mode?: Mode) => {
     const selectors = parseList(text, reader.depth + 1, mode);
     let most = 0;
@@ -83,7 +71,8 @@ function functionalTest(reader: Reader, name: string, argument: string): Test | 
     reader.specificity -= CLASS;
     const selectors = inner(argument, name === 'has' ? 'relative' : name === 'not' ? undefined : 'forgiving');
     if (!selectors) return undefined;
-    if (name === 'has') return hasTest(selectors, /(?:^|,)\s*[+~]/.test(argument));
+    if (name === 'has') return hasTest(selectors);
+    if (name !== 'not') compound.choices = [...(compound.choices ?? []), selectors];
     return (element, scope) => matchesAny(element, selectors, scope) !== (name === 'not');
   }
   if (/^nth-(?:last-)?(?:child|of-type)$/.test(name)) {
@@ -125,7 +114,11 @@ function readPseudo(reader: Reader, compound: Compound): boolean {
   reader.specificity += CLASS;
   if (name.startsWith('host')) compound.isHost = true;
   const test =
-    argument !== undefined ? functionalTest(reader, name, argument) : name === 'host' ? isScopeHost : pseudoClass(name);
+    argument !== undefined
+      ? functionalTest(reader, compound, name, argument)
+      : name === 'host'
+        ? isScopeHost
+        : pseudoClass(name);
   if (test) compound.tests.push(test);
   return test !== undefined;
 }
@@ -180,7 +173,7 @@ function parseComplex(text: string, depth: number, relative: boolean): Selector 
   let subject: Compound | null = null;
   if (relative) {
     subject = emptyCompound(null, '');
-    subject.tests.push((element) => element === anchor);
+    subject.tests.push(isAnchor);
   }
   for (let count = 0; count < MAX_COMPOUNDS && reader.pseudoElement === null; count++) {
     const joint = subject && read(reader, COMBINATOR);

@@ -1,0 +1,29 @@
+// Rules are filed by a name that their subject must have: `#id`, `.class` or a tag. The rest are filed under ''.
+import { getAttribute } from '../../dom/tree/attributes.ts';
+import { tokensOf } from '../../dom/tree/names.ts';
+import type { DomElement } from '../../dom/tree/nodes.ts';
+import type { Selector } from '../selectors/match.ts';
+import { parseSelectors } from '../selectors/parse.ts';
+
+/** Nested rules and utility frameworks put the subject's name inside `:is()`. */
+function namesIn({ subject: { id, classes, lowerTag, choices, isHost } }: Selector): string[] {
+  if (isHost) return [''];
+  if (id !== null) return [`#${id}`];
+  if (classes.length > 0) return [`.${classes[0]}`];
+  const lists = choices?.map((selectors) => selectors.flatMap(namesIn));
+  return lists?.find((names) => !names.includes('')) ?? [lowerTag ?? ''];
+}
+
+/** An element that it matches has one of these. Most are read off the text, which spares parsing thousands of selectors. */
+export function keysOfSelector(selector: string): string[] {
+  const plain = selector.replace(/\[[^\]]*\]|\([^()]*\)/g, '');
+  const subject = /[^\s>+~]*$/.exec(plain)?.[0] ?? '';
+  const key = /[#.][\w\x80-\uffff-]+/.exec(subject)?.[0] ?? /^[\w-]*/.exec(subject)?.[0].toLowerCase() ?? '';
+  const isLegible = !/[\\(]/.test(plain) && (key !== '' || !/:(?:is|where)/.test(subject));
+  return isLegible ? [key] : (parseSelectors(selector)?.flatMap(namesIn) ?? []);
+}
+
+export function keysOfElement(element: DomElement): string[] {
+  const classes = tokensOf(getAttribute(element, 'class')).map((name) => `.${name}`);
+  return ['', element.localName.toLowerCase(), `#${getAttribute(element, 'id')}`, ...classes];
+}
