@@ -51,10 +51,13 @@ export async function serveCatalogue(size, rows = 30) {
       JSON.stringify(bookOf(number, size, rows)),
     ]);
   }
+  let served = 0;
   const server = createServer((request, response) => {
+    if (request.url.startsWith('/data/')) served++;
     const [headers, body] = replies.get(request.url) ?? [];
     response.writeHead(body ? 200 : 404, headers).end(body);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  return { url: `http://127.0.0.1:${server.address().port}/`, size, isWhole, close: () => server.close() };
+  const url = `http://127.0.0.1:${server.address().port}/`;
+  return { url, size, isWhole, served: () => served, close: () => server.close() };
 }
