@@ -4,6 +4,8 @@ import { packageFile } from '../../model/package.ts';
 
 /** A short crawl has ended by then, and is indexed in one go. */
 const START_AFTER_MS = 1000;
+/** With 2 GB or more to spare, V8 lets garbage reach four times the live heap. Below that, under twice. */
+const HEAP_MB = 1536;
 
 export type IndexerOrder = 'finish' | 'stop';
 
@@ -15,7 +17,12 @@ export function startIndexer(location: string, notify: (notice: string) => void)
   let worker: Worker | undefined;
   let ended: Promise<unknown> | undefined;
   const start = () => {
-    const thread = new Worker(packageFile('dist', 'indexer.js'), { workerData: location, execArgv: [] });
+    const resourceLimits = { maxOldGenerationSizeMb: HEAP_MB };
+    const thread = new Worker(packageFile('dist', 'indexer.js'), {
+      workerData: location,
+      execArgv: [],
+      resourceLimits,
+    });
     thread.on('error', (error) => notify(`Indexing stopped, and is left to the first search: ${messageOf(error)}`));
     ended = new Promise((resolve) => thread.on('exit', resolve));
     worker = thread;
