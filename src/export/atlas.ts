@@ -57,8 +57,7 @@ export function newAtlas<Place>({ source, newLedger }: Job): Atlas<Place> {
 
   function find(href: string): Found<Place> | undefined {
     const known = recent.get(href);
-    // A string cut from a page would keep the whole page alive.
-    return (known === undefined ? recent.set(structuredClone(href), lookUp(href) ?? null) : known) ?? undefined;
+    return (known === undefined ? recent.set(href, lookUp(href) ?? null) : known) ?? undefined;
   }
 
   return {

@@ -1,3 +1,6 @@
+/** V8 cuts a string of this length or more as a view, which keeps the whole text alive. */
+const SHORTEST_SLICE = 13;
+
 /** A map that forgets what has not been used lately, holding between `size` and twice `size` entries. */
 export class RecentMap<K, V> {
   #young = new Map<K, V>();
@@ -18,7 +21,7 @@ export class RecentMap<K, V> {
 
   set(key: K, value: V): V {
     if (this.#young.size >= this.#size) [this.#old, this.#young] = [this.#young, new Map()];
-    this.#young.set(key, value);
+    this.#young.set(typeof key === 'string' && key.length >= SHORTEST_SLICE ? structuredClone(key) : key, value);
     return value;
   }
 }
