@@ -100,3 +100,8 @@ test('any soup of tags is read, and gives text that is safe to print', () => {
     }),
   );
 });
+
+test('the attributes of <body> count though content before it has opened the body', () => {
+  const { mainBlock } = extract('<br><body role="main"><p>Outside</p><main>Inside</main>');
+  expect(mainBlock.text).toMatch(/Outside\s+Inside/);
+});

@@ -55,6 +55,15 @@ const treeAdapter: typeof defaultTreeAdapter = {
   ...defaultTreeAdapter,
   createElement,
   appendChild: append,
+  // A later `<html>` or `<body>` tag adds its attributes to the element that is open.
+  adoptAttributes(recipient, attrs) {
+    const element = recipient as Element;
+    const { length } = element.attrs;
+    defaultTreeAdapter.adoptAttributes(element, attrs);
+    const added = createElement(element.tagName, element.namespaceURI, element.attrs.slice(length));
+    element.role ??= added.role;
+    element.isHidden ||= added.isHidden;
+  },
   setDocumentType() {},
   insertText(parent, value) {
     const last = asText(lastChildOf(parent));
