@@ -1,3 +1,4 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { expect, test } from 'vitest';
 import { reprocess } from '../src/index.ts';
 import { download, fixture } from './support/files.ts';
@@ -92,4 +93,14 @@ test('many hooks may wait at once, with no warning from Node', async () => {
   );
   const { code, stderr } = await command(['reprocess', '--store', store, '--plugin', plugin]);
   expect([code, stderr]).toEqual([0, 'Read 16 pages again.\n']);
+});
+
+test('no sandbox is started, though the crawl ran scripts', async () => {
+  const site = await serveSite({ '/': SHOP['/list'] });
+  const { store } = await crawled(site.origin, { render: 'light' });
+  const started = [];
+  const note = (child) => started.push(child);
+  subscribe('child_process', note);
+  const { pages } = await reprocess(store).finally(() => unsubscribe('child_process', note));
+  expect([pages, started.length]).toEqual([1, 0]);
 });

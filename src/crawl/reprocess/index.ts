@@ -102,6 +102,7 @@ export async function reprocess(
     stages = await openStages(toSettings({ ...choices, ...offline }), await store.backlog.roots(), {
       recall: store.archive.recall,
       plugins,
+      isOffline: true,
     });
     // With no versions, the next crawl takes them as new too, and fetches again what the earlier ones failed on.
     const known = areNew ? Object.fromEntries(plugins.map(({ name }) => [name, ''])) : versions;

@@ -24,8 +24,8 @@ function lazyRenderer(load: () => Promise<Renderer>, { atOnce = false } = {}): R
   };
 }
 
-export function openEngines(settings: Settings, notify: (notice: string) => void): Engines {
-  const atOnce = settings.render === 'light';
+export function openEngines(settings: Settings, notify: (notice: string) => void, isOffline: boolean): Engines {
+  const atOnce = settings.render === 'light' && !isOffline;
   const plan = { expectedLocale: atOnce ? settings.locale : undefined };
   const light = lazyRenderer(async () => (await import('../../render/light/index.ts')).createLightRenderer(plan), {
     atOnce,

@@ -68,12 +68,14 @@ interface Surroundings {
   /** Where cookies are kept between runs. */
   sessionFile?: string;
   plugins?: Plugin[];
+  /** No page will be fetched, so no engine starts ahead of need. */
+  isOffline?: boolean;
 }
 
 export async function openStages(
   settings: CrawlSettings,
   roots: Root[],
-  { passwords, sessionFile, recall, plugins: own = [], notify = () => {} }: Surroundings,
+  { passwords, sessionFile, recall, plugins: own = [], notify = () => {}, isOffline = false }: Surroundings,
 ): Promise<Stages> {
   const { form: formFile } = settings.overall;
   const form = isChosen(formFile) ? (await import('../../input/form-file.ts')).readFormFile(formFile) : undefined;
@@ -106,7 +108,7 @@ export async function openStages(
   scope.takeWidened();
   const reader = new ReaderPool();
   const plugins = openPlugins(own);
-  const engines = openEngines(settings.overall, notify);
+  const engines = openEngines(settings.overall, notify, isOffline);
   const notebook = new Notebook(recall);
   const learners = {
     notebook,
