@@ -1,4 +1,5 @@
 // Rules are filed by a name that their subject must have: `#id`, `.class` or a tag. The rest are filed under ''.
+// All are in lower case, since a page with no doctype ignores the case of ids and classes.
 import { getAttribute } from '../../dom/tree/attributes.ts';
 import { tokensOf } from '../../dom/tree/names.ts';
 import type { DomElement } from '../../dom/tree/nodes.ts';
@@ -8,8 +9,8 @@ import { parseSelectors } from '../selectors/parse.ts';
 /** Nested rules and utility frameworks put the subject's name inside `:is()`. */
 function namesIn({ subject: { id, classes, lowerTag, choices, isHost } }: Selector): string[] {
   if (isHost) return [''];
-  if (id !== null) return [`#${id}`];
-  if (classes.length > 0) return [`.${classes[0]}`];
+  if (id !== null) return [`#${id}`.toLowerCase()];
+  if (classes.length > 0) return [`.${classes[0]}`.toLowerCase()];
   const lists = choices?.map((selectors) => selectors.flatMap(namesIn));
   return lists?.find((names) => !names.includes('')) ?? [lowerTag ?? ''];
 }
@@ -18,12 +19,12 @@ function namesIn({ subject: { id, classes, lowerTag, choices, isHost } }: Select
 export function keysOfSelector(selector: string): string[] {
   const plain = selector.replace(/\[[^\]]*\]|\([^()]*\)/g, '');
   const subject = /[^\s>+~]*$/.exec(plain)?.[0] ?? '';
-  const key = /[#.][\w\x80-\uffff-]+/.exec(subject)?.[0] ?? /^[\w-]*/.exec(subject)?.[0].toLowerCase() ?? '';
+  const key = /[#.][\w\x80-\uffff-]+/.exec(subject)?.[0] ?? /^[\w-]*/.exec(subject)?.[0] ?? '';
   const isLegible = !/[\\(]/.test(plain) && (key !== '' || !/:(?:is|where)/.test(subject));
-  return isLegible ? [key] : (parseSelectors(selector)?.flatMap(namesIn) ?? []);
+  return isLegible ? [key.toLowerCase()] : (parseSelectors(selector)?.flatMap(namesIn) ?? []);
 }
 
 export function keysOfElement(element: DomElement): string[] {
-  const classes = tokensOf(getAttribute(element, 'class')).map((name) => `.${name}`);
-  return ['', element.localName.toLowerCase(), `#${getAttribute(element, 'id')}`, ...classes];
+  const classes = tokensOf(getAttribute(element, 'class')).map((name) => `.${name.toLowerCase()}`);
+  return ['', element.localName.toLowerCase(), `#${getAttribute(element, 'id')?.toLowerCase()}`, ...classes];
 }
