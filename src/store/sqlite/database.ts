@@ -5,21 +5,38 @@ import { type Value, withoutNul } from '../sql/sql.ts';
 
 const bindable = (value: Value) => (typeof value === 'string' ? withoutNul(value) : (value ?? null));
 
+const RETRY_MS = 5;
+
 export const isBusy = (error: unknown): boolean => /database is locked/.test(messageOf(error));
 
 export class Database {
   readonly #path: string;
+  readonly #patience: number;
   readonly #connection: DatabaseSyncInstance;
   readonly #statements = new Map<string, StatementSyncInstance>();
 
   /** `patience` is how many milliseconds a write waits for another process's. */
   constructor(path: string, patience: number) {
     this.#path = path || 'a temporary file';
+    this.#patience = patience;
     this.#connection = this.#guarded(() => new DatabaseSync(path, { timeout: patience }));
   }
 
   script(sql: string): void {
     this.#guarded(() => this.#connection.exec(sql));
+  }
+
+  /** Of two that switch a new file at once, SQLite refuses one without waiting, so that one tries again. */
+  useWriteAheadLog(): void {
+    for (const deadline = Date.now() + this.#patience; ; ) {
+      try {
+        this.script('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+        return;
+      } catch (error) {
+        if (!isBusy(error) || Date.now() >= deadline) throw error;
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS);
+      }
+    }
   }
 
   /** Returns how many rows changed. */

@@ -44,7 +44,8 @@ export function upgrade(db: Database, folder: string): void {
   const version = pragma(db, 'user_version');
   refuseIfNewer(version, folder);
   // With a write-ahead log, a commit survives a killed process, and readers never wait for the crawl.
-  db.script('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000');
+  db.useWriteAheadLog();
+  db.script('PRAGMA wal_autocheckpoint = 4000');
   if (version === FORMAT_VERSION) return;
   db.transaction(() => {
     for (let step = pragma(db, 'user_version'); step < FORMAT_VERSION; step++) {

@@ -87,7 +87,8 @@ function connect(path: string): Database {
   const db = new Database(path, WRITE_PATIENCE_MS);
   const isCurrent = () => db.get<{ user_version: number }>('PRAGMA user_version')?.user_version === INDEX_FORMAT;
   try {
-    db.script('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000');
+    db.useWriteAheadLog();
+    db.script('PRAGMA cache_size = -16000');
     db.script('PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 64000000');
     if (!isCurrent()) db.transaction(() => isCurrent() || db.script(DROP + CREATE));
     return db;
