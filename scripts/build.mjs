@@ -29,7 +29,7 @@ const BUILT_INS = `Array, ArrayBuffer, Date, Error, JSON, Map, Math, Number, Obj
   RegExp, Set, String, Symbol, SyntaxError, TypeError, Uint8Array, WeakMap, WeakSet`;
 
 /** Every crawl loads these, and Node takes longer to find their hundred files than to run them. */
-const INLINED = /^(?:commander|lru-cache|tldts|tough-cookie|parse5|@exodus\/bytes)(?:\/|$)/;
+const INLINED = /^(?:commander|entities|lru-cache|tldts|tough-cookie|parse5|@exodus\/bytes)(?:\/|$)/;
 
 const otherPackagesOutside = {
   name: 'other-packages-outside',

@@ -17,7 +17,7 @@ const LEFT_OUT_ROLES = wordSet('navigation banner contentinfo complementary');
 const isInline = anyTag('a b i u em strong span code small sub sup font abbr time td th');
 
 function isLeftOut(element: Element): boolean {
-  const { role } = element;
+  const { role } = element.tag;
   return isLeftOutTag(element) || (role !== undefined && LEFT_OUT_ROLES.has(role));
 }
 

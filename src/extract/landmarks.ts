@@ -12,7 +12,7 @@ export interface Landmarks {
   metas: Element[];
 }
 
-export const isMainElement = (element: Element): boolean => element.tagName === 'main' || element.role === 'main';
+export const isMainElement = (element: Element): boolean => element.tagName === 'main' || element.tag.role === 'main';
 
 export function landmarksOf(document: Parent): Landmarks {
   const found: Landmarks = { metas: [] };

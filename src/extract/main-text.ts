@@ -8,7 +8,7 @@ import type { Resolve } from './links.ts';
 import type { PageClues } from './main/choose.ts';
 import { type MainContent, mainContent } from './main/index.ts';
 import { toMarkdown } from './markdown/blocks.ts';
-import { createElement } from './parse.ts';
+import { elementFor, startTagOf } from './parse/nodes.ts';
 import { matcher, selectAll } from './select.ts';
 import { plainText } from './text.ts';
 import { type Element, isElement, type Node, type Parent } from './tree.ts';
@@ -27,7 +27,7 @@ interface Page extends PageClues {
 
 /** Made as the parser makes its own, since V8 would take a copy for another kind of object. */
 const elementOf = (tagName: string, childNodes: Node[], attrs: Element['attrs'] = []): Element =>
-  Object.assign(createElement(tagName, html.NS.HTML, attrs), { childNodes });
+  Object.assign(elementFor(startTagOf(tagName, attrs), html.NS.HTML), { childNodes });
 
 /** Each stands on lines of its own, even one that is inline where it comes from. */
 function together(elements: Element[]): Parent {

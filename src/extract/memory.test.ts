@@ -10,8 +10,9 @@ const collect = runInNewContext('gc');
 const PAGES = 40;
 const MEGABYTE = 'x'.repeat(2 ** 20);
 
-/** Large strings may lie outside the heap. */
+/** Large strings may lie outside the heap, and buffers are freed by the collection after their last. */
 function megabytesInUse() {
+  collect();
   collect();
   const { heapUsed, external } = process.memoryUsage();
   return (heapUsed + external) / 2 ** 20;

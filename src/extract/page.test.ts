@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { extractPage } from './page.ts';
-import { parsePage } from './parse.ts';
+import { parsePage } from './parse/index.ts';
 import { hasScripts } from './scripts.ts';
 
 const extract = (html, rest = {}) =>

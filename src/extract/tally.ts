@@ -1,5 +1,6 @@
 // The one pass over a page's words from which its fingerprint is made. It hashes them where they stand.
 import { SKETCH_SIZE } from '../model/fingerprint.ts';
+import { codesOf } from './codes.ts';
 import { WORD } from './states.ts';
 
 /** Stands on both sides of the text of a link or an option. */
@@ -16,12 +17,6 @@ const CHINESE_DATE = /^[一二三四五六七八九十日月年周星期]+$/;
 const DATE_WORDS = `jan january feb february mar march apr april may jun june jul july aug august sep sept september oct
   october nov november dec december mon monday tue tues tueday tuesday wed wedday wednes wednesday thu thuday thurs thursday
   fri friday sat satday satur saturday sun sunday st nd rd th`;
-
-/** V8 has a dozen kinds of string, and must ask which it has at every character. */
-function codesOf(text: string): Uint16Array {
-  const { buffer, byteOffset } = Buffer.from(text, 'utf16le');
-  return new Uint16Array(buffer, byteOffset, text.length);
-}
 
 /** FNV-1a. */
 const HASH_START = 0x811c9dc5 | 0;

@@ -1,10 +1,19 @@
 import type { DefaultTreeAdapterTypes as Tree } from 'parse5';
 
-/** With what every reader asks of each element worked out once. */
-export interface Element extends Tree.Element {
+/** What readers ask of a start tag, worked out once for all the elements that are written with it. */
+export interface StartTag {
+  tagName: string;
   tagNumber: number;
+  /** Those elements share the list too, so it is replaced and never changed. */
+  attrs: Tree.Element['attrs'];
   role: string | undefined;
   isHidden: boolean;
+  /** Left here by the search for the main content. */
+  naming: object | undefined;
+}
+
+export interface Element extends Tree.Element, Pick<StartTag, 'tagNumber' | 'isHidden'> {
+  tag: StartTag;
 }
 
 export type Node = Tree.ChildNode;

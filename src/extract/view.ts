@@ -1,7 +1,7 @@
 import { type Unshown, unshownWhen } from './display.ts';
 import { type Landmarks, landmarksOf } from './landmarks.ts';
 import { type Resolve, resolverFor } from './links.ts';
-import { parsePage } from './parse.ts';
+import { parsePage } from './parse/index.ts';
 import type { Parent } from './tree.ts';
 
 export interface Markup {

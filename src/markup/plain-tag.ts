@@ -1,4 +1,5 @@
 // Reads a tag that has nothing unusual in it, all at once.
+import { decodeHTMLAttribute } from 'entities/decode';
 import { html, Token } from 'parse5';
 
 const { START_TAG, END_TAG } = Token.TokenType;
@@ -7,7 +8,7 @@ export const SPACES = /[ \t\n]*/y;
 /** At most a name and a short class. A site writes the same few hundred of these over and over. */
 export const SHORT_TAG = /<\/?[a-z][a-z\d]{0,20}(?: class="[\w -]{0,60}")?>/y;
 const TAG_NAME = /[a-zA-Z][\w:-]*/y;
-const ATTRIBUTE = /[ \t\n]+([\w:.@-]+)(?:=(?:"([^"&\0\r]*)"|'([^'&\0\r]*)'|([^\s"'&>\0]+)))?/y;
+const ATTRIBUTE = /[ \t\n]+([\w:.@-]+)(?:=(?:"([^"\0\r]*)"|'([^'\0\r]*)'|([^\s"'>\0]+)))?/y;
 
 const [SLASH, GREATER_THAN, SPACE] = [0x2f, 0x3e, 0x20];
 /** Looking for a repeated attribute takes a step for each of the others. */
@@ -27,7 +28,7 @@ export function endOf(pattern: RegExp, source: string, start: number): number {
 const names = new Map<string, { name: string; id: html.TAG_ID }>();
 
 /** As a property's key, a string is V8's one copy of that text, and compares with others by its address. */
-const shared = (text: string) => Object.keys({ [text]: 0 })[0] as string;
+export const shared = (text: string) => Object.keys({ [text]: 0 })[0] as string;
 
 function named(spelling: string) {
   let known = names.get(spelling);
@@ -56,7 +57,8 @@ export function readTag(source: string, start: number): Tag | undefined {
     const { name } = named(match[1] as string);
     if (attrs.length === MAX_ATTRIBUTES) return undefined;
     for (let at = 0; at < attrs.length; at++) if (attrs[at]?.name === name) return undefined;
-    attrs.push({ name, value: match[2] ?? match[3] ?? match[4] ?? '' });
+    const value = match[2] ?? match[3] ?? match[4] ?? '';
+    attrs.push({ name, value: value.includes('&') ? decodeHTMLAttribute(value) : value });
     end = ATTRIBUTE.lastIndex;
   }
   const selfClosing = source.charCodeAt(end) === SLASH;

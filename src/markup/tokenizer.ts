@@ -9,7 +9,7 @@ const TEXT = /[^<&\0\r]*/y;
 const RAW_TEXT = /[^<\0\r]*/y;
 const RAW_TEXT_IN_COMMENT = /[^<\0\r-]*/y;
 
-const [LESS_THAN, SPACE] = [0x3c, 0x20];
+const [LESS_THAN, SLASH, SPACE] = [0x3c, 0x2f, 0x20];
 /** From `=` up, a character of raw text only joins the run that is being gathered. */
 const FIRST_PLAIN = 0x3d;
 /** parse5's insertion modes in which a space is text like any other: in a body, a caption, a cell or a template. */
@@ -24,6 +24,9 @@ interface Internals {
 }
 
 export class LeapingTokenizer extends Tokenizer {
+  /** May deal with the markup from a tag onwards, and returns where it stopped. */
+  shortcut: ((start: number) => number) | undefined;
+
   protected override _stateData(codePoint: number): void {
     const input = this.preprocessor;
     // Past the second half of a surrogate pair, the position is no token's start.
@@ -59,6 +62,13 @@ export class LeapingTokenizer extends Tokenizer {
   }
 
   #takeTag(source: string, start: number): boolean {
+    if (this.shortcut && !this.currentCharacterToken && source.charCodeAt(start + 1) !== SLASH) {
+      const end = this.shortcut(start);
+      if (end > start) {
+        this.preprocessor.pos = end - 1;
+        return true;
+      }
+    }
     const end = endOf(SHORT_TAG, source, start);
     const tag = end > start ? recurringTag(source.slice(start, end)) : readTag(source, start);
     if (!tag) return false;

@@ -1,5 +1,5 @@
 // The forms of a page, as far as a login needs them.
-import { parsePage } from '../../extract/parse.ts';
+import { parsePage } from '../../extract/parse/index.ts';
 import { attribute, type Element, find, isElement, type Parent, textOf, walk } from '../../extract/tree.ts';
 import type { LoginPlan } from '../../model/access.ts';
 import type { Submission } from '../../model/exchange.ts';

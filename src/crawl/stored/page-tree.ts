@@ -2,7 +2,7 @@ import { decodeHtml } from '../../encoding/index.ts';
 import type { PageTree } from '../../export/job.ts';
 import { landmarksOf } from '../../extract/landmarks.ts';
 import { resolverFor } from '../../extract/links.ts';
-import { parseMarkup } from '../../extract/parse.ts';
+import { parseMarkup } from '../../extract/parse/index.ts';
 import type { PageRecord } from '../../model/record.ts';
 import type { PageCopy } from '../../model/visit.ts';
 

@@ -1,4 +1,4 @@
-import { parsePage } from '../parse.ts';
+import { parsePage } from '../parse/index.ts';
 import type { Parent } from '../tree.ts';
 
 /** Any case will do, and any white space for any other, since an editor does not show which a page has. */

@@ -45,7 +45,7 @@ function isStyledAway(element: Element): boolean {
 }
 
 export function clutterByMarkup(element: Element): Clutter | undefined {
-  const { role } = element;
+  const { role } = element.tag;
   if (isChromeTag(element) || (role !== undefined && CHROME_ROLES.has(role))) return 'chrome';
   return isStyledAway(element) || isAsideTag(element) ? 'aside' : undefined;
 }

@@ -1,0 +1,71 @@
+// Makes the nodes of a page's tree. V8 is quickest when all of one kind are made in one place.
+import { defaultTreeAdapter, type html, type Token } from 'parse5';
+import { tagNumberOf } from '../tags.ts';
+import type { Element, Node, Parent, StartTag, TextNode } from '../tree.ts';
+
+export function startTagOf(tagName: string, attrs: Token.Attribute[]): StartTag {
+  let role: string | undefined;
+  let isHidden = false;
+  for (let at = 0; at < attrs.length; at++) {
+    const { name, value } = attrs[at] as Token.Attribute;
+    if (name === 'role') role ??= value;
+    else if (name === 'hidden') isHidden = value !== 'until-found';
+  }
+  return { tagName, tagNumber: tagNumberOf(tagName), attrs, role, isHidden, naming: undefined };
+}
+
+/** Most elements have one child, and a push on an empty list would make room for seventeen. */
+export function append(parent: Parent, node: Node): void {
+  if (parent.childNodes.length === 0) parent.childNodes = [node];
+  else parent.childNodes.push(node);
+  node.parentNode = parent;
+}
+
+export const elementFor = (tag: StartTag, namespaceURI: html.NS): Element => ({
+  tagName: tag.tagName,
+  tagNumber: tag.tagNumber,
+  isHidden: tag.isHidden,
+  tag,
+  childNodes: [],
+  attrs: tag.attrs,
+  nodeName: tag.tagName,
+  namespaceURI,
+  parentNode: null,
+});
+
+export const textNode = (value: string, parentNode: Parent, collapsed?: string): TextNode => ({
+  nodeName: '#text',
+  value,
+  parentNode,
+  collapsed,
+});
+
+/** Adds to a text node, if that is one. */
+function lengthen(node: Node | undefined, value: string): boolean {
+  if (node?.nodeName !== '#text') return false;
+  (node as TextNode).value += value;
+  (node as TextNode).collapsed = undefined;
+  return true;
+}
+
+export const treeAdapter: typeof defaultTreeAdapter = {
+  ...defaultTreeAdapter,
+  createElement: (tagName, namespaceURI, attrs) => elementFor(startTagOf(tagName, attrs), namespaceURI),
+  appendChild: append,
+  // A later `<html>` or `<body>` tag adds its attributes to the element that is open.
+  adoptAttributes(recipient, attrs) {
+    const element = recipient as Element;
+    element.attrs = [...element.attrs];
+    defaultTreeAdapter.adoptAttributes(element, attrs);
+    element.tag = startTagOf(element.tagName, element.attrs);
+    element.isHidden = element.tag.isHidden;
+  },
+  setDocumentType() {},
+  insertText(parent, value) {
+    if (!lengthen(parent.childNodes.at(-1), value)) append(parent, textNode(value, parent));
+  },
+  insertTextBefore(parent, value, sibling) {
+    const at = parent.childNodes.lastIndexOf(sibling);
+    if (!lengthen(parent.childNodes[at - 1], value)) parent.childNodes.splice(at, 0, textNode(value, parent));
+  },
+};
