@@ -1,6 +1,6 @@
 // Builds the tree of markup that needs no mending, where each tag opens an element or closes the latest.
 import { decodeHTML } from 'entities/decode';
-import { html, parse } from 'parse5';
+import { html, parse, type DefaultTreeAdapterTypes as Tree } from 'parse5';
 import { RecentMap } from '../../model/recent.ts';
 import { codesOf } from '../codes.ts';
 import type { Element, Parent } from '../tree.ts';
@@ -27,7 +27,7 @@ function matchAt(pattern: RegExp, source: string, at: number): RegExpExecArray |
 
 /** Each step takes a position, and returns the one after what it has taken: the same, if it has to stop there. */
 export class Builder {
-  readonly document = treeAdapter.createDocument();
+  readonly document: Tree.Document = treeAdapter.createDocument();
   /** The elements that this has opened and not closed, each with the context outside it. */
   readonly open: Element[] = [];
   readonly outside: number[] = [];
