@@ -6,7 +6,7 @@ import { build } from 'esbuild';
 import { deferConstants } from './defer.mjs';
 import { noticesFor } from './licences.mjs';
 import { root, toolPath } from './project.mjs';
-import { quicken } from './quicken.mjs';
+import { quicken, quickenForOptimiser } from './quicken.mjs';
 
 const inputs = [];
 
@@ -45,7 +45,7 @@ const TARGETS = {
       ...{ platform: 'node', format: 'esm', mainFields: ['module', 'main'], plugins: [otherPackagesOutside] },
       // The inlined CommonJS asks only for Node's own modules.
       banner: { js: 'const require = process.getBuiltinModule;' },
-      rewrite: quicken,
+      rewrite: quickenForOptimiser,
     };
     await bundle({ ...shared, entryPoints: { reader: 'src/crawl/reader/thread.ts' } });
     await bundle({

@@ -1,38 +1,11 @@
 // The realm's bundle is evaluated anew for every page, and a page uses few of its classes, tables and patterns.
 // This rewrites `var TABLE = {…}` at the bundle's top level so that the value is made where it is first read.
-import { parse } from 'acorn';
 import MagicString from 'magic-string';
+import { constantsOf, nodesOf } from './syntax.mjs';
 
 const WORTH_DEFERRING = /^(Object|Array|Class|New|Call)Expression$/;
 /** Calling these has no effect but their result. */
 const MAKERS = new Set(['Map', 'Set', 'WeakMap', 'WeakSet', 'RegExp', 'attachment', 'once', 'numbered']);
-
-function* nodesIn(node, parent) {
-  yield { node, parent };
-  for (const child of Object.values(node).flat()) if (child?.type) yield* nodesIn(child, node);
-}
-
-function namesBoundBy(pattern) {
-  if (pattern?.type === 'Identifier') return [pattern.name];
-  if (!pattern || pattern.type === 'MemberExpression') return [];
-  const parts = pattern.properties ?? pattern.elements ?? [pattern.value ?? pattern.left ?? pattern.argument];
-  return parts.flatMap(namesBoundBy);
-}
-
-function targetsOf(node) {
-  if (/^(AssignmentExpression|For(In|Of)Statement)$/.test(node.type)) return [node.left];
-  if (node.type === 'UpdateExpression') return [node.argument];
-  return [node.id, node.param, ...(node.params ?? [])];
-}
-
-/** The names that are declared once in the whole bundle and never assigned to, so that each mention means the same. */
-function constantsOf(nodes) {
-  const [seen, repeated] = [new Set(), new Set()];
-  for (const { node } of nodes) {
-    for (const name of targetsOf(node).flatMap(namesBoundBy)) (seen.has(name) ? repeated : seen).add(name);
-  }
-  return new Set([...seen].filter((name) => !repeated.has(name)));
-}
 
 /** Whether evaluating this later gives the same value, and nothing can tell that it has not been evaluated yet. */
 function canWait(node, constants) {
@@ -75,7 +48,7 @@ const isReference = (node, parent) =>
 
 /** `code` is a bundle in esbuild's `iife` format, named `bundle`. */
 export function deferConstants(code) {
-  const nodes = [...nodesIn(parse(code, { ecmaVersion: 'latest' }))];
+  const nodes = nodesOf(code, 'script');
   const constants = constantsOf(nodes);
   const topLevel = nodes.find(({ node }) => node.id?.name === 'bundle').node.init.callee.body.body;
   const text = new MagicString(code);

@@ -1,4 +1,5 @@
 // Rewrites of esbuild's output that change nothing but its speed.
+import { constantsOf, nodesOf } from './syntax.mjs';
 
 const ENUM = /^\(function\((\w+)\) \{\n((?: {2}\1\[.*;\n)+)\}\)\((\w+) \|\| \(\3 = \{\}\)\);$/gm;
 const MEMBER = /\["(\w+)"\] = (-?\d+|"[^"\n]*")/g;
@@ -24,4 +25,15 @@ function inlineEnums(bundle) {
  */
 const shareShapes = (bundle) => bundle.replace(/\{(?=\s+\.\.\.(?![\w$.]+\s+\})[\w$({])/g, '{ ...null,');
 
+/** esbuild declares a bundle's constants with `var`, and then optimised code must fetch and check each at every use. */
+function restoreConstants(bundle) {
+  const constants = constantsOf(nodesOf(bundle, 'module'));
+  return bundle.replace(/^var (\w+) = /gm, (declaration, name) =>
+    constants.has(name) ? `const ${name} = ` : declaration,
+  );
+}
+
 export const quicken = (bundle) => shareShapes(inlineEnums(bundle));
+
+/** For code that the optimiser will see. Elsewhere a `const` only adds a check that it has been set. */
+export const quickenForOptimiser = (bundle) => restoreConstants(quicken(bundle));

@@ -6,7 +6,7 @@ import type { ContentRules } from '../model/source.ts';
 import type { PageCopy } from '../model/visit.ts';
 import { jsonInScript, looseJson } from './embedded-json.ts';
 import { followedAddresses } from './fields/follow.ts';
-import { type Findings, findFields, type Material } from './fields/index.ts';
+import { type Findings, findFields, hasFields, type Material } from './fields/index.ts';
 import { type Extracted, extractPage } from './page.ts';
 import { mergeStates } from './states.ts';
 import { walk } from './tree.ts';
@@ -49,12 +49,12 @@ export function extractCopy(copy: CopySource, rules: ContentRules = {}): Extract
   const { url = copy.url, states = [], coversLoad = false, data = [] } = aftermath ?? {};
   const scripted = rendered !== undefined;
   // A page may have hundreds of states, so their trees are kept only for rules that will read them.
-  const hasRules = Boolean(rules.rows || rules.follow?.length || Object.keys(rules.field ?? {}).length);
+  const hasRules = hasFields(rules) || Boolean(rules.follow?.length);
   const views: View[] = [];
   const extract = (html: string, view = viewOf({ html, url, encoding, scripted })) => {
     if (hasRules) views.push(view);
-    const source = { html, url, encoding, scripted, types, refreshHeader: headers.refresh };
-    return extractPage({ ...source, contentLanguage: headers['content-language'] }, rules, view);
+    const { refresh: refreshHeader, 'content-language': contentLanguage } = headers;
+    return extractPage({ html, url, encoding, scripted, types, refreshHeader, contentLanguage }, rules, view);
   };
 
   const html = rendered ?? decoded().text;
@@ -73,5 +73,5 @@ export function extractCopy(copy: CopySource, rules: ContentRules = {}): Extract
     data: once(() => [...data.map(({ text }) => looseJson(text)), ...embeddedIn(view), ...embeddedIn(served())]),
   };
   const followed = rules.follow?.length ? followedAddresses(material, rules.follow) : undefined;
-  return { ...page, ...findFields(material, rules), encoding, view, followed };
+  return Object.assign(page, findFields(material, rules), { encoding, view, followed });
 }

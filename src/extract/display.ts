@@ -39,10 +39,10 @@ export const collapseSpaces = (text: string): string => text.replace(/[ \t\n\r\f
 /** V8 has a dozen kinds of string, and where it meets many of them it looks the method up at every call. */
 export const codeAt = (text: string, at: number): number => String.prototype.charCodeAt.call(text, at);
 
-/** Empty for a comment. */
+/** It is printable, and empty for a comment. */
 export function collapsedText(node: Node): string {
   const text = node as TextNode;
   if (text.value === undefined) return '';
-  text.collapsed ??= collapseSpaces(text.value);
+  text.collapsed ??= collapseSpaces(printable(text.value));
   return text.collapsed;
 }

@@ -84,7 +84,7 @@ function ownWords(url: string): Set<string> {
   return new Set(Buffer.from(unescapedBytes(path), 'latin1').toString().toLowerCase().match(WORD));
 }
 
-interface Page extends MainBlock {
+interface Page {
   url: string;
   /** A short page is told from others by all of its text and link targets. */
   whole(): string[];
@@ -92,7 +92,7 @@ interface Page extends MainBlock {
   distinction: string;
 }
 
-export function fingerprintOf({ url, heading, text, whole, distinction }: Page): Fingerprint {
+export function fingerprintOf({ heading, text }: MainBlock, { url, whole, distinction }: Page): Fingerprint {
   const { words, linkWords, sequence, leastA, leastB, sketch, lines, figures } = tally(
     text.toLowerCase(),
     ownWords(url),

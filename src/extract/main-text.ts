@@ -50,7 +50,8 @@ export function mainTextOf(page: Page, { main, remove = [] }: ContentRules): Mai
   const isRemoved = remove.length > 0 ? matcher(remove.join(',')) : undefined;
   const isUnshown = isRemoved ? (element: Element) => page.isUnshown(element) || isRemoved(element) : page.isUnshown;
 
-  const write = ({ kind, headline, isUnshown, ...content }: MainContent): MainText => {
+  const write = (content: MainContent): MainText => {
+    const { kind, headline, isUnshown } = content;
     const roots = outermost(content.roots);
     // The headline is left out where it stands, so it is a copy that opens the Markdown.
     const headed = together(

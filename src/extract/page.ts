@@ -48,9 +48,9 @@ export function extractPage(source: PageSource, rules: ContentRules = {}, view =
 
   const fullText = plainText(body ?? document, isUnshown);
   const generator = metas.flatMap(({ name, content }) => (/^generator$/i.test(name) ? content : [])).join(' ');
-  const clues = { title: titleElement ? title : '', url: source.url, generator };
-  const { isOneText, ...main } = mainTextOf({ document, body, resolve, isUnshown, ...clues }, rules);
-  const { contentLanguage } = source;
+  const { url, contentLanguage } = source;
+  const page = { document, body, resolve, isUnshown, title: titleElement ? title : '', url, generator };
+  const { text, markdown, emphasis, isChosen, isOneText } = mainTextOf(page, rules);
 
   const links = linksOf(document, resolve, isUnshown);
   const fromHeader = parseRefresh(source.refreshHeader ?? '');
@@ -60,20 +60,17 @@ export function extractPage(source: PageSource, rules: ContentRules = {}, view =
 
   return {
     title,
-    ...main,
+    text,
+    markdown,
+    emphasis,
+    isChosen,
     fullText,
-    meta: metaOf(document, { resolve, text: main.text, fullText, isOneText, contentLanguage }),
+    meta: metaOf(document, { resolve, text, fullText, isOneText, contentLanguage }),
     links,
     media: mediaOf(view, source.types),
     metas,
     refreshTo: refresh && refresh.seconds <= FORWARD_SECONDS ? resolve(refresh.href) : undefined,
-    anchorParameter: source.scripted
-      ? anchorParameterOf(
-          document,
-          source.url,
-          links.map(({ url }) => url),
-        )
-      : undefined,
+    anchorParameter: source.scripted ? anchorParameterOf(document, url, links) : undefined,
     canonical: canonicalKeyOf(landmarks, resolve),
     mainBlock: mainBlockOf(view),
   };

@@ -1,7 +1,7 @@
 // What a page's scripts have to work with. Pages that agree in this are taken to come from one template.
 import { hash } from 'node:crypto';
 import type { Signature } from '../model/rendering.ts';
-import type { Resolve } from './links.ts';
+import type { FoundLink, Resolve } from './links.ts';
 import { hasScripts, isRunnable } from './scripts.ts';
 import { anyTag } from './tags.ts';
 import { attribute, type Element, isElement, ownText, type Parent, textOf, walk } from './tree.ts';
@@ -60,13 +60,14 @@ export function signatureOf({ root: document, resolve }: View): Signature | unde
 const splitRoute = (hash: string) => hash.replace(/^#!?\/?/, '').split(/\?(.*)/s);
 
 /** The parameter, if any, by which the page's routes point at its own sections, as in `#/guide?id=setup`. */
-export function anchorParameterOf(document: Parent, pageUrl: string, links: URL[]): string | undefined {
+export function anchorParameterOf(document: Parent, pageUrl: string, links: FoundLink[]): string | undefined {
+  const routed = links.map(({ url }) => url).filter(({ hash }) => hash.includes('?'));
+  if (routed.length === 0) return undefined;
   const page = new URL(pageUrl);
   const [route] = splitRoute(page.hash);
-  const pairs = links
+  const pairs = routed
     .filter(
-      ({ hash, pathname, host }) =>
-        hash.includes('?') && host === page.host && pathname === page.pathname && splitRoute(hash)[0] === route,
+      ({ hash, pathname, host }) => host === page.host && pathname === page.pathname && splitRoute(hash)[0] === route,
     )
     .flatMap(({ hash }) => [...new URLSearchParams(splitRoute(hash)[1])]);
   if (pairs.length === 0) return undefined;

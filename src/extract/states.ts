@@ -91,7 +91,8 @@ export function additionTo(served: string, rendered: string): Addition & { text:
     .filter((line) => !known.has(line))
     .join('\n');
   const start = text.slice(0, 100 * MAX_WORDS_NAMED);
-  const words = new Set(start.match(/[\x80-\uffff]/.test(start) ? WORD : ASCII_WORD));
-  const fresh = [...words].filter((word) => !served.includes(word)).slice(0, MAX_WORDS_NAMED);
-  return { text, words: fresh, growth: Math.min(text.length, rendered.length - served.length) };
+  const fresh = new Set<string>();
+  for (const [word] of start.matchAll(/[\x80-\uffff]/.test(start) ? WORD : ASCII_WORD))
+    if (!served.includes(word) && fresh.add(word).size === MAX_WORDS_NAMED) break;
+  return { text, words: [...fresh], growth: Math.min(text.length, rendered.length - served.length) };
 }

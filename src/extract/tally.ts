@@ -90,6 +90,13 @@ function noiseIn(text: string, codes: Uint16Array, from: number, to: number): Wo
   return undefined;
 }
 
+/** A smaller number may be part of a time or a date. */
+function isSixtyOrMore(codes: Uint16Array, start: number, end: number): boolean {
+  let value = 0;
+  for (let at = start; at < end && value < 60; at++) value = 10 * value + (codes[at] as number) - 48;
+  return value >= 60;
+}
+
 function countLine(sum: Tally, { text, codes, echoed }: Source, from: number, to: number): void {
   const noise = noiseIn(text, codes, from, to);
   const found: number[] = [];
@@ -128,7 +135,7 @@ function countLine(sum: Tally, { text, codes, echoed }: Source, from: number, to
     if (!isDigit(first)) {
       const isDate = first < 128 ? DATES.has(hash) : CHINESE_DATE.test(text.slice(start, end));
       if (!isDate) skeleton = mix(skeleton, hash);
-    } else if (Number(text.slice(start, end)) > 59) {
+    } else if (isSixtyOrMore(codes, start, end)) {
       isPagerLink ??= linkStart >= 0 && NUMBER_ALONE.test(text.slice(linkStart, to).split(LINK_MARK, 1)[0] as string);
       if (!isPagerLink) found.push(hash);
     }

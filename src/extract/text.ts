@@ -36,7 +36,7 @@ function read(writing: Writing, { childNodes }: Parent, isUnshown: Unshown, pref
   for (let at = 0; at < childNodes.length; at++) {
     const node = childNodes[at] as Node;
     if (!isElement(node)) {
-      const text = preformatted ? textOf(node) : collapsedText(node);
+      const text = preformatted ? printable(textOf(node) ?? '') : collapsedText(node);
       if (text && preformatted) write(writing, text);
       else if (text) writeFlowing(writing, text);
     } else if (!isUnshown(node)) {
@@ -53,11 +53,16 @@ function read(writing: Writing, { childNodes }: Parent, isUnshown: Unshown, pref
 export function plainText(root: Parent, isUnshown: Unshown): string {
   const writing: Writing = { text: '', gap: '' };
   read(writing, root, isUnshown, isElement(root) && isPreformatted(root));
-  return printable(writing.text).trim();
+  return writing.text.trim();
 }
 
-export const oneLine = (text: string, maxLength: number): string =>
-  collapseSpaces(printable(text.trimStart().slice(0, maxLength * 4)))
+/** Words of visible ASCII, a space apart. */
+const TIDY = /^[!-~]+(?: [!-~]+)*$/;
+
+export function oneLine(text: string, maxLength: number): string {
+  if (text.length <= maxLength && TIDY.test(text)) return text;
+  return collapseSpaces(printable(text.trimStart().slice(0, maxLength * 4)))
     .slice(0, maxLength)
     .replace(/[\ud800-\udbff]$/, '')
     .trim();
+}

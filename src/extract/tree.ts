@@ -26,6 +26,8 @@ export const textOf = (node: Node): string | undefined => (node as Tree.TextNode
 /** A page's text is read several times over, and its spaces are collapsed once. */
 export interface TextNode extends Tree.TextNode {
   collapsed: string | undefined;
+  /** How many of its characters are not spaces, if the parser counted them and none is Chinese or the like; else -1. */
+  letters: number;
 }
 
 export function attribute(element: Element, name: string): string | undefined {

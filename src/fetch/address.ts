@@ -17,3 +17,9 @@ export const portOf = (url: URL): number => Number(url.port || DEFAULT_PORTS[url
 
 /** An IPv6 address loses its brackets. */
 export const unbracketed = (hostname: string): string => (hostname[0] === '[' ? hostname.slice(1, -1) : hostname);
+
+/** The same as a URL, which is the given one if that is bare already. */
+export function bareUrl(url: URL): URL {
+  const address = bareAddress(url);
+  return address === url.href ? url : new URL(address);
+}

@@ -1,7 +1,8 @@
 // One request on behalf of the crawl: the address guard, a proxy, a password and a turn. robots.txt sits above this.
+
+import { unlessAborted } from '../model/abort.ts';
 import { isLoopback } from '../model/address.ts';
 import type { Exchange, HeaderMap, TurnReport } from '../model/exchange.ts';
-import { unlessAborted } from './abort.ts';
 import { isFetchable, isHttp, unbracketed } from './address.ts';
 import { createAuthenticator } from './auth/authenticator.ts';
 import type { Cookies } from './cookies.ts';

@@ -1,5 +1,5 @@
 // Address → bytes. Every request, a link's or a script's, passes the gate.
-export { unlessAborted } from './abort.ts';
+export { unlessAborted } from '../model/abort.ts';
 export { createGate, type Gate } from './gate.ts';
 export { isPrivateAddress } from './private-address.ts';
 export { redirectTarget } from './redirect.ts';

@@ -1,3 +1,4 @@
+import { onAbort } from '../model/abort.ts';
 import type { Rest, TurnTerms } from '../model/cluster.ts';
 import type { TurnReport } from '../model/exchange.ts';
 import { untilHours } from '../model/hours.ts';
@@ -91,6 +92,7 @@ export class HostPace {
     const queue = urgent ? this.#waiting.urgent : this.#waiting.pages;
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
+      let stopListening: (() => void) | undefined;
       const abandon = () => {
         queue.delete(grant);
         reject(signal?.reason);
@@ -98,13 +100,13 @@ export class HostPace {
       };
       const grant = () => {
         queue.delete(grant);
-        signal?.removeEventListener('abort', abandon);
+        stopListening?.();
         this.#isClearing = needsClearance;
         resolve(this.#begin(urgent));
       };
       queue.add(grant);
       this.#serve();
-      if (queue.has(grant)) signal?.addEventListener('abort', abandon, { once: true });
+      if (queue.has(grant)) stopListening = onAbort(signal, abandon);
     });
   }
 

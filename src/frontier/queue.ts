@@ -143,7 +143,8 @@ export class Queue {
   async #loadHead(lane: Lane): Promise<void> {
     const { backlog, scope, rules, traps } = this.#parts;
     const changes = this.#changes;
-    const busyKeys = [...this.#busy].filter(([, host]) => host === lane.host).map(([key]) => key);
+    const busyKeys: string[] = [];
+    this.#busy.forEach((host, key) => void (host === lane.host && busyKeys.push(key)));
     const task = await backlog.next(lane.host, busyKeys, Date.now());
     let head: Lane['head'] = typeof task === 'number' ? task : 'empty';
     if (typeof task === 'object') {

@@ -23,6 +23,7 @@ export class Scope {
   readonly #domains = new Set<string>();
   readonly #networks = new BlockList();
   readonly #inNetworks = new RecentMap<string, boolean>(50_000);
+  readonly #hasRegion: boolean;
   #widened = false;
   /** Most of a page's links lead to one host. */
   #last = { host: '', site: '' };
@@ -30,6 +31,7 @@ export class Scope {
   constructor(settings: Settings, resolve: ResolveHost) {
     this.#settings = settings;
     this.#resolve = resolve;
+    this.#hasRegion = settings.domains.length + settings.networks.length > 0;
     for (const range of settings.networks) {
       const [ip = '', bits] = range.split('/');
       this.#networks.addSubnet(ip, Number(bits), family(ip));
@@ -51,9 +53,13 @@ export class Scope {
     return widened;
   }
 
+  get needsPreparing(): boolean {
+    return this.#settings.networks.length > 0;
+  }
+
   /** Looks up the hosts that `contains` will be asked about, where IP ranges decide. */
   async prepare(urls: URL[]): Promise<void> {
-    if (this.#settings.networks.length === 0) return;
+    if (!this.needsPreparing) return;
     const hostnames = [...new Set(urls.map((url) => url.hostname))];
     const unknown = hostnames.filter((name) => !this.#underSuffix(name) && this.#inNetworks.get(name) === undefined);
     const lookUp = async (hostname: string) => {
@@ -69,7 +75,7 @@ export class Scope {
 
   /** `from` is the page that links to the address: files on that page's own domain belong to it. */
   contains(url: URL, from?: URL): boolean {
-    if (!this.#inRegion(url.hostname)) return false;
+    if (this.#hasRegion && !this.#inRegion(url.hostname)) return false;
     if (this.#nearRoots(url)) return true;
     const kind = kindOfPath(url.pathname);
     const isFile = kind !== undefined && kind !== 'html' && kind !== 'other';
@@ -79,7 +85,7 @@ export class Scope {
   /** The narrowest wider scope that holds a host, if it is one of the crawl's own sites. */
   widerScopeFor(host: string): 'host' | 'domain' | undefined {
     const hostname = host.replace(/:\d+$/, '');
-    if (!this.#inRegion(hostname)) return undefined;
+    if (this.#hasRegion && !this.#inRegion(hostname)) return undefined;
     if (this.#foldersBySite.has(siteOf(host))) return 'host';
     return this.#domains.has(domainOf(hostname)) ? 'domain' : undefined;
   }
@@ -124,8 +130,6 @@ export class Scope {
   }
 
   #inRegion(hostname: string): boolean {
-    const { domains, networks } = this.#settings;
-    if (domains.length + networks.length === 0) return true;
     return this.#underSuffix(hostname) || this.#inNetworks.get(hostname) === true;
   }
 }

@@ -9,17 +9,37 @@ export interface Line {
 }
 
 /** FNV-1a, cut to what V8 holds without a heap number. */
+const HASH_START = 0x811c9dc5 | 0;
+const hashOn = (hash: number, code: number) => Math.imul(hash ^ code, 0x01000193);
+const keyOf = (hash: number) => (hash ^ (hash >>> 15)) & 0x3fffffff;
+
 export function keyOfLine(text: string): number {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return (hash ^ (hash >>> 15)) & 0x3fffffff;
+  let hash = HASH_START;
+  for (let at = 0; at < text.length; at++) hash = hashOn(hash, text.charCodeAt(at));
+  return keyOf(hash);
 }
+
+/** Besides ASCII, the spaces, dashes and quotes of Western text. */
+const BEYOND_PLAIN = /[^\0-\x7f\xa0\xa7\xa9\xab\xbb\u2010-\u2027]/;
 
 /** Without all but letters and numbers. Unicode's tables are slow, and most text does without them. */
 export const lettersOf = (text: string): string =>
-  text.replace(/[\x80-\uffff]/.test(text) ? /[^\p{L}\p{N}]+/gu : /[^a-zA-Z\d]+/g, '');
+  text.replace(BEYOND_PLAIN.test(text) ? /[^\p{L}\p{N}]+/gu : /[^a-zA-Z\d]+/g, '');
+
+function plainLineOf(text: string, shown: string, kind: Line['kind']): Line {
+  let hash = HASH_START;
+  let letters = 0;
+  for (let at = 0, { length } = shown; at < length; at++) {
+    const code = String.prototype.charCodeAt.call(shown, at);
+    if (((code | 32) - 97) >>> 0 >= 26 && (code - 48) >>> 0 >= 10) continue;
+    hash = hashOn(hash, code);
+    letters++;
+  }
+  return { text, key: keyOf(hash), letters, kind };
+}
 
 function lineOf(text: string, shown: string, kind?: Line['kind']): Line {
+  if (!BEYOND_PLAIN.test(shown)) return plainLineOf(text, shown, kind);
   const words = lettersOf(shown);
   const isWide = words.charCodeAt(words.length >> 1) > 0x3000;
   return { text, key: keyOfLine(words), letters: words.length * (isWide ? 2 : 1), kind };
@@ -39,10 +59,10 @@ export function markdownLines(markdown: string, atEachEnd = Infinity): Line[] {
   let fence: string | undefined;
   // Every other line is blank.
   return split(markdown, 2 * atEachEnd).map((line) => {
-    const [, ticks] = /^[\s>]*(?:- |\d+\. )*(`{3,})[^`]*$/.exec(line) ?? [];
+    const ticks = line.includes('```') ? /^[\s>]*(?:- |\d+\. )*(`{3,})[^`]*$/.exec(line)?.[1] : undefined;
     const isCode = fence !== undefined || ticks !== undefined;
     if (ticks && (fence === undefined || ticks === fence)) fence = fence ? undefined : ticks;
-    if (isCode) return { ...lineOf(line, line, 'fixed'), letters: 1 };
+    if (isCode) return { text: line, key: lineOf(line, line).key, letters: 1, kind: 'fixed' };
     const kind = /^[\s>]*\|/.test(line) ? 'fixed' : /^#+ /.test(line) ? 'heading' : undefined;
     return lineOf(line, line.replace(UNSHOWN, ''), kind);
   });

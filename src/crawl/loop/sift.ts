@@ -51,7 +51,10 @@ export async function sift(visits: Visit[], archive: Archive, { settings, traps,
         end.displaces = original.key;
       else visit.end = asCopy(end, original);
     }
-    if (visit.end.outcome === 'stored') batch.push({ ...print, ...end.address, canonical: end.content?.canonical });
+    const { words, kind, keys, sketch } = print;
+    const { address, content } = end;
+    if (visit.end.outcome === 'stored')
+      batch.push({ url: address.url, key: address.key, words, kind, keys, canonical: content?.canonical, sketch });
     if (!original && end.outcome === 'stored') await learnTemplate(url, end.content?.lineKeys, notebook);
     const isEmpty = end.reason === 'soft-404' || (original !== undefined && !end.displaces);
     if (!task.revisit) visit.isBarren = !(await traps.learn(url, task, isEmpty ? 'copy' : print));

@@ -112,7 +112,14 @@ function toReading(
   // Two photographs may share their words, and two documents all but their figures.
   const isOpaque = typeof copy !== 'string' && (encoding === null || (fullText === '' && page.mainBlock === undefined));
   return {
-    ...{ title, encoding, links, metas, anchorParameter, canonical, unmatched, followed },
+    title,
+    encoding,
+    links,
+    metas,
+    anchorParameter,
+    canonical,
+    unmatched,
+    followed,
     textLength: fullText.length,
     media: plain(page.media),
     warnings:
@@ -120,7 +127,7 @@ function toReading(
         ? warnings
         : [...warnings, { code: 'limit', detail: `Only its first ${MAX_LINKS} links were read.` }],
     refreshTo: page.refreshTo?.href,
-    fingerprint: isOpaque ? fingerprintOfBytes(copy) : fingerprintOf({ url, ...mainBlock, whole, distinction }),
+    fingerprint: isOpaque ? fingerprintOfBytes(copy) : fingerprintOf(mainBlock, { url, whole, distinction }),
     readsAsMissing: !isOpaque && readsAsMissing(title, mainBlock),
     packedText: packText({
       text,
@@ -137,39 +144,29 @@ function toReading(
   };
 }
 
-function readRendered({
-  exploration,
-  servedText,
-  html,
-  finalUrl,
-  fetched,
-  isPrivate,
-  rules = {},
-  wantsLines,
-  ...served
-}: RenderedJob): Reading {
+function readRendered(job: RenderedJob): Reading {
+  const { url, headers, body, types, encoding, rules = {}, wantsLines } = job;
+  const { exploration, servedText, html, finalUrl, fetched, isPrivate } = job;
   const { states = [], coversLoad = false } = exploration ?? {};
   const aftermath = { url: finalUrl, states, coversLoad, data: jsonToKeep(fetched, rules, isPrivate) };
-  const page = extractCopy({ ...served, rendered: html, aftermath }, rules);
+  const page = extractCopy({ url, headers, body, types, encoding, rendered: html, aftermath }, rules);
   const { text: added, ...addition } = additionTo(unpackText(servedText).fullText, page.fullText);
-  return {
-    ...toReading(page, finalUrl, page.encoding, html, added),
+  return Object.assign(toReading(page, finalUrl, page.encoding, html, added), {
     addition,
     lineKeys: wantsLines ? lineKeysOf(page) : undefined,
     packedAftermath: packJson(aftermath),
-  };
+  });
 }
 
 function readServed({ url, body, headers, types, rules, wantsSource, wantsLines }: ServedJob): Reading {
   const page = extractCopy({ url, headers, body, types }, rules);
   const signature = wantsSource === 'never' ? undefined : signatureOf(page.view);
   const isWanted = wantsSource === 'always' || signature !== undefined;
-  return {
-    ...toReading(page, url, page.encoding, body),
+  return Object.assign(toReading(page, url, page.encoding, body), {
     lineKeys: wantsLines ? lineKeysOf(page) : undefined,
     signature,
     scriptedSource: isWanted ? page.view.markup() : undefined,
-  };
+  });
 }
 
 function readFile({ content, ...file }: FileJob): Reading {

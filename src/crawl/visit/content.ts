@@ -30,27 +30,40 @@ export interface Served {
   file?: FileContent;
 }
 
-export function staticContent(reading: Reading): Content {
-  const { links, refreshTo, packedText, packedCopy, scriptedSource: _, ...facts } = reading;
+const servedLinks = ({ links }: Reading): UnjudgedLink[] => links.map(({ url, text }) => ({ url, text, via: 'html' }));
+
+export function staticContent(reading: Reading, links = servedLinks(reading)): Content {
   return {
-    ...facts,
+    title: reading.title,
+    encoding: reading.encoding,
     renderer: 'none',
-    links: links.map(({ url, text }) => ({ url, text, via: 'html' })),
+    warnings: reading.warnings,
+    links,
+    media: reading.media,
     posts: [],
-    forwardsTo: refreshTo,
-    packed: { text: packedText, body: packedCopy },
+    forwardsTo: reading.refreshTo,
+    metas: reading.metas,
+    canonical: reading.canonical,
+    anchorParameter: reading.anchorParameter,
+    readsAsMissing: reading.readsAsMissing,
+    unmatched: reading.unmatched,
+    followed: reading.followed,
+    lineKeys: reading.lineKeys,
+    fingerprint: reading.fingerprint,
+    packed: { text: reading.packedText, body: reading.packedCopy },
   };
 }
 
 function renderedContent(served: Reading, rendered: Reading): Content {
   const inHtml = new Set(served.links.map((link) => link.url));
-  return {
-    ...staticContent(rendered),
-    links: rendered.links.map(({ url, text, byAction }) => ({
+  const links = rendered.links.map(
+    ({ url, text, byAction }): UnjudgedLink => ({
       url,
       text,
       via: inHtml.has(url) ? 'html' : byAction ? 'action' : 'script',
-    })),
+    }),
+  );
+  return Object.assign(staticContent(rendered, links), {
     metas: [...served.metas, ...rendered.metas],
     packed: {
       text: rendered.packedText,
@@ -58,7 +71,7 @@ function renderedContent(served: Reading, rendered: Reading): Content {
       rendered: rendered.packedCopy,
       aftermath: rendered.packedAftermath,
     },
-  };
+  });
 }
 
 function scriptedContent(
@@ -70,10 +83,9 @@ function scriptedContent(
     !reading ||
     (warnings.length > 0 && served.textLength > EMPTY_TEXT_LENGTH && reading.textLength < served.textLength / 2);
   const content = isWrecked ? staticContent(served) : renderedContent(served, reading);
-  const known = new Set(content.links.map(({ url }) => url));
+  const known = new Set(exploration && content.links.map(({ url }) => url));
   const isSignpost = (reading ?? served).textLength < EMPTY_TEXT_LENGTH;
-  return {
-    ...content,
+  return Object.assign(content, {
     renderer,
     warnings: [...warnings, ...content.warnings],
     links: [
@@ -85,7 +97,7 @@ function scriptedContent(
     ],
     posts: exploration?.posts ?? [],
     forwardsTo: content.forwardsTo ?? (isSignpost ? navigations[0] : undefined),
-  };
+  });
 }
 
 /** Reads a response, running its scripts first where it has any. */

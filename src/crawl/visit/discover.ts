@@ -1,12 +1,12 @@
-import { isWebUrl, toAddress } from '../../model/address.ts';
+import { type Address, isRoute, toAddress } from '../../model/address.ts';
+import type { FormBody } from '../../model/exchange.ts';
 import type { SiteNote } from '../../model/notebook.ts';
 import type { Link } from '../../model/record.ts';
-import type { PostedForm } from '../../model/rendering.ts';
 import type { Discovery, Task } from '../../model/visit.ts';
-import type { PlainLink } from '../reader/read.ts';
 import type { Stages } from '../stages/stages.ts';
 import type { Content } from './content.ts';
 import type { Errand } from './download.ts';
+import { type Target, targetAt, targetOf } from './targets.ts';
 
 /** The target of a redirect, in the place of the address that led to it. */
 export async function standIn(
@@ -23,74 +23,105 @@ export async function standIn(
   return { ...toAddress(url), anchor: '', standsIn: true, skip, ...judged };
 }
 
-const webUrl = (href: string) => {
-  const url = URL.parse(href);
-  return url && isWebUrl(url) ? url : undefined;
-};
+/** Takes out of a site's route the parameter that only names a place in a page. */
+function withoutAnchor(target: Target | undefined, { origin }: URL, parameter: string): Target | undefined {
+  const [route, query] = (target?.url.origin === origin && target.url.hash.split(/\?(.*)/s)) || [];
+  if (!target || query === undefined) return target;
+  const rest = query.split('&').filter((pair) => !pair.startsWith(`${parameter}=`));
+  return targetAt(Object.assign(new URL(target.url), { hash: rest.length > 0 ? `${route}?${rest.join('&')}` : route }));
+}
 
-/** Returns a function that takes out of the site's routes the parameter that only names a place in a page. */
-async function anchorStripper({ origin }: URL, { anchorParameter, renderer }: Content, { notebook }: Stages) {
-  const note = renderer === 'none' ? {} : await notebook.open<SiteNote>('site', origin, {});
+async function anchorParameterAt({ origin }: URL, { anchorParameter }: Content, { notebook }: Stages) {
+  const note = await notebook.open<SiteNote>('site', origin, {});
   if (anchorParameter && !note.anchorParameter) notebook.save('site', origin, Object.assign(note, { anchorParameter }));
-  return (url: URL | undefined) => {
-    const [route, query] = (note.anchorParameter && url?.origin === origin && url.hash.split(/\?(.*)/s)) || [];
-    if (!url || query === undefined) return url;
-    const rest = query.split('&').filter((pair) => !pair.startsWith(`${note.anchorParameter}=`));
-    return Object.assign(url, { hash: rest.length > 0 ? `${route}?${rest.join('&')}` : route });
+  return note.anchorParameter;
+}
+
+interface Page {
+  url: URL;
+  task: Task;
+  content: Content;
+  nofollow: boolean;
+  signal: AbortSignal;
+}
+
+interface Lead {
+  target: Target | undefined;
+  text: string;
+  isAstray: boolean;
+  isMedia: boolean;
+  post: FormBody | undefined;
+}
+
+/** The page's links come first, in their order. */
+function leadsOf({ url: from, content }: Page, anchorParameter: string | undefined): Lead[] {
+  const followed = content.followed && new Set(content.followed);
+  const leads: Lead[] = [];
+  const add = (url: string, text: string, isAstray = false, isMedia = false, post?: FormBody) => {
+    const target = anchorParameter ? withoutAnchor(targetOf(url), from, anchorParameter) : targetOf(url);
+    leads.push({ target, text, isAstray, isMedia, post });
   };
+  for (const { url, text } of content.links) add(url, text, followed && !followed.has(url));
+  for (const { url, text } of content.media) add(url, text, false, true);
+  for (const { url, text, post } of content.posts) add(url, text, false, false, post);
+  // A source may name addresses that are no links.
+  for (const url of followed ?? []) add(url, '');
+  return leads;
+}
+
+/** A route means something only to scripts. */
+function addressOf({ url, address, hasFragment }: Target, page: Page, { settings }: Stages): Address {
+  if (!hasFragment || !isRoute(url.hash)) return address;
+  const isOwn = url.pathname === page.url.pathname && url.host === page.url.host;
+  return (isOwn ? page.content.renderer !== 'none' : settings.at(url).render !== 'never') ? toAddress(url) : address;
+}
+
+/** Adds a lead to what is `found`. Returns its discovery, unless an earlier link has settled that. */
+function judge(lead: Lead, found: Map<string, Discovery>, page: Page, stages: Stages): Discovery | undefined {
+  const { target, text, post, isAstray, isMedia } = lead;
+  if (!target) return undefined;
+  const { url, key, host } = addressOf(target, page, stages);
+  const known = found.get(key);
+  const mayBeAdmitted = known?.skip?.reason === 'not-followed' || known?.skip?.reason === 'link-dropped';
+  if (known && (isAstray || !mayBeAdmitted)) {
+    // A picture's alt text and caption say more than the link around it.
+    known.anchor = isMedia && text.includes(known.anchor) ? text : known.anchor || text;
+    return undefined;
+  }
+  const { url: from, task, nofollow } = page;
+  const skip = stages.rules({ url: target.url, depth: task.depth + 1, from, anchor: text, nofollow, isAstray });
+  const discovery = { url, key, host, anchor: text, standsIn: false, skip, post };
+  found.set(key, discovery);
+  return discovery;
 }
 
 /** Judges a page's links: which are in scope, and what becomes of each address that they lead to. */
-export async function discover(
-  page: { url: URL; task: Task; content: Content; nofollow: boolean; signal: AbortSignal },
-  stages: Stages,
-): Promise<{ links: Link[]; found: Discovery[] }> {
+export async function discover(page: Page, stages: Stages): Promise<{ links: Link[]; found: Discovery[] }> {
   const { url: from, task, content, nofollow, signal } = page;
-  const { scope, rules, settings, plugins } = stages;
+  const { scope, plugins } = stages;
   const found = new Map<string, Discovery>();
-  const forward = content.forwardsTo === undefined || nofollow ? undefined : webUrl(content.forwardsTo);
+  const forward = content.forwardsTo === undefined || nofollow ? undefined : targetOf(content.forwardsTo);
   if (forward) {
-    const target = await standIn(forward, page, stages);
+    const target = await standIn(forward.url, page, stages);
     found.set(target.key, target);
   }
 
-  const withoutAnchor = await anchorStripper(from, content, stages);
-  const followed = content.followed && new Set(content.followed);
-  const leads: (PlainLink & Partial<PostedForm> & { isAstray?: boolean; isMedia?: boolean })[] = [
-    ...content.links.map(({ url, text }) => ({ url, text, isAstray: followed && !followed.has(url) })),
-    ...content.media.map((link) => ({ ...link, isMedia: true })),
-    ...content.posts,
-    // A source may name addresses that are no links.
-    ...(content.followed ?? []).map((url) => ({ url, text: '' })),
-  ];
-  const targets = leads.map(({ url }) => withoutAnchor(webUrl(url)));
-  await scope.prepare(targets.filter((url) => url !== undefined));
-  // A route means something only to scripts.
-  const routeMatters = (url: URL) =>
-    url.pathname === from.pathname && url.host === from.host
-      ? content.renderer !== 'none'
-      : settings.at(url).render !== 'never';
-
-  for (const [index, { text, post, isAstray, isMedia }] of leads.entries()) {
-    const url = targets[index];
-    if (!url) continue;
-    const address = toAddress(url, { keepRoute: url.hash !== '' && routeMatters(url) });
-    const known = found.get(address.key);
-    const mayBeAdmitted = known?.skip?.reason === 'not-followed' || known?.skip?.reason === 'link-dropped';
-    // A picture's alt text and caption say more than the link around it.
-    if (known && (isAstray || !mayBeAdmitted))
-      known.anchor = isMedia && text.includes(known.anchor) ? text : known.anchor || text;
-    else {
-      const depth = task.depth + 1;
-      const skip = rules({ url, depth, from, anchor: text, nofollow, isAstray });
-      const judged = plugins.link && (await plugins.link({ url: url.href, text, from: from.href, depth }, signal));
-      found.set(address.key, Object.assign(address, { anchor: text, standsIn: false, skip, post }, judged));
+  const anchorParameter = content.renderer === 'none' ? undefined : await anchorParameterAt(from, content, stages);
+  const leads = leadsOf(page, anchorParameter);
+  if (scope.needsPreparing) await scope.prepare(leads.flatMap(({ target }) => target?.url ?? []));
+  if (!plugins.link) leads.forEach((lead) => void judge(lead, found, page, stages));
+  else {
+    for (const lead of leads) {
+      const discovery = judge(lead, found, page, stages);
+      if (!discovery || !lead.target) continue;
+      const link = { url: lead.target.url.href, text: lead.text, from: from.href, depth: task.depth + 1 };
+      Object.assign(discovery, await plugins.link(link, signal));
     }
   }
 
   const links = content.links.map(({ url, text, via }, index) => {
-    const target = targets[index];
-    return { url, text, inScope: target !== undefined && scope.contains(target, from), via };
+    const target = leads[index]?.target;
+    return { url, text, inScope: target !== undefined && scope.contains(target.url, from), via };
   });
   found.delete(toAddress(from).key);
   return { links, found: [...found.values()] };

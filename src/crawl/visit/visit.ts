@@ -26,14 +26,15 @@ async function digest(
   errand: Errand,
   stages: Stages,
 ): Promise<Pick<Visit, 'end' | 'found'>> {
-  const arrived = { address: toAddress(url), response };
+  const address = toAddress(url);
+  const arrived = { address, response };
   const kind = kindOfContent(response.contentType || 'text/html', url.pathname);
   const unwanted = errand.wants(kind, url) ? undefined : ({ outcome: 'skipped', ...unwantedType(kind) } as const);
   const { plugins } = stages;
   const { task, signal } = errand;
   const { contentType, headers, restricted } = response;
   const fetched = {
-    url: arrived.address.url,
+    url: address.url,
     contentType,
     headers,
     body: answer.body,
@@ -66,7 +67,7 @@ async function digest(
   }
   const end: Verdict = refusal
     ? { ...arrived, ...refusal, content: { ...content, title: '', links, packed: undefined } }
-    : { ...arrived, outcome: 'stored', content: { ...content, links } };
+    : { address, response, outcome: 'stored', content: Object.assign(content, { links }) };
   return { end, found };
 }
 
@@ -77,7 +78,10 @@ export async function visit(errand: Errand, stages: Stages): Promise<Visit> {
   try {
     result = await download(errand, stages).finally(errand.fetched);
     const { redirects } = result;
-    if (result.kind === 'content') return { task, redirects, ...(await digest(result, errand, stages)) };
+    if (result.kind === 'content') {
+      const { end, found } = await digest(result, errand, stages);
+      return { task, redirects, end, found };
+    }
     const found = result.unfollowed ? [await standIn(result.unfollowed, errand, stages)] : [];
     return { task, redirects, end: result.end, found };
   } catch (error) {

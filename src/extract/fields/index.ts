@@ -55,7 +55,10 @@ function* merged<T>(lists: Iterable<T>[], keyOf: (item: T) => string): Generator
 const isBlank = (value: unknown) =>
   value === undefined || value === null || (Array.isArray(value) && value.length === 0);
 
+export const hasFields = ({ rows, field = {} }: ContentRules): boolean => Boolean(rows || Object.keys(field).length);
+
 export function findFields({ states, served, data }: Material, rules: ContentRules): Findings {
+  if (!hasFields(rules)) return { fields: {}, rows: [], unmatched: [], warnings: [] };
   const wanted: Field[] = Object.entries(rules.field ?? {}).map(([name, source]) => ({
     name: name.replace(/\[\]$/, ''),
     takesAll: name.endsWith('[]'),

@@ -1,7 +1,7 @@
 // Decides what kind of page this is, and so which of its regions are its content.
 import { isMainElement } from '../landmarks.ts';
 import { findArticle, findDeclaredBody, linkBoxes } from './article.ts';
-import { clutterByMarkup } from './clutter.ts';
+import { namingOf } from './clutter.ts';
 import type { Headline } from './headline.ts';
 import { findTeasers, indexAround, SHORT_TEXT } from './listing.ts';
 import { anyWord } from './names.ts';
@@ -38,7 +38,7 @@ function isChrome(region: Region): boolean {
   if (element.tagName === 'header') return !parent?.parent && prose < 0.5 * size && linked > 0;
   if (clutter !== 'chrome') return false;
   const leadsElsewhere = linked === size || (prose <= 0.5 * size && (linked > 0 || whole > size));
-  return clutterByMarkup(element) === 'chrome' || leadsElsewhere || (size < SHORT_TEXT && names.includes(' footer '));
+  return namingOf(element).byMarkup === 'chrome' || leadsElsewhere || (size < SHORT_TEXT && names.includes(' footer '));
 }
 
 const within = (regions: Region[], outer: Region) => regions.slice(outer.first, outer.last + 1);
@@ -75,7 +75,7 @@ export function choose(
 ): Choice {
   const area = regions.find((region) => isMain(region) && region.size > 0) ?? (regions[0] as Region);
   const whole = (kind: PageKind, root = area) => ({ kind, roots: [root], unwanted: regions.filter(isChrome) });
-  if (MANUAL_GENERATORS.test(generator) || regions.some(({ names }) => MANUAL_NAMES.test(names)))
+  if (MANUAL_GENERATORS.test(generator) || regions.some(({ names }) => names !== '' && MANUAL_NAMES.test(names)))
     return whole('manual');
 
   const article = articleOf(regions, headline, area);

@@ -1,8 +1,9 @@
 // What a page's own markup says is not its content.
 
+import { RecentMap } from '../../model/recent.ts';
 import { anyTag } from '../tags.ts';
 import { attribute, type Element, wordSet } from '../tree.ts';
-import { anyWord } from './names.ts';
+import { anyWord, labelOf, wordsOf } from './names.ts';
 
 /** Chrome is content on no kind of page. An aside stands beside an article, and remarks are what readers added. */
 export type Clutter = 'chrome' | 'aside' | 'remarks';
@@ -28,7 +29,7 @@ const REMARK_NAMES = anyWord('comments? commentlist disqus replies reply');
 /** These outweigh an aside's name: a post that an article quotes is part of it, though it be called `social`. */
 const CONTENT_NAMES = anyWord('embed tweet rich.?text');
 
-export function clutterByName(names: string): Clutter | undefined {
+function clutterByName(names: string): Clutter | undefined {
   if (CHROME_NAMES.test(names)) return 'chrome';
   if (ASIDE_NAMES.test(names) && !CONTENT_NAMES.test(names)) return 'aside';
   return REMARK_NAMES.test(names) ? 'remarks' : undefined;
@@ -44,8 +45,36 @@ function isStyledAway(element: Element): boolean {
   return classes !== undefined && hasHidingClass(classes);
 }
 
-export function clutterByMarkup(element: Element): Clutter | undefined {
+function clutterByMarkup(element: Element): Clutter | undefined {
   const { role } = element.tag;
   if (isChromeTag(element) || (role !== undefined && CHROME_ROLES.has(role))) return 'chrome';
   return isStyledAway(element) || isAsideTag(element) ? 'aside' : undefined;
+}
+
+/** A site's pages use the same few classes. */
+const named = new RecentMap<string, { names: string; clutter: Clutter | undefined }>(2000);
+
+function nameOf(label: string) {
+  const known = named.get(label);
+  if (known) return known;
+  const names = wordsOf(label);
+  return named.set(label, { names, clutter: clutterByName(names) });
+}
+
+interface Naming {
+  names: string;
+  clutter: Clutter | undefined;
+  /** What it would be without its names. */
+  byMarkup: Clutter | undefined;
+}
+
+function judge(element: Element): Naming {
+  const { names, clutter } = nameOf(labelOf(element));
+  const byMarkup = clutterByMarkup(element);
+  return { names, clutter: clutter === 'chrome' ? clutter : (byMarkup ?? clutter), byMarkup };
+}
+
+export function namingOf(element: Element): Naming {
+  element.tag.naming ??= judge(element);
+  return element.tag.naming as Naming;
 }

@@ -1,10 +1,8 @@
 // Weighs each region of the body by how much of its text reads as prose.
-import { RecentMap } from '../../model/recent.ts';
 import { codeAt, collapsedText, isBlock, isPreformatted, type Unshown } from '../display.ts';
 import { anyTag } from '../tags.ts';
-import { attribute, type Element, isElement, type Node } from '../tree.ts';
-import { type Clutter, clutterByMarkup, clutterByName } from './clutter.ts';
-import { labelOf, wordsOf } from './names.ts';
+import { attribute, type Element, isElement, type Node, type TextNode } from '../tree.ts';
+import { namingOf } from './clutter.ts';
 import type { Region } from './regions.ts';
 
 const isFormControl = anyTag('textarea select button');
@@ -46,19 +44,6 @@ function proseShare({ linked, free, hasSentence }: ReturnType<typeof emptyLine>)
   return Math.min(1, Math.max(0, hasSentence ? (free - 10) / 50 : (free - 25) / 120));
 }
 
-/** A site's pages use the same few classes. */
-const named = new RecentMap<string, { names: string; clutter: Clutter | undefined }>(2000);
-
-const NAMELESS = { names: '', clutter: undefined };
-
-function nameOf(label: string) {
-  if (label === '') return NAMELESS;
-  const known = named.get(label);
-  if (known) return known;
-  const names = wordsOf(label);
-  return named.set(label, { names, clutter: clutterByName(names) });
-}
-
 /** Every region that shows, in document order, with the weight of its own text. The first is the body. */
 export function regionsOf(body: Element, isUnshown: Unshown): Region[] {
   const regions: Region[] = [];
@@ -71,8 +56,9 @@ export function regionsOf(body: Element, isUnshown: Unshown): Region[] {
     line.count = line.linked = line.free = 0;
     line.hasSentence = false;
   };
-  const addText = (region: Region, text: string, inLink: boolean) => {
-    const size = text === ' ' ? 0 : sizeOf(text);
+  const addText = (region: Region, node: Node, inLink: boolean) => {
+    const { letters } = node as TextNode;
+    const size = letters >= 0 ? letters : sizeOf(collapsedText(node));
     if (size === 0) return;
     line.regions[line.count] = region;
     line.sizes[line.count++] = size;
@@ -80,19 +66,19 @@ export function regionsOf(body: Element, isUnshown: Unshown): Region[] {
     if (inLink) region.linked += size;
     if (inLink) line.linked += size;
     else line.free += size;
-    line.hasSentence ||= !inLink && SENTENCE_MARK.test(text);
+    line.hasSentence ||= !inLink && SENTENCE_MARK.test(collapsedText(node));
   };
   const read = (element: Element, parent: Region | undefined, inLink: boolean, inCode: boolean) => {
-    // A highlighter's classes, such as `comment` and `meta`, name parts of the code.
-    const { names, clutter } = nameOf(inCode ? '' : labelOf(element));
+    const { names, clutter, byMarkup } = namingOf(element);
     const region: Region = {
       element,
       parent,
       children: [],
       first: regions.length,
       last: 0,
-      names,
-      clutter: parent && (clutter === 'chrome' ? clutter : (clutterByMarkup(element) ?? clutter)),
+      // A highlighter's classes, such as `comment` and `meta`, name parts of the code.
+      names: inCode ? '' : names,
+      clutter: parent && (inCode ? byMarkup : clutter),
       asides: 0,
       remarks: 0,
       size: 0,
@@ -110,7 +96,7 @@ export function regionsOf(body: Element, isUnshown: Unshown): Region[] {
     if (breaks) endLine();
     for (let at = 0; at < element.childNodes.length; at++) {
       const node = element.childNodes[at] as Node;
-      if (!isElement(node)) addText(region, collapsedText(node), isLink);
+      if (!isElement(node)) addText(region, node, isLink);
       else if (!isUnshown(node)) read(node, region, isLink, isCode);
     }
     if (breaks) endLine();
@@ -122,11 +108,12 @@ export function regionsOf(body: Element, isUnshown: Unshown): Region[] {
 }
 
 const isInSentence = ({ element, parent, clutter }: Region) =>
-  clutter !== 'chrome' && parent && parent.own > SENTENCE && !isBlock(element) && !clutterByMarkup(element);
+  clutter !== 'chrome' && parent && parent.own > SENTENCE && !isBlock(element) && !namingOf(element).byMarkup;
 
 /** Adds each region's weight to its parent's, once it is settled what is clutter. */
 export function addUp(regions: Region[]): void {
-  for (const region of regions.toReversed()) {
+  for (let at = regions.length - 1; at >= 0; at--) {
+    const region = regions[at] as Region;
     region.size += region.own;
     region.whole += region.own;
     const { parent } = region;

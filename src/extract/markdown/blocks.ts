@@ -1,8 +1,8 @@
-import { collapseSpaces, isBlock, isHeading, isPreformatted, printable } from '../display.ts';
+import { collapseSpaces, isBlock, isHeading, isPreformatted } from '../display.ts';
 import { anyTag } from '../tags.ts';
 import { plainText } from '../text.ts';
 import { attribute, type Element, find, isElement, type Node, type Parent, walk } from '../tree.ts';
-import { type Context, fenceFor, inline } from './inline.ts';
+import { type Context, fenceFor, inline, inlineNode } from './inline.ts';
 
 /** Deeper lists and quotations are not indented further, or their text would be copied at every level. */
 const MAX_NESTING = 8;
@@ -17,22 +17,26 @@ function proseLine(text: string): string {
   return /^[#>+=|\d-]/.test(line) ? line.replace(/^[#>+=|-]/, '\\$&').replace(/^(\d+)([.)])(?= |$)/, '$1\\$2') : line;
 }
 
-function paragraph(nodes: Node[], context: Context): string {
-  const text = inline(nodes, context);
-  if (text === ' ') return '';
+function paragraph(text: string): string {
+  if (text === '' || text === ' ') return '';
   return text.includes('\n') ? text.split('\n').map(proseLine).filter(Boolean).join('  \n') : proseLine(text);
 }
 
-const indented = (text: string, first: string, rest: string) => first + text.replace(/\n(?=.)/g, `\n${rest}`);
+/** A list inside an item follows its first line directly. */
+const indented = (item: string, width: number) =>
+  item.replace(/^(.*)\n\n(?=- |1\. )/, '$1\n').replace(/\n(?=.)/g, `\n${' '.repeat(width)}`);
 
 function list(element: Element, context: Context, nesting: number): string {
   const start = Number.parseInt(attribute(element, 'start') ?? '', 10);
-  const items = element.childNodes
-    .map((node) => blocksOf([node], context, nesting + 1).join('\n\n'))
-    .filter(Boolean)
-    .map((item) => item.replace(/^(.*)\n\n(?=- |1\. )/, '$1\n'));
-  const marker = (index: number) => (element.tagName === 'ol' ? `${(start >= 0 ? start : 1) + index}. ` : '- ');
-  return items.map((item, index) => indented(item, marker(index), ' '.repeat(marker(index).length))).join('\n');
+  let number = start >= 0 ? start : 1;
+  let items = '';
+  for (const node of element.childNodes) {
+    const item = blocksOf([node], context, nesting + 1);
+    if (!item) continue;
+    const marker = element.tagName === 'ol' ? `${number++}. ` : '- ';
+    items += (items && '\n') + marker + (item.includes('\n') ? indented(item, marker.length) : item);
+  }
+  return items;
 }
 
 function codeBlock(element: Element, context: Context): string {
@@ -50,42 +54,35 @@ function table(element: Element, context: Context): string | undefined {
   const captions: string[] = [];
   walk(element, (part) => {
     if (context.isUnshown(part)) return false;
-    if (part.tagName === 'caption') captions.push(paragraph(part.childNodes, context));
+    if (part.tagName === 'caption') captions.push(paragraph(inline(part.childNodes, context)));
     if (part.tagName === 'tr') rows.push(part.childNodes.filter(isElement).filter((cell) => !context.isUnshown(cell)));
     return part.tagName !== 'tr';
   });
   const columns = rows.reduce((most, row) => Math.max(most, row.length), 0);
   if (rows.length < 2 || columns < 2 || columns > MAX_COLUMNS) return undefined;
-  const line = (cell: (column: number) => string) =>
-    `| ${Array.from({ length: columns }, (_, at) => cell(at)).join(' | ')} |`;
-  const lines = rows.map((row) => line((at) => oneLine(row[at]?.childNodes ?? [], context).replaceAll('|', '\\|')));
-  return [
-    ...captions,
-    lines
-      .toSpliced(
-        1,
-        0,
-        line(() => '---'),
-      )
-      .join('\n'),
-  ].join('\n\n');
+  const lines = rows.map((row) => {
+    let line = '|';
+    for (const cell of row) line += ` ${oneLine(cell.childNodes, context).replaceAll('|', '\\|')} |`;
+    return line + '  |'.repeat(columns - row.length);
+  });
+  return [...captions, lines.toSpliced(1, 0, `|${' --- |'.repeat(columns)}`).join('\n')].join('\n\n');
 }
 
-function block(element: Element, context: Context, nesting: number): string[] {
+/** Gives nothing for an element that only holds other blocks. */
+function block(element: Element, context: Context, nesting: number): string | undefined {
   const { tagName, childNodes } = element;
   if (isHeading(element)) {
     const heading = oneLine(childNodes, context);
-    return heading ? [`${'#'.repeat(Number(tagName[1]))} ${heading}`] : [];
+    return heading && `${'#'.repeat(Number(tagName[1]))} ${heading}`;
   }
-  if (tagName === 'hr') return ['---'];
-  if (isPreformatted(element)) return [codeBlock(element, context)];
-  if (nesting < MAX_NESTING && (tagName === 'ul' || tagName === 'ol')) return [list(element, context, nesting)];
+  if (tagName === 'hr') return '---';
+  if (isPreformatted(element)) return codeBlock(element, context);
+  if (nesting < MAX_NESTING && (tagName === 'ul' || tagName === 'ol')) return list(element, context, nesting);
   if (nesting < MAX_NESTING && tagName === 'blockquote') {
-    const quoted = blocksOf(childNodes, context, nesting + 1).join('\n\n');
-    return quoted ? [quoted.replace(/^/gm, '> ')] : [];
+    const quoted = blocksOf(childNodes, context, nesting + 1);
+    return quoted && quoted.replace(/^/gm, '> ');
   }
-  const asTable = tagName === 'table' ? table(element, context) : undefined;
-  return asTable ? [asTable] : blocksOf(childNodes, context, nesting);
+  return tagName === 'table' ? table(element, context) : undefined;
 }
 
 /** A link stays a link whatever it wraps. Any other inline element that holds blocks is read as a block. */
@@ -95,21 +92,21 @@ const breaksLine = (element: Element) =>
   element.tagName === 'th' ||
   (element.tagName !== 'a' && find(element, isBlock) !== undefined);
 
-function blocksOf(nodes: Node[], context: Context, nesting: number): string[] {
-  const blocks: string[] = [];
-  let run: Node[] = [];
+const joined = (blocks: string, next: string) => (blocks && next ? `${blocks}\n\n${next}` : blocks || next);
+
+function blocksOf(nodes: Node[], context: Context, nesting: number): string {
+  let blocks = '';
+  let run = '';
   for (let at = 0; at < nodes.length; at++) {
     const node = nodes[at] as Node;
     if (isElement(node) && context.isUnshown(node)) continue;
     if (isElement(node) && breaksLine(node)) {
-      if (run.length > 0) blocks.push(paragraph(run, context));
-      run = [];
-      for (const inner of block(node, context, nesting)) blocks.push(inner);
-    } else run.push(node);
+      const inner = block(node, context, nesting) ?? blocksOf(node.childNodes, context, nesting);
+      blocks = joined(joined(blocks, paragraph(run)), inner);
+      run = '';
+    } else run += inlineNode(node, context);
   }
-  if (run.length > 0) blocks.push(paragraph(run, context));
-  return blocks.filter(Boolean);
+  return joined(blocks, paragraph(run));
 }
 
-export const toMarkdown = (root: Parent, context: Context): string =>
-  printable(blocksOf(root.childNodes, context, 0).join('\n\n'));
+export const toMarkdown = (root: Parent, context: Context): string => blocksOf(root.childNodes, context, 0);

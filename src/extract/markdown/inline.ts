@@ -1,4 +1,4 @@
-import { collapsedText, collapseSpaces, isBlock, isBox, type Unshown } from '../display.ts';
+import { collapsedText, collapseSpaces, isBlock, isBox, printable, type Unshown } from '../display.ts';
 import type { Resolve } from '../links.ts';
 import { plainText } from '../text.ts';
 import { attribute, type Element, isElement, type Node } from '../tree.ts';
@@ -18,6 +18,7 @@ export const escapeText = (text: string): string =>
 
 /** A run of backticks longer than any in the code. */
 export function fenceFor(code: string, least: number): string {
+  if (!code.includes('`')) return '`'.repeat(least);
   const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
   return '`'.repeat(Math.max(least, longest + 1));
 }
@@ -26,13 +27,17 @@ export function fenceFor(code: string, least: number): string {
 function surround(content: string, before: string, after = before): string {
   const core = content.trim();
   if (!core) return content;
+  if (core.length === content.length) return before + core + after;
   return `${/^\s/.test(content) ? ' ' : ''}${before}${core}${after}${/\s/.test(content.at(-1) ?? '') ? ' ' : ''}`;
 }
+
+const ENDS_DESTINATION = /[()\s\\<>]/g;
 
 function destination(element: Element, name: string, { resolve }: Context): string | undefined {
   const href = attribute(element, name);
   const url = href === undefined ? undefined : resolve(href);
-  return url?.href.replace(/[()\s\\<>]/g, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`);
+  if (!url || url.href.search(ENDS_DESTINATION) < 0) return url?.href;
+  return url.href.replace(ENDS_DESTINATION, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`);
 }
 
 function inlineElement(element: Element, context: Context): string {
@@ -54,8 +59,8 @@ function inlineElement(element: Element, context: Context): string {
     case 'samp':
     case 'tt': {
       const code = collapseSpaces(plainText(element, context.isUnshown));
-      const [fence, pad] = [fenceFor(code, 1), code.includes('`') ? ' ' : ''];
-      return surround(code, fence + pad, pad + fence);
+      const fence = fenceFor(code, 1);
+      return fence.length > 1 ? surround(code, `${fence} `, ` ${fence}`) : surround(code, fence);
     }
     case 'a': {
       const href = destination(element, 'href', context);
@@ -65,19 +70,24 @@ function inlineElement(element: Element, context: Context): string {
     }
     case 'img': {
       const source = destination(element, 'src', context);
-      return source ? `![${escapeText(collapseSpaces(attribute(element, 'alt') ?? ''))}](${source})` : '';
+      return source ? `![${escapeText(collapseSpaces(printable(attribute(element, 'alt') ?? '')))}](${source})` : '';
     }
     default:
       return isBlock(element) || isBox(element) ? ` ${inline(childNodes, context)} ` : inline(childNodes, context);
   }
 }
 
+export function inlineNode(node: Node, context: Context): string {
+  if (isElement(node)) return inlineElement(node, context);
+  const text = collapsedText(node);
+  return text === ' ' ? text : escapeText(text);
+}
+
 export function inline(nodes: Node[], context: Context): string {
   let markdown = '';
   for (let at = 0; at < nodes.length; at++) {
     const node = nodes[at] as Node;
-    if (!isElement(node)) markdown += escapeText(collapsedText(node));
-    else if (!context.isUnshown(node)) markdown += inlineElement(node, context);
+    if (!isElement(node) || !context.isUnshown(node)) markdown += inlineNode(node, context);
   }
   return markdown;
 }

@@ -4,13 +4,12 @@ import { html, parse, type DefaultTreeAdapterTypes as Tree } from 'parse5';
 import { RecentMap } from '../../model/recent.ts';
 import { codesOf } from '../codes.ts';
 import type { Element, Parent } from '../tree.ts';
+import { Flow } from './flow.ts';
 import { append, elementFor, startTagOf, textNode, treeAdapter } from './nodes.ts';
 import { BEFORE_HTML, FLOW, FORMATTING, PLACE, ruleFor } from './rules.ts';
 import { type Spelling, spellingAt } from './spellings.ts';
 
-const [LINE_FEED, SPACE, BANG, AMPERSAND, SLASH, LESS_THAN, GREATER_THAN, QUESTION_MARK, NO_BREAK_SPACE] = [
-  0x0a, 0x20, 0x21, 0x26, 0x2f, 0x3c, 0x3e, 0x3f, 0xa0,
-];
+const [BANG, SLASH, LESS_THAN, GREATER_THAN, QUESTION_MARK] = [0x21, 0x2f, 0x3c, 0x3e, 0x3f];
 const SPACES_BEFORE_TAG = /[ \t\n\f]+(?=<(?:\/?[a-z]|[!?]))/iy;
 const COMMENT = /<!--(?!-?>)(.*?)--!?>|<(\?[^>]*)>/sy;
 const DOCTYPE = /<!doctype[^>]{0,200}>/iy;
@@ -39,6 +38,7 @@ export class Builder {
   isWhole = false;
   readonly #source: string;
   readonly #codes: Uint16Array;
+  readonly #flow: Flow;
 
   /** `source` has no carriage return. */
   constructor(source: string, room: number) {
@@ -46,6 +46,7 @@ export class Builder {
     this.room = source.includes('\0') ? 0 : room;
     this.#source = source;
     this.#codes = codesOf(source);
+    this.#flow = new Flow(source, this.#codes);
     this.document.mode = html.DOCUMENT_MODE.QUIRKS;
   }
 
@@ -55,39 +56,19 @@ export class Builder {
     for (let before = -1; this.room > 0 && at > before && at + 1 < codes.length; ) {
       before = at;
       const second = codes[at + 1];
-      if (codes[at] !== LESS_THAN) at = this.context & FLOW ? this.#text(at) : this.#spaces(at);
+      if (codes[at] !== LESS_THAN) at = this.context & FLOW ? this.#flow.take(at, this.parent) : this.#spaces(at);
       else if (second === SLASH) at = this.#endTag(at);
       else if (second === BANG || second === QUESTION_MARK) at = this.#declaration(at);
       else at = this.#startTag(at);
     }
+    this.#flow.finish();
     return at;
-  }
-
-  /** Most texts have no reference to decode and no spaces to collapse, which shows on the way to their end. */
-  #text(start: number): number {
-    const codes = this.#codes;
-    let hasReference = false;
-    let isCollapsed = true;
-    let isBlank = true;
-    let end = start;
-    for (let last = 0; end < codes.length; end++) {
-      const code = codes[end] as number;
-      if (code === LESS_THAN) break;
-      if (code === AMPERSAND) hasReference = true;
-      if (code < SPACE || code === NO_BREAK_SPACE || ((code ^ SPACE) | (last ^ SPACE)) === 0) isCollapsed = false;
-      if (isBlank && code !== SPACE && code !== LINE_FEED) isBlank = false;
-      last = code;
-    }
-    const typed = this.#source.slice(start, end);
-    const collapsed = isBlank ? ' ' : isCollapsed && !hasReference ? typed : undefined;
-    append(this.parent, textNode(hasReference ? decodeHTML(typed) : typed, this.parent, collapsed));
-    return end;
   }
 
   #spaces(at: number): number {
     const spaces = matchAt(SPACES_BEFORE_TAG, this.#source, at)?.[0] ?? '';
     if (spaces && !(this.context & (BEFORE_HTML | PLACE.beforeHead)))
-      append(this.parent, textNode(spaces, this.parent, ' '));
+      append(this.parent, textNode(spaces, this.parent));
     return at + spaces.length;
   }
 
@@ -173,6 +154,7 @@ export class Builder {
     const ending = this.context & PLACE.body ? matchAt(ENDING, this.#source, at) : null;
     if (!ending) return at;
     const spaces = ending.slice(1).join('');
+    this.#flow.finish();
     if (spaces) treeAdapter.insertText(this.parent, spaces);
     this.isWhole = true;
     return this.#source.length;

@@ -33,11 +33,12 @@ export const elementFor = (tag: StartTag, namespaceURI: html.NS): Element => ({
   parentNode: null,
 });
 
-export const textNode = (value: string, parentNode: Parent, collapsed?: string): TextNode => ({
+export const textNode = (value: string, parentNode: Parent): TextNode => ({
   nodeName: '#text',
   value,
   parentNode,
-  collapsed,
+  collapsed: undefined,
+  letters: -1,
 });
 
 /** Adds to a text node, if that is one. */
@@ -45,6 +46,7 @@ function lengthen(node: Node | undefined, value: string): boolean {
   if (node?.nodeName !== '#text') return false;
   (node as TextNode).value += value;
   (node as TextNode).collapsed = undefined;
+  (node as TextNode).letters = -1;
   return true;
 }
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { parse } from 'parse5';
 import { expect, test } from 'vitest';
-import { collapsedText, collapseSpaces } from '../display.ts';
+import { collapsedText, collapseSpaces, printable } from '../display.ts';
 import { Builder } from './builder.ts';
 import { parseMarkup } from './index.ts';
 
@@ -22,7 +22,22 @@ const ATTRIBUTES = [
   '/',
   ' c="\0"',
 ];
-const TEXTS = ['word', 'a  b', ' ', '\n', '\r\n', '\t', '\f', '\xa0', '&amp;', '&#10;', '&notit', '😀'];
+const TEXTS = [
+  'word',
+  'a  b',
+  ' ',
+  '\n',
+  '\r\n',
+  '\t',
+  '\f',
+  '\xa0',
+  '&amp;',
+  '&#10;',
+  '&notit',
+  '😀',
+  '中',
+  '\x1b\xad',
+];
 const ODDITIES = [
   ...['\0', '<', '</', '</>', '< a', '<!-- a -->', '<!--', '-->', '--!>', '<!-->', '<?xml a?>', '<![CDATA[', '<a b="'],
   ...['<!doctype html>', '</body>', '</body>\n</html>\n'],
@@ -71,7 +86,10 @@ test("builds parse5's own tree", () => {
     fc.property(page, fc.boolean(), (markup, scriptingEnabled) => {
       const document = parseMarkup(markup, scriptingEnabled);
       expect(shown(document)).toBe(shown(parse(markup, { scriptingEnabled })));
-      for (const node of textsIn(document)) expect(collapsedText(node)).toBe(collapseSpaces(node.value));
+      for (const node of textsIn(document)) {
+        expect(collapsedText(node)).toBe(collapseSpaces(printable(node.value)));
+        expect([-1, node.collapsed.replaceAll(' ', '').length]).toContain(node.letters);
+      }
     }),
   );
 });

@@ -1,5 +1,6 @@
 // A site writes the same few hundred start tags over and over. Each is read once, and then known by its spelling.
-import { readTag, shared } from '../../markup/plain-tag.ts';
+import { readTag } from '../../markup/plain-tag.ts';
+import { textOfCodes } from '../codes.ts';
 import type { StartTag } from '../tree.ts';
 import { startTagOf } from './nodes.ts';
 import { type Rule, ruleFor } from './rules.ts';
@@ -45,8 +46,7 @@ export function spellingAt(source: string, codes: Uint16Array, start: number): S
     lastSeen[slot] = hash;
     return read(source, start);
   }
-  // What is kept is cut from a copy, or it would hold on to the whole page.
-  const copy = shared(source.slice(start, end + 1));
+  const copy = textOfCodes(codes, start, end + 1);
   kept[slot] = read(copy, 0, copy);
   // The `>` may have been one in an attribute.
   return kept[slot] ?? read(source, start);

@@ -1,8 +1,8 @@
 // FTP requests, within their limits of time and size, over sessions that are kept for the next.
 import { FTPError } from 'basic-ftp';
+import { unlessAborted } from '../../model/abort.ts';
 import type { Account } from '../../model/access.ts';
 import type { Exchange } from '../../model/exchange.ts';
-import { unlessAborted } from '../abort.ts';
 import { bareAddress } from '../address.ts';
 import type { Dialer, Route } from '../dial.ts';
 import { describeError, failed, stopped, timeLimit } from '../failure.ts';

@@ -1,6 +1,7 @@
 // One HTTP request on the wire, within its limits of time and size.
+
+import { onAbort } from '../../model/abort.ts';
 import type { Exchange, HeaderMap } from '../../model/exchange.ts';
-import { onAbort } from '../abort.ts';
 import { bareAddress, requestTarget } from '../address.ts';
 import { type Dialer, isForwarded, type Route } from '../dial.ts';
 import { cutShort, describeError, failed, hungUp, stopped, timeLimit, tooLarge } from '../failure.ts';

@@ -1,7 +1,7 @@
 // The HTTP cache that pages share. It holds raw answers: each page's own rules are applied to them afterwards.
 import { LRUCache } from 'lru-cache';
+import { unlessAborted } from '../../model/abort.ts';
 import type { Answer, Exchange, HeaderMap } from '../../model/exchange.ts';
-import { unlessAborted } from '../abort.ts';
 import { bareAddress } from '../address.ts';
 import type { GateRequest, Send } from '../client.ts';
 import type { Cookies } from '../cookies.ts';

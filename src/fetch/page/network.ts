@@ -1,13 +1,13 @@
 // The network of one page: its limits, its retries, and the record of what it did not get.
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { onAbort } from '../../model/abort.ts';
 import type { Access } from '../../model/access.ts';
 import { domainOf } from '../../model/domain.ts';
 import { isLogout } from '../../model/logout.ts';
 import type { Warning, WarningCode } from '../../model/outcome.ts';
 import type { PageNetwork, PageRequest, PageResponse } from '../../model/rendering.ts';
-import { onAbort } from '../abort.ts';
-import { bareAddress, isHttp } from '../address.ts';
+import { bareUrl, isHttp } from '../address.ts';
 import type { Cookies } from '../cookies.ts';
 import { retryDelay } from '../retry.ts';
 import type { RequestSettings } from '../settings.ts';
@@ -63,7 +63,7 @@ function createPage({ access, cache, settingsFor }: Shared, url: URL): Page & { 
 }
 
 export function openPageNetwork(shared: Shared, pageUrl: URL, crawlSignal?: AbortSignal): PageNetwork {
-  const page = createPage(shared, new URL(bareAddress(pageUrl)));
+  const page = createPage(shared, bareUrl(pageUrl));
   /** A signal is costly to make, so the requests that only the page's end can abort share one. */
   const common = new AbortController();
   setMaxListeners(0, common.signal);
@@ -88,7 +88,7 @@ export function openPageNetwork(shared: Shared, pageUrl: URL, crawlSignal?: Abor
   async function load(given: PageRequest, signal: AbortSignal): Promise<PageResponse | undefined> {
     const parsed = URL.parse(given.url, page.url.href);
     if (!parsed || !isHttp(parsed)) return undefined;
-    const url = new URL(bareAddress(parsed));
+    const url = bareUrl(parsed);
     try {
       const request = url.href.length > MAX_ADDRESS_LENGTH ? 'The address is too long.' : checkRequest(given);
       if (typeof request === 'string') throw new Refusal('request-blocked', request);

@@ -2,9 +2,9 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
+import { unlessAborted } from '../../model/abort.ts';
 import type { Shelf } from '../../model/cluster.ts';
 import type { Blocked, Exchange, Failed } from '../../model/exchange.ts';
-import { unlessAborted } from '../abort.ts';
 import { isFetchable, requestTarget } from '../address.ts';
 import type { Send } from '../client.ts';
 import { stopped } from '../failure.ts';

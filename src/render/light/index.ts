@@ -23,9 +23,11 @@ interface Plan {
   expectedLocale?: string;
 }
 
-/** One core is left to fetching, extraction and the store. */
+/** A core is left to fetching, extraction and the store, unless it is one of two: they would leave it half idle. */
+const processesFor = (cores: number) => (cores > 2 ? cores - 1 : cores);
+
 export function createLightRenderer({
-  processes = Math.max(availableParallelism() - 1, 1),
+  processes = processesFor(availableParallelism()),
   expectedLocale,
 }: Plan = {}): Renderer {
   const pool = createPool(processes);

@@ -1,4 +1,5 @@
 import { createLauncher } from '../../confine/launch.ts';
+import { onAbort } from '../../model/abort.ts';
 import type { RenderJob } from '../../model/rendering.ts';
 import { PAGES_PER_PROCESS } from './limits.ts';
 import { SANDBOX } from './program.ts';
@@ -76,12 +77,11 @@ export function createPool(size: number): Pool {
   return {
     run: (job, alone) =>
       new Promise((resolve) => {
-        const abort = () => resolve({ kind: 'aborted' });
+        const stopListening = onAbort(job.signal, () => resolve({ kind: 'aborted' }));
         const settle: Waiter['settle'] = (ending) => {
-          job.signal?.removeEventListener('abort', abort);
+          stopListening();
           resolve(ending);
         };
-        job.signal?.addEventListener('abort', abort);
         waiting.push({ job, key: keyOf(job), alone, settle });
         dispatch();
       }),

@@ -1,5 +1,6 @@
 import type { Frame } from '../../confine/wire.ts';
 import { decodeText } from '../../encoding/decode.ts';
+import { onAbort } from '../../model/abort.ts';
 import {
   type PageNetwork,
   type PageRequest,
@@ -42,7 +43,7 @@ export class Session {
   readonly #network: PageNetwork;
   readonly #requests = new Map<number, AbortController>();
   readonly #onEnd: (ending: Ending) => void;
-  readonly #abort = () => this.end({ kind: 'aborted' });
+  readonly #stopListening: () => void;
   /** Set while a visitor has the page. */
   #visit: { rendering: Rendering; conversation: Conversation } | undefined;
   #ended = false;
@@ -53,7 +54,7 @@ export class Session {
     this.#channel = channel;
     this.#onEnd = onEnd;
     this.#network = job.openNetwork();
-    job.signal?.addEventListener('abort', this.#abort);
+    this.#stopListening = onAbort(job.signal, () => this.end({ kind: 'aborted' }));
     const { url, encoding, contentType, referrer, userAgent, locale, waitFor, localStorage } = job;
     const settings = { url, encoding, contentType, referrer, userAgent, locale, waitFor, localStorage };
     channel.send({ type: 'open', page, settings, timeoutMs: job.scriptTimeoutMs }, job.html);
@@ -117,7 +118,7 @@ export class Session {
     loaded?.warnings.push(VISIT_CUT_SHORT);
     const ending: Ending = loaded ? { kind: 'rendered', rendering: loaded, outOfTime: false } : given;
     this.#ended = true;
-    this.job.signal?.removeEventListener('abort', this.#abort);
+    this.#stopListening();
     this.#channel.send({ type: 'close', page: this.#page });
     const warnings = this.#network.close();
     if (ending.kind === 'rendered') ending.rendering.warnings.unshift(...warnings);
@@ -142,9 +143,9 @@ export class Session {
 
   #respond(id: number, { destination, mode }: PageRequest, { body, digest, ...head }: PageResponse): void {
     const { send, sources } = this.#channel;
-    const message = { type: 'response', page: this.#page, id, head } as const;
+    const page = this.#page;
     if (destination === 'data' || destination === 'document') {
-      send(message, body);
+      send({ type: 'response', page, id, head }, body);
       return;
     }
     const contentType = head.headers['content-type'];
@@ -152,10 +153,11 @@ export class Session {
     const fallback = mode === 'no-cors' && destination !== 'worker' ? this.job.encoding : 'utf-8';
     const key = digest && `${digest} ${contentType} ${fallback}`;
     if (key && sources.get(key)) {
-      send({ ...message, source: { key, forget: [] } });
+      send({ type: 'response', page, id, head, source: { key, forget: [] } });
       return;
     }
     const { text } = decodeText(body, { contentType, fallback });
-    send({ ...message, source: { key, forget: key ? sources.add(key, true, text.length) : [] } }, text);
+    const forget = key ? sources.add(key, true, text.length) : [];
+    send({ type: 'response', page, id, head, source: { key, forget } }, text);
   }
 }

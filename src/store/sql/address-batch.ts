@@ -25,7 +25,6 @@ export interface Way extends Place {
   doubtful?: number;
 }
 
-const BLANK = { given: 0, scheme_guessed: 0, score: 0, attempts: 0, due_at: 0, outcome: 'pending' };
 const UNSETTLED = { reason: null, detail: null, redirect_to: null, duplicate_of: null };
 
 /** The addresses that one transaction touches: read in one query, changed in memory, and written in a few. */
@@ -65,10 +64,7 @@ export class AddressBatch {
   add({ key, url, host, post }: Address & { post?: FormBody }, way: Way): Known {
     const { depth, parentId, anchor, listed, doubtful = 0 } = way;
     const id = ++this.#lastId;
-    const lineage = { parent_id: parentId, anchor };
-    const known: Known = { id, key, depth, outcome: 'pending', reason: null, listed, doubtful, score: 0, ...lineage };
-    this.#known.set(key, known);
-    this.#added.set(id, {
+    const row = {
       id,
       key,
       url,
@@ -81,10 +77,20 @@ export class AddressBatch {
       doubtful,
       post_type: post?.type,
       post_body: post?.body,
-      ...BLANK,
-      ...UNSETTLED,
-    });
-    return known;
+      given: 0,
+      scheme_guessed: 0,
+      score: 0,
+      attempts: 0,
+      due_at: 0,
+      outcome: 'pending',
+      reason: null,
+      detail: null,
+      redirect_to: null,
+      duplicate_of: null,
+    } satisfies Known & Columns;
+    this.#known.set(key, row);
+    this.#added.set(id, row);
+    return row;
   }
 
   set(known: Known, columns: Columns): void {

@@ -24,12 +24,20 @@ export type TaskRow = Omit<Task, 'schemeGuessed'> & {
   body: Uint8Array | null;
 };
 
-export const toTask = ({ cause, guessed, doubtful, type, body, ...row }: TaskRow): Task => ({
-  ...row,
-  schemeGuessed: guessed === 1 && !cause,
-  isDoubtful: doubtful === 1,
-  revisit: cause ?? undefined,
-  post: body ? { type, body } : undefined,
+export const toTask = (row: TaskRow): Task => ({
+  id: row.id,
+  url: row.url,
+  key: row.key,
+  host: row.host,
+  depth: row.depth,
+  parent: row.parent,
+  anchor: row.anchor,
+  rank: row.rank,
+  attempts: row.attempts,
+  schemeGuessed: row.guessed === 1 && !row.cause,
+  isDoubtful: row.doubtful === 1,
+  revisit: row.cause ?? undefined,
+  post: row.body ? { type: row.type, body: row.body } : undefined,
 });
 
 const keysOf = (addresses: { key: string }[]) => addresses.map(({ key }) => key);

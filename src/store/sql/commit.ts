@@ -19,11 +19,18 @@ interface Work {
 }
 
 /** What the batch has changed goes before what the store had. */
-const current = ({ lineages }: Work, known: Known) => ({ ...lineages.get(known.id), ...known });
+function current<Column extends keyof Lineage>({ lineages }: Work, known: Known & Partial<Lineage>, column: Column) {
+  return column in known ? (known as Partial<Lineage>)[column] : lineages.get(known.id)?.[column];
+}
 
 function wayTo(work: Work, known: Known): Way {
-  const { depth, parent_id = null, anchor = null, listed } = current(work, known);
-  return { depth, parentId: parent_id, anchor, listed };
+  const { depth, listed } = known;
+  return {
+    depth,
+    parentId: current(work, known, 'parent_id') ?? null,
+    anchor: current(work, known, 'anchor') ?? null,
+    listed,
+  };
 }
 
 function noteVerdict(work: Work, known: Known, verdict: Verdict): void {
@@ -38,7 +45,7 @@ function noteVerdict(work: Work, known: Known, verdict: Verdict): void {
     redirect_to: verdict.redirectTo,
     duplicate_of: verdict.duplicateOf,
     due_at: Math.ceil(verdict.retryAt ?? 0),
-    attempts: (current(work, known).attempts ?? 0) + Number(waits && !verdict.isSpared),
+    attempts: (current(work, known, 'attempts') ?? 0) + Number(waits && !verdict.isSpared),
   };
   if (waits) {
     batch.set(known, columns);
@@ -83,7 +90,9 @@ export async function commitVisits(sql: Sql, visits: Visit[]): Promise<Committed
     ...redirects.map((hop) => hop.address),
   ]);
   const keys = fetched.map(({ key }) => key);
-  const batch = await AddressBatch.load(sql, [...keys, ...visits.flatMap(({ found }) => found.map(({ key }) => key))]);
+  const touched = new Set(keys);
+  for (const { found } of visits) for (const { key } of found) touched.add(key);
+  const batch = await AddressBatch.load(sql, touched);
   const lineages = await sql.all<Lineage>(
     'SELECT id, parent_id, anchor, attempts FROM addresses WHERE id IN (?)',
     keys.flatMap((key) => batch.find(key)?.id ?? []),

@@ -11,7 +11,8 @@ function sqlOn(db: Database): Sql {
     return texts.get(text) as string;
   };
   function runFor(rows: Columns[], textFor: (columns: string[]) => string) {
-    const columns = Object.keys(rows[0] ?? {});
+    if (!rows[0]) return;
+    const columns = Object.keys(rows[0]);
     const text = textFor(columns);
     for (const row of rows) db.run(text, ...columns.map((column) => row[column]));
   }
