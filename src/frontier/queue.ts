@@ -14,6 +14,8 @@ const POLL_MS = 1000;
 /** Under best first, where ranks run from 0 to 10. */
 export const FAR_BETTER = 1;
 const WORTH_WAITING_MS = 5000;
+/** A host that has many visits in progress is likely to take as many addresses before the store next changes. */
+const MOST_AHEAD = 8;
 
 interface Lane {
   host: string;
@@ -22,6 +24,8 @@ interface Lane {
   fetching: number;
   /** The next address, or when one is due, or `empty`. Undefined when the store must be asked. */
   head?: { task: Task; url: URL; skip?: Skip } | number | 'empty';
+  /** Those after it, as the store had them when it was last asked. */
+  ahead: Task[];
 }
 
 /** A task that is in someone's hands. */
@@ -94,7 +98,7 @@ export class Queue {
     this.#changes++;
     for (const host of hosts) {
       const lane = this.#lanes.get(host);
-      if (lane) lane.head = undefined;
+      if (lane) Object.assign(lane, { head: undefined, ahead: [] });
       else if (this.#lanes.size < this.#capacity) this.#refillAt = 0;
     }
   }
@@ -136,18 +140,25 @@ export class Queue {
       const lane = this.#lanes.get(host);
       if (lane?.head === 'empty') lane.head = undefined;
       if (lane || this.#lanes.size >= this.#capacity) continue;
-      this.#lanes.set(host, { host, stored: await backlog.storedOn(host), visits: 0, fetching: 0 });
+      this.#lanes.set(host, {
+        host,
+        stored: await backlog.storedOn(host),
+        visits: 0,
+        fetching: 0,
+        head: undefined,
+        ahead: [],
+      });
     }
   }
 
   async #loadHead(lane: Lane): Promise<void> {
     const { backlog, scope, rules, traps } = this.#parts;
     const changes = this.#changes;
-    const busyKeys: string[] = [];
-    this.#busy.forEach((host, key) => void (host === lane.host && busyKeys.push(key)));
-    const task = await backlog.next(lane.host, busyKeys, Date.now());
-    let head: Lane['head'] = typeof task === 'number' ? task : 'empty';
-    if (typeof task === 'object') {
+    const next = lane.ahead.length > 0 ? lane.ahead : await this.#ask(lane);
+    const ahead = Array.isArray(next) ? next : [];
+    const task = ahead.shift();
+    let head: Lane['head'] = typeof next === 'number' ? next : 'empty';
+    if (task) {
       const url = new URL(task.url);
       if (task.depth === 0) await this.#parts.admitStart?.(url, backlog.roots);
       await scope.prepare([url]);
@@ -155,6 +166,12 @@ export class Queue {
       head = { task, url, skip: skip ?? (task.revisit ? undefined : await traps.cut(url, task)) };
     }
     if (changes === this.#changes) lane.head = head;
+    lane.ahead = changes === this.#changes ? ahead : [];
+  }
+
+  #ask({ host, visits }: Lane) {
+    const busyKeys = [...this.#busy].filter(([, other]) => other === host).map(([key]) => key);
+    return this.#parts.backlog.next(host, busyKeys, Date.now(), Math.min(Math.ceil((visits + 1) / 2), MOST_AHEAD));
   }
 
   #readyIn({ host, head, stored, visits, fetching }: Lane): number {
@@ -176,7 +193,7 @@ export class Queue {
   }
 
   #lease(lane: Lane, { task, skip }: { task: Task; skip?: Skip }): Lease {
-    const held = new Map<string, string>();
+    const held = new Map([[task.key, lane.host]]);
     const hold = ({ key, host }: Address) => {
       held.set(key, host);
       this.#busy.set(key, host);
@@ -187,7 +204,8 @@ export class Queue {
       if (fetching) lane.fetching--;
       fetching = false;
     };
-    hold(task);
+    this.#busy.set(task.key, lane.host);
+    lane.head = undefined;
     lane.visits++;
     lane.fetching++;
     this.#visits++;

@@ -27,8 +27,8 @@ export interface Backlog {
   /** Hosts with pending addresses, oldest first, or by the best address of each. */
   waitingHosts(limit: number, isBestFirst?: boolean): Promise<string[]>;
   storedOn(host: string): Promise<number>;
-  /** The host's first pending address that is due and not among `busyKeys`; or else when one will be due, if ever. */
-  next(host: string, busyKeys: string[], now: number): Promise<Task | number | undefined>;
+  /** Up to `most` of the host's first pending addresses that are due and not busy; or else when one will be, if ever. */
+  next(host: string, busyKeys: string[], now: number, most: number): Promise<Task[] | number | undefined>;
   outcomeOf(key: string): Promise<Outcome | undefined>;
   /** Skipped, blocked, failed, duplicate and noindex addresses in order of id. */
   setAside(afterId: number, limit: number): Promise<SetAside[]>;

@@ -16,13 +16,25 @@ function stored(bytes: Uint8Array): Uint8Array {
   return packed;
 }
 
-/** Brotli's first quality takes half the time of its second, but finds repeats only within this many bytes. */
+/** Brotli's lowest quality takes under half the time of its third, but finds repeats only within this many bytes. */
 const QUICK_BLOCK_BYTES = 128 * 1024;
 
+const scratch = Buffer.allocUnsafeSlow(3 * QUICK_BLOCK_BYTES);
+
+/** As UTF-8, with no pass to measure or join them. The next call overwrites the result. */
+function encoded(texts: string[]): Uint8Array {
+  if (3 * texts.reduce((length, text) => length + text.length, 0) > scratch.length) return Buffer.from(texts.join(''));
+  return scratch.subarray(
+    0,
+    texts.reduce((end, text) => end + scratch.write(text, end), 0),
+  );
+}
+
 /** Brotli at a low quality is quicker than gzip, and its long window folds a page's forms of text into one. */
-export function pack(content: Uint8Array | string): Uint8Array {
-  if (content.length > 0 && content.length <= SHORT_BYTES) return stored(Buffer.from(content));
-  const quality = content.length <= QUICK_BLOCK_BYTES ? 1 : 2;
+export function pack(given: Uint8Array | string): Uint8Array {
+  const content = typeof given === 'string' ? encoded([given]) : given;
+  if (content.length > 0 && content.length <= SHORT_BYTES) return stored(content);
+  const quality = content.length <= QUICK_BLOCK_BYTES ? 0 : 2;
   const params = { [constants.BROTLI_PARAM_QUALITY]: quality, [constants.BROTLI_PARAM_SIZE_HINT]: content.length };
   return brotliCompressSync(content, { params });
 }
@@ -50,7 +62,7 @@ export function packText({ text, markdown, fullText, ...rest }: PageText): Uint8
     [fullText.length, markdown.length],
     [isWithin ? within : fullText.length + markdown.length, text.length],
   ];
-  return pack(`${JSON.stringify({ spans, ...rest })}\n${fullText}${markdown}${isWithin ? '' : text}`);
+  return pack(encoded([`${JSON.stringify({ spans, ...rest })}\n`, fullText, markdown, isWithin ? '' : text]));
 }
 
 export function unpackText(packed: Uint8Array): PageText {

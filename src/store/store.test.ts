@@ -15,7 +15,7 @@ async function seeded() {
   const store = await connectStore(location, { create: true });
   onTestFinished(() => store.close());
   await store.backlog.addStarts([start]);
-  return { store, location, task: await store.backlog.next(start.host, [], Date.now()) };
+  return { store, location, task: (await store.backlog.next(start.host, [], Date.now(), 1))[0] };
 }
 
 function visitOf(task, found) {
@@ -66,7 +66,9 @@ test('addresses, notes and queries of any length and spelling are kept', async (
   const link = { ...parseStart(`http://a.org/${long}`), anchor: 'half \ud83d of a pair, \0 and "{a,b}"' };
   await store.commit([visitOf(task, [link])], [{ kind: 'family', key: long, value: { text: '\0\ud83d' } }]);
   const failed = { address: link, outcome: 'failed', reason: 'timeout', detail: link.anchor };
-  await store.commit([{ task: await store.backlog.next(start.host, [], 0), redirects: [], end: failed, found: [] }]);
+  await store.commit([
+    { task: (await store.backlog.next(start.host, [], 0, 1))[0], redirects: [], end: failed, found: [] },
+  ]);
   await store.source.mark({ id: task.id, query: long, useful: true });
 
   const kept = 'half \ufffd of a pair, \ufffd and "{a,b}"';
@@ -79,7 +81,7 @@ test('the journal names each page once, by its latest change', async () => {
   const { store, task } = await seeded();
   const link = { ...parseStart('http://a.org/b'), anchor: '' };
   await store.commit([visitOf(task, [link])]);
-  const second = await store.backlog.next(start.host, [], 0);
+  const [second] = await store.backlog.next(start.host, [], 0, 1);
   await store.commit([visitOf(second, [])]);
   const changed = async () => (await store.source.changesAfter(0, 10)).map(({ id }) => id);
   expect(await changed()).toEqual([task.id, second.id]);

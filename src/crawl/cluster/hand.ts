@@ -44,10 +44,13 @@ export class Hand implements Pick<Backlog, 'waitingHosts' | 'next'> {
     ...new Set([...this.#held].flatMap(({ slice, waiting }) => (waiting.size > 0 ? slice.host : []))),
   ];
 
-  readonly next: Backlog['next'] = async (host, busyKeys) =>
-    this.#on(host)
+  /** One at a time, since any may go back at any moment. */
+  readonly next: Backlog['next'] = async (host, busyKeys) => {
+    const task = this.#on(host)
       .flatMap(({ waiting }) => [...waiting.values()])
       .find(({ key }) => !busyKeys.includes(key));
+    return task && [task];
+  };
 
   /** Gives nothing if the address has gone back since it was handed out. `end` says that its visit is committed. */
   begin(id: number): { strikes: number; end(): Promise<void> } | undefined {

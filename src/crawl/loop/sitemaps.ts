@@ -159,7 +159,8 @@ export async function rereadSitemaps(store: Store, stages: Stages, signal: Abort
   const { notebook } = stages;
   for (const origin of await originsOf(store, stages)) {
     const note = await notebook.open<SiteNote>('site', origin, {});
-    const isAsked = note.hasSitemap || (await store.revisits.next(new URL(origin).host, [], Date.now())) !== undefined;
+    const isAsked =
+      note.hasSitemap || (await store.revisits.next(new URL(origin).host, [], Date.now(), 1)) !== undefined;
     if (!isAsked || note.sitemapsReadFor !== termsAt(origin, stages)) continue;
     const search: Search = { origin, store, stages, signal, isAgain: true };
     if (!(await readFiles(search)) && !search.hasLoss && note.hasSitemapPage) await readPages(search);

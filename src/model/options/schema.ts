@@ -84,7 +84,7 @@ export const OPTIONS = {
   scriptTimeout: { group: 'Scripts', kind: duration(1), default: '10s', ...forPages,
     help: "how long one page's scripts may run, not counting waits" },
 
-  concurrency: { group: 'Pace', kind: count(1, 1000), default: 16,
+  concurrency: { group: 'Pace', kind: count(1, 1000), default: 32,
     help: 'pages in progress at once' },
   perHost: { group: 'Pace', kind: count(1, 1000), ...forPages,
     help: 'requests at once to one host (default: 2, or 8 on loopback)' },

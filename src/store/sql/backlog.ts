@@ -96,10 +96,10 @@ export const sqlBacklog = (db: Connection): Backlog => ({
     return (await db.get<{ count: number }>(text, host))?.count ?? 0;
   },
 
-  async next(host, busyKeys, now) {
-    const first = `${TASKS} WHERE ${PENDING_AND_FREE} AND a.due_at <= ? ORDER BY a.rank, a.id LIMIT 1`;
-    const row = await db.get<TaskRow>(first, host, busyKeys, now);
-    if (row) return toTask(row);
+  async next(host, busyKeys, now, most) {
+    const first = `${TASKS} WHERE ${PENDING_AND_FREE} AND a.due_at <= ? ORDER BY a.rank, a.id LIMIT ${most}`;
+    const rows = await db.all<TaskRow>(first, host, busyKeys, now);
+    if (rows.length > 0) return rows.map(toTask);
     const soonest = `SELECT min(a.due_at) AS due FROM addresses a WHERE ${PENDING_AND_FREE}`;
     return (await db.get<{ due: number | null }>(soonest, host, busyKeys))?.due ?? undefined;
   },

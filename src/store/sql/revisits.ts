@@ -76,11 +76,11 @@ async function earlier(sql: Sql, id: number): Promise<Earlier | undefined> {
 export const sqlRevisits = (db: Connection): Revisits => ({
   waitingHosts: async (limit) => (await db.all<{ host: string }>(HOSTS, limit)).map(({ host }) => host),
 
-  async next(host, busyKeys, now) {
+  async next(host, busyKeys, now, most) {
     const free = 'v.host = ? AND a.key NOT IN (?)';
-    const first = `${TASKS} WHERE ${free} AND v.due_at <= ? ORDER BY v.place, v.address_id LIMIT 1`;
-    const row = await db.get<TaskRow>(first, host, busyKeys, now);
-    if (row) return toTask(row);
+    const first = `${TASKS} WHERE ${free} AND v.due_at <= ? ORDER BY v.place, v.address_id LIMIT ${most}`;
+    const rows = await db.all<TaskRow>(first, host, busyKeys, now);
+    if (rows.length > 0) return rows.map(toTask);
     const soonest = `SELECT min(v.due_at) AS due FROM revisits v JOIN addresses a ON a.id = v.address_id WHERE ${free}`;
     return (await db.get<{ due: number | null }>(soonest, host, busyKeys))?.due ?? undefined;
   },
