@@ -7,6 +7,7 @@ import { deferConstants } from './defer.mjs';
 import { noticesFor } from './licences.mjs';
 import { root, toolPath } from './project.mjs';
 import { quicken, quickenForOptimiser } from './quicken.mjs';
+import { quickenTables } from './tables.mjs';
 
 const inputs = [];
 
@@ -102,7 +103,7 @@ const TARGETS = {
         ...shared,
         ...wrapped('', '({})'),
         entryPoints: { realm: 'src/realm/index.ts' },
-        rewrite: deferConstants,
+        rewrite: (code) => quickenTables(deferConstants(code)),
       }),
       bundle({
         ...shared,

@@ -93,7 +93,8 @@ export interface Reading extends Pick<Extracted, 'title' | 'metas' | 'anchorPara
   followed?: string[];
 }
 
-const plain = (links: FoundLink[]) => links.map(({ url, text, byAction }) => ({ url: url.href, text, byAction }));
+const plain = (links: FoundLink[]) =>
+  links.map(({ url, text, byAction }) => (byAction ? { url: url.href, text, byAction } : { url: url.href, text }));
 
 /** Pages that differ in their fields, or in what scripts `added`, are never copies. */
 function toReading(

@@ -12,4 +12,11 @@ function answer(job: ReadJob): Reply {
   }
 }
 
-parentPort?.on('message', (job: ReadJob) => parentPort?.postMessage(answer(job)));
+/** Memory that changes hands is not copied. A small buffer may lie in Node's pool, which must stay. */
+const ownMemoryOf = ({ packedText, packedCopy }: Reading) =>
+  [packedText.buffer, packedCopy.buffer].filter(({ byteLength }) => byteLength > Buffer.poolSize) as ArrayBuffer[];
+
+parentPort?.on('message', (job: ReadJob) => {
+  const reply = answer(job);
+  parentPort?.postMessage(reply, 'reading' in reply ? ownMemoryOf(reply.reading) : []);
+});

@@ -80,7 +80,7 @@ function block(element: Element, context: Context, nesting: number): string | un
   if (nesting < MAX_NESTING && (tagName === 'ul' || tagName === 'ol')) return list(element, context, nesting);
   if (nesting < MAX_NESTING && tagName === 'blockquote') {
     const quoted = blocksOf(childNodes, context, nesting + 1);
-    return quoted && quoted.replace(/^/gm, '> ');
+    return quoted ? quoted.replace(/^/gm, '> ') : '';
   }
   return tagName === 'table' ? table(element, context) : undefined;
 }

@@ -1,25 +1,26 @@
-// The event types that have an `on…` property. Those of touch screens are left out, as on a desktop.
+// The `on…` properties, spelled out so that no page must join their names. As on a desktop, none is for touch.
 export const GLOBAL_HANDLERS = (
-  'abort animationcancel gotpointercapture lostpointercapture webkitanimationend webkittransitionend ' +
-  'animationend animationiteration animationstart auxclick beforeinput beforetoggle blur cancel canplay ' +
-  'canplaythrough change click close contextmenu copy cut dblclick drag dragend dragenter dragleave dragover ' +
-  'dragstart drop durationchange emptied ended error focus formdata input invalid keydown keypress keyup load ' +
-  'loadeddata loadedmetadata loadstart mousedown mouseenter mouseleave mousemove mouseout mouseover mouseup ' +
-  'mousewheel paste pause play playing pointercancel pointerdown pointerenter pointerleave pointermove pointerout ' +
-  'pointerover pointerup progress ratechange reset resize scroll scrollend seeked seeking select selectionchange ' +
-  'selectstart slotchange stalled submit suspend timeupdate toggle transitioncancel transitionend transitionrun ' +
-  'transitionstart volumechange waiting wheel'
+  'onabort onanimationcancel ongotpointercapture onlostpointercapture onwebkitanimationend onwebkittransitionend ' +
+  'onanimationend onanimationiteration onanimationstart onauxclick onbeforeinput onbeforetoggle onblur oncancel ' +
+  'oncanplay oncanplaythrough onchange onclick onclose oncontextmenu oncopy oncut ondblclick ondrag ondragend ' +
+  'ondragenter ondragleave ondragover ondragstart ondrop ondurationchange onemptied onended onerror onfocus ' +
+  'onformdata oninput oninvalid onkeydown onkeypress onkeyup onload onloadeddata onloadedmetadata onloadstart ' +
+  'onmousedown onmouseenter onmouseleave onmousemove onmouseout onmouseover onmouseup onmousewheel onpaste onpause ' +
+  'onplay onplaying onpointercancel onpointerdown onpointerenter onpointerleave onpointermove onpointerout ' +
+  'onpointerover onpointerup onprogress onratechange onreset onresize onscroll onscrollend onseeked onseeking ' +
+  'onselect onselectionchange onselectstart onslotchange onstalled onsubmit onsuspend ontimeupdate ontoggle ' +
+  'ontransitioncancel ontransitionend ontransitionrun ontransitionstart onvolumechange onwaiting onwheel'
 ).split(' ');
 
 export const WINDOW_HANDLERS = (
-  'afterprint beforeprint beforeunload hashchange languagechange message messageerror offline online pagehide ' +
-  'pageshow popstate rejectionhandled storage unhandledrejection unload'
+  'onafterprint onbeforeprint onbeforeunload onhashchange onlanguagechange onmessage onmessageerror onoffline ' +
+  'ononline onpagehide onpageshow onpopstate onrejectionhandled onstorage onunhandledrejection onunload'
 ).split(' ');
 
 /** On `<body>` and `<frameset>`, these stand for the window's handlers. */
-export const BODY_HANDLERS = ['blur', 'error', 'focus', 'load', 'resize', 'scroll', ...WINDOW_HANDLERS];
+export const BODY_HANDLERS = ['onblur', 'onerror', 'onfocus', 'onload', 'onresize', 'onscroll', ...WINDOW_HANDLERS];
 
 const ATTRIBUTE_ONLY = /^(?:focus(?:in|out)|touch(?:start|move|end|cancel))$/;
 
 export const hasHandlerAttribute = (type: string): boolean =>
-  GLOBAL_HANDLERS.includes(type) || ATTRIBUTE_ONLY.test(type);
+  GLOBAL_HANDLERS.includes(`on${type}`) || ATTRIBUTE_ONLY.test(type);

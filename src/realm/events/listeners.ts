@@ -24,7 +24,7 @@ export function targetOf(value: unknown): Target {
 }
 
 export const isWindowHandler = (element: DomElement, type: string): boolean =>
-  (isTag(element, 'body') || isTag(element, 'frameset')) && BODY_HANDLERS.includes(type);
+  (isTag(element, 'body') || isTag(element, 'frameset')) && BODY_HANDLERS.includes(`on${type}`);
 
 /** An element's handler attributes become listeners only when its listeners are first looked at. */
 function listenerMap(target: Target): Target['listeners'] {
@@ -117,30 +117,35 @@ export function handlerValue(target: Target, type: string, handler: Listener): u
   return handler.callback;
 }
 
-function handlerProperty(type: string, locate: (object: object) => Target | null): PropertyDescriptor {
+function handlerProperty(name: string, locate: (object: object) => Target | null): PropertyDescriptor {
   return {
     get(this: object) {
       const target = locate(this);
-      const handler = target && handlerOf(target, type);
-      return handler ? handlerValue(target, type, handler) : null;
+      const handler = target && handlerOf(target, name.slice(2));
+      return handler ? handlerValue(target, name.slice(2), handler) : null;
     },
     set(this: object, value: unknown) {
       const target = locate(this);
-      if (target) setHandler(target, type, typeof value === 'function' || typeof value === 'object' ? value : null);
+      const callback = typeof value === 'function' || typeof value === 'object' ? value : null;
+      if (target) setHandler(target, name.slice(2), callback);
     },
     enumerable: true,
     configurable: true,
   };
 }
 
-/** Adds `on…` properties for these event types to a prototype. */
-export function defineHandlers(
+export function defineHandlerProperties(
   prototype: object,
-  types: readonly string[],
+  names: readonly string[],
   locate: (object: object) => Target | null = targetOf,
 ): void {
-  for (let index = 0; index < types.length; index++) {
-    const type = types[index] as string;
-    defineProperty(prototype, `on${type}`, handlerProperty(type, locate));
+  for (let index = 0; index < names.length; index++) {
+    const name = names[index] as string;
+    defineProperty(prototype, name, handlerProperty(name, locate));
   }
+}
+
+/** Adds `on…` properties for these event types to a prototype. */
+export function defineHandlers(prototype: object, types: readonly string[]): void {
+  for (const type of types) defineProperty(prototype, `on${type}`, handlerProperty(`on${type}`, targetOf));
 }

@@ -18,7 +18,7 @@ import { type DomElement, isTag } from '../dom/tree/nodes.ts';
 import { normalize } from '../dom/tree/text.ts';
 import { htmlInterfaces } from '../dom/wrap.ts';
 import { GLOBAL_HANDLERS } from '../events/handler-types.ts';
-import { defineHandlers } from '../events/listeners.ts';
+import { defineHandlerProperties } from '../events/listeners.ts';
 import { own } from '../idl/binding.ts';
 import { fail } from '../idl/exception.ts';
 import { type Definition, define } from '../idl/interface.ts';
@@ -61,7 +61,7 @@ export const styledElement = (...mixins: object[]): Definition => ({
   mixins: [styledMembers, ...mixins],
   finish(prototype) {
     reflect(prototype, { strings: 'nonce', flags: 'autofocus' });
-    defineHandlers(prototype, GLOBAL_HANDLERS);
+    defineHandlerProperties(prototype, GLOBAL_HANDLERS);
   },
 });
 

@@ -6,7 +6,7 @@ import { replaceWithText } from '../dom/tree/mutate.ts';
 import type { DomElement } from '../dom/tree/nodes.ts';
 import { childText, descendants } from '../dom/tree/walk.ts';
 import { BODY_HANDLERS } from '../events/handler-types.ts';
-import { defineHandlers, handlerAttributeChanged, isWindowHandler, targetOf } from '../events/listeners.ts';
+import { defineHandlerProperties, handlerAttributeChanged, isWindowHandler, targetOf } from '../events/listeners.ts';
 import { own } from '../idl/binding.ts';
 import { accessor, inertMethods } from '../idl/interface.ts';
 import { defineElement } from './define.ts';
@@ -103,7 +103,7 @@ function windowOf(body: object) {
   return window && targetOf(window);
 }
 
-const forwardHandlers = (prototype: object) => defineHandlers(prototype, BODY_HANDLERS, windowOf);
+const forwardHandlers = (prototype: object) => defineHandlerProperties(prototype, BODY_HANDLERS, windowOf);
 
 defineElement('Body', 'body', () => ({ strings: 'text link vLink aLink bgColor background', finish: forwardHandlers }));
 defineElement('FrameSet', 'frameset', () => ({ strings: 'cols rows', finish: forwardHandlers }));

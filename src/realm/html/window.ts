@@ -9,7 +9,7 @@ import { descendants } from '../dom/tree/walk.ts';
 import { elementArgument } from '../dom/wrap.ts';
 import { currentEvent, windowDocuments } from '../events/dispatch.ts';
 import { GLOBAL_HANDLERS, WINDOW_HANDLERS } from '../events/handler-types.ts';
-import { defineHandlers, makeEventTarget, targetOf } from '../events/listeners.ts';
+import { defineHandlerProperties, makeEventTarget, targetOf } from '../events/listeners.ts';
 import { create, setPrototypeOf } from '../idl/binding.ts';
 import { define, instantiate, method, prototypeOf, replaceable } from '../idl/interface.ts';
 import { indexIn } from '../idl/list.ts';
@@ -42,7 +42,7 @@ export function attachWindow(window: object, document: DomDocument): void {
   const target = targetOf(makeEventTarget(window));
   windowDocuments.set(target, document);
   setPrototypeOf(window, namedProperties(document));
-  defineHandlers(window, [...GLOBAL_HANDLERS, ...WINDOW_HANDLERS], () => target);
+  defineHandlerProperties(window, [...GLOBAL_HANDLERS, ...WINDOW_HANDLERS], () => target);
   method(window, 'getComputedStyle', (element: unknown, pseudo?: unknown) =>
     computedStyle(elementArgument(element), `${pseudo ?? ''}`.replace(/^:+/, '') || null),
   );

@@ -11,6 +11,7 @@ export function parseUrl(address: string, base?: string, encoding = 'utf-8'): Ur
   if (!lines) return undefined;
   const line = (index: number) => lines[index] as string;
   const parts = {
+    __proto__: null,
     href: line(0),
     origin: line(1),
     protocol: line(2),

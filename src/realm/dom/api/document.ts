@@ -3,7 +3,7 @@
 import { styleRootMembers } from '../../css/api/sheet.ts';
 import { GLOBAL_HANDLERS } from '../../events/handler-types.ts';
 import { createEvent } from '../../events/kinds.ts';
-import { defineHandlers } from '../../events/listeners.ts';
+import { defineHandlerProperties } from '../../events/listeners.ts';
 import { htmlDocumentMembers } from '../../html/document.ts';
 import { addDocumentCollections } from '../../html/document-lists.ts';
 import { focusRootMembers } from '../../html/focus.ts';
@@ -67,7 +67,12 @@ define('Document', () => ({
   finish(prototype) {
     mix(prototype, htmlDocumentMembers);
     addDocumentCollections(prototype);
-    defineHandlers(prototype, [...GLOBAL_HANDLERS, 'readystatechange', 'visibilitychange', 'fullscreenchange']);
+    defineHandlerProperties(prototype, [
+      ...GLOBAL_HANDLERS,
+      'onreadystatechange',
+      'onvisibilitychange',
+      'onfullscreenchange',
+    ]);
     hideFromHandlers(prototype);
   },
   members: {
