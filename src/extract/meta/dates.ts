@@ -44,12 +44,12 @@ function timeOf(rest: string): string {
   return `T${pad(hours)}:${minute}:${second}${offset ? `${offset[1]}:${offset[2]}` : zone && 'Z'}`;
 }
 
-/** Compatibility forms of digits begin at the superscripts. */
-const HAS_NUMBER = /[\d\xb2-\xbe\u2070-\uffff]/;
+/** Every date has a year, in digits or in the numerals and wide forms of Chinese text. */
+export const mayHoldDate = (text: string): boolean => /\d{4}|[\u25cb\u3007-\uffff]/.test(text);
 
 /** The first date in a short text, with as much of the time and zone as it gives: none is made up. */
 export function readDate(raw: string): string | undefined {
-  if (!HAS_NUMBER.test(raw)) return undefined;
+  if (!mayHoldDate(raw)) return undefined;
   const text = withDigits(raw.slice(0, 200).normalize('NFKC').replace(/\s+/g, ' ').trim());
   if (/^1\d{9}(\d{3})?$/.test(text)) return new Date(Number(text.padEnd(13, '0'))).toISOString().replace(/\.\d+/, '');
   const [match] = SPELLINGS.map((spelling) => spelling.exec(text))

@@ -25,6 +25,7 @@ const NAMES = {
 };
 
 const NAME_LISTS = new Map(Object.entries(NAMES).map(([what, names]) => [what, names.split(/\s+/)]));
+const KIND_OF_NAME = new Map([...NAME_LISTS].flatMap(([what, names]) => names.map((name) => [name, what])));
 
 export interface MetaSource {
   resolve: Resolve;
@@ -39,6 +40,7 @@ const tidy = (value: string) => oneLine(value, MAX_VALUE_LENGTH);
 const distinct = (values: string[]) => [...new Set(values.map(tidy).filter(Boolean))];
 
 function keywordsOf(lists: string[]): string[] {
+  if (lists.length === 0) return lists;
   // Chinese lists are often kept apart by spaces alone.
   const split = (list: string) =>
     list.split(/[,，、;；|]/.test(list) || !/\p{Script=Han}/u.test(list) ? /[,，、;；|]/ : /\s+/);
@@ -46,6 +48,7 @@ function keywordsOf(lists: string[]): string[] {
 }
 
 function authorOf(names: string[]): string | undefined {
+  if (names.length === 0) return undefined;
   const bare = distinct(
     names.map((name) => name.replace(/^\s*(?:(?:written |posted )?by\b:?|author:|作者\s*[:：]?)/i, '')),
   );
@@ -61,8 +64,11 @@ export function metaOf(
 ): PageMeta {
   const { values, jsonLd, language, canonical, byline, time } = declaredIn(document, { wantsByline: isOneText });
   const linked = jsonLdReader(jsonLd);
+  const kinds = new Set(Array.from(values.keys(), (name) => KIND_OF_NAME.get(name)));
   const tagged = (what: keyof typeof NAMES) =>
-    (NAME_LISTS.get(what) ?? []).map((name) => values.get(name)).filter((list) => list !== undefined);
+    kinds.has(what)
+      ? (NAME_LISTS.get(what) ?? []).map((name) => values.get(name)).filter((list) => list !== undefined)
+      : [];
   const dateIn = (candidates: string[]) => candidates.slice(0, 20).map(readDate).find(Boolean);
   const shown = shownFacts(fullText, isOneText ? Math.max(0, fullText.indexOf(text.slice(0, 30))) : undefined);
   const bylineText = byline

@@ -8,6 +8,7 @@ const BESIDE_THE_PAGE = /^(WebSite|\w*Organization|Person|BreadcrumbList|ImageOb
 
 /** Gives a function that reads a property of what the page is about, as names and texts. An article goes first. */
 export function jsonLdReader(blocks: unknown[]): (property: string) => string[] {
+  if (blocks.length === 0) return () => [];
   const things = blocks
     .filter(isThing)
     .flatMap((block) => [block, ...listOf(block['@graph']), block.mainEntity])

@@ -1,5 +1,5 @@
 // The author and dates that a page shows to its reader, for when its markup declares none.
-import { readDate } from './dates.ts';
+import { mayHoldDate, readDate } from './dates.ts';
 
 const PUBLISHED =
   /(?:发布|發布|發佈|发表|發表|成文|创建|建立)(?:时间|時間|日期|于|於)|\b(?:published|posted)(?: on| at)?|(?:^|\s)(?:时间|時間|日期|date)(?=[:：])/gi;
@@ -13,6 +13,7 @@ const MAX_DATELINE_LENGTH = 80;
 const NEAR = 400;
 
 function labelledDate(text: string, label: RegExp): string | undefined {
+  if (!mayHoldDate(text)) return undefined;
   for (const { index, 0: words } of text.matchAll(label)) {
     const rest = text.slice(index + words.length, index + words.length + 50).replace(/^[\s:：]+/, '');
     const date = /^(?:[\d〇二一]|[a-z]+[.,]? (?:\d|[a-z]+\.? \d))/i.test(rest) ? readDate(rest) : undefined;
@@ -26,15 +27,14 @@ export function shownFacts(fullText: string, start: number | undefined) {
   const near = start === undefined ? '' : fullText.slice(Math.max(0, start - NEAR), start + NEAR);
   const isDateline = (line: string) =>
     line.length < MAX_DATELINE_LENGTH && line.search(MODIFIED) < 0 && !/[。.!?]$/.test(line);
+  const datelines = () =>
+    near
+      .split('\n')
+      .slice(start && start > NEAR ? 1 : 0)
+      .filter(isDateline);
   return {
     published: () =>
-      labelledDate(near, PUBLISHED) ??
-      near
-        .split('\n')
-        .slice(start && start > NEAR ? 1 : 0)
-        .filter(isDateline)
-        .map(readDate)
-        .find(Boolean),
+      mayHoldDate(near) ? (labelledDate(near, PUBLISHED) ?? datelines().map(readDate).find(Boolean)) : undefined,
     modified: () => labelledDate(near, MODIFIED) ?? labelledDate(fullText.slice(-2 * NEAR), MODIFIED),
     author: () => AUTHOR.exec(near)?.[1] ?? BY.exec(near)?.[1],
   };
