@@ -1,5 +1,6 @@
 // Rewrites of esbuild's output that change nothing but its speed.
-import { constantsOf, nodesOf } from './syntax.mjs';
+import MagicString from 'magic-string';
+import { constantsOf, namesBoundBy, nodesOf } from './syntax.mjs';
 
 const ENUM = /^\(function\((\w+)\) \{\n((?: {2}\1\[.*;\n)+)\}\)\((\w+) \|\| \(\3 = \{\}\)\);$/gm;
 const MEMBER = /\["(\w+)"\] = (-?\d+|"[^"\n]*")/g;
@@ -27,10 +28,13 @@ const shareShapes = (bundle) => bundle.replace(/\{(?=\s+\.\.\.(?![\w$.]+\s+\})[\
 
 /** esbuild declares a bundle's constants with `var`, and then optimised code must fetch and check each at every use. */
 function restoreConstants(bundle) {
-  const constants = constantsOf(nodesOf(bundle, 'module'));
-  return bundle.replace(/^var (\w+) = /gm, (declaration, name) =>
-    constants.has(name) ? `const ${name} = ` : declaration,
-  );
+  const nodes = nodesOf(bundle, 'module');
+  const constants = constantsOf(nodes);
+  const isConstant = ({ id, init }) => init && namesBoundBy(id).every((name) => constants.has(name));
+  const text = new MagicString(bundle);
+  for (const { kind, declarations, start } of nodes[0].node.body)
+    if (kind === 'var' && declarations.every(isConstant)) text.update(start, start + kind.length, 'const');
+  return text.toString();
 }
 
 export const quicken = (bundle) => shareShapes(inlineEnums(bundle));

@@ -49,9 +49,9 @@ function mix(a: number, b: number): number {
   return Math.imul(product ^ (product >>> 13), 0xc2b2ae35);
 }
 
-const isDigit = (code: number) => (code - 48) >>> 0 < 10;
-const isLetter = (code: number) => (code - 97) >>> 0 < 26;
-const mayBeInId = (code: number) => isDigit(code) || (code - 97) >>> 0 < 6 || code === 45;
+const isDigit = (code: number) => code >= 48 && code <= 57;
+const isLetter = (code: number) => code >= 97 && code <= 122;
+const mayBeInId = (code: number) => isDigit(code) || (code >= 97 && code <= 102) || code === 45;
 
 /** Where the word that starts here ends, in any script: here, if none does. */
 function endOfWord(text: string, start: number): number {

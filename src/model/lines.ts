@@ -26,12 +26,14 @@ const BEYOND_PLAIN = /[^\0-\x7f\xa0\xa7\xa9\xab\xbb\u2010-\u2027]/;
 export const lettersOf = (text: string): string =>
   text.replace(BEYOND_PLAIN.test(text) ? /[^\p{L}\p{N}]+/gu : /[^a-zA-Z\d]+/g, '');
 
+const isAlphanumeric = (code: number) => ((code | 32) >= 97 && (code | 32) <= 122) || (code >= 48 && code <= 57);
+
 function plainLineOf(text: string, shown: string, kind: Line['kind']): Line {
   let hash = HASH_START;
   let letters = 0;
   for (let at = 0, { length } = shown; at < length; at++) {
     const code = String.prototype.charCodeAt.call(shown, at);
-    if (((code | 32) - 97) >>> 0 >= 26 && (code - 48) >>> 0 >= 10) continue;
+    if (!isAlphanumeric(code)) continue;
     hash = hashOn(hash, code);
     letters++;
   }

@@ -42,8 +42,8 @@ export class Builder {
 
   /** `source` has no carriage return. */
   constructor(source: string, room: number) {
-    // A NUL means something else in each place.
-    this.room = source.includes('\0') ? 0 : room;
+    // A NUL means something else in each place. Beyond Latin-1, `includes` would stop at each zero byte.
+    this.room = /\0/.test(source) ? 0 : room;
     this.#source = source;
     this.#codes = codesOf(source);
     this.#flow = new Flow(source, this.#codes);

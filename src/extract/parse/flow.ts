@@ -43,7 +43,7 @@ export class Flow {
       if (code === LESS_THAN) break;
       const kind = KINDS[code] as number;
       const isSpace = kind & IS_SPACE;
-      codes[length] = code ^ ((code ^ SPACE) & -isSpace);
+      codes[length] = code ^ ((code ^ SPACE) & (0 - isSpace));
       length += 1 - (isSpace & wasSpace);
       spaces += isSpace;
       kinds |= kind;
