@@ -13,23 +13,23 @@ export interface Engines {
   close(): Promise<unknown>;
 }
 
-function lazyRenderer(load: () => Promise<Renderer>, { atOnce = false } = {}): Renderer {
-  let engine = atOnce ? load() : undefined;
+function lazyRenderer(load: () => Promise<Renderer>): Renderer & { start(): Promise<Renderer> } {
+  let engine: Promise<Renderer> | undefined;
+  const start = () => (engine ??= load());
   return {
-    async render(job) {
-      engine ??= load();
-      return (await engine).render(job);
-    },
+    start,
+    render: async (job) => (await start()).render(job),
     close: async () => (await engine)?.close(),
   };
 }
 
 export function openEngines(settings: Settings, notify: (notice: string) => void, isOffline: boolean): Engines {
-  const atOnce = settings.render === 'light' && !isOffline;
-  const plan = { expectedLocale: atOnce ? settings.locale : undefined };
-  const light = lazyRenderer(async () => (await import('../../render/light/index.ts')).createLightRenderer(plan), {
-    atOnce,
-  });
+  const expectedLocale = settings.render === 'light' && !isOffline ? settings.locale : undefined;
+  const light = lazyRenderer(async () =>
+    (await import('../../render/light/index.ts')).createLightRenderer({ expectedLocale }),
+  );
+  // The first page hears of a failure.
+  if (expectedLocale) light.start().catch(() => {});
   const browser = lazyRenderer(async () =>
     (await import('../../render/browser/index.ts')).createBrowserRenderer(settings),
   );

@@ -85,7 +85,7 @@ export const OPTIONS = {
     help: "how long one page's scripts may run, not counting waits" },
 
   concurrency: { group: 'Pace', kind: count(1, 1000), default: 32,
-    help: 'pages in progress at once' },
+    help: 'pages in progress at once; best first halves the default' },
   perHost: { group: 'Pace', kind: count(1, 1000), ...forPages,
     help: 'requests at once to one host (default: 2, or 8 on loopback)' },
   delay: { group: 'Pace', kind: duration(0), ...forPages,

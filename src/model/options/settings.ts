@@ -30,6 +30,8 @@ export function toSettings({ sites = {}, ...choices }: Choices): CrawlSettings {
   const overall = { ...DEFAULTS, ...choices };
   if (choices.scope === undefined && overall.domains.length + overall.networks.length > 0) overall.scope = 'any';
   if (choices.strategy === undefined && hasTopic(overall)) overall.strategy = 'best';
+  // Each page in progress was chosen without what the others will show.
+  if (choices.concurrency === undefined && overall.strategy === 'best') overall.concurrency /= 2;
 
   const overrides = Object.entries(sites)
     .sort(([a], [b]) => specificity(a) - specificity(b))
