@@ -100,3 +100,15 @@ test.skipIf(isOnPostgres).each([
   db.close();
   await expect(connectStore(store.location)).rejects.toThrow(message);
 });
+
+test.each([
+  ['a higher score', { score: 5 }],
+  ['a link that clears its doubt', { isDoubtful: false }],
+])('%s for a pending address wakes its host', async (_, news) => {
+  const { store, task } = await seeded();
+  const link = { ...parseStart('http://b.org/'), anchor: '', isDoubtful: true };
+  const woken = async (found) => [...(await store.commit([visitOf(task, [found])])).wokenHosts];
+  expect(await woken(link)).toEqual(['b.org']);
+  expect(await woken(link)).toEqual([]);
+  expect(await woken({ ...link, ...news })).toEqual(['b.org']);
+});

@@ -1,4 +1,4 @@
-import { parentPort } from 'node:worker_threads';
+import threads, { parentPort } from 'node:worker_threads';
 import { messageOf } from '../../model/errors.ts';
 import { type Reading, type ReadJob, read } from './read.ts';
 
@@ -12,9 +12,12 @@ function answer(job: ReadJob): Reply {
   }
 }
 
-/** Memory that changes hands is not copied. A small buffer may lie in Node's pool, which must stay. */
+/** True of Node's pool of small buffers. Node 20 lacks the test, and copies such memory by itself. */
+const { isMarkedAsUntransferable: mustStay } = threads as { isMarkedAsUntransferable?(memory: object): boolean };
+
+/** Memory that changes hands is not copied. */
 const ownMemoryOf = ({ packedText, packedCopy }: Reading) =>
-  [packedText.buffer, packedCopy.buffer].filter(({ byteLength }) => byteLength > Buffer.poolSize) as ArrayBuffer[];
+  [...new Set([packedText.buffer, packedCopy.buffer])].filter((memory) => !mustStay?.(memory)) as ArrayBuffer[];
 
 parentPort?.on('message', (job: ReadJob) => {
   const reply = answer(job);

@@ -57,9 +57,13 @@ export const treeAdapter: typeof defaultTreeAdapter = {
   // A later `<html>` or `<body>` tag adds its attributes to the element that is open.
   adoptAttributes(recipient, attrs) {
     const element = recipient as Element;
-    element.attrs = [...element.attrs];
+    const { tag } = element;
+    // The shared list is copied only once, since parse5 keeps an index of each list.
+    if (element.attrs === tag.attrs) element.attrs = [...tag.attrs];
+    const { length } = element.attrs;
     defaultTreeAdapter.adoptAttributes(element, attrs);
-    element.tag = startTagOf(element.tagName, element.attrs);
+    const { role, isHidden } = startTagOf(tag.tagName, element.attrs.slice(length));
+    element.tag = { ...tag, role: tag.role ?? role, isHidden: tag.isHidden || isHidden, naming: undefined };
     element.isHidden = element.tag.isHidden;
   },
   setDocumentType() {},

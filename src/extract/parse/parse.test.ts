@@ -114,3 +114,10 @@ test('attributes that a second body tag adds do not reach the next page', () => 
   for (const markup of [start, start, `${start}<body hidden>`]) parseMarkup(markup, false);
   expect(shown(parseMarkup(start, false))).toBe(shown(parse(start)));
 });
+
+test('a body takes the attributes of very many later tags', () => {
+  const tags = Array.from({ length: 50_000 }, (_, at) => `<body a${at}>`).join('');
+  const [, body] = parseMarkup(`<html><head></head><body><body role=main>${tags}<body hidden>`, false).childNodes[0]
+    .childNodes;
+  expect([body.attrs.length, body.tag.role, body.isHidden]).toEqual([50_002, 'main', true]);
+});

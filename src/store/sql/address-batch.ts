@@ -29,7 +29,7 @@ const UNSETTLED = { reason: null, detail: null, redirect_to: null, duplicate_of:
 
 /** The addresses that one transaction touches: read in one query, changed in memory, and written in a few. */
 export class AddressBatch {
-  /** Hosts that gained pending addresses. */
+  /** Hosts whose pending addresses are more, or in another order. */
   readonly wokenHosts = new Set<string>();
   /** The outcomes that addresses reached, by id. Where a redirect comes back to an address, the last word counts. */
   readonly #settled = new Map<number, Outcome>();

@@ -26,9 +26,11 @@ export function enter(batch: AddressBatch, address: Address & Partial<Discovery>
     return added;
   }
 
-  if (address.score !== undefined && !address.lead && address.score > known.score)
-    batch.set(known, { score: address.score });
-  if (known.doubtful > doubtful) batch.set(known, { doubtful: 0 });
+  const isRaised = address.score !== undefined && !address.lead && address.score > known.score;
+  const isCleared = known.doubtful > doubtful;
+  if (isRaised) batch.set(known, { score: address.score });
+  if (isCleared) batch.set(known, { doubtful: 0 });
+  if ((isRaised || isCleared) && known.outcome === 'pending') batch.wokenHosts.add(address.host);
   const isAdmitted = !skip && BY_THE_LINK.includes(known.reason) && !(doubtful && known.reason === 'trap');
   if (isAdmitted || known.listed > listed) {
     batch.set(known, { depth, parent_id: parentId, anchor, listed });
