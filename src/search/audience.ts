@@ -1,6 +1,6 @@
 // Members see all of a page that was fetched with a login. The public may find it, but not read it or piece it together.
 import type { Placing, SearchIndex } from '../model/search.ts';
-import { RESTRICTED_WORD } from './indexing/page.ts';
+import { RESTRICTED_WORD } from './indexing/word-counts.ts';
 import { idsIn, inAll, inAny, outside, type PageSet, setOf } from './query/page-set.ts';
 import type { Hit } from './results/request.ts';
 import type { View } from './view.ts';

@@ -2,9 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { OWN_SLOTS, SLOTS } from '../../model/search.ts';
 import { SLOT_MEANINGS } from '../indexing/slots.ts';
+import { foldWord } from './fold.ts';
 import { entryAt, parseLexicon } from './lexicon.ts';
 import { countTerms } from './terms.ts';
-import { tokensOf } from './tokens.ts';
+import { TOKEN, tokensOf } from './tokens.ts';
 
 const terms = (text) => tokensOf(text).map(({ form }) => form.term);
 
@@ -51,4 +52,31 @@ test('a file of words takes comments, Chinese commas and the lines of a jieba di
 test("the slots fill a page's rows, with the anchors last", () => {
   expect(SLOT_MEANINGS).toHaveLength(SLOTS);
   expect(SLOT_MEANINGS.findIndex(({ field }) => field === 'anchors')).toBe(OWN_SLOTS);
+});
+
+test('short words are cut and folded as any other', () => {
+  const unit = fc.constantFrom(..."a B v V c 0 1 9 z Z ab abcde ABCDE é ’ ' + ++ # . _ - \u00ad \n".split(' '), ' ');
+  fc.assert(
+    fc.property(fc.string({ unit, maxLength: 30 }), (text) => {
+      TOKEN.lastIndex = 0;
+      const expected = Array.from(text.matchAll(TOKEN), (match) => [
+        match.index,
+        match.index + match[0].length,
+        foldWord(match[0]),
+      ]);
+      expect(tokensOf(text).map(({ start, end, form }) => [start, end, form.word])).toEqual(
+        expected.filter(([, , word]) => word),
+      );
+    }),
+  );
+});
+
+test('a large vocabulary keeps its words apart', () => {
+  const words = Array.from({ length: 200_000 }, (_, at) => `w${(at * 7919).toString(36)}`);
+  const text = words.join(' ');
+  expect(
+    tokensOf(`${text} ${text}`)
+      .map(({ form }) => form.word)
+      .join(' ') === `${text} ${text}`,
+  ).toBe(true);
 });

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { Jieba } from '@node-rs/jieba';
-import type { Token } from './tokens.ts';
+import type { Form, Token } from './tokens.ts';
 
 const require = createRequire(import.meta.url);
 let jieba: Jieba | undefined;
@@ -28,7 +28,7 @@ export const pairTerm = ({ form: first }: Token, { form: second }: Token): strin
   first.script === 'spaced' ? `${first.word}.${second.word}` : first.word + second.word;
 
 /** Counts each term. `spell` is told of the words that are worth suggesting, once or more. */
-export function countTerms(tokens: Token[], spell?: (word: string) => void): Map<string, number> {
+export function countTerms(tokens: Token[], spell?: (word: Form | string) => void): Map<string, number> {
   const counts = new Map<string, number>();
   const count = (term: string) => counts.set(term, (counts.get(term) ?? 0) + 1);
   const stretches: string[] = [];
@@ -38,7 +38,7 @@ export function countTerms(tokens: Token[], spell?: (word: string) => void): Map
     if (last && token.isJoined) count(pairTerm(last, token));
     if (script === 'spaced') {
       count(term);
-      spell?.(word);
+      spell?.(token.form);
     } else if (script === 'han') {
       if (token.isJoined && last?.form.script === 'han') stretches[stretches.length - 1] += word;
       else stretches.push(word);

@@ -3,6 +3,7 @@ import { stem } from 'porter2';
 import { keyOfLine } from '../../model/lines.ts';
 import { RecentMap } from '../../model/recent.ts';
 import { foldCharacter, foldWord } from './fold.ts';
+import { ShortWords, startOfWord } from './short-words.ts';
 
 export interface Form {
   /** Folded. */
@@ -12,6 +13,10 @@ export interface Form {
   /** The term in 16 bits. */
   hash: number;
   script: 'spaced' | 'han' | 'hiragana' | 'unspaced';
+  /** The indexer's count of the pages that have it, and whose count that is. */
+  counter: object | undefined;
+  pages: number;
+  lastPage: number;
 }
 
 export interface Token {
@@ -29,20 +34,21 @@ const UNSPACED =
 const CHARACTER = `[\\u1100-\\u115f][\\u1160-\\u11ff]{1,2}|[${UNSPACED}][\\u3099\\u309a\\uff9e\\uff9f]?`;
 const LETTER = `(?:[a-zA-Z0-9]|(?![\\0-\\x7f${UNSPACED}])[\\p{L}\\p{N}\\p{M}\\u00ad])`;
 const SIGNS = '(?:[+＋]{2}|(?<=(?<![a-zA-Z0-9])[a-gjA-GJｃＣ])[#＃](?![a-zA-Z0-9]))';
-const TOKEN = new RegExp(
+export const TOKEN = new RegExp(
   `[vV](?=\\d+\\.\\d)|${LETTER}{1,${MAX_WORD}}(?:['’]${LETTER}{1,${MAX_WORD}})?${SIGNS}?|${CHARACTER}`,
   'gu',
 );
 const IS_CHARACTER = new RegExp(`^[${UNSPACED}]`, 'u');
 
-const forms = new RecentMap<string, Form>(100_000);
+const forms = new RecentMap<string, Form>(50_000);
 
 function formOf(spelling: string): Form {
   const isCharacter = IS_CHARACTER.test(spelling);
   const word = isCharacter ? foldCharacter(spelling) : foldWord(spelling);
   const term = /^[a-z]{3,}$/.test(word) ? stem(word) : word;
   const kind = /\p{sc=Han}/u.test(word) ? 'han' : /\p{sc=Hiragana}/u.test(word) ? 'hiragana' : 'unspaced';
-  return { word, term, hash: keyOfLine(term) & 0xffff, script: isCharacter ? kind : 'spaced' };
+  const script = isCharacter ? kind : 'spaced';
+  return { word, term, hash: keyOfLine(term) & 0xffff, script, counter: undefined, pages: 0, lastPage: 0 };
 }
 
 function remember(spelling: string): Form {
@@ -56,17 +62,29 @@ function joins(last: Token, form: Form, start: number, text: string): boolean {
   return last.form.script === 'spaced' && start === last.end + 1 && '._．'.includes(text.charAt(last.end));
 }
 
+const shortWords = new ShortWords(formOf);
+
+/** In `v1.2`, the `v` is a token by itself. */
+const mayOpenVersion = (text: string, at: number) =>
+  (text.charCodeAt(at) | 32) === 0x76 && /\d/.test(text.charAt(at + 1));
+
 export function tokensOf(text: string): Token[] {
   const tokens: Token[] = [];
   let last: Token | undefined;
-  TOKEN.lastIndex = 0;
-  while (true) {
-    const match = TOKEN.exec(text);
-    if (!match) return tokens;
-    const form = forms.get(match[0]) ?? remember(match[0]);
-    if (form.term === '') continue;
-    const isJoined = last !== undefined && joins(last, form, match.index, text);
-    last = { form, start: match.index, end: TOKEN.lastIndex, isJoined };
+  for (let start = startOfWord(text, 0), end = 0; start < text.length; start = startOfWord(text, end)) {
+    let form = mayOpenVersion(text, start) ? undefined : shortWords.at(text, start);
+    if (form) end = shortWords.end;
+    else {
+      TOKEN.lastIndex = start;
+      const match = TOKEN.exec(text);
+      if (!match) break;
+      start = match.index;
+      end = TOKEN.lastIndex;
+      form = forms.get(match[0]) ?? remember(match[0]);
+      if (form.term === '') continue;
+    }
+    last = { form, start, end, isJoined: last !== undefined && joins(last, form, start, text) };
     tokens.push(last);
   }
+  return tokens;
 }

@@ -5,12 +5,10 @@ import { countTerms } from '../analysis/terms.ts';
 import { type Token, tokensOf } from '../analysis/tokens.ts';
 import { entryOf, nameInAddress } from './entry.ts';
 import { type Field, rowsOf } from './slots.ts';
+import type { WordCounts } from './word-counts.ts';
 
 const MAX_CHARACTERS = 2_000_000;
 const MAX_TRAIL = 50_000;
-
-/** Stands before the words of a restricted page in the list of words, which keeps them from being suggested to all. */
-export const RESTRICTED_WORD = '!';
 
 /** The main text, and then the values of the user's fields that it lacks. */
 export function searchedText({ text, fields = {} }: SourcePage): string {
@@ -38,19 +36,12 @@ export function provenanceOf(page: SourcePage): Provenance {
 
 const inOrder = (tokens: Token[]) => tokens.map(({ form }) => form.term).join(' ');
 
-/** `words` gains one for each word of the page. */
-export function analysePage(page: SourcePage, links: Uint32Array, words: Map<string, number>): IndexedPage {
+export function analysePage(page: SourcePage, links: Uint32Array, words: WordCounts): IndexedPage {
   const { id, emphasis, meta } = page;
   const title = tokensOf(page.title);
   const text = tokensOf(searchedText(page));
   const whole = title.concat(text);
-  const spelled = new Set<string>();
-  const rows = rowsOf(
-    id,
-    'text',
-    countTerms(whole, (word) => spelled.add(page.restricted ? RESTRICTED_WORD + word : word)),
-  );
-  for (const word of spelled) words.set(word, (words.get(word) ?? 0) + 1);
+  const rows = rowsOf(id, 'text', countTerms(whole, words.nextPage(page.restricted)));
 
   const stressed = { ...emphasis, keywords: [meta?.keywords ?? [], meta?.description ?? []].flat() };
   for (const [field, phrases] of Object.entries({ ...stressed, address: [nameInAddress(page.url)] })) {

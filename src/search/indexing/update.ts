@@ -6,8 +6,9 @@ import { readGraph } from './graph.ts';
 import { outlinksOf } from './outlinks.ts';
 import { analysePage, provenanceOf } from './page.ts';
 import { pageRank } from './page-rank.ts';
+import { WordCounts } from './word-counts.ts';
 
-const BATCH = { pages: 1000, characters: 4_000_000, readAtOnce: 50 };
+const BATCH = { pages: 2000, characters: 8_000_000, readAtOnce: 50 };
 
 export interface UpdateOptions {
   /** Whether no crawl is adding pages. While one is, the graph is weighed only each time that it has doubled. */
@@ -20,6 +21,7 @@ export interface UpdateOptions {
 /** Analyses as many of the pages as fit in one batch, and says how many that was. */
 async function prepare(ids: number[], index: SearchIndex, source: Source) {
   const batch: PageBatch = { pages: [], provenances: [], removed: [], labels: [], words: new Map() };
+  const words = new WordCounts();
   let taken = 0;
   for (let characters = 0; taken < Math.min(ids.length, BATCH.pages) && characters < BATCH.characters; ) {
     const some = ids.slice(taken, taken + BATCH.readAtOnce);
@@ -34,11 +36,12 @@ async function prepare(ids: number[], index: SearchIndex, source: Source) {
     const { lists, labels } = await outlinksOf(changed, source);
     batch.labels = batch.labels.concat(labels);
     changed.forEach((page, at) => {
-      batch.pages.push(analysePage(page, lists[at] as Uint32Array, batch.words));
+      batch.pages.push(analysePage(page, lists[at] as Uint32Array, words));
       characters += page.text.length;
     });
     await breathe();
   }
+  batch.words = words.finish();
   batch.pages.sort((a, b) => a.entry.id - b.entry.id);
   return { batch, taken };
 }
