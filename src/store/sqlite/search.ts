@@ -16,8 +16,8 @@ const OURS = `content = '', contentless_delete = 1, tokenize = "ascii tokenchars
 const CREATE = `${INDEX_TABLES}
   CREATE VIRTUAL TABLE terms USING fts5(list, detail = none, ${OURS});
   CREATE VIRTUAL TABLE positions USING fts5(text, title, ${OURS});
-  INSERT INTO terms (terms, rank) VALUES ('hashsize', 16000000), ('automerge', 8);
-  INSERT INTO positions (positions, rank) VALUES ('hashsize', 16000000), ('automerge', 8);
+  INSERT INTO terms (terms, rank) VALUES ('hashsize', 16000000), ('automerge', 16), ('crisismerge', 32);
+  INSERT INTO positions (positions, rank) VALUES ('hashsize', 16000000), ('automerge', 16), ('crisismerge', 32);
   PRAGMA user_version = ${INDEX_FORMAT}`;
 
 const DROP = Array.from(CREATE.matchAll(/TABLE (\w+)/g), ([, name]) => `DROP TABLE IF EXISTS ${name};`).join('');
@@ -87,9 +87,11 @@ function connect(path: string): Database {
   const db = new Database(path, WRITE_PATIENCE_MS);
   const isCurrent = () => db.get<{ user_version: number }>('PRAGMA user_version')?.user_version === INDEX_FORMAT;
   try {
+    // It only bears on a new file, where it saves three writes in four.
+    db.script('PRAGMA page_size = 16384');
     db.useWriteAheadLog();
     db.script('PRAGMA cache_size = -16000');
-    db.script('PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 64000000');
+    db.script('PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 64000000');
     if (!isCurrent()) db.transaction(() => isCurrent() || db.script(DROP + CREATE));
     return db;
   } catch (error) {
