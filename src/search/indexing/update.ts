@@ -8,7 +8,7 @@ import { analysePage, provenanceOf } from './page.ts';
 import { pageRank } from './page-rank.ts';
 import { WordCounts } from './word-counts.ts';
 
-const BATCH = { pages: 2000, characters: 8_000_000, readAtOnce: 50 };
+const BATCH = { pages: 2000, characters: 8_000_000, words: 150_000, readAtOnce: 50 };
 
 export interface UpdateOptions {
   /** Whether no crawl is adding pages. While one is, the graph is weighed only each time that it has doubled. */
@@ -23,7 +23,8 @@ async function prepare(ids: number[], index: SearchIndex, source: Source) {
   const batch: PageBatch = { pages: [], provenances: [], removed: [], labels: [], words: new Map() };
   const words = new WordCounts();
   let taken = 0;
-  for (let characters = 0; taken < Math.min(ids.length, BATCH.pages) && characters < BATCH.characters; ) {
+  let characters = 0;
+  while (taken < Math.min(ids.length, BATCH.pages) && characters < BATCH.characters && words.size < BATCH.words) {
     const some = ids.slice(taken, taken + BATCH.readAtOnce);
     taken += some.length;
     const [stored, digests] = [await source.pages(some, { links: true }), await index.digests(some)];

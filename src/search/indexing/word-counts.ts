@@ -11,6 +11,10 @@ export class WordCounts {
   readonly #counts = new Map<string, number>();
   readonly #forms: Form[] = [];
 
+  get size(): number {
+    return this.#counts.size + this.#forms.length;
+  }
+
   /** Gives a function to be told of the next page's words, once or more. */
   nextPage(isRestricted: boolean): (word: Form | string) => void {
     const page = ++pagesCounted;
