@@ -1,5 +1,6 @@
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import type { PageText } from '../model/visit.ts';
+import { compressQuickly, QUICK_BLOCK_BYTES } from './quick-brotli.ts';
 
 /** Setting up a compressor takes longer than storing this many bytes, of which it would save few. */
 const SHORT_BYTES = 400;
@@ -16,9 +17,6 @@ function stored(bytes: Uint8Array): Uint8Array {
   return packed;
 }
 
-/** Brotli's lowest quality takes under half the time of its third, but finds repeats only within this many bytes. */
-const QUICK_BLOCK_BYTES = 128 * 1024;
-
 const scratch = Buffer.allocUnsafeSlow(3 * QUICK_BLOCK_BYTES);
 
 /** As UTF-8, with no pass to measure or join them. The next call overwrites the result. */
@@ -34,8 +32,8 @@ function encoded(texts: string[]): Uint8Array {
 export function pack(given: Uint8Array | string): Uint8Array {
   const content = typeof given === 'string' ? encoded([given]) : given;
   if (content.length > 0 && content.length <= SHORT_BYTES) return stored(content);
-  const quality = content.length <= QUICK_BLOCK_BYTES ? 0 : 2;
-  const params = { [constants.BROTLI_PARAM_QUALITY]: quality, [constants.BROTLI_PARAM_SIZE_HINT]: content.length };
+  if (content.length <= QUICK_BLOCK_BYTES) return compressQuickly(content);
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 2, [constants.BROTLI_PARAM_SIZE_HINT]: content.length };
   return brotliCompressSync(content, { params });
 }
 
