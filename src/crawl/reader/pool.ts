@@ -1,7 +1,6 @@
 import { availableParallelism } from 'node:os';
-import type { Worker } from 'node:worker_threads';
 import type { Reading, ReadJob } from './read.ts';
-import { READ_HEAP_MB, takeThread } from './start.ts';
+import { READ_HEAP_MB, type ReaderThread, takeThread } from './start.ts';
 import type { Reply } from './thread.ts';
 
 const READ_DEADLINE_MS = 60_000;
@@ -17,9 +16,8 @@ interface Order {
   reject(error: Error): void;
 }
 
-/** A thread works through its orders in turn, so the first is the one to blame if it dies. */
-interface Thread {
-  worker: Worker;
+/** A thread works through its orders in turn, so the first that it has not read is the one to blame if it dies. */
+interface Thread extends ReaderThread {
   orders: Order[];
   deadline: NodeJS.Timeout;
 }
@@ -58,14 +56,16 @@ export class ReaderPool {
   }
 
   #start(): Thread {
-    const worker = takeThread();
+    const { worker, unsent } = takeThread();
     const overdue = () => thread.orders.length > 0 && this.#end(thread, `it took over ${READ_DEADLINE_MS / 1000} s`);
-    const thread: Thread = { worker, orders: [], deadline: setTimeout(overdue, READ_DEADLINE_MS).unref() };
-    worker.on('message', (reply: Reply) => {
-      const order = thread.orders.shift();
+    const thread: Thread = { worker, unsent, orders: [], deadline: setTimeout(overdue, READ_DEADLINE_MS).unref() };
+    worker.on('message', (replies: Reply[]) => {
       thread.deadline.refresh();
-      if ('reading' in reply) order?.resolve(reply.reading);
-      else order?.reject(new UnreadableError(reply.error));
+      for (const reply of replies) {
+        const order = thread.orders.shift();
+        if ('reading' in reply) order?.resolve(reply.reading);
+        else order?.reject(new UnreadableError(reply.error));
+      }
     });
     worker.on('error', (error: NodeJS.ErrnoException) => {
       this.#end(thread, error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? `it needs over ${READ_HEAP_MB} MB` : error.message);
@@ -77,9 +77,9 @@ export class ReaderPool {
   #end(thread: Thread, cause: string): Promise<number> {
     this.#threads.delete(thread);
     clearTimeout(thread.deadline);
-    const [culprit, ...bystanders] = thread.orders.splice(0);
+    const [culprit] = thread.orders.splice(Atomics.load(thread.unsent, 0), 1);
     culprit?.reject(new UnreadableError(cause));
-    for (const order of bystanders) this.#assign(order);
+    for (const order of thread.orders.splice(0)) this.#assign(order);
     return thread.worker.terminate();
   }
 }

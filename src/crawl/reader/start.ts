@@ -3,25 +3,34 @@ import { packageFile } from '../../model/package.ts';
 
 export const READ_HEAP_MB = 2048;
 
-let spare: Worker | undefined;
+export interface ReaderThread {
+  worker: Worker;
+  /** One number, in shared memory: how many pages it has read and not yet answered for. */
+  unsent: Int32Array;
+}
 
-function start(): Worker {
+let spare: ReaderThread | undefined;
+
+function start(): ReaderThread {
+  const unsent = new Int32Array(new SharedArrayBuffer(4));
   const resourceLimits = { maxOldGenerationSizeMb: READ_HEAP_MB };
   // The caller's own flags, such as --input-type or a loader, are not meant for this thread.
-  return new Worker(packageFile('dist', 'reader.js'), { resourceLimits, execArgv: [] });
+  const worker = new Worker(packageFile('dist', 'reader.js'), { resourceLimits, execArgv: [], workerData: unsent });
+  return { worker, unsent };
 }
 
 /** For a command that is about to read pages: the thread then loads while the rest of the crawler does. */
 export function startSpareThread(): void {
-  spare = start().once('error', () => {
+  spare = start();
+  spare.worker.once('error', () => {
     spare = undefined;
   });
-  spare.unref();
+  spare.worker.unref();
 }
 
-export function takeThread(): Worker {
+export function takeThread(): ReaderThread {
   const thread = spare ?? start();
   spare = undefined;
-  thread.ref();
+  thread.worker.ref();
   return thread;
 }

@@ -1,6 +1,12 @@
-import threads, { parentPort } from 'node:worker_threads';
+import threads, { type MessagePort, parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../../model/errors.ts';
 import { type Reading, type ReadJob, read } from './read.ts';
+import type { ReaderThread } from './start.ts';
+
+/** While more pages wait, answers gather for this long, since each message wakes the main thread. */
+const GATHERING_MS = 5;
+
+const unsent: ReaderThread['unsent'] = workerData;
 
 export type Reply = { reading: Reading } | { error: string };
 
@@ -16,10 +22,23 @@ function answer(job: ReadJob): Reply {
 const { isMarkedAsUntransferable: mustStay } = threads as { isMarkedAsUntransferable?(memory: object): boolean };
 
 /** Memory that changes hands is not copied. */
-const ownMemoryOf = ({ packedText, packedCopy }: Reading) =>
-  [...new Set([packedText.buffer, packedCopy.buffer])].filter((memory) => !mustStay?.(memory)) as ArrayBuffer[];
+function ownMemoryOf(replies: Reply[]): ArrayBuffer[] {
+  const packed = replies.flatMap((reply) =>
+    'reading' in reply ? [reply.reading.packedText, reply.reading.packedCopy] : [],
+  );
+  return [...new Set(packed.map(({ buffer }) => buffer as ArrayBuffer))].filter((memory) => !mustStay?.(memory));
+}
 
-parentPort?.on('message', (job: ReadJob) => {
-  const reply = answer(job);
-  parentPort?.postMessage(reply, 'reading' in reply ? ownMemoryOf(reply.reading) : []);
-});
+function serve(port: MessagePort, first: ReadJob): void {
+  const replies: Reply[] = [];
+  const due = Date.now() + GATHERING_MS;
+  for (let job: ReadJob | undefined = first; job; ) {
+    Atomics.store(unsent, 0, replies.push(answer(job)));
+    job = Date.now() < due ? receiveMessageOnPort(port)?.message : undefined;
+  }
+  port.postMessage(replies, ownMemoryOf(replies));
+  Atomics.store(unsent, 0, 0);
+}
+
+const port = parentPort;
+port?.on('message', (job: ReadJob) => serve(port, job));
