@@ -16,7 +16,7 @@ interface Order {
   reject(error: Error): void;
 }
 
-/** A thread works through its orders in turn, so the first that it has not read is the one to blame if it dies. */
+/** A thread works through its orders in turn, so the one after its unsent answers is the one to blame if it dies. */
 interface Thread extends ReaderThread {
   orders: Order[];
   deadline: NodeJS.Timeout;

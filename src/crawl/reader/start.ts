@@ -5,7 +5,7 @@ export const READ_HEAP_MB = 2048;
 
 export interface ReaderThread {
   worker: Worker;
-  /** One number, in shared memory: how many pages it has read and not yet answered for. */
+  /** One number, in shared memory: how many pages before the one in hand it has yet to answer for. */
   unsent: Int32Array;
 }
 

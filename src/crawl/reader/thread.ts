@@ -29,11 +29,13 @@ function ownMemoryOf(replies: Reply[]): ArrayBuffer[] {
   return [...new Set(packed.map(({ buffer }) => buffer as ArrayBuffer))].filter((memory) => !mustStay?.(memory));
 }
 
+/** Should the sending fail, the last page is blamed: one that is large enough for that always ends its batch. */
 function serve(port: MessagePort, first: ReadJob): void {
   const replies: Reply[] = [];
   const due = Date.now() + GATHERING_MS;
   for (let job: ReadJob | undefined = first; job; ) {
-    Atomics.store(unsent, 0, replies.push(answer(job)));
+    Atomics.store(unsent, 0, replies.length);
+    replies.push(answer(job));
     job = Date.now() < due ? receiveMessageOnPort(port)?.message : undefined;
   }
   port.postMessage(replies, ownMemoryOf(replies));
