@@ -51,18 +51,27 @@ function formOf(spelling: string): Form {
   return { word, term, hash: keyOfLine(term) & 0xffff, script, counter: undefined, pages: 0, lastPage: 0 };
 }
 
+const shortWords = new ShortWords(formOf);
+
+/** The spellings of a word share one form, so that a page counts once for it. */
+function sharedFormOf(spelling: string): Form {
+  const form = formOf(spelling);
+  const { word, script } = form;
+  const plain =
+    shortWords.at(word, 0) ?? (word === spelling ? form : (forms.get(word) ?? forms.set(word, formOf(word))));
+  return plain.word === word && plain.script === script ? plain : form;
+}
+
 function remember(spelling: string): Form {
   // A slice would keep its whole page alive.
   const copy = spelling.length < 13 ? spelling : Buffer.from(spelling).toString();
-  return forms.set(copy, formOf(copy));
+  return forms.set(copy, sharedFormOf(copy));
 }
 
 function joins(last: Token, form: Form, start: number, text: string): boolean {
   if (form.script !== 'spaced') return last.form.script !== 'spaced' && start === last.end;
   return last.form.script === 'spaced' && start === last.end + 1 && '._．'.includes(text.charAt(last.end));
 }
-
-const shortWords = new ShortWords(formOf);
 
 /** In `v1.2`, the `v` is a token by itself. */
 const mayOpenVersion = (text: string, at: number) =>

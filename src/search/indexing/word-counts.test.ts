@@ -17,3 +17,9 @@ test('two batches at once each count their own pages, and the next starts afresh
   read(third, 'web');
   expect(Object.fromEntries(third.finish())).toEqual({ web: 1 });
 });
+
+test('a page counts once for a word, however it spells it', () => {
+  const counts = new WordCounts();
+  read(counts, "“Spun” spun “spun” spun's Configuration configuration Паук паук");
+  expect(Object.fromEntries(counts.finish())).toEqual({ spun: 1, configuration: 1, паук: 1 });
+});

@@ -1,4 +1,4 @@
-// On how many of a batch's pages each word stands, for suggestions. A page that spells a word in two ways may count twice.
+// On how many of a batch's pages each word stands, for suggestions. A page counts twice if a form is forgotten midway.
 import type { Form } from '../analysis/tokens.ts';
 
 /** Stands before the words of a restricted page in the list of words, which keeps them from being suggested to all. */
