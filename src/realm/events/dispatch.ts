@@ -10,7 +10,7 @@ import { instantiate } from '../idl/interface.ts';
 import type { Fields } from '../idl/plain.ts';
 import { handlerValue, listenersOf, removeListener, targetOf } from './listeners.ts';
 import { EventState, type Step } from './state.ts';
-import { type Listener, Target } from './target.ts';
+import type { Listener, Target } from './target.ts';
 
 /** `window.event`. */
 export let currentEvent: object | undefined;
@@ -22,7 +22,7 @@ const asNode = (target: Target | null) => (target instanceof DomNode ? target : 
 
 function pathOf(origin: Target, event: EventState): Step[] {
   const given = recordOf(event.fields.relatedTarget);
-  const relatedNode = given instanceof Target ? asNode(given) : null;
+  const relatedNode = given instanceof DomNode ? given : null;
   const relatedFor = (viewer: Target) => relatedNode && retarget(relatedNode, asNode(viewer));
   const path: Step[] = [{ current: origin, target: origin, related: relatedFor(origin) }];
   if (!(origin instanceof DomNode)) return path;

@@ -1,6 +1,6 @@
 // Listeners, and the `on…` handlers that take a place among them.
 import { environment } from '../dom/environment.ts';
-import { type DomElement, isTag, SVG_NS } from '../dom/tree/nodes.ts';
+import { type DomElement, DomNode, isTag, SVG_NS } from '../dom/tree/nodes.ts';
 import { ancestorTag } from '../dom/tree/walk.ts';
 import { wrap } from '../dom/wrap.ts';
 import { bind, defineProperty, illegal, recordOf } from '../idl/binding.ts';
@@ -20,7 +20,7 @@ export function makeEventTarget(object: object, target = new Target()): object {
 /** The record of a node, of a page's object, or of the window when a method is called bare. */
 export function targetOf(value: unknown): Target {
   const record = recordOf(value ?? realmGlobal) ?? value;
-  return record instanceof Target ? record : illegal('invocation');
+  return record instanceof DomNode || record instanceof Target ? record : illegal('invocation');
 }
 
 export const isWindowHandler = (element: DomElement, type: string): boolean =>

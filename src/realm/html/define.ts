@@ -1,6 +1,6 @@
 import { constructElement } from '../dom/custom/registry.ts';
 import { firstDocument } from '../dom/tree/first-document.ts';
-import { DomElement, HTML_NS } from '../dom/tree/nodes.ts';
+import { type DomElement, HTML_NS, newElement } from '../dom/tree/nodes.ts';
 import { htmlInterfaces, wrap } from '../dom/wrap.ts';
 import { type Definition, define, defineGlobal, prototypeOf } from '../idl/interface.ts';
 import { markNative } from '../idl/native.ts';
@@ -28,7 +28,7 @@ export function defineElement(kind: string, tags: string, describe: () => Defini
 export function defineFactory(name: string, tag: string, fill: (element: DomElement, values: unknown[]) => void): void {
   defineGlobal(name, () => {
     function factory(...values: unknown[]) {
-      const element = new DomElement(firstDocument, tag, HTML_NS);
+      const element = newElement(firstDocument, tag, HTML_NS);
       fill(element, values);
       return wrap(element);
     }

@@ -7,7 +7,7 @@ import { selectionOf } from '../dom/ranges/selection.ts';
 import { getAttribute, setAttribute } from '../dom/tree/attributes.ts';
 import { insertNode, replaceNode, replaceWithText } from '../dom/tree/mutate.ts';
 import { collapseSpace } from '../dom/tree/names.ts';
-import { attachment, type DomDocument, DomElement, HTML_NS, isTag } from '../dom/tree/nodes.ts';
+import { attachment, type DomDocument, HTML_NS, isTag, newElement } from '../dom/tree/nodes.ts';
 import { cachedBy } from '../dom/tree/versions.ts';
 import { bodyOf, childTag, childText, descendants, elementFrom, firstDescendant } from '../dom/tree/walk.ts';
 import { elementArgument, wrap } from '../dom/wrap.ts';
@@ -22,7 +22,7 @@ const titleOf = (document: DomDocument) => firstDescendant(document, (element) =
 const assigned = attachment((_: DomDocument): { domain?: string; designMode?: string } => ({}));
 
 function setTitle(document: DomDocument, text: string): void {
-  const title = titleOf(document) ?? new DomElement(document, 'title', HTML_NS);
+  const title = titleOf(document) ?? newElement(document, 'title', HTML_NS);
   const head = headOf(document);
   if (title.parent === null && head) insertNode(head, title);
   replaceWithText(title, text);

@@ -3,7 +3,17 @@
 import { plainDisplay } from '../css/cascade/defaults.ts';
 import { inlineDeclarations } from '../css/cascade/inline.ts';
 import { insertNode, insertText } from '../dom/tree/mutate.ts';
-import { DomElement, DomFragment, type DomNode, HTML_NS, isElement, isTag, isText } from '../dom/tree/nodes.ts';
+import {
+  type DomElement,
+  type DomFragment,
+  type DomNode,
+  HTML_NS,
+  isElement,
+  isTag,
+  isText,
+  newElement,
+  newFragment,
+} from '../dom/tree/nodes.ts';
 import { elementFrom, textContent } from '../dom/tree/walk.ts';
 
 /** Text, or a number of line breaks that must part its neighbours. */
@@ -60,9 +70,9 @@ export function innerText(element: DomElement): string {
 
 /** The text, with `<br>` for its line ends. */
 export function textFragment({ document }: DomElement, text: string): DomFragment {
-  const fragment = new DomFragment(document);
+  const fragment = newFragment(document);
   text.split(/\r\n?|\n/).forEach((line, index) => {
-    if (index > 0) insertNode(fragment, new DomElement(document, 'br', HTML_NS));
+    if (index > 0) insertNode(fragment, newElement(document, 'br', HTML_NS));
     if (line !== '') insertText(fragment, line);
   });
   return fragment;

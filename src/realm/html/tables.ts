@@ -1,7 +1,7 @@
 // https://html.spec.whatwg.org/multipage/tables.html
 import { collection } from '../dom/api/collections.ts';
 import { insertNode, removeNode } from '../dom/tree/mutate.ts';
-import { DomElement, type DomNode, HTML_NS, isTag } from '../dom/tree/nodes.ts';
+import { type DomElement, type DomNode, HTML_NS, isTag, newElement } from '../dom/tree/nodes.ts';
 import { childElements, childTag, elementFrom } from '../dom/tree/walk.ts';
 import { elementArgument, wrap } from '../dom/wrap.ts';
 import { own } from '../idl/binding.ts';
@@ -19,7 +19,7 @@ const rowsOf = (table: DomNode) =>
   [...childTags(table, 'thead'), ...childTags(table, 'tbody', 'tr'), ...childTags(table, 'tfoot')].flatMap(rowsIn);
 
 function add(parent: DomNode, name: string, before: DomNode | null = null): DomElement {
-  const element = new DomElement(parent.document, name, HTML_NS);
+  const element = newElement(parent.document, name, HTML_NS);
   insertNode(parent, element, before);
   return element;
 }

@@ -3,16 +3,17 @@ import {
   type Attribute,
   CDATA,
   COMMENT,
-  DomDoctype,
-  DomElement,
-  DomInstruction,
+  type DomElement,
   type DomNode,
-  DomText,
   getAttribute,
   HTML_NS,
   insertParsed,
   insertParsedTemplate,
   insertParsedText,
+  newDoctype,
+  newElement,
+  newInstruction,
+  newText,
   removeNode,
   setAttribute,
   templateContent,
@@ -44,12 +45,7 @@ export class TreeBuilder {
     const fromHtml = typeof space === 'number';
     const colon = fromHtml ? -1 : name.indexOf(':');
     const namespace = fromHtml ? (NAMESPACES[space] as string) : space;
-    const element = new DomElement(
-      this.#root.document,
-      colon < 0 ? name : name.slice(colon + 1),
-      namespace,
-      attributes,
-    );
+    const element = newElement(this.#root.document, colon < 0 ? name : name.slice(colon + 1), namespace, attributes);
     if (colon >= 0) element.prefix = name.slice(0, colon);
     if (element.localName === 'script') element.alreadyStarted = true;
     return element;
@@ -92,11 +88,11 @@ export class TreeBuilder {
         }
         case OP.comment:
         case OP.cdata:
-          nodes.push(new DomText(document, a, code === OP.cdata ? CDATA : COMMENT));
+          nodes.push(newText(document, a, code === OP.cdata ? CDATA : COMMENT));
           length = 2;
           break;
         case OP.instruction:
-          nodes.push(new DomInstruction(document, a, b));
+          nodes.push(newInstruction(document, a, b));
           break;
         case OP.remove:
           if (nodes[a]?.parent) removeNode(nodes[a] as DomNode);
@@ -111,7 +107,7 @@ export class TreeBuilder {
           }
           break;
         case OP.doctype:
-          insertParsed(this.#root, new DomDoctype(document, a, b, operations[at + 3]));
+          insertParsed(this.#root, newDoctype(document, a, b, operations[at + 3]));
           length = 4;
           break;
         case OP.quirks:

@@ -26,13 +26,14 @@ import {
   DOCTYPE,
   DOCUMENT,
   DomDocument,
-  DomElement,
-  DomFragment,
-  DomInstruction,
+  type DomElement,
   type DomNode,
-  DomText,
   HTML_NS,
   hostOf,
+  newElement,
+  newFragment,
+  newInstruction,
+  newText,
 } from '../tree/nodes.ts';
 import { childrenOf, elementFrom } from '../tree/walk.ts';
 import { makeObject, nodeArgument, wrap } from '../wrap.ts';
@@ -112,26 +113,26 @@ define('Document', () => ({
       const document = self(this);
       const name = validElementName(`${value}`);
       const namespace = document.isHtml || document.contentType === 'application/xhtml+xml' ? HTML_NS : null;
-      return finishElement(new DomElement(document, document.isHtml ? asciiLower(name) : name, namespace), options);
+      return finishElement(newElement(document, document.isHtml ? asciiLower(name) : name, namespace), options);
     },
     createElementNS(namespace: unknown, name: unknown, options?: unknown) {
       return finishElement(elementInNamespace(self(this), namespace, name), options);
     },
     createDocumentFragment() {
-      return wrap(new DomFragment(self(this)));
+      return wrap(newFragment(self(this)));
     },
     createTextNode(data: unknown) {
-      return wrap(new DomText(self(this), `${data}`));
+      return wrap(newText(self(this), `${data}`));
     },
     createComment(data: unknown) {
-      return wrap(new DomText(self(this), `${data}`, COMMENT));
+      return wrap(newText(self(this), `${data}`, COMMENT));
     },
     createCDATASection(data: unknown) {
       if (self(this).isHtml) fail('NotSupportedError', 'An HTML document cannot have CDATA sections.');
-      return wrap(new DomText(self(this), `${data}`, CDATA));
+      return wrap(newText(self(this), `${data}`, CDATA));
     },
     createProcessingInstruction(target: unknown, data: unknown) {
-      return wrap(new DomInstruction(self(this), validElementName(`${target}`), `${data}`));
+      return wrap(newInstruction(self(this), validElementName(`${target}`), `${data}`));
     },
     createAttribute(value: unknown) {
       const name = validAttributeName(`${value}`);

@@ -11,7 +11,7 @@ import { contextIn, parseFragment, setInnerMarkup, setMarkupWithShadows, setOute
 import { innerMarkup, serialize } from '../markup/xml.ts';
 import { getAttribute, setAttribute } from '../tree/attributes.ts';
 import { insertNode } from '../tree/mutate.ts';
-import { DOCUMENT, type DomElement, type DomNode, DomText } from '../tree/nodes.ts';
+import { DOCUMENT, type DomElement, type DomNode, newText } from '../tree/nodes.ts';
 import { attachShadow } from '../tree/shadow.ts';
 import { insertChecked } from '../tree/validity.ts';
 import { elementArgument, wrap } from '../wrap.ts';
@@ -162,7 +162,7 @@ define('Element', () => ({
       return wrap(insertAdjacent(self(this), where, elementArgument(element)));
     },
     insertAdjacentText(where: unknown, data: unknown) {
-      insertAdjacent(self(this), where, new DomText(self(this).document, `${data}`));
+      insertAdjacent(self(this), where, newText(self(this).document, `${data}`));
     },
     insertAdjacentHTML(where: unknown, markup: unknown) {
       const [parent, before] = placeBeside(self(this), where);

@@ -3,7 +3,7 @@ import { selectAll, selectFirst } from '../../css/selectors/query.ts';
 import { defineProperty, own } from '../../idl/binding.ts';
 import { elementById } from '../tree/ids.ts';
 import { insertNode, removeNode, replaceChildren, replaceNode } from '../tree/mutate.ts';
-import { DomFragment, type DomNode, DomText } from '../tree/nodes.ts';
+import { type DomFragment, type DomNode, newFragment, newText } from '../tree/nodes.ts';
 import { assignedSlot } from '../tree/slots.ts';
 import { checkInsertion, insertChecked } from '../tree/validity.ts';
 import { childElements, elementBackFrom, elementFrom, rootOf } from '../tree/walk.ts';
@@ -13,9 +13,9 @@ import { collection } from './collections.ts';
 const self = own<DomNode>;
 
 function intoOneNode(values: unknown[], { document }: DomNode): DomNode {
-  const nodes = values.map((value) => nodeOf(value) ?? new DomText(document, `${value}`));
+  const nodes = values.map((value) => nodeOf(value) ?? newText(document, `${value}`));
   if (nodes.length === 1) return nodes[0] as DomNode;
-  const fragment = new DomFragment(document);
+  const fragment = newFragment(document);
   for (const node of nodes) insertChecked(fragment, node, null);
   return fragment;
 }

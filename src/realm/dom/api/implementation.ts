@@ -3,13 +3,22 @@ import { own } from '../../idl/binding.ts';
 import { define } from '../../idl/interface.ts';
 import { insertNode } from '../tree/mutate.ts';
 import { namespaceArgument, splitName, validElementName } from '../tree/names.ts';
-import { DomDoctype, DomDocument, DomElement, type DomNode, DomText, HTML_NS, SVG_NS } from '../tree/nodes.ts';
+import {
+  DomDocument,
+  type DomElement,
+  type DomNode,
+  HTML_NS,
+  newDoctype,
+  newElement,
+  newText,
+  SVG_NS,
+} from '../tree/nodes.ts';
 import { nodeArgument, wrap } from '../wrap.ts';
 
 export function elementInNamespace(document: DomDocument, uri: unknown, name: unknown): DomElement {
   const namespace = namespaceArgument(uri);
   const { prefix, localName } = splitName(namespace, `${name}`, validElementName);
-  const element = new DomElement(document, localName, namespace);
+  const element = newElement(document, localName, namespace);
   element.prefix = prefix;
   return element;
 }
@@ -18,9 +27,7 @@ define('DOMImplementation', () => ({
   members: {
     hasFeature: () => true,
     createDocumentType(name: unknown, publicId: unknown, systemId: unknown) {
-      return wrap(
-        new DomDoctype(own<{ document: DomDocument }>(this).document, `${name}`, `${publicId}`, `${systemId}`),
-      );
+      return wrap(newDoctype(own<{ document: DomDocument }>(this).document, `${name}`, `${publicId}`, `${systemId}`));
     },
     createDocument(namespace: unknown, name: unknown, doctype?: unknown) {
       const type =
@@ -33,13 +40,13 @@ define('DOMImplementation', () => ({
     createHTMLDocument(title?: unknown) {
       const document = new DomDocument();
       const add = (parent: DomNode, name: string) => {
-        insertNode(parent, new DomElement(document, name, HTML_NS));
+        insertNode(parent, newElement(document, name, HTML_NS));
         return parent.last as DomNode;
       };
-      insertNode(document, new DomDoctype(document, 'html'));
+      insertNode(document, newDoctype(document, 'html'));
       const html = add(document, 'html');
       const head = add(html, 'head');
-      if (title !== undefined) insertNode(add(head, 'title'), new DomText(document, `${title}`));
+      if (title !== undefined) insertNode(add(head, 'title'), newText(document, `${title}`));
       add(html, 'body');
       return wrap(document);
     },

@@ -6,7 +6,7 @@ import { own } from '../../idl/binding.ts';
 import { define } from '../../idl/interface.ts';
 import { exposeFields, stringOrEmpty } from '../../idl/plain.ts';
 import { firstDocument } from '../tree/first-document.ts';
-import { COMMENT, DomFragment, DomText, isText, TEXT } from '../tree/nodes.ts';
+import { COMMENT, type DomFragment, type DomText, isText, newFragment, newText, TEXT } from '../tree/nodes.ts';
 import { checkOffset, replaceData, setData, splitText } from '../tree/text.ts';
 import { makeObject, wrap } from '../wrap.ts';
 import { markupMembers } from './element.ts';
@@ -18,7 +18,7 @@ const shadow = own<DomFragment>;
 const textConstructor =
   (type: number) =>
   ([data = '']: unknown[], prototype: object) =>
-    makeObject(new DomText(firstDocument, `${data}`, type), prototype);
+    makeObject(newText(firstDocument, `${data}`, type), prototype);
 
 define('CharacterData', () => ({
   parent: 'Node',
@@ -85,7 +85,7 @@ define('DocumentType', () => ({
 
 define('DocumentFragment', () => ({
   parent: 'Node',
-  construct: (_, prototype) => makeObject(new DomFragment(firstDocument), prototype),
+  construct: (_, prototype) => makeObject(newFragment(firstDocument), prototype),
   mixins: [parentMembers, idMembers],
 }));
 
@@ -95,7 +95,7 @@ define('ShadowRoot', () => ({
   finish: (prototype) => defineHandlers(prototype, ['slotchange']),
   members: {
     get host() {
-      return wrap(shadow(this).host);
+      return wrap(shadow(this).host ?? null);
     },
     get mode() {
       return shadow(this).options?.mode;

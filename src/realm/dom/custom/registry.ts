@@ -3,7 +3,7 @@ import { illegal, own, setPrototypeOf } from '../../idl/binding.ts';
 import { DOMException, fail } from '../../idl/exception.ts';
 import { define } from '../../idl/interface.ts';
 import { callbackArgument, dictionary } from '../../idl/plain.ts';
-import { attachment, type DomDocument, DomElement, HTML_NS } from '../tree/nodes.ts';
+import { attachment, type DomDocument, HTML_NS, newElement } from '../tree/nodes.ts';
 import { makeObject, nodeArgument } from '../wrap.ts';
 import {
   type CustomDefinition,
@@ -25,7 +25,7 @@ export function constructElement(_: unknown[], prototype: object, newTarget: obj
   const definition = definitionsByType.get(newTarget) ?? illegal('constructor');
   const { constructing } = definition;
   if (constructing.length === 0) {
-    const element = new DomElement(definition.document, definition.localName, HTML_NS);
+    const element = newElement(definition.document, definition.localName, HTML_NS);
     element.custom = { definition, status: 'custom', reactions: [] };
     return makeObject(element, prototype);
   }

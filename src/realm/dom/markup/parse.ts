@@ -9,13 +9,15 @@ import { insertNode, insertText, removeNode, replaceChildren, replaceNode, repla
 import {
   DOCUMENT,
   DomDocument,
-  DomElement,
-  DomFragment,
+  type DomElement,
+  type DomFragment,
   type DomNode,
   HTML_NS,
   hostOf,
   isElement,
   isTag,
+  newElement,
+  newFragment,
 } from '../tree/nodes.ts';
 import { contentOf, declaredShadow, templateContent } from '../tree/shadow.ts';
 import { descendants, elementFrom } from '../tree/walk.ts';
@@ -23,7 +25,7 @@ import { nodeArgument, wrap } from '../wrap.ts';
 import { toXml } from './xml.ts';
 
 export function parseFragment(markup: string, context: DomElement, document = context.document): DomFragment {
-  const fragment = new DomFragment(document);
+  const fragment = newFragment(document);
   environment.parseFragment(markup, context, fragment);
   tryUpgradeTree(fragment);
   return fragment;
@@ -31,7 +33,7 @@ export function parseFragment(markup: string, context: DomElement, document = co
 
 /** The context for markup that goes beside other children of `parent`. */
 export const contextIn = (parent: DomNode): DomElement =>
-  isElement(parent) && !isTag(parent, 'html') ? parent : new DomElement(parent.document, 'body', HTML_NS);
+  isElement(parent) && !isTag(parent, 'html') ? parent : newElement(parent.document, 'body', HTML_NS);
 
 /** In these, even text without markup is not simply one text node. */
 const RESHAPES_TEXT = /^(?:html|frameset|colgroup)$/;
@@ -77,7 +79,7 @@ export function parseDocument(markup: string, type: string): DomDocument {
   if (document.isHtml) environment.parseDocument(markup, document);
   const problem = document.isHtml ? undefined : environment.parseXml(markup, document);
   if (problem !== undefined) {
-    const report = new DomElement(document, 'parsererror', HTML_NS);
+    const report = newElement(document, 'parsererror', HTML_NS);
     insertText(report, problem);
     const root = elementFrom(document.first);
     insertNode(root ?? document, report, root?.first);

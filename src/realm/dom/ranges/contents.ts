@@ -2,7 +2,7 @@
 import { fail } from '../../idl/exception.ts';
 import { cloneNode } from '../tree/clone.ts';
 import { insertNode, removeNode } from '../tree/mutate.ts';
-import { DomFragment, type DomNode, type DomText, isCharacterData, isText } from '../tree/nodes.ts';
+import { type DomFragment, type DomNode, type DomText, isCharacterData, isText, newFragment } from '../tree/nodes.ts';
 import { replaceData, splitText } from '../tree/text.ts';
 import { checkInsertion } from '../tree/validity.ts';
 import {
@@ -63,7 +63,7 @@ function copyBetween(start: Point, end: Point, into: DomNode, cut: boolean): voi
 
 /** https://dom.spec.whatwg.org/#concept-range-extract, and with no `cut`, #concept-range-clone. */
 export function copyContents({ start, end }: Range, cut: boolean): DomFragment {
-  const fragment = new DomFragment(start.node.document);
+  const fragment = newFragment(start.node.document);
   if (start.node === end.node && start.offset === end.offset) return fragment;
   const common = commonAncestor(start.node, end.node);
   const gap =

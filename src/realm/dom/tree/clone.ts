@@ -10,18 +10,22 @@ import {
   type Attribute,
   DOCTYPE,
   DOCUMENT,
-  DomDoctype,
+  type DomDoctype,
   DomDocument,
-  DomElement,
-  DomFragment,
-  DomInstruction,
+  type DomElement,
+  type DomInstruction,
   type DomNode,
-  DomText,
+  type DomText,
   ELEMENT,
   FRAGMENT,
   INSTRUCTION,
   isElement,
   isTag,
+  newDoctype,
+  newElement,
+  newFragment,
+  newInstruction,
+  newText,
 } from './nodes.ts';
 import { attachShadow, templateContent } from './shadow.ts';
 import { following } from './walk.ts';
@@ -30,7 +34,7 @@ const copyAttribute = ({ name, value, namespace }: Attribute): Attribute =>
   namespace ? { name, value, namespace } : { name, value };
 
 function copyElement(element: DomElement, document: DomDocument): DomElement {
-  const copy = new DomElement(document, element.localName, element.namespace, element.attributes.map(copyAttribute));
+  const copy = newElement(document, element.localName, element.namespace, element.attributes.map(copyAttribute));
   copy.prefix = element.prefix;
   copy.alreadyStarted = element.alreadyStarted;
   behaviourOf(element)?.cloned?.(copy, element);
@@ -43,14 +47,14 @@ function copyOne(node: DomNode, document: DomDocument): DomNode {
     case ELEMENT:
       return copyElement(node as DomElement, document);
     case FRAGMENT:
-      return new DomFragment(document);
+      return newFragment(document);
     case ATTRIBUTE:
       return new DomAttr(document, copyAttribute((node as DomAttr).attribute));
     case INSTRUCTION:
-      return new DomInstruction(document, (node as DomInstruction).target, (node as DomText).data);
+      return newInstruction(document, (node as DomInstruction).target, (node as DomText).data);
     case DOCTYPE: {
       const { name, publicId, systemId } = node as DomDoctype;
-      return new DomDoctype(document, name, publicId, systemId);
+      return newDoctype(document, name, publicId, systemId);
     }
     case DOCUMENT: {
       const copy = new DomDocument(node.document.contentType, node.document.url);
@@ -58,7 +62,7 @@ function copyOne(node: DomNode, document: DomDocument): DomNode {
       return copy;
     }
     default:
-      return new DomText(document, (node as DomText).data, node.type);
+      return newText(document, (node as DomText).data, node.type);
   }
 }
 

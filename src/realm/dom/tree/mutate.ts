@@ -5,7 +5,16 @@ import { adjustForInsertion, adjustForRemoval, cursors } from '../ranges/live.ts
 import { getAttribute } from './attributes.ts';
 import { behaviourOf } from './behaviour.ts';
 import { addId, removeId } from './ids.ts';
-import { type DomDocument, type DomElement, type DomNode, DomText, ELEMENT, FRAGMENT, TEXT } from './nodes.ts';
+import {
+  type DomDocument,
+  type DomElement,
+  type DomNode,
+  type DomText,
+  ELEMENT,
+  FRAGMENT,
+  newText,
+  TEXT,
+} from './nodes.ts';
 import { slotsMayChange } from './slots.ts';
 import { replaceData } from './text.ts';
 import { forgetExtent, versions } from './versions.ts';
@@ -159,7 +168,7 @@ export function insertNode(parent: DomNode, node: DomNode, before: DomNode | nul
 export function insertText(parent: DomNode, data: string, before: DomNode | null = null): void {
   const previous = (before === null ? parent.last : before.previous) as DomText | null;
   if (previous?.type === TEXT) replaceData(previous, previous.data.length, 0, data);
-  else insertNode(parent, new DomText(parent.document, data), before);
+  else insertNode(parent, newText(parent.document, data), before);
 }
 
 export function removeNode(node: DomNode): void {
@@ -179,7 +188,7 @@ export function replaceChildren(parent: DomNode, node: DomNode | null): void {
 }
 
 export function replaceWithText(parent: DomNode, text: string): void {
-  replaceChildren(parent, text === '' ? null : new DomText(parent.document, text));
+  replaceChildren(parent, text === '' ? null : newText(parent.document, text));
 }
 
 export function adoptNode(node: DomNode, document: DomDocument): void {

@@ -1,5 +1,5 @@
 // The tree as the engine sees it. Pages never touch these records: they get objects that `wrap` makes on demand.
-import { Target } from '../../events/target.ts';
+import type { Target } from '../../events/target.ts';
 import type { CustomState } from '../custom/reactions.ts';
 
 export const HTML_NS = 'http://www.w3.org/1999/xhtml';
@@ -26,7 +26,13 @@ export interface Attribute {
   namespace?: string | undefined;
 }
 
-export class DomNode extends Target {
+/**
+ * Every page's context learns the shapes of objects anew, at each place that reads one. So the common kinds of node are
+ * of this one class, and differ only in the fields that they fill.
+ */
+export class DomNode implements Target {
+  object: Target['object'] = null;
+  listeners: Target['listeners'] = null;
   readonly type: number;
   document: DomDocument;
   parent: DomNode | null = null;
@@ -42,62 +48,69 @@ export class DomNode extends Target {
   /** What few nodes need, by the key of the module that keeps it: see `attachment`. */
   attached: Map<object, unknown> | null = null;
 
-  constructor(type: number, document: DomDocument) {
-    super();
+  constructor(
+    type: number,
+    document: DomDocument,
+    data?: string,
+    name?: string,
+    namespace?: string | null,
+    attributes?: Attribute[],
+  ) {
     this.type = type;
     this.document = document;
+    const fields = this as unknown as Record<keyof (DomElement & DomText), unknown>;
+    fields.data = data;
+    fields.localName = name;
+    fields.namespace = namespace;
+    fields.attributes = attributes;
+    fields.prefix = null;
+    fields.shadow = null;
+    fields.custom = null;
+    fields.alreadyStarted = false;
   }
 }
 
-export class DomElement extends DomNode {
+export interface DomElement extends DomNode {
   readonly localName: string;
   readonly namespace: string | null;
-  prefix: string | null = null;
+  prefix: string | null;
   attributes: Attribute[];
-  shadow: DomFragment | null = null;
-  custom: CustomState | null = null;
+  shadow: DomFragment | null;
+  custom: CustomState | null;
   /** Of a script: it will not run (again). The parser sets this before inserting one that it runs itself. */
-  alreadyStarted = false;
-
-  constructor(document: DomDocument, localName: string, namespace: string | null, attributes: Attribute[] = []) {
-    super(ELEMENT, document);
-    this.localName = localName;
-    this.namespace = namespace;
-    this.attributes = attributes;
-  }
+  alreadyStarted: boolean;
 }
+
+export const newElement = (
+  document: DomDocument,
+  localName: string,
+  namespace: string | null,
+  attributes: Attribute[] = [],
+) => new DomNode(ELEMENT, document, undefined, localName, namespace, attributes) as DomElement;
 
 /** Text, CDATA, a comment or a processing instruction. */
-export class DomText extends DomNode {
+export interface DomText extends DomNode {
   data: string;
-
-  constructor(document: DomDocument, data: string, type = TEXT) {
-    super(type, document);
-    this.data = data;
-  }
 }
 
-export class DomInstruction extends DomText {
+export const newText = (document: DomDocument, data: string, type = TEXT) =>
+  new DomNode(type, document, data) as DomText;
+
+export interface DomInstruction extends DomText {
   readonly target: string;
-
-  constructor(document: DomDocument, target: string, data: string) {
-    super(document, data, INSTRUCTION);
-    this.target = target;
-  }
 }
 
-export class DomDoctype extends DomNode {
+export const newInstruction = (document: DomDocument, target: string, data: string): DomInstruction =>
+  Object.assign(newText(document, data, INSTRUCTION), { target });
+
+export interface DomDoctype extends DomNode {
   readonly name: string;
   readonly publicId: string;
   readonly systemId: string;
-
-  constructor(document: DomDocument, name: string, publicId = '', systemId = '') {
-    super(DOCTYPE, document);
-    this.name = name;
-    this.publicId = publicId;
-    this.systemId = systemId;
-  }
 }
+
+export const newDoctype = (document: DomDocument, name: string, publicId = '', systemId = ''): DomDoctype =>
+  Object.assign(new DomNode(DOCTYPE, document), { name, publicId, systemId });
 
 export interface ShadowOptions {
   mode: 'open' | 'closed';
@@ -110,14 +123,12 @@ export interface ShadowOptions {
 }
 
 /** A document fragment, or a shadow root if it has a host. */
-export class DomFragment extends DomNode {
-  host: DomElement | null = null;
-  options: ShadowOptions | null = null;
-
-  constructor(document: DomDocument) {
-    super(FRAGMENT, document);
-  }
+export interface DomFragment extends DomNode {
+  host?: DomElement;
+  options?: ShadowOptions;
 }
+
+export const newFragment = (document: DomDocument): DomFragment => new DomNode(FRAGMENT, document);
 
 export class DomDocument extends DomNode {
   readonly contentType: string;
@@ -150,7 +161,7 @@ export const isElement = (node: DomNode): node is DomElement => node.type === EL
 export const isText = (node: DomNode): node is DomText => node.type === TEXT || node.type === CDATA;
 export const isCharacterData = (node: DomNode): node is DomText => node.type >= TEXT && node.type <= COMMENT;
 export const hostOf = (node: DomNode): DomElement | null =>
-  node.type === FRAGMENT ? (node as DomFragment).host : null;
+  node.type === FRAGMENT ? ((node as DomFragment).host ?? null) : null;
 
 /** Whether this is the HTML element of that name. */
 export const isTag = (node: DomNode | null, localName: string): boolean =>

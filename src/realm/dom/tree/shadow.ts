@@ -7,11 +7,12 @@ import {
   attachment,
   DomDocument,
   type DomElement,
-  DomFragment,
+  type DomFragment,
   type DomNode,
   HTML_NS,
   isElement,
   isTag,
+  newFragment,
   type ShadowOptions,
 } from './nodes.ts';
 import { forgetExtent, stateChanged } from './versions.ts';
@@ -24,7 +25,7 @@ const canHost = ({ namespace, localName }: DomElement) =>
 export function attachShadow(host: DomElement, options: ShadowOptions): DomFragment {
   if (!canHost(host)) fail('NotSupportedError', 'This element does not support attachShadow.');
   if (host.shadow === null) {
-    host.shadow = new DomFragment(host.document);
+    host.shadow = newFragment(host.document);
     host.shadow.host = host;
     host.shadow.connected = host.connected;
   } else if (host.shadow.options?.declarative && host.shadow.options.mode === options.mode) {
@@ -40,7 +41,7 @@ const inertDocument = attachment((document: DomDocument) =>
   document.window === null ? document : new DomDocument(document.isHtml ? 'text/html' : 'application/xml'),
 );
 
-export const templateContent = attachment((template) => new DomFragment(inertDocument(template.document)));
+export const templateContent = attachment((template) => newFragment(inertDocument(template.document)));
 
 /** Where the node's markup keeps its children. */
 export const contentOf = (node: DomNode): DomNode =>

@@ -4,7 +4,7 @@ import { isObserving, recordText } from '../observers/mutations.ts';
 import { cursors, movePoints } from '../ranges/live.ts';
 import { behaviourOf } from './behaviour.ts';
 import { insertNode, removeNode } from './mutate.ts';
-import { type DomNode, DomText, TEXT } from './nodes.ts';
+import { type DomNode, type DomText, newText, TEXT } from './nodes.ts';
 import { forgetExtent, versions } from './versions.ts';
 import { following, indexOf, parentElement } from './walk.ts';
 
@@ -34,7 +34,7 @@ export const setData = (node: DomText, data: string): void => replaceData(node, 
 
 export function splitText(node: DomText, offset: number): DomText {
   checkOffset(offset, node.data.length);
-  const rest = new DomText(node.document, node.data.slice(offset), node.type);
+  const rest = newText(node.document, node.data.slice(offset), node.type);
   if (node.parent !== null) {
     insertNode(node.parent, rest, node.next);
     movePoints(node, (point) => {

@@ -3,7 +3,7 @@ import { elementList, isNamed, kept } from '../../dom/api/collections.ts';
 import { hasAttribute } from '../../dom/tree/attributes.ts';
 import { behaviours } from '../../dom/tree/behaviour.ts';
 import { insertNode, removeNode, replaceNode } from '../../dom/tree/mutate.ts';
-import { attachment, DomElement, type DomNode, HTML_NS, peek } from '../../dom/tree/nodes.ts';
+import { attachment, type DomElement, type DomNode, HTML_NS, newElement, peek } from '../../dom/tree/nodes.ts';
 import { checkInsertion } from '../../dom/tree/validity.ts';
 import { cachedBy } from '../../dom/tree/versions.ts';
 import { elementArgument, elementProxies, nodeOf, wrap } from '../../dom/wrap.ts';
@@ -24,7 +24,7 @@ function resize(select: DomElement, length: number): void {
   options.slice(length).forEach(removeNode);
   if (length > MAX_OPTIONS) return;
   for (let count = options.length; count < length; count++)
-    insertNode(select, new DomElement(select.document, 'option', HTML_NS));
+    insertNode(select, newElement(select.document, 'option', HTML_NS));
 }
 
 class OptionList extends List<DomElement> {
