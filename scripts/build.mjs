@@ -3,7 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, cpSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
+import { deferEntries } from './catalogues.mjs';
 import { deferConstants } from './defer.mjs';
+import { quickenDefinitions } from './definitions.mjs';
 import { noticesFor } from './licences.mjs';
 import { root, toolPath } from './project.mjs';
 import { quicken, quickenForOptimiser } from './quicken.mjs';
@@ -103,7 +105,7 @@ const TARGETS = {
         ...shared,
         ...wrapped('', '({})'),
         entryPoints: { realm: 'src/realm/index.ts' },
-        rewrite: (code) => quickenTables(deferConstants(code)),
+        rewrite: (code) => quickenTables(deferConstants(deferEntries(quickenDefinitions(code)))),
       }),
       bundle({
         ...shared,

@@ -1,7 +1,7 @@
 // The realm's bundle is evaluated anew for every page, and a page uses few of its classes, tables and patterns.
 // This rewrites `var TABLE = {…}` at the bundle's top level so that the value is made where it is first read.
 import MagicString from 'magic-string';
-import { constantsOf, nodesOf } from './syntax.mjs';
+import { constantsOf, nodesOf, topLevelOf } from './syntax.mjs';
 
 const WORTH_DEFERRING = /^(Object|Array|Class|New|Call)Expression$/;
 /** Calling these has no effect but their result. */
@@ -50,10 +50,9 @@ const isReference = (node, parent) =>
 export function deferConstants(code) {
   const nodes = nodesOf(code, 'script');
   const constants = constantsOf(nodes);
-  const topLevel = nodes.find(({ node }) => node.id?.name === 'bundle').node.init.callee.body.body;
   const text = new MagicString(code);
   const deferred = new Set();
-  for (const { declarations = [], end } of topLevel) {
+  for (const { declarations = [], end } of topLevelOf(nodes).body) {
     const [{ id, init } = {}, another] = declarations;
     if (!init || another || !constants.has(id.name)) continue;
     if (!(init.regex || WORTH_DEFERRING.test(init.type)) || !canWait(init, constants)) continue;

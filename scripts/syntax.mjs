@@ -31,3 +31,6 @@ export function constantsOf(nodes) {
   }
   return new Set([...seen].filter((name) => !repeated.has(name)));
 }
+
+/** The block that holds the modules of a bundle in esbuild's `iife` format, named `bundle`. */
+export const topLevelOf = (nodes) => nodes.find(({ node }) => node.id?.name === 'bundle').node.init.callee.body;

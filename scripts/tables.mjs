@@ -1,19 +1,21 @@
 // Rewrites of the realm's bundle that make its tables and lists cheaper to build, as each page must.
 import MagicString from 'magic-string';
-import { nodesOf } from './syntax.mjs';
+import { nodesOf, topLevelOf } from './syntax.mjs';
 
 const LEAST_ENTRIES = 3;
 
 function textOf(node) {
+  if (node?.quasis?.length === 1) return node.quasis[0].value.cooked;
   if (node?.operator !== '+') return typeof node?.value === 'string' ? node.value : undefined;
   const parts = [textOf(node.left), textOf(node.right)];
   return parts.includes(undefined) ? undefined : parts.join('');
 }
 
-/** What `'a b'.split(' ')` gives, if that is such a call. */
+/** What `'a b'.split(' ')` or `'a b'.split(/\s+/)` gives, if that is such a call. */
 function wordsOf({ type, callee, arguments: given }) {
   const isSplit = type === 'CallExpression' && callee.property?.name === 'split' && given.length === 1;
-  return isSplit && textOf(given[0]) === ' ' ? textOf(callee.object)?.split(' ') : undefined;
+  const separator = isSplit && (textOf(given[0]) ?? (given[0].raw === '/\\s+/' && given[0].value));
+  return separator ? textOf(callee.object)?.split(separator) : undefined;
 }
 
 const isTable = ({ type, properties }) =>
@@ -28,7 +30,7 @@ const isTable = ({ type, properties }) =>
 export function quickenTables(code) {
   const nodes = nodesOf(code, 'script');
   const text = new MagicString(code);
-  const topLevel = nodes.find(({ node }) => node.id?.name === 'bundle').node.init.callee.body;
+  const topLevel = topLevelOf(nodes);
   const runOnce = new Set([topLevel]);
   for (const { node, parent } of nodes) {
     const words = wordsOf(node);

@@ -1,11 +1,11 @@
 // https://w3c.github.io/aria/#ARIAMixin
 import { reflect } from './reflect.ts';
 
-const STATES = `Atomic AutoComplete Busy Checked ColCount ColIndex ColSpan Current Description Disabled Expanded HasPopup
-  Hidden Invalid KeyShortcuts Label Level Live Modal MultiLine MultiSelectable Orientation Placeholder PosInSet Pressed
-  ReadOnly Required RoleDescription RowCount RowIndex RowSpan Selected SetSize Sort ValueMax ValueMin ValueNow ValueText`;
+const STATES =
+  'role ariaAtomic ariaAutoComplete ariaBusy ariaChecked ariaColCount ariaColIndex ariaColSpan ariaCurrent ' +
+  'ariaDescription ariaDisabled ariaExpanded ariaHasPopup ariaHidden ariaInvalid ariaKeyShortcuts ariaLabel ariaLevel ' +
+  'ariaLive ariaModal ariaMultiLine ariaMultiSelectable ariaOrientation ariaPlaceholder ariaPosInSet ariaPressed ' +
+  'ariaReadOnly ariaRequired ariaRoleDescription ariaRowCount ariaRowIndex ariaRowSpan ariaSelected ariaSetSize ' +
+  'ariaSort ariaValueMax ariaValueMin ariaValueNow ariaValueText';
 
-export function reflectAria(prototype: object): void {
-  const entries = STATES.split(/\s+/).map((state) => `aria${state}=aria-${state.toLowerCase()}`);
-  reflect(prototype, { nullables: `role ${entries.join(' ')}` });
-}
+export const reflectAria = (prototype: object): void => reflect(prototype, { nullables: STATES });

@@ -17,16 +17,25 @@ const DRAWING_METHODS =
   'beginPath fill stroke clip fillText strokeText drawImage putImageData setLineDash drawFocusIfNeeded';
 
 const DRAWING_STATE = {
-  ...{ fillStyle: '#000000', strokeStyle: '#000000', globalAlpha: 1, globalCompositeOperation: 'source-over' },
-  ...{ lineWidth: 1, lineCap: 'butt', lineJoin: 'miter', miterLimit: 10, lineDashOffset: 0, filter: 'none' },
-  ...{ font: '10px sans-serif', textAlign: 'start', textBaseline: 'alphabetic', direction: 'ltr' },
-  ...{
-    shadowBlur: 0,
-    shadowColor: 'rgba(0, 0, 0, 0)',
-    shadowOffsetX: 0,
-    shadowOffsetY: 0,
-    imageSmoothingEnabled: true,
-  },
+  fillStyle: '#000000',
+  strokeStyle: '#000000',
+  globalAlpha: 1,
+  globalCompositeOperation: 'source-over',
+  lineWidth: 1,
+  lineCap: 'butt',
+  lineJoin: 'miter',
+  miterLimit: 10,
+  lineDashOffset: 0,
+  filter: 'none',
+  font: '10px sans-serif',
+  textAlign: 'start',
+  textBaseline: 'alphabetic',
+  direction: 'ltr',
+  shadowBlur: 0,
+  shadowColor: 'rgba(0, 0, 0, 0)',
+  shadowOffsetX: 0,
+  shadowOffsetY: 0,
+  imageSmoothingEnabled: true,
 };
 
 function makeImageData(values: unknown[], prototype = prototypeOf('ImageData')): object {

@@ -6,21 +6,23 @@ import { type Definition, define, defineGlobal, prototypeOf } from '../idl/inter
 import { markNative } from '../idl/native.ts';
 import { type Reflection, reflect } from './reflect.ts';
 
-/** Defines the interface of the HTML elements that have these tags: `Anchor` makes HTMLAnchorElement. */
+/**
+ * Defines the interface of the HTML elements that have these tags: `Anchor` makes HTMLAnchorElement. `describe` gives a
+ * new object each time.
+ */
 export function defineElement(kind: string, tags: string, describe: () => Definition & Reflection = () => ({})): void {
   const name = `HTML${kind}Element`;
   if (tags !== '') for (const tag of tags.split(' ')) htmlInterfaces.set(tag, name);
   define(name, () => {
     const definition = describe();
-    return {
-      parent: 'HTMLElement',
-      construct: constructElement,
-      ...definition,
-      finish(prototype) {
-        reflect(prototype, definition);
-        definition.finish?.(prototype);
-      },
+    const { finish } = definition;
+    definition.parent ??= 'HTMLElement';
+    definition.construct ??= constructElement;
+    definition.finish = (prototype) => {
+      reflect(prototype, definition);
+      finish?.(prototype);
     };
+    return definition;
   });
 }
 

@@ -56,13 +56,15 @@ const styledMembers = {
   },
 };
 
+function finishStyled(prototype: object): void {
+  reflect(prototype, { strings: 'nonce', flags: 'autofocus' });
+  defineHandlerProperties(prototype, GLOBAL_HANDLERS);
+}
+
 export const styledElement = (...mixins: object[]): Definition => ({
   parent: 'Element',
   mixins: [styledMembers, ...mixins],
-  finish(prototype) {
-    reflect(prototype, { strings: 'nonce', flags: 'autofocus' });
-    defineHandlerProperties(prototype, GLOBAL_HANDLERS);
-  },
+  finish: finishStyled,
 });
 
 define('MathMLElement', () => styledElement());
@@ -73,9 +75,19 @@ const PLAIN_TAGS =
   'small strike strong sub summary sup tt u var wbr';
 for (const tag of PLAIN_TAGS.split(' ')) htmlInterfaces.set(tag, 'HTMLElement');
 
-define('HTMLElement', () => {
-  const members = {
-    __proto__: null,
+define('HTMLElement', () => ({
+  parent: 'Element',
+  construct: constructElement,
+  mixins: [styledMembers, offsetMembers, popoverMembers],
+  finish(prototype) {
+    reflect(prototype, {
+      strings: 'title lang accessKey autocapitalize enterKeyHint inputMode',
+      flags: 'inert',
+      keywords: { dir: '|ltr|rtl|auto' },
+    });
+    finishStyled(prototype);
+  },
+  members: {
     get innerText() {
       return innerText(self(this));
     },
@@ -136,11 +148,5 @@ define('HTMLElement', () => {
     attachInternals() {
       return attachInternals(self(this));
     },
-  };
-  reflect(members, {
-    strings: 'title lang accessKey autocapitalize enterKeyHint inputMode',
-    flags: 'inert',
-    keywords: { dir: '|ltr|rtl|auto' },
-  });
-  return { ...styledElement(offsetMembers, popoverMembers), members, construct: constructElement };
-});
+  },
+}));

@@ -17,7 +17,7 @@ const behaviour: Behaviour = {
   },
 };
 
-behaviours.set('iframe', behaviour).set('frame', behaviour);
+for (const tag of ['iframe', 'frame']) behaviours.set(tag, behaviour);
 
 const contentMembers = {
   get contentWindow() {

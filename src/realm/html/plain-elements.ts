@@ -10,47 +10,42 @@ import { defineHandlerProperties, handlerAttributeChanged, isWindowHandler, targ
 import { own } from '../idl/binding.ts';
 import { accessor, inertMethods } from '../idl/interface.ts';
 import { defineElement } from './define.ts';
-import type { Reflection } from './reflect.ts';
 
-const aligned = { strings: 'align' };
+const aligned = () => ({ strings: 'align' });
 
-const PLAIN: [kind: string, tags: string, reflection?: Reflection][] = [
-  ['Unknown', ''],
-  ['Html', 'html', { strings: 'version' }],
-  ['Head', 'head'],
-  ['Base', 'base', { strings: 'target', urls: 'href' }],
-  ['Meta', 'meta', { strings: 'name content media scheme httpEquiv=http-equiv' }],
-  ['Div', 'div', aligned],
-  ['Span', 'span'],
-  ['Paragraph', 'p', aligned],
-  ['Heading', 'h1 h2 h3 h4 h5 h6', aligned],
-  ['HR', 'hr', { strings: 'align color size width', flags: 'noShade' }],
-  ['BR', 'br', { strings: 'clear' }],
-  ['Pre', 'pre listing xmp'],
-  ['Quote', 'blockquote q', { urls: 'cite' }],
-  ['Mod', 'ins del', { strings: 'dateTime', urls: 'cite' }],
-  ['OList', 'ol', { strings: 'type', flags: 'reversed compact', numbers: { start: 1 } }],
-  ['UList', 'ul', { strings: 'type', flags: 'compact' }],
-  ['LI', 'li', { strings: 'type', numbers: { value: 0 } }],
-  ['DList', 'dl'],
-  ['Menu', 'menu'],
-  ['Directory', 'dir'],
-  ['Data', 'data', { strings: 'value' }],
-  ['Time', 'time', { strings: 'dateTime' }],
-  ['Font', 'font', { strings: 'color face size' }],
-  ['Picture', 'picture'],
-  ['Source', 'source', { strings: 'type srcset sizes media', urls: 'src' }],
-  ['Track', 'track', { strings: 'kind srclang label', urls: 'src', flags: 'default' }],
-  ['Param', 'param', { strings: 'name value type' }],
-  ['Embed', 'embed', { strings: 'type width height name align', urls: 'src' }],
-  ['Object', 'object', { strings: 'type width height name align', urls: 'data' }],
-  ['Legend', 'legend', aligned],
-  ['OptGroup', 'optgroup', { strings: 'label', flags: 'disabled' }],
-  ['TableCaption', 'caption', aligned],
-  ['TableCol', 'col colgroup', { strings: 'align vAlign width', numbers: { span: 1 } }],
-];
-
-for (const [kind, tags, reflection = {}] of PLAIN) defineElement(kind, tags, () => reflection);
+defineElement('Unknown', '');
+defineElement('Html', 'html', () => ({ strings: 'version' }));
+defineElement('Head', 'head');
+defineElement('Base', 'base', () => ({ strings: 'target', urls: 'href' }));
+defineElement('Meta', 'meta', () => ({ strings: 'name content media scheme httpEquiv=http-equiv' }));
+defineElement('Div', 'div', aligned);
+defineElement('Span', 'span');
+defineElement('Paragraph', 'p', aligned);
+defineElement('Heading', 'h1 h2 h3 h4 h5 h6', aligned);
+defineElement('HR', 'hr', () => ({ strings: 'align color size width', flags: 'noShade' }));
+defineElement('BR', 'br', () => ({ strings: 'clear' }));
+defineElement('Pre', 'pre listing xmp');
+defineElement('Quote', 'blockquote q', () => ({ urls: 'cite' }));
+defineElement('Mod', 'ins del', () => ({ strings: 'dateTime', urls: 'cite' }));
+defineElement('OList', 'ol', () => ({ strings: 'type', flags: 'reversed compact', numbers: { start: 1 } }));
+defineElement('UList', 'ul', () => ({ strings: 'type', flags: 'compact' }));
+defineElement('LI', 'li', () => ({ strings: 'type', numbers: { value: 0 } }));
+defineElement('DList', 'dl');
+defineElement('Menu', 'menu');
+defineElement('Directory', 'dir');
+defineElement('Data', 'data', () => ({ strings: 'value' }));
+defineElement('Time', 'time', () => ({ strings: 'dateTime' }));
+defineElement('Font', 'font', () => ({ strings: 'color face size' }));
+defineElement('Picture', 'picture');
+defineElement('Source', 'source', () => ({ strings: 'type srcset sizes media', urls: 'src' }));
+defineElement('Track', 'track', () => ({ strings: 'kind srclang label', urls: 'src', flags: 'default' }));
+defineElement('Param', 'param', () => ({ strings: 'name value type' }));
+defineElement('Embed', 'embed', () => ({ strings: 'type width height name align', urls: 'src' }));
+defineElement('Object', 'object', () => ({ strings: 'type width height name align', urls: 'data' }));
+defineElement('Legend', 'legend', aligned);
+defineElement('OptGroup', 'optgroup', () => ({ strings: 'label', flags: 'disabled' }));
+defineElement('TableCaption', 'caption', aligned);
+defineElement('TableCol', 'col colgroup', () => ({ strings: 'align vAlign width', numbers: { span: 1 } }));
 
 export const textMembers = {
   get text() {

@@ -53,16 +53,23 @@ const writeNumber = (element: DomElement, name: string, value: unknown) =>
 
 const readString: Read = (element, name) => getAttribute(element, name) ?? '';
 
+function attributeOf(entry: string): string {
+  const sign = entry.indexOf('=');
+  return sign < 0 ? entry.toLowerCase().replace(/^aria/, 'aria-') : entry.slice(sign + 1);
+}
+
 function addOne(prototype: object, entry: string, read: Read, write: typeof writeString): void {
   const sign = entry.indexOf('=');
-  const name = sign < 0 ? entry.toLowerCase() : entry.slice(sign + 1);
+  let name: string | undefined;
   accessor(
     prototype,
     sign < 0 ? entry : entry.slice(0, sign),
     function () {
+      name ??= attributeOf(entry);
       return read(own(this), name);
     },
     function (value) {
+      name ??= attributeOf(entry);
       write(own(this), name, value);
     },
   );

@@ -1,12 +1,13 @@
 // Interface objects as Web IDL shapes them, each built when something first needs it.
 import { bind, create, defineProperty, getOwnPropertyDescriptor, illegal, setPrototypeOf } from './binding.ts';
+import { catalogue } from './catalogue.ts';
 import { markMembersNative, markNative } from './native.ts';
 
 export interface Definition {
   parent?: string | undefined;
   /**
-   * Becomes the prototype itself. A large one starts with `__proto__: null`, so that V8 makes it as one hash table and
-   * not through a hidden class for each member, none of which the next page could use.
+   * Becomes the prototype itself. With `__proto__: null`, V8 makes it as one hash table and not through a hidden class
+   * for each member, none of which the next page could use. The build adds that to a literal in a call of `define`.
    */
   members?: object;
   /** Members shared with other interfaces. */
@@ -24,28 +25,28 @@ interface InterfaceObject {
 
 type Describe = (name: string) => Definition;
 
-/** Every global that the DOM offers. Each page enters hundreds and builds a dozen, so an entry must cost little. */
-const sources: Record<string, Describe | { make(name: string): object }> = create(null);
+/** Every global that the DOM offers. */
+const sources = catalogue<Describe | { make(name: string): object }>();
 const built: Record<string, object> = create(null);
 
-const { assign, getPrototypeOf, keys } = Object;
+const { assign, getPrototypeOf } = Object;
 const { ownKeys } = Reflect;
 
 export function defineGlobal(name: string, make: (name: string) => object): void {
-  sources[name] = { make };
+  sources.set(name, { make });
 }
 
 export function define(name: string, describe: Describe): void {
-  sources[name] = describe;
+  sources.set(name, describe);
 }
 
-export const interfaceNames = (): string[] => keys(sources);
+export const interfaceNames = (): string[] => [...sources.keys()];
 
 /** Built on the first call, and the same thereafter. */
 export function interfaceOf(name: string): InterfaceObject {
   let type = built[name];
   if (type === undefined) {
-    const source = sources[name] ?? illegal('interface');
+    const source = sources.get(name) ?? illegal('interface');
     type = typeof source === 'function' ? build(name, source(name)) : source.make(name);
     built[name] = type;
   }
@@ -57,7 +58,7 @@ export const prototypeOf = (name: string): object => interfaceOf(name).prototype
 /** A new object of an interface, standing for `record`. */
 export const instantiate = (name: string, record: unknown): object => bind(create(prototypeOf(name)), record);
 
-export function mix(into: object, members: object): void {
+function mix(into: object, members: object): void {
   const names = ownKeys(members);
   for (let index = 0; index < names.length; index++) {
     const key = names[index] as PropertyKey;
@@ -140,7 +141,7 @@ export function inertMethods(owner: object, names: string): void {
 
 /** The names as constants numbered from `first`. A hyphen skips a number. */
 export function numbered(names: string, first = 0): Record<string, number> {
-  const constants: Record<string, number> = {};
+  const constants: Record<string, number> = create(null);
   names.split(' ').forEach((name, index) => {
     if (name !== '-') constants[name] = first + index;
   });

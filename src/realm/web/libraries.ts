@@ -112,11 +112,13 @@ const compressionStream = (unpack: boolean) => () =>
     }
   };
 
-const STREAM_NAMES = `ReadableStream ReadableStreamDefaultReader ReadableStreamBYOBReader ReadableStreamDefaultController
+const STREAM_NAMES =
+  `ReadableStream ReadableStreamDefaultReader ReadableStreamBYOBReader ReadableStreamDefaultController
   ReadableByteStreamController WritableStream WritableStreamDefaultWriter WritableStreamDefaultController TransformStream
-  TransformStreamDefaultController ByteLengthQueuingStrategy CountQueuingStrategy`;
-const DATABASE_NAMES = `indexedDB IDBCursor IDBCursorWithValue IDBDatabase IDBFactory IDBIndex IDBKeyRange IDBObjectStore
-  IDBOpenDBRequest IDBRequest IDBTransaction IDBVersionChangeEvent`;
+  TransformStreamDefaultController ByteLengthQueuingStrategy CountQueuingStrategy`.split(/\s+/);
+const DATABASE_NAMES =
+  `indexedDB IDBCursor IDBCursorWithValue IDBDatabase IDBFactory IDBIndex IDBKeyRange IDBObjectStore
+  IDBOpenDBRequest IDBRequest IDBTransaction IDBVersionChangeEvent`.split(/\s+/);
 
 export const libraryGlobals: Record<string, () => unknown> = {
   TextDecoderStream: once(decoderStream),
@@ -124,5 +126,5 @@ export const libraryGlobals: Record<string, () => unknown> = {
   CompressionStream: once(compressionStream(false)),
   DecompressionStream: once(compressionStream(true)),
 };
-for (const name of STREAM_NAMES.split(/\s+/)) libraryGlobals[name] = () => streams()[name];
-for (const name of DATABASE_NAMES.split(/\s+/)) libraryGlobals[name] = () => indexedDb()[name];
+for (const name of STREAM_NAMES) libraryGlobals[name] = () => streams()[name];
+for (const name of DATABASE_NAMES) libraryGlobals[name] = () => indexedDb()[name];

@@ -9,7 +9,7 @@ import { addDocumentCollections } from '../../html/document-lists.ts';
 import { focusRootMembers } from '../../html/focus.ts';
 import { own } from '../../idl/binding.ts';
 import { fail } from '../../idl/exception.ts';
-import { define, instantiate, mix } from '../../idl/interface.ts';
+import { define, instantiate } from '../../idl/interface.ts';
 import { dictionary } from '../../idl/plain.ts';
 import { definitionsByType, runReactions, tryUpgrade } from '../custom/reactions.ts';
 import { parseDocument } from '../markup/parse.ts';
@@ -63,10 +63,17 @@ function movable(value: unknown): DomNode {
 define('Document', () => ({
   parent: 'Node',
   construct: (_, prototype) => makeObject(new DomDocument('application/xml'), prototype),
-  mixins: [parentMembers, idMembers, searchMembers, xpathMembers, styleRootMembers, focusRootMembers],
+  mixins: [
+    parentMembers,
+    idMembers,
+    searchMembers,
+    xpathMembers,
+    styleRootMembers,
+    focusRootMembers,
+    htmlDocumentMembers,
+  ],
   statics: { parseHTMLUnsafe: (markup: unknown) => wrap(parseDocument(`${markup}`, 'text/html')) },
   finish(prototype) {
-    mix(prototype, htmlDocumentMembers);
     addDocumentCollections(prototype);
     defineHandlerProperties(prototype, [
       ...GLOBAL_HANDLERS,
