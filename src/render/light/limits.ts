@@ -2,7 +2,7 @@
 const MB = 1024 * 1024;
 
 export const HEAP_LIMIT_MB = 512;
-export const YOUNG_GENERATION_MB = 32;
+export const YOUNG_GENERATION_MB = 56;
 /** When a process collects all its garbage between two turns, ahead of V8's minor collection. */
 export const SWEEP = { youngAbove: (YOUNG_GENERATION_MB - 4) * MB, oldBelow: 64 * MB };
 /** The heap limit ignores buffers, so the parent also watches resident memory. */
@@ -30,8 +30,8 @@ export const MAX_DETAIL_LENGTH = 300;
 export const FILE_CACHE = { size: 32 * MB, entries: 2000 };
 export const INLINE_CACHE = { size: 2 * MB, entries: 500 };
 /** The same for short pieces of markup that it has parsed. */
-export const SNIPPET_CACHE = { size: MB, entries: 2000 };
-export const MAX_SNIPPET_LENGTH = 300;
+export const SNIPPET_CACHE = { size: 2 * MB, entries: 2000 };
+export const MAX_SNIPPET_LENGTH = 4096;
 
 /** Deeper elements become siblings, as in Chromium. */
 export const MAX_TREE_DEPTH = 512;

@@ -10,6 +10,8 @@ export const SANDBOX: Program = {
     // A page ends before optimised code pays for itself, and that code dies with its context.
     '--no-opt',
     '--single-threaded-gc',
+    // It would start long before a sweep is due, and keep alive every page that was open then.
+    '--no-incremental-marking',
     '--no-flush-bytecode',
     // Room for a page to die young, and for many to be swept at once.
     `--min-semi-space-size=${YOUNG_GENERATION_MB}`,

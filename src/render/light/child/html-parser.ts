@@ -130,7 +130,7 @@ const asAdapter = (recorder: Recorder) => recorder as unknown as TreeAdapter<Stu
 /** Takes the next piece of markup, and returns the operations that it completes. */
 export type DocumentParser = (markup: string, last: boolean) => string;
 
-export function openParser(scriptingEnabled: boolean): DocumentParser {
+function startParser(scriptingEnabled: boolean): DocumentParser {
   const recorder = new Recorder();
   const parser = new RecordingParser({ treeAdapter: asAdapter(recorder), scriptingEnabled });
   parser.scriptHandler = (script) => recorder.operations.push(OP.script, script.id);
@@ -142,16 +142,52 @@ export function openParser(scriptingEnabled: boolean): DocumentParser {
   };
 }
 
-const snippets = new Recent<string>(SNIPPET_CACHE);
+/** What a piece of markup gave. `state` stands for a parser that has taken it, and all that came before it. */
+const snippets = new Recent<{ operations: string; state: number }>(SNIPPET_CACHE);
+let states = 0;
+
+function remembered(key: string, parse: () => string) {
+  let known = snippets.get(key);
+  if (!known) {
+    known = { operations: parse(), state: ++states };
+    snippets.add(key, known, key.length + known.operations.length);
+  }
+  return known;
+}
+
+/** An app's pages share one short shell, so a parser starts only where a page departs from those before it. */
+export function openParser(scriptingEnabled: boolean): DocumentParser {
+  const skipped: string[] = [];
+  let parser: DocumentParser | undefined;
+  let state: number | undefined = scriptingEnabled ? -1 : 0;
+  let length = 0;
+  function parse(markup: string, last: boolean): string {
+    parser ??= startParser(scriptingEnabled);
+    for (const earlier of skipped.splice(0)) parser(earlier, false);
+    return parser(markup, last);
+  }
+  return (markup, last) => {
+    length += markup.length;
+    if (state === undefined || length > MAX_SNIPPET_LENGTH) return parse(markup, last);
+    const key = `${state} ${last} ${markup}`;
+    // A page can make the stack overflow in here. What its parser says after that must reach no other page.
+    state = undefined;
+    let isParsed = false;
+    const known = remembered(key, () => {
+      isParsed = true;
+      return parse(markup, last);
+    });
+    if (!isParsed) skipped.push(markup);
+    state = known.state;
+    return known.operations;
+  };
+}
 
 /** Libraries make each element from a snippet such as `<li class="item">`, and a parser is costly to start. */
 export function parseFragment(markup: string, name: string, namespace: string, quirks: boolean): string {
-  if (markup.length > MAX_SNIPPET_LENGTH) return operationsOf(markup, name, namespace, quirks);
-  const key = JSON.stringify([name, namespace, quirks, markup]);
-  const known = snippets.get(key);
-  const operations = known ?? operationsOf(markup, name, namespace, quirks);
-  if (known === undefined) snippets.add(key, operations, key.length + operations.length);
-  return operations;
+  const parse = () => operationsOf(markup, name, namespace, quirks);
+  if (markup.length > MAX_SNIPPET_LENGTH) return parse();
+  return remembered(`${quirks} ${name.length} ${namespace.length} ${name}${namespace}${markup}`, parse).operations;
 }
 
 function operationsOf(markup: string, name: string, namespace: string, quirks: boolean): string {

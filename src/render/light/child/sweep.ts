@@ -5,7 +5,7 @@ import { runInNewContext } from 'node:vm';
 import { SWEEP } from '../limits.ts';
 
 /** Only the one context that is made while the flag is up has the function. */
-function takeCollector(): (() => void) | undefined {
+function takeCollector(): ((options?: { type: 'minor' }) => void) | undefined {
   setFlagsFromString('--expose-gc');
   try {
     return runInNewContext('globalThis.gc');
@@ -25,4 +25,8 @@ export function isSweepDue(): boolean {
   return used('new_space') > SWEEP.youngAbove && used('old_space') < SWEEP.oldBelow;
 }
 
-export const sweep = (): void => collect?.();
+export function sweep(): void {
+  collect?.();
+  // Each collection swaps the young generation's halves. A second finds nothing to do, and keeps one of them untouched.
+  collect?.({ type: 'minor' });
+}

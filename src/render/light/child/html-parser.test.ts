@@ -1,0 +1,47 @@
+import { expect, test, vi } from 'vitest';
+
+async function freshModule() {
+  vi.resetModules();
+  return { ...(await import('./html-parser.ts')), ...(await import('../../../markup/parser.ts')) };
+}
+
+const feed = (parser, pieces: string[]) => pieces.map((piece, index) => parser(piece, index === pieces.length - 1));
+
+const PAGES = [
+  ['<table><script>1</script>', '<tr>stray<td>one', ''],
+  ['<table><script>1</script>', '<tr>stray<td>one', ''],
+  ['<table><script>1</script>', '<tr>stray<td>one', '<td>two'],
+  ['<table><script>1</script>', `<caption>${'long '.repeat(1000)}`, '<tr>stray<td>one', ''],
+  ['<p><script>1</script>', '<tr>stray<td>one', ''],
+  ['<noscript><p>either</p></noscript>', ''],
+];
+
+test('a page is parsed alike whatever pages came before it', async () => {
+  const used = await freshModule();
+  for (const scripting of [true, false]) {
+    for (const pieces of PAGES) {
+      const unused = await freshModule();
+      expect(feed(used.openParser(scripting), pieces)).toEqual(feed(unused.openParser(scripting), pieces));
+    }
+  }
+});
+
+test('a parser that was interrupted teaches other pages nothing', async () => {
+  const expected = feed((await freshModule()).openParser(true), ['<p>text']);
+  const { openParser, QuickParser } = await freshModule();
+  const interrupted = openParser(true);
+  vi.spyOn(QuickParser.prototype, 'onEndTag').mockImplementationOnce(() => {
+    throw new RangeError('Maximum call stack size exceeded');
+  });
+  expect(() => interrupted('<h1>planted</h1>', false)).toThrow(RangeError);
+  interrupted('<p>text', true);
+  expect(feed(openParser(true), ['<p>text'])).toEqual(expected);
+});
+
+test('a snippet is parsed by its context', async () => {
+  const { parseFragment } = await freshModule();
+  const within = (name: string) => parseFragment('<td>cell', name, 'http://www.w3.org/1999/xhtml', false);
+  expect(within('tr')).toContain('"td"');
+  expect(within('div')).not.toContain('"td"');
+  expect(within('tr')).toContain('"td"');
+});
