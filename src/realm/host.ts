@@ -107,6 +107,8 @@ export interface Host {
 
   /** The parts of `URL_PARTS`, a line each, or nothing for an invalid address. */
   parseUrl(address: string, base: string | undefined, encoding: string): string | undefined;
+  /** The same address in one piece. */
+  resolveUrl(address: string, base: string, encoding: string): string | undefined;
   setUrlPart(href: string, part: string, value: string): string;
 
   /** `head` is a `RequestHead`. With `wait`, `Realm.respond` has been called by the time this returns. */

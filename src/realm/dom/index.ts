@@ -9,7 +9,7 @@ export { revisitObserved, updateObservers, watchesIntersections } from '../css/g
 export { selectAll } from '../css/selectors/query.ts';
 export { VIEWPORT } from '../css/syntax/conditions.ts';
 export { dispatchTrusted, fire } from '../events/dispatch.ts';
-export { Event, EventTarget } from '../events/event.ts';
+export { EventTarget } from '../events/event.ts';
 export {
   defineHandlers,
   forgetListeners,

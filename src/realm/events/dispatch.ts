@@ -132,6 +132,18 @@ export function dispatch(origin: Target, event: EventState): boolean {
   return !event.cancelled;
 }
 
+/** False only if it is sure that no listener is on the way of an event of this type. */
+function mayBeHeard(target: Target, type: string): boolean {
+  if (listenersOf(target, type).length > 0) return true;
+  let node = asNode(target);
+  if (node === null) return false;
+  for (; node.parent !== null; node = node.parent) {
+    if ((node.parent as DomElement).shadow || listenersOf(node.parent, type).length > 0) return true;
+  }
+  const { window } = node.document;
+  return hostOf(node) !== null || (window !== null && listenersOf(targetOf(window), type).length > 0);
+}
+
 /** The document of each window. */
 export const windowDocuments = new WeakMap<Target, DomNode>();
 
@@ -141,6 +153,8 @@ export const windowDocuments = new WeakMap<Target, DomNode>();
  */
 export function fire(at: object, type: string, init: object = {}, kind = 'Event'): boolean {
   const target = targetOf(at);
+  // A click has effects of its own.
+  if (type !== 'click' && !mayBeHeard(target, type)) return true;
   const event = new EventState(kind, type, init as Fields, { ...init });
   event.isTrusted = true;
   if (type === 'load' || type === 'pageshow') event.shownTarget = windowDocuments.get(target) ?? null;

@@ -155,8 +155,6 @@ define('Event', () => ({
   },
 }));
 
-/** The page's own classes, for the runtime to extend. */
+/** The page's own class, for the runtime to extend. */
 export const EventTarget = interfaceOf('EventTarget') as new () => object;
-export const Event = interfaceOf('Event') as new (type: string, init?: object) => object;
 export type EventTarget = object;
-export type Event = object;

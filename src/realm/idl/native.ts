@@ -29,7 +29,8 @@ Function.prototype.toString = markNative(
   {
     toString(this: { name: string }): string {
       const source: string = apply(sourceOf, this, []);
-      return marked.has(this) || isMember(this) ? `function ${this.name}() { [native code] }` : source;
+      const isOurs = marked.has(this) || (!source.endsWith('[native code] }') && isMember(this));
+      return isOurs ? `function ${this.name}() { [native code] }` : source;
     },
   }.toString,
 );

@@ -1,5 +1,5 @@
 import type { RequestHead } from '../host.ts';
-import { parseUrl } from '../runtime/address.ts';
+import { host } from '../runtime/bridge.ts';
 import { published } from '../runtime/globals.ts';
 import { currentScope } from '../runtime/scope.ts';
 import { type AbortSignal, createSignal } from '../web/abort.ts';
@@ -51,7 +51,7 @@ export class Request extends Body {
   constructor(input: unknown, init?: RequestInit | null) {
     super();
     const model = input instanceof Request ? input : undefined;
-    const url = model ? model.#url : parseUrl(`${input}`, currentScope().base)?.href;
+    const url = model ? model.#url : host.resolveUrl(`${input}`, currentScope().base, 'utf-8');
     if (!url) throw new TypeError(`Failed to parse URL from ${input}`);
     const options = { ...(model ? model.#options : DEFAULTS) };
     for (const name of Object.keys(options) as (keyof Options)[]) {

@@ -1,6 +1,6 @@
 // Asks for a page's scripts all at once, ahead of the parser, which would otherwise wait for each in turn.
 import { type Answer, fetchLater } from '../net/transport.ts';
-import { parseUrl } from '../runtime/address.ts';
+import { host } from '../runtime/bridge.ts';
 import { queueTask } from '../runtime/loop.ts';
 import { type Frame, type Scope, settings } from '../runtime/scope.ts';
 
@@ -67,7 +67,7 @@ export function preloadScripts(frame: Frame, markup: string): void {
     const attribute = attributesOf(name === 'script' || name === 'base' ? (match[2] as string) : '');
     const address = attribute(name === 'base' ? 'href' : 'src');
     // An address with another character reference is left to the parser.
-    const url = address && !/&#?\w+;/.test(address) && parseUrl(address, base ?? frame.base, settings.encoding)?.href;
+    const url = address && !/&#?\w+;/.test(address) && host.resolveUrl(address, base ?? frame.base, settings.encoding);
     if (name === 'base') {
       base ??= url || undefined;
       continue;

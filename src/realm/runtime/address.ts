@@ -30,7 +30,7 @@ export function parseUrl(address: string, base?: string, encoding = 'utf-8'): Ur
 
 /** An address that a page wrote, whose query goes out in the page's encoding. */
 export const resolve = (address: string, scope: Scope = currentScope()): string | undefined =>
-  parseUrl(address, scope.base, settings.encoding)?.href;
+  host.resolveUrl(address, scope.base, settings.encoding);
 
 export function withoutFragment(url: string): string {
   const at = url.indexOf('#');

@@ -1,7 +1,7 @@
 import type { Host } from '../host.ts';
 
 /** The sandbox process's functions. A page is never given one of them, nor anything that one throws. */
-export const host = {} as Host;
+export const host: Host = Object.create(null);
 
 type Call = (...values: unknown[]) => unknown;
 

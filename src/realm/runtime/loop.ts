@@ -70,14 +70,13 @@ export function awaitNetwork(scope: Scope): (run: (() => void) | null) => void {
   };
 }
 
-const settled = Promise.resolve();
-const { then } = Promise.prototype;
-// With no constructor to consult, `then` ignores whatever a page has done to Promise.
-Object.defineProperty(settled, 'constructor', { value: undefined });
-
-export function queueMicrotask(callback: () => void): void {
-  Reflect.apply(then, settled, [() => guarded(callback)]);
+/** Awaiting a plain value ignores whatever a page has done to Promise. */
+async function afterMicrotasks(callback: () => void): Promise<void> {
+  await undefined;
+  guarded(callback);
 }
+
+export const queueMicrotask = (callback: () => void): void => void afterMicrotasks(callback);
 
 export function guarded(callback: () => void): void {
   try {

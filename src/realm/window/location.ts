@@ -27,6 +27,7 @@ function setPart(frame: Frame, part: keyof UrlParts, value: string): void {
 /** Its members are its own, as in a browser, so copying it copies them. */
 function createLocation(frame: Frame): object {
   const location = singleton('Location', {
+    __proto__: null,
     ancestorOrigins: singleton('DOMStringList', {
       length: 0,
       item: () => null,

@@ -6,7 +6,7 @@ import { settings } from '../runtime/scope.ts';
 const MAX_ENTRIES = 1000;
 const TIMINGS = `navigationStart fetchStart domainLookupStart domainLookupEnd connectStart connectEnd requestStart
   responseStart responseEnd domLoading domInteractive domContentLoadedEventStart domContentLoadedEventEnd domComplete
-  loadEventStart loadEventEnd`;
+  loadEventStart loadEventEnd`.split(/\s+/);
 
 interface Entry {
   name: string;
@@ -15,17 +15,17 @@ interface Entry {
   duration: number;
 }
 
+/** Every timing at one value, then the rest. It starts with no prototype, which spares V8 a hidden class for each. */
+function timings<Rest extends object>(value: number, rest: Rest): Rest {
+  const all = Object.create(null);
+  for (const name of TIMINGS) all[name] = value;
+  return Object.setPrototypeOf(Object.assign(all, rest), Object.prototype);
+}
+
 export const performance = once(() => {
-  const timings = (value: number) => Object.fromEntries(TIMINGS.split(/\s+/).map((name) => [name, value]));
-  const navigation = {
-    ...timings(1),
-    name: settings.url,
-    entryType: 'navigation',
-    startTime: 0,
-    duration: 1,
-    type: 'navigate',
-  };
-  let entries: Entry[] = [navigation];
+  let entries: Entry[] = [
+    timings(1, { name: settings.url, entryType: 'navigation', startTime: 0, duration: 1, type: 'navigate' }),
+  ];
   const add = (entry: Entry) => {
     if (entries.length < MAX_ENTRIES) entries.push(entry);
     return entry;
@@ -36,8 +36,9 @@ export const performance = once(() => {
     entries = entries.filter((entry) => entry.entryType !== type || (name !== undefined && entry.name !== name));
   };
   return eventTarget('Performance', {
+    __proto__: null,
     timeOrigin,
-    timing: { ...timings(timeOrigin), toJSON: () => timings(timeOrigin) },
+    timing: timings(timeOrigin, { toJSON: () => timings(timeOrigin, {}) }),
     navigation: { type: 0, redirectCount: 0, TYPE_NAVIGATE: 0, TYPE_RELOAD: 1, TYPE_BACK_FORWARD: 2 },
     now: () => now(),
     mark: (name: unknown) => add({ name: `${name}`, entryType: 'mark', startTime: now(), duration: 0 }),

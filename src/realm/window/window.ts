@@ -103,6 +103,7 @@ export function openWindow(document: DomDocument, owner: DomElement | null): Fra
   defineTable(global, OBJECTS, frame);
   let name = (owner && getAttribute(owner, 'name')) ?? '';
   Object.assign(global, {
+    __proto__: null,
     self: global,
     frames: global,
     parent: (frame.parent ?? frame).global,

@@ -28,6 +28,7 @@ export const services = {
     const url = resolveUrl(asString(address), base === undefined ? base : asString(base), asString(encoding));
     return url && URL_PARTS.map((part) => url[part]).join('\n');
   },
+  resolveUrl: (address, base, encoding) => resolveUrl(asString(address), asString(base), asString(encoding))?.href,
   setUrlPart(href, part, value) {
     const url = new URL(asString(href));
     const name = URL_PARTS.find((known) => known === part);
