@@ -6,7 +6,10 @@ import type { DomElement } from '../dom/tree/nodes.ts';
 import { own } from '../idl/binding.ts';
 import { accessor } from '../idl/interface.ts';
 
-/** Lists are of properties, parted by spaces. `htmlFor=for` names an attribute other than the property in lower case. */
+/**
+ * Lists are of properties, parted by spaces. An attribute is its property in lower case, with a hyphen after `aria`,
+ * unless an entry says otherwise: `htmlFor=for`.
+ */
 export interface Reflection {
   strings?: string;
   urls?: string;

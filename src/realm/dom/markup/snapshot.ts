@@ -87,8 +87,16 @@ const sealed = (text: string, name: string) =>
     ? text.replace(new RegExp(`<(?=/${name}${name === 'script' ? '|script' : ''})`, 'gi'), '<\\')
     : text;
 
+/** Most of a page's elements have these names, which need none of the care below. */
+const ORDINARY = /^(?:div|span|a|li|[ou]l|h[1-6]|[bi]|em|strong|code|button|label|section|svg|path)$/;
+
 function openElement(element: DomElement, agenda: Agenda, written: Written): string {
   let name = qualifiedName(element);
+  if (element.shadow === null && ORDINARY.test(name)) {
+    agenda.push(`</${name}>`);
+    addChildren(agenda, element);
+    return `<${name}${attributesHtml(element)}>`;
+  }
   const lower = name.toLowerCase();
   if (!/^[a-z]/.test(lower)) name = 'span';
   else if (SENSITIVE.test(lower)) {
