@@ -24,6 +24,9 @@ export function quickenDefinitions(code) {
   const statements = topLevelOf(nodes).body;
   const declared = statements.flatMap(({ declarations = [] }) => declarations);
   const literals = new Map(declared.filter(({ id }) => constants.has(id.name)).map(({ id, init }) => [id.name, init]));
+  // Anything else that is done with an object may add to it.
+  for (const { node, parent } of nodes)
+    if (parent?.type !== 'ArrayExpression' && parent?.id !== node) literals.delete(node.name);
   const text = new MagicString(code);
 
   function inlineMixins(definition) {

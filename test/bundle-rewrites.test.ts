@@ -56,11 +56,15 @@ test('a definition has its mixins written out after its own members', () => {
     var shared = { __proto__: null, get b() { return 2; }, c: 3 };
     var make = () => ({ d: 4 });
     define('Plain', () => ({ members: { a: 1, }, mixins: [shared] }));
+    var grown = { e: 5 };
+    grown.f = 6;
+    define('Grown', () => ({ members: { a: 1 }, mixins: [grown] }));
     define('Made', () => ({ members: { a: 1 }, mixins: [shared, make()] }));
-    return { run: () => [known.Plain(), known.Made()] };`);
+    return { run: () => [known.Plain(), known.Made(), known.Grown()] };`);
   expect(JSON.parse(run(quickenDefinitions(code)))).toEqual([
     { members: { a: 1, b: 2, c: 3 } },
     { members: { a: 1 }, mixins: [{ b: 2, c: 3 }, { d: 4 }] },
+    { members: { a: 1 }, mixins: [{ e: 5, f: 6 }] },
   ]);
 });
 

@@ -1,6 +1,6 @@
 // The interfaces that extend Event. Each is its parent, its properties' defaults and perhaps an old `init…` method.
 
-import { own } from '../idl/binding.ts';
+import { keysOf, own } from '../idl/binding.ts';
 import { fail } from '../idl/exception.ts';
 import { accessor, define, interfaceOf, method, numbered } from '../idl/interface.ts';
 import { dictionary, type Fields } from '../idl/plain.ts';
@@ -154,7 +154,7 @@ function readFields(name: string, init: Fields): Fields {
   return fields;
 }
 
-for (const name of Object.keys(KINDS)) {
+for (const name of keysOf(KINDS)) {
   define(name, () => {
     const { parent = 'Event', defaults, initOrder, constants = {}, members = {} } = (KINDS[name] as () => Kind)();
     for (const key of Object.keys(defaults)) {

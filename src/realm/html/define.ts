@@ -2,6 +2,7 @@ import { constructElement } from '../dom/custom/registry.ts';
 import { firstDocument } from '../dom/tree/first-document.ts';
 import { type DomElement, HTML_NS, newElement } from '../dom/tree/nodes.ts';
 import { htmlInterfaces, wrap } from '../dom/wrap.ts';
+import { setPrototypeOf } from '../idl/binding.ts';
 import { type Definition, define, defineGlobal, prototypeOf } from '../idl/interface.ts';
 import { markNative } from '../idl/native.ts';
 import { type Reflection, reflect } from './reflect.ts';
@@ -14,7 +15,7 @@ export function defineElement(kind: string, tags: string, describe: () => Defini
   const name = `HTML${kind}Element`;
   if (tags !== '') for (const tag of tags.split(' ')) htmlInterfaces.set(tag, name);
   define(name, () => {
-    const definition = describe();
+    const definition: Definition & Reflection = setPrototypeOf(describe(), null);
     const { finish } = definition;
     definition.parent ??= 'HTMLElement';
     definition.construct ??= constructElement;

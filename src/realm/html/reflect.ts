@@ -58,7 +58,8 @@ const readString: Read = (element, name) => getAttribute(element, name) ?? '';
 
 function attributeOf(entry: string): string {
   const sign = entry.indexOf('=');
-  return sign < 0 ? entry.toLowerCase().replace(/^aria/, 'aria-') : entry.slice(sign + 1);
+  if (sign >= 0) return entry.slice(sign + 1);
+  return (entry.slice(0, 4) === 'aria' ? `aria-${entry.slice(4)}` : entry).toLowerCase();
 }
 
 function addOne(prototype: object, entry: string, read: Read, write: typeof writeString): void {

@@ -21,6 +21,7 @@ class Bound extends Passthrough {
 }
 
 export const { create, defineProperty, defineProperties, getOwnPropertyDescriptor, setPrototypeOf } = Object;
+export const { assign, getPrototypeOf, keys: keysOf } = Object;
 export const { apply } = Reflect;
 
 export const bind = (object: object, record: unknown): object => new Bound(object, record);

@@ -1,5 +1,14 @@
 // Interface objects as Web IDL shapes them, each built when something first needs it.
-import { bind, create, defineProperty, getOwnPropertyDescriptor, illegal, setPrototypeOf } from './binding.ts';
+import {
+  assign,
+  bind,
+  create,
+  defineProperty,
+  getOwnPropertyDescriptor,
+  getPrototypeOf,
+  illegal,
+  setPrototypeOf,
+} from './binding.ts';
 import { catalogue } from './catalogue.ts';
 import { markMembersNative, markNative } from './native.ts';
 
@@ -29,7 +38,6 @@ type Describe = (name: string) => Definition;
 const sources = catalogue<Describe | { make(name: string): object }>();
 const built: Record<string, object> = create(null);
 
-const { assign, getPrototypeOf } = Object;
 const { ownKeys } = Reflect;
 
 export function defineGlobal(name: string, make: (name: string) => object): void {

@@ -4,6 +4,7 @@ import { apply, getOwnPropertyDescriptor } from './binding.ts';
 const marked = new WeakSet<object>();
 const owners: object[] = [];
 const sourceOf = Function.prototype.toString;
+const { endsWith } = String.prototype;
 
 /** Makes a lone function print as `[native code]`. */
 export function markNative<Callable extends object>(callable: Callable): Callable {
@@ -29,7 +30,7 @@ Function.prototype.toString = markNative(
   {
     toString(this: { name: string }): string {
       const source: string = apply(sourceOf, this, []);
-      const isOurs = marked.has(this) || (!source.endsWith('[native code] }') && isMember(this));
+      const isOurs = marked.has(this) || (!apply(endsWith, source, ['[native code] }']) && isMember(this));
       return isOurs ? `function ${this.name}() { [native code] }` : source;
     },
   }.toString,

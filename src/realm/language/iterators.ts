@@ -1,12 +1,10 @@
 // `Iterator` and its helpers, which every built-in iterator and generator inherits.
-import { create, defineProperty } from '../idl/binding.ts';
+import { create, defineProperty, getPrototypeOf } from '../idl/binding.ts';
 import { markNative } from '../idl/native.ts';
 import { supply } from './supply.ts';
 
 type Source = Iterator<unknown>;
 type Callback = (...values: unknown[]) => unknown;
-
-const { getPrototypeOf } = Object;
 
 const itemsOf = (source: Source): Iterable<unknown> => ({ [Symbol.iterator]: () => source });
 const iteratorOf = (value: unknown): Source => (value as Iterable<unknown>)[Symbol.iterator]?.() ?? value;

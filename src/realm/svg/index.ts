@@ -134,7 +134,8 @@ const FAMILIES: [parent: string, tags: string, ...mixins: object[]][] = [
 
 for (const [parent, tags, ...mixins] of FAMILIES) {
   for (const tag of tags.split(' ')) {
-    const name = `SVG${tag.replace(/^(?:svg|ts|fe|.)/, (start) => start.toUpperCase())}Element`;
+    const capitals = tag === 'svg' ? 3 : tag === 'tspan' || tag.slice(0, 2) === 'fe' ? 2 : 1;
+    const name = `SVG${tag.slice(0, capitals).toUpperCase()}${tag.slice(capitals)}Element`;
     svgInterfaces.set(tag, name);
     define(name, () => ({ parent: `SVG${parent}Element`, mixins }));
   }

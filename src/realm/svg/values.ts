@@ -56,11 +56,11 @@ export function animatedTransforms(element: DomElement): object {
 }
 
 /** Libraries read these constants, and test for SVG by these names. */
-const CONSTANTS = {
-  Length: ['LENGTHTYPE', 'NUMBER PERCENTAGE EMS EXS PX CM MM IN PT PC'],
-  Angle: ['ANGLETYPE', 'UNSPECIFIED DEG RAD GRAD'],
-  Transform: ['TRANSFORM', 'MATRIX TRANSLATE SCALE ROTATE SKEWX SKEWY'],
-  UnitTypes: ['UNIT_TYPE', 'USERSPACEONUSE OBJECTBOUNDINGBOX'],
-};
-for (const [name, [kind, words]] of Object.entries(CONSTANTS))
+const CONSTANTS: [name: string, kind: string, words: string][] = [
+  ['Length', 'LENGTHTYPE', 'NUMBER PERCENTAGE EMS EXS PX CM MM IN PT PC'],
+  ['Angle', 'ANGLETYPE', 'UNSPECIFIED DEG RAD GRAD'],
+  ['Transform', 'TRANSFORM', 'MATRIX TRANSLATE SCALE ROTATE SKEWX SKEWY'],
+  ['UnitTypes', 'UNIT_TYPE', 'USERSPACEONUSE OBJECTBOUNDINGBOX'],
+];
+for (const [name, kind, words] of CONSTANTS)
   define(`SVG${name}`, () => ({ constants: numbered(`UNKNOWN ${words}`.replace(/\w+/g, `SVG_${kind}_$&`)) }));

@@ -2,11 +2,12 @@
 import { create } from '../idl/binding.ts';
 import { define, inertMethods } from '../idl/interface.ts';
 
-const NAMED_ONLY = `DOMStringList Plugin PluginArray MimeType MimeTypeArray PerformanceEntry PerformanceMark PerformanceMeasure
+const NAMED_ONLY =
+  `DOMStringList Plugin PluginArray MimeType MimeTypeArray PerformanceEntry PerformanceMark PerformanceMeasure
   PerformanceResourceTiming PerformanceNavigationTiming PerformanceTiming TimeRanges TextTrack TextTrackList MediaError
   TextMetrics FontFaceSet VisualViewport Touch TouchList CSSAnimation CSSTransition CSSLayerStatementRule CSSPropertyRule
-  CSSNamespaceRule SVGAnimatedLength SVGNumber SVGTransformList`;
-for (const name of NAMED_ONLY.split(/\s+/)) define(name, () => ({}));
+  CSSNamespaceRule SVGAnimatedLength SVGNumber SVGTransformList`.split(/\s+/);
+for (const name of NAMED_ONLY) define(name, () => ({}));
 
 const holding = (fields: (values: unknown[]) => object, methods: string) => ({
   construct: (values: unknown[], prototype: object) => Object.assign(create(prototype), fields(values)),

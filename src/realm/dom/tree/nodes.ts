@@ -1,5 +1,6 @@
 // The tree as the engine sees it. Pages never touch these records: they get objects that `wrap` makes on demand.
 import type { Target } from '../../events/target.ts';
+import { assign, setPrototypeOf } from '../../idl/binding.ts';
 import type { CustomState } from '../custom/reactions.ts';
 
 export const HTML_NS = 'http://www.w3.org/1999/xhtml';
@@ -70,6 +71,9 @@ export class DomNode implements Target {
   }
 }
 
+// A field that a node lacks must not be found among what a page adds to Object.prototype.
+setPrototypeOf(DomNode.prototype, null);
+
 export interface DomElement extends DomNode {
   readonly localName: string;
   readonly namespace: string | null;
@@ -101,7 +105,7 @@ export interface DomInstruction extends DomText {
 }
 
 export const newInstruction = (document: DomDocument, target: string, data: string): DomInstruction =>
-  Object.assign(newText(document, data, INSTRUCTION), { target });
+  assign(newText(document, data, INSTRUCTION), { target });
 
 export interface DomDoctype extends DomNode {
   readonly name: string;
@@ -110,7 +114,7 @@ export interface DomDoctype extends DomNode {
 }
 
 export const newDoctype = (document: DomDocument, name: string, publicId = '', systemId = ''): DomDoctype =>
-  Object.assign(new DomNode(DOCTYPE, document), { name, publicId, systemId });
+  assign(new DomNode(DOCTYPE, document), { name, publicId, systemId });
 
 export interface ShadowOptions {
   mode: 'open' | 'closed';

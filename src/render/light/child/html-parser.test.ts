@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest';
+import { NAMESPACES } from '../../../realm/host.ts';
 
 async function freshModule() {
   vi.resetModules();
@@ -13,6 +14,8 @@ const PAGES = [
   ['<table><script>1</script>', '<tr>stray<td>one', '<td>two'],
   ['<table><script>1</script>', `<caption>${'long '.repeat(1000)}`, '<tr>stray<td>one', ''],
   ['<p><script>1</script>', '<tr>stray<td>one', ''],
+  ['<p>a &am'],
+  ['<p>a &am', 'p;'],
   ['<noscript><p>either</p></noscript>', ''],
 ];
 
@@ -40,7 +43,10 @@ test('a parser that was interrupted teaches other pages nothing', async () => {
 
 test('a snippet is parsed by its context', async () => {
   const { parseFragment } = await freshModule();
-  const within = (name: string) => parseFragment('<td>cell', name, 'http://www.w3.org/1999/xhtml', false);
+  const [html = '', svg = ''] = NAMESPACES;
+  expect(parseFragment('<p><table>', 'div', html, true)).not.toBe(parseFragment('<p><table>', 'div', html, false));
+  expect(parseFragment('<a>', 'a', html, false)).not.toBe(parseFragment('<a>', 'a', svg, false));
+  const within = (name: string) => parseFragment('<td>cell', name, html, false);
   expect(within('tr')).toContain('"td"');
   expect(within('div')).not.toContain('"td"');
   expect(within('tr')).toContain('"td"');
