@@ -7,5 +7,5 @@ import { setFlagsFromString } from 'node:v8';
  */
 export function spareTheOptimiser(): void {
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
-  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=200000');
+  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=400000');
 }
