@@ -157,27 +157,23 @@ function remembered(key: string, parse: () => string) {
 
 /** An app's pages share one short shell, so a parser starts only where a page departs from those before it. */
 export function openParser(scriptingEnabled: boolean): DocumentParser {
-  const skipped: string[] = [];
+  const unparsed: string[] = [];
   let parser: DocumentParser | undefined;
   let state: number | undefined = scriptingEnabled ? -1 : 0;
   let length = 0;
-  function parse(markup: string, last: boolean): string {
-    parser ??= startParser(scriptingEnabled);
-    for (const earlier of skipped.splice(0)) parser(earlier, false);
-    return parser(markup, last);
-  }
   return (markup, last) => {
+    function parse(): string {
+      parser ??= startParser(scriptingEnabled);
+      for (const earlier of unparsed.splice(0).slice(0, -1)) parser(earlier, false);
+      return parser(markup, last);
+    }
+    unparsed.push(markup);
     length += markup.length;
-    if (state === undefined || length > MAX_SNIPPET_LENGTH) return parse(markup, last);
+    if (state === undefined || length > MAX_SNIPPET_LENGTH) return parse();
     const key = `${state} ${last} ${markup}`;
     // A page can make the stack overflow in here. What its parser says after that must reach no other page.
     state = undefined;
-    let isParsed = false;
-    const known = remembered(key, () => {
-      isParsed = true;
-      return parse(markup, last);
-    });
-    if (!isParsed) skipped.push(markup);
+    const known = remembered(key, parse);
     state = known.state;
     return known.operations;
   };
