@@ -2,7 +2,7 @@
 // This runs the bundle once to see which statement makes which entry, and holds each back until its entry is wanted.
 import { runInNewContext } from 'node:vm';
 import MagicString from 'magic-string';
-import { constantsOf, nodesOf, topLevelOf } from './syntax.mjs';
+import { constantsOf, isReference, nodesOf, topLevelOf } from './syntax.mjs';
 
 const CAN_WAIT = /^(Expression|ForOf)Statement$/;
 
@@ -64,7 +64,7 @@ export function deferEntries(code) {
   const text = new MagicString(code);
   for (const name of observed.keys()) if (!constants.has(name)) throw new Error(`two things are named ${name}`);
   for (const { node, parent } of nodes) {
-    if (!observed.has(node.name) || parent.id === node || parent.key === node || parent.property === node) continue;
+    if (!observed.has(node.name) || !isReference(node, parent)) continue;
     if (parent.object !== node) throw new Error(`${node.name} is used other than through its methods`);
     text.update(parent.start, parent.end, `${parent.property.name}$${node.name}`);
   }

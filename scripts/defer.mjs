@@ -1,7 +1,7 @@
 // The realm's bundle is evaluated anew for every page, and a page uses few of its classes, tables and patterns.
 // This rewrites `var TABLE = {…}` at the bundle's top level so that the value is made where it is first read.
 import MagicString from 'magic-string';
-import { constantsOf, nodesOf, topLevelOf } from './syntax.mjs';
+import { constantsOf, isReference, nodesOf, topLevelOf } from './syntax.mjs';
 
 const WORTH_DEFERRING = /^(Object|Array|Class|New|Call)Expression$/;
 /** Calling these has no effect but their result. */
@@ -39,12 +39,6 @@ function canWait(node, constants) {
       return false;
   }
 }
-
-const isReference = (node, parent) =>
-  node.type === 'Identifier' &&
-  parent.id !== node &&
-  parent.label !== node &&
-  (parent.computed || parent.value === node || (parent.key !== node && parent.property !== node));
 
 /** `code` is a bundle in esbuild's `iife` format, named `bundle`. */
 export function deferConstants(code) {

@@ -17,6 +17,12 @@ export function namesBoundBy(pattern) {
   return parts.flatMap(namesBoundBy);
 }
 
+export const isReference = (node, parent) =>
+  node.type === 'Identifier' &&
+  parent.id !== node &&
+  parent.label !== node &&
+  (parent.computed || parent.value === node || (parent.key !== node && parent.property !== node));
+
 function targetsOf(node) {
   if (/^(AssignmentExpression|For(In|Of)Statement)$/.test(node.type)) return [node.left];
   if (node.type === 'UpdateExpression') return [node.argument];

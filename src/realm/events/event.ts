@@ -88,7 +88,6 @@ define('Event', () => ({
   construct: (values, prototype) => constructEvent('Event', values, prototype, {}),
   constants: numbered('NONE CAPTURING_PHASE AT_TARGET BUBBLING_PHASE'),
   members: {
-    __proto__: null,
     get type() {
       return state(this).type;
     },

@@ -102,7 +102,6 @@ define('NamedNodeMap', () => ({
 define('Attr', () => ({
   parent: 'Node',
   members: {
-    __proto__: null,
     get name() {
       return attr(this).attribute.name;
     },

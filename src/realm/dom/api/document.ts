@@ -84,7 +84,6 @@ define('Document', () => ({
     hideFromHandlers(prototype);
   },
   members: {
-    __proto__: null,
     get implementation() {
       return kept(self(this), 'implementation', (document) => instantiate('DOMImplementation', { document }));
     },

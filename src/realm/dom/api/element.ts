@@ -83,7 +83,6 @@ define('Element', () => ({
     hideFromHandlers(prototype);
   },
   members: {
-    __proto__: null,
     get namespaceURI() {
       return self(this).namespace;
     },

@@ -24,7 +24,6 @@ define('CharacterData', () => ({
   parent: 'Node',
   mixins: [childMembers, siblingMembers],
   members: {
-    __proto__: null,
     get data() {
       return text(this).data;
     },

@@ -94,7 +94,6 @@ define('Node', () => ({
     DOCUMENT_POSITION_IMPLEMENTATION_SPECIFIC: 32,
   },
   members: {
-    __proto__: null,
     get nodeType() {
       return self(this).type;
     },

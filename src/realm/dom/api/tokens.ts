@@ -41,7 +41,6 @@ const LINK_TYPES =
 define('DOMTokenList', () => ({
   mixins: [listMembers(), iterableMembers],
   members: {
-    __proto__: null,
     get value() {
       return getAttribute(tokens(this).element, tokens(this).name) ?? '';
     },
