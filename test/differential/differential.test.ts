@@ -5,6 +5,7 @@ import { inBoth, source } from './engines.ts';
 
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
 const SEQUENCES = 20;
+const LONG_SEQUENCES = 6;
 const STEPS = 100;
 
 /** A file is a fixture for the body, a line of three hyphens, and a probe on each line that is not a comment. */
@@ -37,9 +38,12 @@ describeWithBrowser('the light engine beside Chromium', () => {
     expect(results.filter((each) => differences(each).length === 0)).toEqual([]);
   });
 
-  test('agrees after each step of random operations', async () => {
-    const { light, browser } = await inBoth('shuffle.js', [SEED, SEQUENCES, STEPS]);
-    expect(browser.flat()).toHaveLength(SEQUENCES * STEPS);
+  test.each([
+    ['random operations', 'shuffle.js', SEQUENCES],
+    ['changes to long live lists', 'long-lists.js', LONG_SEQUENCES],
+  ])('agrees after each step of %s', async (_, script, sequences) => {
+    const { light, browser } = await inBoth(script, [SEED, sequences, STEPS]);
+    expect(browser.flat()).toHaveLength(sequences * STEPS);
     browser.forEach((steps, at) => {
       steps.forEach((step, index) => {
         expect(light[at][index], `seed ${SEED + at}, step ${index}: ${step.step}`).toEqual(step);

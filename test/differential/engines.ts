@@ -21,7 +21,7 @@ export async function inBoth(name, values, doctype = '<!doctype html>') {
     })`;
   const path = '/dir/page?q=1';
   const routes = { [path]: markup, '/main.js': javascript(main) };
-  for (const file of [name, 'show.js']) routes[`/${file}`] = javascript(source(`in-page/${file}`));
+  for (const file of [name, 'show.js', 'dice.js']) routes[`/${file}`] = javascript(source(`in-page/${file}`));
   const light = await render(markup, routes, { path });
   const told = /<html[^>]* data-result="([^"]*)"/.exec(light.html ?? '')?.[1];
   if (!told) throw new Error(`The light engine gave no result: ${JSON.stringify(light.warnings)}`);

@@ -3,9 +3,8 @@
 import { oneOrMany } from '../dom/api/collections.ts';
 import { environment } from '../dom/environment.ts';
 import { getAttribute } from '../dom/tree/attributes.ts';
+import { liveDescendants } from '../dom/tree/live.ts';
 import { attachment, type DomDocument, type DomElement } from '../dom/tree/nodes.ts';
-import { cachedBy } from '../dom/tree/versions.ts';
-import { descendants } from '../dom/tree/walk.ts';
 import { wrap } from '../dom/wrap.ts';
 import { bind, create, own, setPrototypeOf } from '../idl/binding.ts';
 import { define, prototypeOf } from '../idl/interface.ts';
@@ -36,7 +35,7 @@ export const allOf = attachment((document: DomDocument) => {
   const object = environment.undetectable();
   if (object === undefined) return undefined;
   const list = new List(
-    cachedBy('elements', () => descendants(document, () => true)),
+    liveDescendants(document, 'elements', () => true),
     wrap,
   );
   list.named = (name) => oneOrMany(list.read().filter((element) => answersTo(element, name)));

@@ -1,8 +1,9 @@
 // The document's collections, and its old names for the body's colours.
 import { collection } from '../dom/api/collections.ts';
 import { getAttribute, hasAttribute, setAttribute } from '../dom/tree/attributes.ts';
+import { liveDescendants } from '../dom/tree/live.ts';
 import { type DomDocument, type DomElement, isTag } from '../dom/tree/nodes.ts';
-import { bodyOf, descendants } from '../dom/tree/walk.ts';
+import { bodyOf } from '../dom/tree/walk.ts';
 import { own } from '../idl/binding.ts';
 import { accessor } from '../idl/interface.ts';
 
@@ -35,7 +36,7 @@ export function addDocumentCollections(prototype: object): void {
   }
   for (const [name, test] of Object.entries(COLLECTIONS)) {
     accessor(prototype, name, function () {
-      return collection(self(this), name, 'matching', () => descendants(self(this), test));
+      return collection(self(this), name, (document) => liveDescendants(document, 'matching', test));
     });
   }
 }

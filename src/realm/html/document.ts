@@ -5,11 +5,11 @@ import { kept } from '../dom/api/collections.ts';
 import { environment } from '../dom/environment.ts';
 import { selectionOf } from '../dom/ranges/selection.ts';
 import { getAttribute, setAttribute } from '../dom/tree/attributes.ts';
+import { liveDescendants } from '../dom/tree/live.ts';
 import { insertNode, replaceNode, replaceWithText } from '../dom/tree/mutate.ts';
 import { collapseSpace } from '../dom/tree/names.ts';
 import { attachment, type DomDocument, HTML_NS, isTag, newElement } from '../dom/tree/nodes.ts';
-import { cachedBy } from '../dom/tree/versions.ts';
-import { bodyOf, childTag, childText, descendants, elementFrom, firstDescendant } from '../dom/tree/walk.ts';
+import { bodyOf, childTag, childText, elementFrom, firstDescendant } from '../dom/tree/walk.ts';
 import { elementArgument, wrap } from '../dom/wrap.ts';
 import { own } from '../idl/binding.ts';
 import { List, liveList } from '../idl/list.ts';
@@ -130,8 +130,8 @@ export const htmlDocumentMembers = {
   },
   getElementsByName(value: unknown) {
     const [document, name] = [self(this), `${value}`];
-    const find = () => descendants(document, (element) => getAttribute(element, 'name') === name);
-    return kept(document, `name ${name}`, () => liveList('NodeList', new List(cachedBy('matching', find), wrap)));
+    const follow = () => liveDescendants(document, 'matching', (element) => getAttribute(element, 'name') === name);
+    return kept(document, `name ${name}`, () => liveList('NodeList', new List(follow(), wrap)));
   },
   getSelection() {
     return selectionOf(self(this));

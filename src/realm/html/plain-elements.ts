@@ -2,9 +2,10 @@
 import { collection } from '../dom/api/collections.ts';
 import { getAttribute, setAttribute } from '../dom/tree/attributes.ts';
 import { behaviours } from '../dom/tree/behaviour.ts';
+import { liveDescendants } from '../dom/tree/live.ts';
 import { replaceWithText } from '../dom/tree/mutate.ts';
 import type { DomElement } from '../dom/tree/nodes.ts';
-import { childText, descendants } from '../dom/tree/walk.ts';
+import { childText } from '../dom/tree/walk.ts';
 import { BODY_HANDLERS } from '../events/handler-types.ts';
 import { defineHandlerProperties, handlerAttributeChanged, isWindowHandler, targetOf } from '../events/listeners.ts';
 import { own } from '../idl/binding.ts';
@@ -62,8 +63,8 @@ defineElement('Map', 'map', () => ({
   strings: 'name',
   members: {
     get areas() {
-      const map = own<DomElement>(this);
-      return collection(map, 'areas', 'elements', () => descendants(map, (each) => each.localName === 'area'));
+      const isArea = (each: DomElement) => each.localName === 'area';
+      return collection(own<DomElement>(this), 'areas', (map) => liveDescendants(map, 'elements', isArea));
     },
   },
 }));

@@ -1,7 +1,9 @@
 // https://html.spec.whatwg.org/multipage/tables.html
 import { collection } from '../dom/api/collections.ts';
+import { liveChildren, liveDescendants } from '../dom/tree/live.ts';
 import { insertNode, removeNode } from '../dom/tree/mutate.ts';
-import { type DomElement, type DomNode, HTML_NS, isTag, newElement } from '../dom/tree/nodes.ts';
+import { attachment, type DomElement, type DomNode, HTML_NS, isTag, newElement } from '../dom/tree/nodes.ts';
+import { cachedBy } from '../dom/tree/versions.ts';
 import { childElements, childTag, elementFrom } from '../dom/tree/walk.ts';
 import { elementArgument, wrap } from '../dom/wrap.ts';
 import { own } from '../idl/binding.ts';
@@ -11,12 +13,23 @@ import { defineElement } from './define.ts';
 
 const self = own<DomElement>;
 
-const childTags = (parent: DomNode | null, ...names: string[]) =>
-  parent ? childElements(parent).filter((child) => names.some((name) => isTag(child, name))) : [];
-const rowsIn = (part: DomElement) => (part.localName === 'tr' ? [part] : childTags(part, 'tr'));
-const cellsOf = (row: DomNode | null) => childTags(row, 'td', 'th');
-const rowsOf = (table: DomNode) =>
-  [...childTags(table, 'thead'), ...childTags(table, 'tbody', 'tr'), ...childTags(table, 'tfoot')].flatMap(rowsIn);
+const bodies = attachment((table: DomNode) => liveChildren(table, (child) => isTag(child, 'tbody')));
+const sectionRows = attachment((section: DomNode) => liveChildren(section, (child) => isTag(child, 'tr')));
+const cells = attachment((row: DomNode) => liveChildren(row, (child) => isTag(child, 'td') || isTag(child, 'th')));
+
+/** A row that is a child of the table counts among those of its bodies. */
+const isRowIn = (table: DomNode, section: string, row: DomElement) =>
+  isTag(row, 'tr') &&
+  (row.parent === table ? section === 'tbody' : row.parent?.parent === table && isTag(row.parent, section));
+
+const tableRows = attachment((table: DomNode) => {
+  const rowsIn = (section: string) => liveDescendants(table, 'elements', (row) => isRowIn(table, section, row));
+  const [head, body, foot] = [rowsIn('thead'), rowsIn('tbody'), rowsIn('tfoot')];
+  return cachedBy('elements', () => head().concat(body(), foot()));
+});
+
+const placeAmong = (list: typeof cells, element: DomElement) =>
+  element.parent ? list(element.parent)().indexOf(element) : -1;
 
 function add(parent: DomNode, name: string, before: DomNode | null = null): DomElement {
   const element = newElement(parent.document, name, HTML_NS);
@@ -27,14 +40,14 @@ function add(parent: DomNode, name: string, before: DomNode | null = null): DomE
 const outOfRange = (index: number) => fail('IndexSizeError', `The index ${index} is out of range.`);
 
 /** `home` gives the parent of an item that goes at the end. */
-function insertAt(items: DomElement[], given: unknown, name: string, home: () => DomNode): object | null {
+function insertAt(items: readonly DomElement[], given: unknown, name: string, home: () => DomNode): object | null {
   const index = Number(given) | 0;
   if (index < -1 || index > items.length) outOfRange(index);
   const before = items[index];
   return wrap(add(before?.parent ?? home(), name, before));
 }
 
-function deleteAt(items: DomElement[], given: unknown): void {
+function deleteAt(items: readonly DomElement[], given: unknown): void {
   const index = Number(given) | 0;
   if (index < -1 || index >= items.length) outOfRange(index);
   const item = items.at(index);
@@ -78,26 +91,21 @@ defineElement('Table', 'table', () => ({
   finish: addSingleParts,
   members: {
     get rows() {
-      return collection(self(this), 'rows', 'elements', () => rowsOf(self(this)));
+      return collection(self(this), 'rows', tableRows);
     },
     get tBodies() {
-      return collection(self(this), 'tBodies', 'elements', () => childTags(self(this), 'tbody'));
+      return collection(self(this), 'tBodies', bodies);
     },
     createTBody() {
-      return wrap(add(self(this), 'tbody', childTags(self(this), 'tbody').at(-1)?.next));
+      return wrap(add(self(this), 'tbody', bodies(self(this))().at(-1)?.next));
     },
     insertRow(index: unknown = -1) {
       const table = self(this);
-      const rows = rowsOf(table);
-      return insertAt(
-        rows,
-        index,
-        'tr',
-        () => rows.at(-1)?.parent ?? childTags(table, 'tbody').at(-1) ?? add(table, 'tbody'),
-      );
+      const rows = tableRows(table)();
+      return insertAt(rows, index, 'tr', () => rows.at(-1)?.parent ?? bodies(table)().at(-1) ?? add(table, 'tbody'));
     },
     deleteRow(index: unknown) {
-      deleteAt(rowsOf(self(this)), index);
+      deleteAt(tableRows(self(this))(), index);
     },
   },
 }));
@@ -106,13 +114,13 @@ defineElement('TableSection', 'thead tbody tfoot', () => ({
   strings: 'align vAlign',
   members: {
     get rows() {
-      return collection(self(this), 'rows', 'elements', () => rowsIn(self(this)));
+      return collection(self(this), 'rows', sectionRows);
     },
     insertRow(index: unknown = -1) {
-      return insertAt(rowsIn(self(this)), index, 'tr', () => self(this));
+      return insertAt(sectionRows(self(this))(), index, 'tr', () => self(this));
     },
     deleteRow(index: unknown) {
-      deleteAt(rowsIn(self(this)), index);
+      deleteAt(sectionRows(self(this))(), index);
     },
   },
 }));
@@ -121,21 +129,21 @@ defineElement('TableRow', 'tr', () => ({
   strings: 'align vAlign bgColor',
   members: {
     get cells() {
-      return collection(self(this), 'cells', 'elements', () => cellsOf(self(this)));
+      return collection(self(this), 'cells', cells);
     },
     get rowIndex() {
       const row = self(this);
       const table = [row.parent, row.parent?.parent ?? null].find((each) => isTag(each, 'table'));
-      return table ? rowsOf(table).indexOf(row) : -1;
+      return table ? tableRows(table)().indexOf(row) : -1;
     },
     get sectionRowIndex() {
-      return childTags(self(this).parent, 'tr').indexOf(self(this));
+      return placeAmong(sectionRows, self(this));
     },
     insertCell(index: unknown = -1) {
-      return insertAt(cellsOf(self(this)), index, 'td', () => self(this));
+      return insertAt(cells(self(this))(), index, 'td', () => self(this));
     },
     deleteCell(index: unknown) {
-      deleteAt(cellsOf(self(this)), index);
+      deleteAt(cells(self(this))(), index);
     },
   },
 }));
@@ -146,7 +154,7 @@ defineElement('TableCell', 'td th', () => ({
   numbers: { colSpan: 1, rowSpan: 1 },
   members: {
     get cellIndex() {
-      return cellsOf(self(this).parent).indexOf(self(this));
+      return placeAmong(cells, self(this));
     },
   },
 }));

@@ -1,13 +1,9 @@
 // Applies random operations to a few trees, and after each records all that a page could see of them.
+import { dice } from './dice.js';
 import { attempt, show } from './show.js';
 
 function shuffle(seed, steps) {
-  let state = seed;
-  const below = (bound) => {
-    state = (Math.imul(state, 1103515245) + 12345) >>> 0;
-    return (state >>> 8) % bound;
-  };
-  const oneOf = (items) => items[below(items.length)];
+  const { below, oneOf } = dice(seed);
   const tag = () => oneOf(['div', 'span', 'p', 'b', 'ul', 'li']);
   const word = () => oneOf(['a', 'b', 'c', 'a b', '']);
   const markup = () => oneOf(['x', '<b id=a>y</b>z', '<p class="a b"><i>1</i><!--2--></p>', '<li>3<li class=c>4', '']);

@@ -7,7 +7,7 @@ import { wrap } from '../../dom/wrap.ts';
 import { bind, create, own } from '../../idl/binding.ts';
 import { define, instantiate } from '../../idl/interface.ts';
 import { List, listMembers, liveList } from '../../idl/list.ts';
-import { adopted, Sheet, sheetsChanged, sheetsIn } from '../cascade/sheets.ts';
+import { adopted, Sheet, sheetsIn } from '../cascade/sheets.ts';
 import { holderMembers, insertRule, mediaList } from './rules.ts';
 
 const self = own<Sheet>;
@@ -84,11 +84,10 @@ export const styleRootMembers = {
     );
   },
   get adoptedStyleSheets() {
-    return adopted(own(this)).objects;
+    return adopted(own(this));
   },
   set adoptedStyleSheets(sheets: unknown[]) {
-    adopted(own(this)).objects = [...sheets];
-    sheetsChanged();
+    adopted(own(this)).splice(0, Number.POSITIVE_INFINITY, ...sheets);
   },
   elementFromPoint() {
     return wrap(bodyOf(own<DomNode>(this).document));

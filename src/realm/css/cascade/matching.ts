@@ -46,7 +46,7 @@ function indexOf(sheet: Sheet): Index {
 }
 
 function applyingIn(root: DomNode): Sheet[] {
-  const extra = (peek(root, adopted)?.objects ?? []).map(recordOf).filter((sheet) => sheet instanceof Sheet);
+  const extra = (peek(root, adopted) ?? []).map(recordOf).filter((sheet) => sheet instanceof Sheet);
   return [...sheetsIn(root), ...extra].filter(
     (sheet) => !sheet.disabled && (sheet.media === '' || matchesMedia(sheet.media)),
   );

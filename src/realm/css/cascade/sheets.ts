@@ -128,12 +128,20 @@ export function removeOwnedSheet(owner: DomElement): void {
 export function sheetsIn(root: DomNode): Sheet[] {
   if (byRoot === undefined) {
     byRoot = new Map();
-    for (const [owner, sheet] of owned) byRoot.set(rootOf(owner), [...(byRoot.get(rootOf(owner)) ?? []), sheet]);
+    for (const [owner, sheet] of owned) if (!byRoot.get(rootOf(owner))?.push(sheet)) byRoot.set(rootOf(owner), [sheet]);
     for (const sheets of byRoot.values())
       sheets.sort((a, b) => treeOrder(a.owner as DomElement, b.owner as DomElement));
   }
   return byRoot.get(root) ?? [];
 }
 
-/** The page's own array of `adoptedStyleSheets`, which it may change in place. */
-export const adopted = attachment((_: DomNode) => ({ objects: [] as unknown[] }));
+/** The array of `adoptedStyleSheets`, which a page may change in place. Each way of doing so defines a property. */
+export const adopted = attachment(
+  (_: DomNode) =>
+    new Proxy<unknown[]>([], {
+      defineProperty(sheets, key, descriptor) {
+        sheetsChanged();
+        return Reflect.defineProperty(sheets, key, descriptor);
+      },
+    }),
+);

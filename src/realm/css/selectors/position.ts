@@ -1,13 +1,17 @@
 // `:nth-child()` and its kin.
-import type { DomElement, DomNode } from '../../dom/tree/nodes.ts';
+import { type DomElement, type DomNode, isElement } from '../../dom/tree/nodes.ts';
 import { versions } from '../../dom/tree/versions.ts';
-import { childElements, elementBackFrom, elementFrom } from '../../dom/tree/walk.ts';
 import { matchesAny, type Selector, type Test } from './match.ts';
+
+/** A position this near the edge is not worth forgetting a farther one for. */
+const SHORT_COUNT = 16;
 
 const isSameType = (a: DomElement, b: DomElement) => a.localName === b.localName && a.namespace === b.namespace;
 
-export const childrenOfType = (element: DomElement): DomElement[] =>
-  element.parent === null ? [element] : childElements(element.parent).filter((each) => isSameType(each, element));
+export function isOutermostOfType(element: DomElement, side: 'previous' | 'next'): boolean {
+  for (let at = element[side]; at !== null; at = at[side]) if (isElement(at) && isSameType(at, element)) return false;
+  return true;
+}
 
 /** https://drafts.csswg.org/css-syntax/#anb-microsyntax */
 export function parseFormula(text: string): { step: number; start: number } | null {
@@ -18,27 +22,44 @@ export function parseFormula(text: string): { step: number; start: number } | nu
 }
 
 export function positionTest(name: string, step: number, start: number, among: Selector[] | null): Test {
-  const fromEnd = name.includes('last');
+  const [outward, inward] = name.includes('last') ? (['next', 'previous'] as const) : (['previous', 'next'] as const);
   const ofType = name.endsWith('type');
-  const neighbour = (element: DomElement) => (fromEnd ? elementFrom(element.next) : elementBackFrom(element.previous));
-  // A query meets siblings in order, so counting can stop at the one before.
-  let known: DomNode | null = null;
+  // A query meets siblings in order, so counting can stop at the last that took long, on whichever side it is.
+  let known: DomElement | null = null;
   let knownPosition = 0;
   let knownAt = -1;
+
+  const counts = (node: DomNode, element: DomElement, scope: DomNode | null) =>
+    isElement(node) && (ofType ? isSameType(node, element) : !among || matchesAny(node, among, scope));
+
+  function positionOf(element: DomElement, scope: DomNode | null): number {
+    const landmark = knownAt === versions.matching && known?.parent === element.parent ? known : null;
+    if (element === landmark) return knownPosition;
+    let inner = landmark && element[inward];
+    let toInner = 0;
+    let toOuter = 0;
+    for (let outer = element[outward]; outer !== null; outer = outer[outward]) {
+      if (counts(outer, element, scope)) {
+        toOuter++;
+        if (outer === landmark) return knownPosition + toOuter;
+      }
+      if (inner !== null && counts(inner, element, scope)) {
+        toInner++;
+        if (inner === landmark) return knownPosition - toInner;
+      }
+      inner &&= inner[inward];
+    }
+    return toOuter + 1;
+  }
+
   return (element, scope) => {
     if (among && !matchesAny(element, among, scope)) return false;
-    let position = 1;
-    for (let at = neighbour(element); at !== null; at = neighbour(at)) {
-      if (ofType ? !isSameType(at, element) : among && !matchesAny(at, among, scope)) continue;
-      if (at === known && knownAt === versions.matching) {
-        position += knownPosition;
-        break;
-      }
-      position++;
+    const position = positionOf(element, scope);
+    if (position > SHORT_COUNT) {
+      known = element;
+      knownPosition = position;
+      knownAt = versions.matching;
     }
-    known = element;
-    knownPosition = position;
-    knownAt = versions.matching;
     return step === 0 ? position === start : (position - start) % step === 0 && (position - start) / step >= 0;
   };
 }

@@ -18,7 +18,7 @@ import {
 import { canValidate, isOutOfRange, isValid } from '../../html/forms/validity.ts';
 import { openState } from '../../html/interactive.ts';
 import type { Test } from './match.ts';
-import { childrenOfType } from './position.ts';
+import { isOutermostOfType } from './position.ts';
 
 const isField = (element: DomElement) => isTag(element, 'input') || isTag(element, 'textarea');
 const isLink: Test = (element) =>
@@ -49,9 +49,9 @@ const TESTS: Record<string, Test> = {
   'first-child': (element) => elementBackFrom(element.previous) === null,
   'last-child': (element) => elementFrom(element.next) === null,
   'only-child': (element) => elementBackFrom(element.previous) === null && elementFrom(element.next) === null,
-  'first-of-type': (element) => childrenOfType(element)[0] === element,
-  'last-of-type': (element) => childrenOfType(element).pop() === element,
-  'only-of-type': (element) => childrenOfType(element).length === 1,
+  'first-of-type': (element) => isOutermostOfType(element, 'previous'),
+  'last-of-type': (element) => isOutermostOfType(element, 'next'),
+  'only-of-type': (element) => isOutermostOfType(element, 'previous') && isOutermostOfType(element, 'next'),
   link: isLink,
   'any-link': isLink,
   '-webkit-any-link': isLink,

@@ -4,10 +4,9 @@ import { own } from '../../idl/binding.ts';
 import { define } from '../../idl/interface.ts';
 import { iterableMembers, List, listMembers, liveList } from '../../idl/list.ts';
 import { getAttribute } from '../tree/attributes.ts';
+import { type LiveElements, liveDescendants } from '../tree/live.ts';
 import { asciiLower, tokensOf } from '../tree/names.ts';
-import { attachment, type DomElement, type DomNode, isInHtml, qualifiedName } from '../tree/nodes.ts';
-import { cachedBy } from '../tree/versions.ts';
-import { descendants } from '../tree/walk.ts';
+import { type DomElement, type DomNode, isInHtml, qualifiedName } from '../tree/nodes.ts';
 import { wrap } from '../wrap.ts';
 
 define('NodeList', () => ({ members: listMembers(), mixins: [iterableMembers] }));
@@ -23,15 +22,13 @@ define('HTMLCollection', () => ({
   ],
 }));
 
-const keptObjects = attachment((_: DomNode) => new Map<string, object>());
-
 /** The same object each time for a node and a key. */
 export function kept<Owner extends DomNode>(node: Owner, key: string, make: (node: Owner) => object): object {
-  const objects = keptObjects(node);
-  let object = objects.get(key);
+  node.attached ??= new Map();
+  let object = node.attached.get(key) as object | undefined;
   if (object === undefined) {
     object = make(node);
-    objects.set(key, object);
+    node.attached.set(key, object);
   }
   return object;
 }
@@ -54,14 +51,13 @@ export const oneOrMany = (elements: DomElement[]): object | undefined =>
       )
     : (wrap(elements[0] ?? null) ?? undefined);
 
-/** A live collection. `counter` says whether it depends only on which elements there are, or on attributes too. */
-export function collection(
-  node: DomNode,
+/** A live collection. `follow` is called once for a node and a key. */
+export function collection<Owner extends DomNode>(
+  node: Owner,
   key: string,
-  counter: 'elements' | 'matching',
-  find: () => DomElement[],
+  follow: (node: Owner) => LiveElements,
 ): object {
-  return kept(node, key, () => liveList('HTMLCollection', elementList(cachedBy(counter, find))));
+  return kept(node, key, () => liveList('HTMLCollection', elementList(follow(node))));
 }
 
 export const searchMembers = {
@@ -71,19 +67,18 @@ export const searchMembers = {
     const lower = asciiLower(name);
     const test = (each: DomElement) =>
       name === '*' || qualifiedName(each) === (name === lower || isInHtml(each) ? lower : name);
-    return collection(root, `tag ${name}`, 'elements', () => descendants(root, test));
+    return collection(root, `tag ${name}`, () => liveDescendants(root, 'elements', test));
   },
   getElementsByTagNameNS(namespace: unknown, name: unknown) {
     const root = own<DomNode>(this);
     const test = (each: DomElement) =>
       (name === '*' || each.localName === name) && (namespace === '*' || each.namespace === (namespace || null));
-    return collection(root, `namespace ${namespace} ${name}`, 'elements', () => descendants(root, test));
+    return collection(root, `namespace ${namespace} ${name}`, () => liveDescendants(root, 'elements', test));
   },
   getElementsByClassName(value: unknown) {
     const root = own<DomNode>(this);
     const classes = tokensOf(`${value}`);
-    return collection(root, `class ${value}`, 'matching', () =>
-      classes.length === 0 ? [] : descendants(root, (each) => hasClasses(each, classes)),
-    );
+    const test = (each: DomElement) => classes.length > 0 && hasClasses(each, classes);
+    return collection(root, `class ${value}`, () => liveDescendants(root, 'matching', test));
   },
 };

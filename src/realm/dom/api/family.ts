@@ -2,15 +2,18 @@
 import { selectAll, selectFirst } from '../../css/selectors/query.ts';
 import { defineProperty, own } from '../../idl/binding.ts';
 import { elementById } from '../tree/ids.ts';
+import { liveChildren } from '../tree/live.ts';
 import { insertNode, removeNode, replaceChildren, replaceNode } from '../tree/mutate.ts';
-import { type DomFragment, type DomNode, newFragment, newText } from '../tree/nodes.ts';
+import { attachment, type DomFragment, type DomNode, newFragment, newText } from '../tree/nodes.ts';
 import { assignedSlot } from '../tree/slots.ts';
 import { checkInsertion, insertChecked } from '../tree/validity.ts';
-import { childElements, elementBackFrom, elementFrom, rootOf } from '../tree/walk.ts';
+import { elementBackFrom, elementFrom, rootOf } from '../tree/walk.ts';
 import { nodeArgument, nodeOf, staticNodeList, wrap } from '../wrap.ts';
 import { collection } from './collections.ts';
 
 const self = own<DomNode>;
+
+const elementChildren = attachment((node: DomNode) => liveChildren(node, () => true));
 
 function intoOneNode(values: unknown[], { document }: DomNode): DomNode {
   const nodes = values.map((value) => nodeOf(value) ?? newText(document, `${value}`));
@@ -29,8 +32,7 @@ function siblingOutside(node: DomNode, side: 'previous' | 'next', values: unknow
 export const parentMembers = {
   __proto__: null,
   get children() {
-    const node = self(this);
-    return collection(node, 'children', 'elements', () => childElements(node));
+    return collection(self(this), 'children', elementChildren);
   },
   get firstElementChild() {
     return wrap(elementFrom(self(this).first));
@@ -39,7 +41,7 @@ export const parentMembers = {
     return wrap(elementBackFrom(self(this).last));
   },
   get childElementCount() {
-    return childElements(self(this)).length;
+    return elementChildren(self(this))().length;
   },
   append(...values: unknown[]) {
     insertChecked(self(this), intoOneNode(values, self(this)), null);

@@ -12,7 +12,7 @@ import {
   HTML_NS,
   isElement,
 } from '../tree/nodes.ts';
-import { stateChanged } from '../tree/versions.ts';
+import { stateChanged, versions } from '../tree/versions.ts';
 import { followingDeep } from '../tree/walk.ts';
 import { wrap } from '../wrap.ts';
 
@@ -93,13 +93,15 @@ export function tryUpgrade(element: DomElement, is?: string): void {
   if (definition === undefined || element.custom !== null) return;
   const state: CustomState = { definition, status: 'waiting', reactions: [] };
   element.custom = state;
+  versions.controls++;
   enqueue(element, state, () => upgrade(element, state));
 }
 
-export function tryUpgradeTree(root: DomNode): void {
+/** With `localName`, only those elements are tried. */
+export function tryUpgradeTree(root: DomNode, localName?: string): void {
   if (definitionsByType.size === 0) return;
   for (let node: DomNode | null = root; node !== null; node = followingDeep(node, root))
-    if (isElement(node)) tryUpgrade(node);
+    if (localName ? (node as DomElement).localName === localName : isElement(node)) tryUpgrade(node as DomElement);
 }
 
 function upgrade(element: DomElement, state: CustomState): void {

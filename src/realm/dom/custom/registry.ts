@@ -64,7 +64,7 @@ function defineElement(document: DomDocument, name: string, type: unknown, base:
   };
   definitionsIn(document).set(name, definition);
   definitionsByType.set(statics, definition);
-  tryUpgradeTree(document);
+  tryUpgradeTree(document, definition.localName);
   awaited(document).get(name)?.resolve(type);
   runReactions();
 }

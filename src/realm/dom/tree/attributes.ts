@@ -4,6 +4,7 @@ import { enqueueAttributeChange, runReactions } from '../custom/reactions.ts';
 import { recordAttribute } from '../observers/mutations.ts';
 import { behaviourOf } from './behaviour.ts';
 import { addId, removeId } from './ids.ts';
+import { isJournalOpen, noteElement } from './journal.ts';
 import { attributeLocalName } from './names.ts';
 import { type Attribute, type DomElement, type DomNode, isElement } from './nodes.ts';
 import { slotsMayChange } from './slots.ts';
@@ -80,7 +81,11 @@ export function dropAttribute(element: DomElement, attribute: Attribute | undefi
 function announce(element: DomElement, attribute: Attribute, value: string | null, old: string | null): void {
   const { name } = attribute;
   versions.styles++;
-  if (name !== 'style') versions.matching++;
+  if (name !== 'style') {
+    versions.matching++;
+    if (isJournalOpen) noteElement(element);
+  }
+  if (name === 'id' || name === 'form' || name === 'type') versions.controls++;
   if (element.extent !== null) forgetExtent(element);
   recordAttribute(element, attribute, old);
   if (element.custom !== null) enqueueAttributeChange(element, attribute, old, value);

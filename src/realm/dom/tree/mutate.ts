@@ -5,6 +5,7 @@ import { adjustForInsertion, adjustForRemoval, cursors } from '../ranges/live.ts
 import { getAttribute } from './attributes.ts';
 import { behaviourOf } from './behaviour.ts';
 import { addId, removeId } from './ids.ts';
+import { isJournalOpen, noteTree } from './journal.ts';
 import {
   type DomDocument,
   type DomElement,
@@ -18,7 +19,7 @@ import {
 import { slotsMayChange } from './slots.ts';
 import { replaceData } from './text.ts';
 import { forgetExtent, versions } from './versions.ts';
-import { copyChildren, followingDeep } from './walk.ts';
+import { copyChildren, followingDeep, listToRepair } from './walk.ts';
 
 const NONE: readonly DomNode[] = [];
 
@@ -38,15 +39,17 @@ export function link(parent: DomNode, node: DomNode, before: DomNode | null): vo
     parent.childList?.push(node);
   } else {
     before.previous = node;
-    parent.childList = null;
+    if (parent.childList !== null) listToRepair(parent)?.splice(parent.childList.indexOf(before), 0, node);
   }
 }
 
 function count(parent: DomNode, node: DomNode): void {
   if (node.type === ELEMENT) {
     versions.elements++;
+    versions.controls++;
     versions.matching++;
     versions.styles++;
+    if (isJournalOpen) noteTree(node);
   }
   if (parent.connected) versions.content++;
   if (parent.extent !== null) forgetExtent(parent);
@@ -85,7 +88,7 @@ function unlink(node: DomNode, parent: DomNode): void {
   if (next === null) parent.last = previous;
   else next.previous = previous;
   node.parent = node.previous = node.next = null;
-  parent.childList = null;
+  if (parent.childList !== null) listToRepair(parent)?.splice(parent.childList.indexOf(node), 1);
   count(parent, node);
   if (node.connected) disconnect(node);
   if (isObserving) keepObserving(node, parent);

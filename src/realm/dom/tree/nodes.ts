@@ -46,8 +46,8 @@ export class DomNode implements Target {
   childList: DomNode[] | null = null;
   /** How much room the content takes, kept likewise. */
   extent: { height: number; characters: number } | null = null;
-  /** What few nodes need, by the key of the module that keeps it: see `attachment`. */
-  attached: Map<object, unknown> | null = null;
+  /** What few nodes need, by the key of the module that keeps it: see `attachment` and `kept`. */
+  attached: Map<object | string, unknown> | null = null;
 
   constructor(
     type: number,

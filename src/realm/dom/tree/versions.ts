@@ -4,7 +4,9 @@ import { type DomNode, hostOf } from './nodes.ts';
 export const versions = {
   /** Elements were inserted or removed. */
   elements: 0,
-  /** That, or an attribute other than `style` changed, or some state that selectors can see. */
+  /** That, or something else that decides which controls a form has: an upgrade, or an `id`, `form` or `type`. */
+  controls: 0,
+  /** Any of those, or an attribute other than `style` changed, or some state that selectors can see. */
   matching: 0,
   /** Anything that could change a computed style. */
   styles: 0,

@@ -62,9 +62,19 @@ export function firstDescendant(root: DomNode, test: (element: DomElement) => bo
   return null;
 }
 
-/** The tree keeps this array and may add to it: copy it before changing the children. */
+let lastListed: DomNode[] | null = null;
+
+/** The tree keeps this array and may change it: copy it before changing the children. */
 export function childrenOf(parent: DomNode): readonly DomNode[] {
   parent.childList ??= copyChildren(parent);
+  lastListed = parent.childList;
+  return lastListed;
+}
+
+/** Gives that array if it is worth a repair, as it is once after each reading. Otherwise the parent forgets it. */
+export function listToRepair(parent: DomNode): DomNode[] | null {
+  if (parent.childList !== lastListed) parent.childList = null;
+  lastListed = null;
   return parent.childList;
 }
 

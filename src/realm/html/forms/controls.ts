@@ -5,6 +5,7 @@ import { behaviours } from '../../dom/tree/behaviour.ts';
 import { elementById } from '../../dom/tree/ids.ts';
 import { replaceWithText } from '../../dom/tree/mutate.ts';
 import type { DomElement } from '../../dom/tree/nodes.ts';
+import { cachedBy } from '../../dom/tree/versions.ts';
 import { descendants, rootOf, textContent } from '../../dom/tree/walk.ts';
 import { wrap } from '../../dom/wrap.ts';
 import { own } from '../../idl/binding.ts';
@@ -70,7 +71,7 @@ defineElement('FieldSet', 'fieldset', () => ({
       return 'fieldset';
     },
     get elements() {
-      return collection(self(this), 'elements', 'elements', () => descendants(self(this), isListed));
+      return collection(self(this), 'elements', (set) => cachedBy('controls', () => descendants(set, isListed)));
     },
   },
 }));

@@ -3,7 +3,8 @@
 import { isNamed, kept } from '../../dom/api/collections.ts';
 import { getAttribute, setAttribute } from '../../dom/tree/attributes.ts';
 import { behaviours } from '../../dom/tree/behaviour.ts';
-import { type DomElement, isTag } from '../../dom/tree/nodes.ts';
+import { attachment, type DomElement, isTag } from '../../dom/tree/nodes.ts';
+import { cachedBy } from '../../dom/tree/versions.ts';
 import { descendants } from '../../dom/tree/walk.ts';
 import { elementArgument, elementProxies, wrap } from '../../dom/wrap.ts';
 import { own } from '../../idl/binding.ts';
@@ -40,8 +41,12 @@ define('RadioNodeList', () => ({
 
 define('HTMLFormControlsCollection', () => ({ parent: 'HTMLCollection' }));
 
+const listedControls = attachment((form) =>
+  cachedBy('controls', () => controlsOf(form).filter((control) => controlType(control) !== 'image')),
+);
+
 function controlList(form: DomElement, withImages = false): List<DomElement> {
-  const list = new List(() => controlsOf(form).filter((control) => controlType(control) !== 'image'), wrap);
+  const list = new List(listedControls(form), wrap);
   list.named = (name) => {
     const found = controlsOf(form).filter((control) => isNamed(control, name));
     if (found.length === 0 && withImages)
@@ -87,7 +92,7 @@ defineElement('Form', 'form', () => ({
       return kept(self(this), 'elements', (form) => liveList('HTMLFormControlsCollection', controlList(form)));
     },
     get length() {
-      return controlList(self(this)).read().length;
+      return listedControls(self(this))().length;
     },
     submit() {
       submit(self(this));

@@ -9,7 +9,7 @@ import { own } from '../../idl/binding.ts';
 import { defineElement, defineFactory } from '../define.ts';
 import { formOwner } from './owner.ts';
 import { optionList } from './select.ts';
-import { chooseOption, controlState, isSelected, optionsOf, optionText, optionValue, selectOf } from './state.ts';
+import { chooseOption, controlState, isSelected, liveOptions, optionText, optionValue, selectOf } from './state.ts';
 
 const self = own<DomElement>;
 
@@ -61,7 +61,7 @@ defineElement('Option', 'option', () => ({
 defineElement('DataList', 'datalist', () => ({
   members: {
     get options() {
-      return collection(self(this), 'options', 'elements', () => optionsOf(self(this)));
+      return collection(self(this), 'options', liveOptions);
     },
   },
 }));

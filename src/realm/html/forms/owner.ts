@@ -41,7 +41,7 @@ export const isListed = (element: DomElement): boolean =>
     !!element.custom?.definition.formAssociated);
 
 const controlFinder = attachment((form) =>
-  cachedBy('matching', () => descendants(rootOf(form), (each) => isListed(each) && formOwner(each) === form)),
+  cachedBy('controls', () => descendants(rootOf(form), (each) => isListed(each) && formOwner(each) === form)),
 );
 
 export const controlsOf = (form: DomElement): DomElement[] => controlFinder(form)();

@@ -1,17 +1,25 @@
 // The select element.
-import { elementList, isNamed, kept } from '../../dom/api/collections.ts';
+import { collection, isNamed, kept } from '../../dom/api/collections.ts';
 import { hasAttribute } from '../../dom/tree/attributes.ts';
 import { behaviours } from '../../dom/tree/behaviour.ts';
 import { insertNode, removeNode, replaceNode } from '../../dom/tree/mutate.ts';
 import { attachment, type DomElement, type DomNode, HTML_NS, newElement, peek } from '../../dom/tree/nodes.ts';
 import { checkInsertion } from '../../dom/tree/validity.ts';
-import { cachedBy } from '../../dom/tree/versions.ts';
+import { stateChanged } from '../../dom/tree/versions.ts';
 import { elementArgument, elementProxies, nodeOf, wrap } from '../../dom/wrap.ts';
 import { own } from '../../idl/binding.ts';
 import { define } from '../../idl/interface.ts';
 import { List, liveList } from '../../idl/list.ts';
 import { defineElement } from '../define.ts';
-import { chooseOption, controlState, optionsOf, optionValue, selectedOptions } from './state.ts';
+import {
+  chooseOption,
+  controlState,
+  liveOptions,
+  liveSelection,
+  optionsOf,
+  optionValue,
+  selectedOptions,
+} from './state.ts';
 import { controlMembers } from './validity.ts';
 
 /** The standard's own bound on growing a list by its length. */
@@ -21,20 +29,16 @@ const self = own<DomElement>;
 
 function resize(select: DomElement, length: number): void {
   const options = optionsOf(select);
+  const missing = length > MAX_OPTIONS ? 0 : length - options.length;
   options.slice(length).forEach(removeNode);
-  if (length > MAX_OPTIONS) return;
-  for (let count = options.length; count < length; count++)
-    insertNode(select, newElement(select.document, 'option', HTML_NS));
+  for (let count = 0; count < missing; count++) insertNode(select, newElement(select.document, 'option', HTML_NS));
 }
 
 class OptionList extends List<DomElement> {
   readonly select: DomElement;
 
   constructor(select: DomElement) {
-    super(
-      cachedBy('elements', () => optionsOf(select)),
-      wrap,
-    );
+    super(liveOptions(select), wrap);
     this.select = select;
     this.named = (name) => wrap(this.read().find((option) => isNamed(option, name)) ?? null) ?? undefined;
     this.assign = (index, value) => {
@@ -56,7 +60,9 @@ elementProxies.set('HTMLSelectElement', (select) => Object.assign(new OptionList
 behaviours.set('select', {
   childrenChanged(select) {
     const state = peek(select, controlState);
-    if (state) state.cleared = false;
+    if (!state?.cleared) return;
+    state.cleared = false;
+    stateChanged();
   },
 });
 
@@ -111,12 +117,7 @@ defineElement('Select', 'select', () => ({
       return kept(self(this), 'options', (select) => liveList('HTMLOptionsCollection', optionList(select)));
     },
     get selectedOptions() {
-      return kept(self(this), 'selected', (select) =>
-        liveList(
-          'HTMLCollection',
-          elementList(() => selectedOptions(select)),
-        ),
-      );
+      return collection(self(this), 'selected', liveSelection);
     },
     get value() {
       return selectedOptions(self(this)).map(optionValue)[0] ?? '';

@@ -1,17 +1,10 @@
 // What form controls hold beyond their attributes.
 import { getAttribute, hasAttribute } from '../../dom/tree/attributes.ts';
+import { liveDescendants } from '../../dom/tree/live.ts';
 import { collapseSpace } from '../../dom/tree/names.ts';
 import { attachment, type DomElement, HTML_NS, isTag, peek } from '../../dom/tree/nodes.ts';
-import { stateChanged } from '../../dom/tree/versions.ts';
-import {
-  ancestorTag,
-  childTag,
-  childText,
-  contains,
-  descendants,
-  parentElement,
-  textContent,
-} from '../../dom/tree/walk.ts';
+import { cachedBy, stateChanged } from '../../dom/tree/versions.ts';
+import { ancestorTag, childTag, childText, contains, parentElement, textContent } from '../../dom/tree/walk.ts';
 import { keywordAttribute, numberAttribute } from '../reflect.ts';
 
 /** A null value or checkedness follows the attributes. */
@@ -94,8 +87,8 @@ export function isDisabled(element: DomElement): boolean {
   return false;
 }
 
-export const optionsOf = (select: DomElement): DomElement[] =>
-  descendants(select, (element) => isTag(element, 'option'));
+export const liveOptions = attachment((holder) => liveDescendants(holder, 'elements', (each) => isTag(each, 'option')));
+export const optionsOf = (holder: DomElement): readonly DomElement[] => liveOptions(holder)();
 export const optionText = (option: DomElement): string => collapseSpace(textContent(option));
 export const optionValue = (option: DomElement): string => getAttribute(option, 'value') ?? optionText(option);
 
@@ -108,7 +101,7 @@ export function selectOf(option: DomElement): DomElement | null {
 const isMarked = (option: DomElement) => peek(option, controlState)?.checked ?? hasAttribute(option, 'selected');
 
 /** https://html.spec.whatwg.org/multipage/form-elements.html#selectedness-setting-algorithm, run when it is asked for. */
-export function selectedOptions(select: DomElement): DomElement[] {
+function findSelected(select: DomElement): DomElement[] {
   const options = optionsOf(select);
   const marked = options.filter(isMarked);
   if (hasAttribute(select, 'multiple')) return marked;
@@ -118,9 +111,12 @@ export function selectedOptions(select: DomElement): DomElement[] {
   return first ? [first] : [];
 }
 
+export const liveSelection = attachment((select) => cachedBy('matching', () => findSelected(select)));
+export const selectedOptions = (select: DomElement): readonly DomElement[] => liveSelection(select)();
+
 export function isSelected(option: DomElement): boolean {
   const select = selectOf(option);
-  return select ? selectedOptions(select).includes(option) : isMarked(option);
+  return select && !hasAttribute(select, 'multiple') ? selectedOptions(select)[0] === option : isMarked(option);
 }
 
 /** Selects that option alone, or none. */
