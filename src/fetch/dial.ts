@@ -85,7 +85,8 @@ export function createDialer(resolver: Resolver): Dialer {
     // A resumed session shows no certificate, so it must have begun under the same checks.
     const key = `${url.host} ${insecure} ${route.proxy ?? ''}`;
     const session = sessions.get(key) ?? undefined;
-    const servername = isIP(host) ? undefined : host;
+    // RFC 6066, 3: neither an address nor a trailing dot.
+    const servername = isIP(host) ? undefined : host.replace(/\.$/, '');
     const secure = connectTls({ ...target, ...tlsOptions(insecure), socket, servername, session }).setNoDelay();
     secure.on('session', (ticket) => sessions.set(key, ticket)).on('error', () => sessions.set(key, null));
     return ready(secure, once(secure, 'secureConnect'), limitMs, signal);

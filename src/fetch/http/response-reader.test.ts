@@ -65,6 +65,10 @@ test.each([
   expect(read(response)).toMatchObject({ isDone: true, isClean });
 });
 
+test('a 205 that gives no length ends with its head', () => {
+  expect(read('HTTP/1.1 205 Reset Content\r\n\r\n').isDone).toBe(true);
+});
+
 test('the answer to a HEAD ends with its head', () => {
   expect(read(`${OK}Content-Length: 9\r\n\r\n`, 7, { hasBody: false })).toMatchObject({ body: '', isClean: true });
 });

@@ -117,7 +117,8 @@ export class ResponseReader {
     }
     this.#keepsAlive = head.keepsAlive;
     this.#left = typeof length === 'number' ? length : Infinity;
-    if (!this.#expected.hasBody || status === 204 || status === 304 || length === 0) this.#state = 'done';
+    const isEmpty = status === 204 || status === 304 || length === 0 || (status === 205 && length === 'until-close');
+    if (!this.#expected.hasBody || isEmpty) this.#state = 'done';
     else this.#state = length === 'chunked' ? 'chunk-size' : length === 'until-close' ? length : 'counted';
     this.#listener.onHead(head);
   }

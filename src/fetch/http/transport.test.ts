@@ -1,4 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { createServer } from 'node:https';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
@@ -8,6 +9,7 @@ import { listen, openGate, serveRaw, textOf } from '../../../test/support/gate.t
 import { latch } from '../../../test/support/product.ts';
 import { freePort } from '../../../test/support/servers.ts';
 import { serveSite } from '../../../test/support/site.ts';
+import { createDialer } from '../dial.ts';
 
 const page = `<p>${'arrived whole '.repeat(20)}</p>`;
 const packed = async (coding, body, settings = {}) => {
@@ -247,6 +249,18 @@ describe.skipIf(!hasOpenssl && !process.env.CI)('https', () => {
     gate.close();
     expect(answer.status).toBe(200);
     await dropped.opened;
+  });
+
+  test("names a host to its server without the name's trailing dot", async () => {
+    const server = createServer(certificate());
+    const port = await listen(server);
+    const dialer = createDialer({
+      forSockets: () => (_name, _options, answer) => answer(null, [{ address: '127.0.0.1', family: 4 }]),
+    });
+    const named = once(server, 'secureConnection');
+    const socket = await dialer.dial({ url: new URL(`https://localhost.:${port}`), insecure: true });
+    onTestFinished(() => socket.destroy());
+    expect((await named)[0].servername).toBe('localhost');
   });
 
   test('to a plain server says so', async () => {
