@@ -316,6 +316,24 @@ describe('more start addresses', () => {
     expect(order(directory)).toEqual(['/list']);
   });
 
+  test('a crawl that is stopped while --seeds-from waits ends at once, and reads that page when resumed', async () => {
+    const site = await serveSite({ '/': page('tea') });
+    const [asked, answer] = [latch(), latch()];
+    const directory = await serveSite({
+      async '/list'(request) {
+        asked.open();
+        await answer.opened;
+        return page('', to(site.origin))(request);
+      },
+    });
+    const options = { seedsFrom: `${directory.origin}/list`, store: scratch().store, timeout: '10m' };
+    const run = crawl([], options);
+    await asked.opened;
+    expect(await run.stop()).toMatchObject({ ending: 'stopped', stored: 0 });
+    answer.open();
+    expect((await crawled([], { store: options.store })).records.map(({ url }) => url)).toEqual([`${site.origin}/`]);
+  });
+
   test('a topic crawl that cannot leave its site says so', async () => {
     const site = await serveSite({ '/': page('tea') });
     const said = async (...flags) =>

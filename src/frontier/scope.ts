@@ -99,6 +99,7 @@ export class Scope {
   describe(): string {
     const { scope, domains, networks } = this.#settings;
     const sites = [...this.#foldersBySite];
+    if (sites.length === 0 && scope !== 'any') return 'no site yet';
     const near = {
       prefix: () => `${listed(sites.flatMap(([site, folders]) => [...folders].map((path) => site + path)))} and below`,
       host: () => `all of ${listed(sites.map(([site]) => site))}`,

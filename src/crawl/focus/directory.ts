@@ -23,8 +23,8 @@ function destinationOf(link: URL, page: URL): URL | undefined {
   return candidates.find((url) => isWebUrl(url) && ownerOf(url) !== ownerOf(page));
 }
 
-async function startsListedAt(address: string, stages: Stages): Promise<Start[]> {
-  const { address: end, content, detail } = await readApart(address, new AbortController().signal, stages);
+async function startsListedAt(address: string, signal: AbortSignal, stages: Stages): Promise<Start[]> {
+  const { address: end, content, detail } = await readApart(address, signal, stages);
   if (!content) throw new NephilaError('unreachable', `could not fetch ${address}, for --seeds-from: ${detail}`);
   const page = new URL(end.url);
   const isPrivate = (await stages.gate.resolveHost(page.hostname)).some(isPrivateAddress);
@@ -41,14 +41,22 @@ async function startsListedAt(address: string, stages: Stages): Promise<Start[]>
   }));
 }
 
+/** Gives nothing if `signal` stops it. */
 export async function borrowStarts(
   directories: string[],
   settings: CrawlSettings,
   request: CrawlRequest,
-): Promise<Start[]> {
+  signal: AbortSignal,
+): Promise<Start[] | undefined> {
   const roots = request.starts.map(({ url }) => ({ url, given: true }));
   const unlimited = { ...settings, overall: { ...settings.overall, maxRequests: Infinity } };
   const stages = await openStages(unlimited, roots, { passwords: request.passwords });
-  const lists = directories.map((address) => startsListedAt(address, stages));
-  return (await Promise.all(lists).finally(stages.close)).flat();
+  try {
+    return (await Promise.all(directories.map((address) => startsListedAt(address, signal, stages)))).flat();
+  } catch (error) {
+    if (signal.aborted) return undefined;
+    throw error;
+  } finally {
+    await stages.close();
+  }
 }

@@ -19,6 +19,7 @@ export async function begin(
   store: Store,
   request: CrawlRequest,
   notify: Stages['notify'],
+  signal: AbortSignal,
 ): Promise<{ stages: Stages; state: CrawlState; round?: RoundOrder }> {
   const earlier = await store.readState();
   const remembered = readChoices(earlier.options ?? {});
@@ -44,12 +45,13 @@ export async function begin(
     const stages = await openStages(settings, await store.backlog.roots(), surroundings);
     return { stages: Object.assign(stages, { focus }), state: earlier };
   }
-  const directories = settings.overall.seedsFrom.filter((url) => startsAfresh || !remembered.seedsFrom?.includes(url));
+  const wereRead = startsAfresh || earlier.owesSeedsFrom ? [] : (remembered.seedsFrom ?? []);
+  const directories = settings.overall.seedsFrom.filter((url) => !wereRead.includes(url));
   const borrowed =
     directories.length > 0
-      ? await (await import('../focus/directory.ts')).borrowStarts(directories, settings, request)
+      ? await (await import('../focus/directory.ts')).borrowStarts(directories, settings, request, signal)
       : [];
-  const gainedStarts = await enterStarts(store, request, borrowed);
+  const gainedStarts = (borrowed || request.starts.length > 0) && (await enterStarts(store, request, borrowed ?? []));
   await store.setStrategy(settings.overall.strategy);
 
   const stages = await openStages(settings, await store.backlog.roots(), {
@@ -90,6 +92,7 @@ export async function begin(
       options,
       secrets: [...secrets, ...lost],
       plugins: versions,
+      owesSeedsFrom: borrowed ? undefined : true,
       startedAt,
       finishedAt: hasWork ? undefined : earlier.finishedAt,
     };

@@ -51,7 +51,7 @@ export async function runSession(
 ): Promise<Omit<Summary, 'store'>> {
   const began = performance.now();
   const { archive } = store;
-  const { stages, state, round } = await begin(store, request, hooks.onNotice);
+  const { stages, state, round } = await begin(store, request, hooks.onNotice, hooks.signal);
   let ticker: NodeJS.Timeout | undefined;
   try {
     const before = await archive.counts();
