@@ -3,6 +3,7 @@ import { type Context, type Module, SourceTextModule } from 'node:vm';
 import type { Host, Realm } from '../../../realm/host.ts';
 import { asNumber, asString, lookUp } from './crossing.ts';
 import { keepCode, keptCode, runningAmong } from './module-code.ts';
+import { releaseLinks } from './module-links.ts';
 import { type Importer, importFrom } from './scripts.ts';
 import type { Source } from './sources.ts';
 
@@ -95,6 +96,7 @@ export function createModules({ scopes, sources, realm, forPage, checkpoint }: S
         module.link(linker).catch(fail);
         // Every dependency is at hand, so linking needs only microtasks, and two graphs never link at once.
         checkpoint();
+        releaseLinks(modules);
       }
       if (linked) module.evaluate().then(() => finish(asNumber(ticket), module, false), fail);
     },
