@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { evaluate, jobFor, render } from '../../../test/support/light.ts';
 import { html, javascript, jsonReply, serveSite } from '../../../test/support/site.ts';
 import { createLightRenderer } from '../../render/light/index.ts';
@@ -196,5 +196,19 @@ describe('modules', () => {
       await renderer.close();
     }
     expect(shown).toBe('aaaabbbb');
+  });
+
+  test('run alike on each page, however large they are and however deeply their functions nest', async () => {
+    const padded = (name, megabytes) => javascript(`log('${name}') //${' '.repeat(megabytes * 2 ** 20)}`);
+    const deep = javascript(`export function f() ${'{ function f() '.repeat(1200)}{}${'}'.repeat(1200)} log('deep')`);
+    const routes = { '/a.js': padded('a', 3), '/b.js': padded('b', 3), '/c.js': padded('c', 5), '/deep.js': deep };
+    const { origin } = await serveSite(routes);
+    const tags = Object.keys(routes).map((path) => `<script type="module" src="${path}"></script>`);
+    const renderer = createLightRenderer({ processes: 1 });
+    onTestFinished(() => renderer.close());
+    for (let page = 0; page < 4; page++) {
+      const rendering = await renderer.render(jobFor(origin, `<title></title>${LOG}${tags.join('')}`));
+      expect(rendering.html).toContain('<title>a b c deep</title>');
+    }
   });
 });

@@ -29,7 +29,9 @@ export const MAX_DETAIL_LENGTH = 300;
 /** What each process keeps compiled, in characters of source and in scripts. */
 export const FILE_CACHE = { size: 32 * MB, entries: 2000 };
 export const INLINE_CACHE = { size: 2 * MB, entries: 500 };
-/** The same for short pieces of markup that it has parsed. */
+/** Characters of modules that one page's time may go to compiling whole, for the pages after it. */
+export const MAX_COMPILED_AHEAD = 4 * MB;
+/** What it keeps of short pieces of markup that it has parsed. */
 export const SNIPPET_CACHE = { size: 2 * MB, entries: 2000 };
 export const MAX_SNIPPET_LENGTH = 4096;
 

@@ -1,5 +1,7 @@
 // A module belongs to one context, so only its code can be kept from page to page: once it has been seen twice.
-import type { SourceTextModule } from 'node:vm';
+import { setFlagsFromString } from 'node:v8';
+import { SourceTextModule, type SourceTextModuleOptions } from 'node:vm';
+import { MAX_COMPILED_AHEAD } from '../limits.ts';
 import type { Source } from './sources.ts';
 
 /** Node has this method, though its types do not. */
@@ -8,20 +10,49 @@ type Cacheable = SourceTextModule & { createCachedData(): Buffer };
 /** Such a module goes by another name in a stack trace, where `runningAmong` would not find it. */
 const RENAMES_ITSELF = /\/\/[#@]\s+sourceURL=/;
 
-/** Code carries the address at which it was compiled, so it serves no other. */
-export const keptCode = ({ module }: Source, url: string): Buffer | undefined =>
-  module?.url === url ? module.code : undefined;
-
-export function keepCode(source: Source, url: string, compiled: SourceTextModule): void {
-  if (source.module?.url !== url) source.module = { url };
-  else if (!RENAMES_ITSELF.test(source.text)) {
-    source.module.code = (compiled as Cacheable).createCachedData();
+/** Node gives a module's code only before it runs, when V8 would have compiled none of its functions. */
+function compileWhole(text: string, options: SourceTextModuleOptions): SourceTextModule {
+  setFlagsFromString('--no-lazy');
+  try {
+    return new SourceTextModule(text, options);
+  } catch {
+    // Functions may nest too deeply to be compiled all at once. Any other error comes again below.
+  } finally {
+    setFlagsFromString('--lazy');
   }
+  return new SourceTextModule(text, options);
 }
 
 /** Node 20 does not say which module an `import()` in kept code comes from. The first frame of the page's own does. */
-export function runningAmong(urls: string[]): string | undefined {
+function runningAmong(urls: string[]): string | undefined {
   const frames = `${new Error().stack}`.split('\n').slice(1);
   const caller = frames.find((frame) => !/[ (]node:/.test(frame) && !frame.includes(__filename));
   return urls.find((url) => caller?.includes(`${url}:`));
+}
+
+/** For one page. */
+export function createModuleCompiler() {
+  /** The addresses of the modules that were made from kept code. */
+  const restored: string[] = [];
+  let allowance = MAX_COMPILED_AHEAD;
+
+  function compile(source: Source, url: string, options: SourceTextModuleOptions): SourceTextModule {
+    const { text } = source;
+    // Code carries the address at which it was compiled, so it serves no other.
+    const known = source.module?.url === url ? source.module : undefined;
+    if (known?.code) {
+      restored.push(url);
+      return new SourceTextModule(text, { ...options, cachedData: known.code });
+    }
+    source.module = { url };
+    const isHuge = text.length > MAX_COMPILED_AHEAD;
+    const mustWait = !isHuge && text.length > allowance;
+    if (!known || mustWait || RENAMES_ITSELF.test(text)) return new SourceTextModule(text, options);
+    if (!isHuge) allowance -= text.length;
+    const module = isHuge ? new SourceTextModule(text, options) : compileWhole(text, options);
+    source.module.code = (module as Cacheable).createCachedData();
+    return module;
+  }
+
+  return { compile, runningAddress: () => (restored.length > 0 ? runningAmong(restored) : undefined) };
 }

@@ -1,8 +1,8 @@
 // One page's ES modules. The realm resolves and fetches; V8's module records have to live out here.
-import { type Context, type Module, SourceTextModule } from 'node:vm';
+import type { Context, Module, SourceTextModule } from 'node:vm';
 import type { Host, Realm } from '../../../realm/host.ts';
 import { asNumber, asString, lookUp } from './crossing.ts';
-import { keepCode, keptCode, runningAmong } from './module-code.ts';
+import { createModuleCompiler } from './module-code.ts';
 import { releaseLinks } from './module-links.ts';
 import { type Importer, importFrom } from './scripts.ts';
 import type { Source } from './sources.ts';
@@ -22,8 +22,7 @@ export function createModules({ scopes, sources, realm, forPage, checkpoint }: S
   importer: Importer;
 } {
   const modules: SourceTextModule[] = [];
-  /** The addresses of those that were made from kept code. */
-  const restored: string[] = [];
+  const compiler = createModuleCompiler();
   const dependencies = new Map<Module, number[]>();
   const imports = new Map<number, { resolve(module: Module): void; reject(error: unknown): void }>();
   let tickets = 0;
@@ -50,7 +49,7 @@ export function createModules({ scopes, sources, realm, forPage, checkpoint }: S
 
   return {
     importer(specifier, given, scope = -1) {
-      const base = given ?? (restored.length > 0 ? runningAmong(restored) : undefined);
+      const base = given ?? compiler.runningAddress();
       return new Promise((resolve, reject) => {
         imports.set(++tickets, { resolve, reject });
         try {
@@ -66,14 +65,11 @@ export function createModules({ scopes, sources, realm, forPage, checkpoint }: S
       const options = {
         context: lookUp(scopes, scope),
         identifier: asString(url),
-        cachedData: keptCode(source, url),
         initializeImportMeta: (meta: object) => realm().fillImportMeta(scope, meta, url),
         importModuleDynamically: importFrom(url, scope),
       };
       try {
-        const module = new SourceTextModule(source.text, options);
-        if (options.cachedData) restored.push(url);
-        else keepCode(source, url, module);
+        const module = compiler.compile(source, url, options);
         return JSON.stringify({ module: modules.push(module) - 1, specifiers: module.dependencySpecifiers });
       } catch (error) {
         // V8 makes this error in the page's context, where a page could have rigged anything but its own message.
