@@ -26,8 +26,7 @@ export function cascadedValue(element: DomElement, name: string, pseudoElement: 
     winner = declarations;
     isImportant = declaration.important;
   }
-  for (const match of matchingRules(element))
-    if (match.pseudoElement === pseudoElement) consider(match.rule.declarations);
+  for (const match of matchingRules(element, pseudoElement)) consider(match.rule.declarations);
   if (pseudoElement === null) consider(inlineDeclarations(element));
   return winner ? declaredValue(winner, name) : '';
 }

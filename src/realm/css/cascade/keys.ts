@@ -3,6 +3,7 @@
 import { getAttribute } from '../../dom/tree/attributes.ts';
 import { tokensOf } from '../../dom/tree/names.ts';
 import type { DomElement } from '../../dom/tree/nodes.ts';
+import { parentElement } from '../../dom/tree/walk.ts';
 import type { Selector } from '../selectors/match.ts';
 import { parseSelectors } from '../selectors/parse.ts';
 
@@ -27,4 +28,21 @@ export function keysOfSelector(selector: string): string[] {
 export function keysOfElement(element: DomElement): string[] {
   const classes = tokensOf(getAttribute(element, 'class')).map((name) => `.${name.toLowerCase()}`);
   return ['', element.localName.toLowerCase(), `#${getAttribute(element, 'id')?.toLowerCase()}`, ...classes];
+}
+
+/** A class that one of the subject's ancestors must have, or ''. Looking for it in `classesAboveOf` spares most walks. */
+export function classNeededAbove({ subject }: Selector): string {
+  for (let at = subject; at.left !== null; at = at.left) {
+    const [name] = at.left.classes;
+    if (name !== undefined && !at.left.isHost && (at.combinator === ' ' || at.combinator === '>'))
+      return name.toLowerCase();
+  }
+  return '';
+}
+
+export function classesAboveOf(element: DomElement): string {
+  let classes = '';
+  for (let at = parentElement(element); at !== null; at = parentElement(at))
+    classes += ` ${getAttribute(at, 'class') ?? ''}`;
+  return classes.toLowerCase();
 }

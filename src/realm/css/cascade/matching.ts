@@ -8,7 +8,7 @@ import { parseSelectors } from '../selectors/parse.ts';
 import { matchesMedia } from '../syntax/conditions.ts';
 import { splitOnCommas } from '../syntax/scan.ts';
 import { activeRules } from './active.ts';
-import { keysOfElement, keysOfSelector } from './keys.ts';
+import { classesAboveOf, classNeededAbove, keysOfElement, keysOfSelector } from './keys.ts';
 import { adopted, type Rule, Sheet, sheetsIn } from './sheets.ts';
 
 interface Entry {
@@ -17,12 +17,12 @@ interface Entry {
   layer: number;
   text: string;
   /** Parsed when an element first has its name. Null if invalid. */
-  selector?: Selector | null;
+  selector: Selector | null | undefined;
+  classAbove: string;
 }
 
 export interface Match {
   rule: Rule;
-  pseudoElement: string | null;
   layer: number;
   rank: number;
 }
@@ -37,7 +37,7 @@ function indexOf(sheet: Sheet): Index {
   const index: Index = new Map();
   activeRules(sheet.rules).forEach(({ rule, selectors, layer }, order) => {
     for (const text of selectors.includes(',') ? splitOnCommas(selectors) : [selectors]) {
-      const entry = { rule, order, layer, text };
+      const entry = { rule, order, layer, text, selector: undefined, classAbove: '' };
       for (const key of keysOfSelector(text)) if (!index.get(key)?.push(entry)) index.set(key, [entry]);
     }
   });
@@ -52,38 +52,54 @@ function applyingIn(root: DomNode): Sheet[] {
   );
 }
 
-function matchesIn(root: DomNode, element: DomElement, keys: string[]): Match[] {
+/** An element or one of its pseudo-elements. */
+interface Subject {
+  element: DomElement;
+  pseudoElement: string | null;
+  classesAbove: string;
+}
+
+function isMatch(entry: Entry, { element, pseudoElement, classesAbove }: Subject, root: DomNode): boolean {
+  if (entry.selector === undefined) {
+    entry.selector = parseSelectors(entry.text)?.[0] ?? null;
+    entry.classAbove = entry.selector ? classNeededAbove(entry.selector) : '';
+  }
+  const { selector } = entry;
+  return (
+    selector?.pseudoElement === pseudoElement &&
+    (root !== element.shadow || selector.subject.isHost) &&
+    classesAbove.includes(entry.classAbove) &&
+    matchesSelector(element, selector, root)
+  );
+}
+
+function matchesIn(root: DomNode, subject: Subject, keys: string[]): Match[] {
   const found: Match[] = [];
   applyingIn(root).forEach((sheet, position) => {
     const index = indexOf(sheet);
     for (const key of keys) {
       for (const entry of index.get(key) ?? []) {
-        if (entry.selector === undefined) entry.selector = parseSelectors(entry.text)?.[0] ?? null;
+        if (!isMatch(entry, subject, root)) continue;
         const { selector, rule, order, layer } = entry;
-        if (
-          !selector ||
-          (root === element.shadow && !selector.subject.isHost) ||
-          !matchesSelector(element, selector, root)
-        )
-          continue;
-        found.push({
-          rule,
-          layer,
-          pseudoElement: selector.pseudoElement,
-          rank: (selector.specificity * 2 ** 10 + position) * 2 ** 18 + order,
-        });
+        found.push({ rule, layer, rank: ((selector as Selector).specificity * 2 ** 10 + position) * 2 ** 18 + order });
       }
     }
   });
   return found.sort((a, b) => a.layer - b.layer || a.rank - b.rank);
 }
 
-function findMatches(element: DomElement): Match[] {
-  const outer = matchesIn(rootOf(element), element, keysOfElement(element));
-  return element.shadow ? [...matchesIn(element.shadow, element, ['']), ...outer] : outer;
+function findMatches(element: DomElement, pseudoElement: string | null): Match[] {
+  const subject = { element, pseudoElement, classesAbove: classesAboveOf(element) };
+  const outer = matchesIn(rootOf(element), subject, keysOfElement(element));
+  return element.shadow ? [...matchesIn(element.shadow, subject, ['']), ...outer] : outer;
 }
 
-const matcher = attachment((element) => cachedBy('matching', () => findMatches(element)));
+const remembered = attachment(() => cachedBy('matching', () => new Map<string | null, Match[]>()));
 
 /** The weakest first. */
-export const matchingRules = (element: DomElement): Match[] => matcher(element)();
+export function matchingRules(element: DomElement, pseudoElement: string | null): Match[] {
+  const byPseudoElement = remembered(element)();
+  const matches = byPseudoElement.get(pseudoElement) ?? findMatches(element, pseudoElement);
+  byPseudoElement.set(pseudoElement, matches);
+  return matches;
+}
