@@ -7,6 +7,7 @@ const BENCHMARKS = [
   'static',
   'large',
   'apps',
+  'loops',
   'growth',
   'million',
   'search',

@@ -1,0 +1,46 @@
+// `npm run bench -- loops [ELEMENTS]`: loops that pages often run over long lists, which must not take quadratic time.
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { inScratchFolder, printTable, sizeArgument } from './contest.mjs';
+import { nephila } from './crawlers.mjs';
+
+const size = sizeArgument(0, 10_000, 'loops [ELEMENTS]');
+
+const PROOF = 'The loop ended';
+const BODY = `<div id="list">${'<p class="item">Text'.repeat(size)}</div>
+  <table id="grid"></table><select id="menu"></select>`;
+
+const LOOPS = {
+  'No loop': '',
+  'Edit each of `getElementsByTagName`': `const all = document.getElementsByTagName('p');
+    for (let i = 0; i < all.length; i++) all[i].innerHTML = '<b>Text</b>'`,
+  'Drain `getElementsByClassName`': `const all = document.getElementsByClassName('item');
+    while (all.length > 0) all[0].className = 'done'`,
+  'Remove `childNodes[0]`': 'while (list.childNodes.length > 0) list.removeChild(list.childNodes[0])',
+  '`insertRow`': `for (let i = 0; i < ${size}; i++) grid.insertRow().insertCell()`,
+  '`select.add`, then each `selected`': `for (let i = 0; i < ${size}; i++) menu.add(new Option(i));
+    for (const option of menu.options) option.selected`,
+  '`:nth-last-child`, `:last-of-type`': `document.querySelectorAll(':nth-last-child(2n), :last-of-type')`,
+};
+
+const server = createServer(({ url }, response) => {
+  const loop = Object.values(LOOPS)[url.slice(1)];
+  response.writeHead(loop === undefined ? 404 : 200, { 'content-type': 'text/html' });
+  response.end(`<!doctype html>${BODY}<script>${loop}; document.body.textContent = '${PROOF}'</script>`);
+});
+await once(server.listen(0, '127.0.0.1'), 'listening');
+
+const { crawl } = nephila('--render', 'light', '--no-explore', '--script-timeout', '5m');
+const rows = [];
+for (const [at, name] of Object.keys(LOOPS).entries()) {
+  await inScratchFolder(async (folder) => {
+    const out = join(folder, 'page.jsonl');
+    const { cpuSeconds } = await crawl({ url: `http://127.0.0.1:${server.address().port}/${at}`, folder, out });
+    if (JSON.parse(readFileSync(out, 'utf8')).fullText !== PROOF) throw new Error(`${name} did not run to its end`);
+    rows.push([name, cpuSeconds.toFixed(1)]);
+  });
+}
+server.close();
+printTable(`One page of ${size} elements`, ['Loop', 'CPU seconds'], rows);
