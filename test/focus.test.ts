@@ -334,6 +334,26 @@ describe('more start addresses', () => {
     expect((await crawled([], { store: options.store })).records.map(({ url }) => url)).toEqual([`${site.origin}/`]);
   });
 
+  test('a page of --seeds-from that was left unread, and then fails, does not hold up a resumed crawl', async () => {
+    const site = await serveSite({ '/': page('tea', to('/a')), '/a': page('chess') });
+    const [asked, answer] = [latch(), latch()];
+    const directory = await serveSite({
+      async '/slip'() {
+        asked.open();
+        await answer.opened;
+        return html('No links');
+      },
+    });
+    const { store } = await crawled(site.origin, { maxPages: 1 });
+    const run = crawl([], { store, seedsFrom: `${directory.origin}/slip` });
+    await asked.opened;
+    await run.stop();
+    answer.open();
+    const { stderr } = await command(['crawl', '--store', store, '--max-pages', '2']);
+    expect(stderr).toMatch(/Going on without.*slip has no link/);
+    expect(order(site)).toEqual(['/', '/a']);
+  });
+
   test('a topic crawl that cannot leave its site says so', async () => {
     const site = await serveSite({ '/': page('tea') });
     const said = async (...flags) =>

@@ -19,8 +19,8 @@ export interface CrawlState {
   secrets?: string[];
   /** The plug-ins that it runs with, by name, each with a hash of its code. */
   plugins?: Record<string, string>;
-  /** The last run was stopped before it had read the pages that `--seeds-from` names. */
-  owesSeedsFrom?: boolean;
+  /** The pages of `--seeds-from` that a run was stopped from reading. */
+  unread?: string[];
   startedAt?: string;
   /** Set while nothing is left to do under the remembered options. */
   finishedAt?: string;

@@ -4,7 +4,7 @@ import { isPrivateAddress } from '../../fetch/index.ts';
 import type { CrawlRequest } from '../../input/request.ts';
 import { isLoopback, isWebUrl, siteOf, toAddress } from '../../model/address.ts';
 import { domainOf } from '../../model/domain.ts';
-import { NephilaError } from '../../model/errors.ts';
+import { messageOf, NephilaError } from '../../model/errors.ts';
 import type { CrawlSettings } from '../../model/options/settings.ts';
 import type { Start } from '../../model/start.ts';
 import { readApart } from '../get.ts';
@@ -41,22 +41,26 @@ async function startsListedAt(address: string, signal: AbortSignal, stages: Stag
   }));
 }
 
-/** Gives nothing if `signal` stops it. */
+/** A directory is left `unread` if `signal` stops it, or if it fails and this run did not name it. */
 export async function borrowStarts(
   directories: string[],
   settings: CrawlSettings,
   request: CrawlRequest,
-  signal: AbortSignal,
-): Promise<Start[] | undefined> {
+  { signal, notify }: { signal: AbortSignal; notify: Stages['notify'] },
+): Promise<{ starts: Start[]; unread: string[] }> {
   const roots = request.starts.map(({ url }) => ({ url, given: true }));
   const unlimited = { ...settings, overall: { ...settings.overall, maxRequests: Infinity } };
   const stages = await openStages(unlimited, roots, { passwords: request.passwords });
-  try {
-    return (await Promise.all(directories.map((address) => startsListedAt(address, signal, stages)))).flat();
-  } catch (error) {
-    if (signal.aborted) return undefined;
-    throw error;
-  } finally {
-    await stages.close();
-  }
+  const unread: string[] = [];
+  const lists = directories.map((address) =>
+    startsListedAt(address, signal, stages).catch((error) => {
+      if (!signal.aborted) {
+        if (request.choices.seedsFrom) throw error;
+        notify(`Going on without a page of --seeds-from: ${messageOf(error)}`);
+      }
+      unread.push(address);
+      return [];
+    }),
+  );
+  return { starts: (await Promise.all(lists).finally(stages.close)).flat(), unread };
 }

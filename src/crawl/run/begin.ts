@@ -45,13 +45,15 @@ export async function begin(
     const stages = await openStages(settings, await store.backlog.roots(), surroundings);
     return { stages: Object.assign(stages, { focus }), state: earlier };
   }
-  const wereRead = startsAfresh || earlier.owesSeedsFrom ? [] : (remembered.seedsFrom ?? []);
-  const directories = settings.overall.seedsFrom.filter((url) => !wereRead.includes(url));
-  const borrowed =
+  const isRead = (url: string) =>
+    !startsAfresh && remembered.seedsFrom?.includes(url) && !earlier.unread?.includes(url);
+  const directories = settings.overall.seedsFrom.filter((url) => !isRead(url));
+  const { starts: borrowed, unread } =
     directories.length > 0
-      ? await (await import('../focus/directory.ts')).borrowStarts(directories, settings, request, signal)
-      : [];
-  const gainedStarts = (borrowed || request.starts.length > 0) && (await enterStarts(store, request, borrowed ?? []));
+      ? await (await import('../focus/directory.ts')).borrowStarts(directories, settings, request, { signal, notify })
+      : { starts: [], unread: [] };
+  const stoppedWithNone = signal.aborted && unread.length > 0 && request.starts.length + borrowed.length === 0;
+  const gainedStarts = !stoppedWithNone && (await enterStarts(store, request, borrowed));
   await store.setStrategy(settings.overall.strategy);
 
   const stages = await openStages(settings, await store.backlog.roots(), {
@@ -92,7 +94,7 @@ export async function begin(
       options,
       secrets: [...secrets, ...lost],
       plugins: versions,
-      owesSeedsFrom: borrowed ? undefined : true,
+      unread,
       startedAt,
       finishedAt: hasWork ? undefined : earlier.finishedAt,
     };

@@ -54,6 +54,7 @@ test.each([
   ['a length', OK + COUNTED, true],
   ['chunks', `${OK}${CHUNKED}\r\n`, true],
   ['a 304 that gives a length', 'HTTP/1.1 304 Not Modified\r\nContent-Length: 9\r\n\r\n', true],
+  ['a 205 that gives no length', 'HTTP/1.1 205 Reset Content\r\n\r\n', false],
   ['HTTP/1.0 that offers it', `HTTP/1.0 200 OK\r\nConnection: Keep-Alive\r\n${COUNTED}`, true],
   ['HTTP/1.0', `HTTP/1.0 200 OK\r\n${COUNTED}`, false],
   ['a server that will close', `${OK}Connection: close\r\n${COUNTED}`, false],
@@ -63,10 +64,6 @@ test.each([
   ['both a length and chunks', `${OK}Content-Length: 2\r\n${CHUNKED}\r\n`, false],
 ])('whether the connection may be used again after %s', (_, response, isClean) => {
   expect(read(response)).toMatchObject({ isDone: true, isClean });
-});
-
-test('a 205 that gives no length ends with its head', () => {
-  expect(read('HTTP/1.1 205 Reset Content\r\n\r\n').isDone).toBe(true);
 });
 
 test('the answer to a HEAD ends with its head', () => {

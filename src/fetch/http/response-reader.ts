@@ -115,9 +115,10 @@ export class ResponseReader {
       this.#state = 'start';
       return;
     }
-    this.#keepsAlive = head.keepsAlive;
+    const isBareReset = status === 205 && length === 'until-close';
+    this.#keepsAlive = head.keepsAlive && !isBareReset;
     this.#left = typeof length === 'number' ? length : Infinity;
-    const isEmpty = status === 204 || status === 304 || length === 0 || (status === 205 && length === 'until-close');
+    const isEmpty = status === 204 || status === 304 || length === 0 || isBareReset;
     if (!this.#expected.hasBody || isEmpty) this.#state = 'done';
     else this.#state = length === 'chunked' ? 'chunk-size' : length === 'until-close' ? length : 'counted';
     this.#listener.onHead(head);

@@ -198,17 +198,19 @@ describe('modules', () => {
     expect(shown).toBe('aaaabbbb');
   });
 
-  test('run alike on each page, however large they are and however deeply their functions nest', async () => {
+  test('run alike on each page, though they are large, nest deeply or hold asm.js', async () => {
     const padded = (name, megabytes) => javascript(`log('${name}') //${' '.repeat(megabytes * 2 ** 20)}`);
     const deep = javascript(`export function f() ${'{ function f() '.repeat(1200)}{}${'}'.repeat(1200)} log('deep')`);
-    const routes = { '/a.js': padded('a', 3), '/b.js': padded('b', 3), '/c.js': padded('c', 5), '/deep.js': deep };
+    const asm = javascript(`export function A() { 'use asm'; function f() { return 1 } return { f: f } } log('asm')`);
+    const large = { '/a.js': padded('a', 3), '/b.js': padded('b', 3), '/c.js': padded('c', 5) };
+    const routes = { ...large, '/deep.js': deep, '/asm.js': asm };
     const { origin } = await serveSite(routes);
     const tags = Object.keys(routes).map((path) => `<script type="module" src="${path}"></script>`);
     const renderer = createLightRenderer({ processes: 1 });
     onTestFinished(() => renderer.close());
     for (let page = 0; page < 4; page++) {
       const rendering = await renderer.render(jobFor(origin, `<title></title>${LOG}${tags.join('')}`));
-      expect(rendering.html).toContain('<title>a b c deep</title>');
+      expect(rendering.html).toContain('<title>a b c deep asm</title>');
     }
   });
 });

@@ -40,6 +40,7 @@ export function classNeededAbove({ subject }: Selector): string {
   return '';
 }
 
+/** As one string. A name that is not even a part of it is no ancestor's class, and '' is always a part. */
 export function classesAboveOf(element: DomElement): string {
   let classes = '';
   for (let at = parentElement(element); at !== null; at = parentElement(at))

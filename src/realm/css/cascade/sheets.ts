@@ -4,6 +4,7 @@ import { getAttribute } from '../../dom/tree/attributes.ts';
 import { attachment, type DomElement, type DomNode } from '../../dom/tree/nodes.ts';
 import { stateChanged } from '../../dom/tree/versions.ts';
 import { rootOf, treeOrder } from '../../dom/tree/walk.ts';
+import { create, setPrototypeOf } from '../../idl/binding.ts';
 import { type Declarations, parseDeclarations } from '../syntax/declarations.ts';
 import { type Statement, splitStatements } from '../syntax/scan.ts';
 
@@ -135,13 +136,13 @@ export function sheetsIn(root: DomNode): Sheet[] {
   return byRoot.get(root) ?? [];
 }
 
-/** The array of `adoptedStyleSheets`, which a page may change in place. Each way of doing so defines a property. */
-export const adopted = attachment(
-  (_: DomNode) =>
-    new Proxy<unknown[]>([], {
-      defineProperty(sheets, key, descriptor) {
-        sheetsChanged();
-        return Reflect.defineProperty(sheets, key, descriptor);
-      },
-    }),
-);
+/** The array of `adoptedStyleSheets`, which a page may change in place. Its methods all define a property. */
+export const adopted = attachment((_: DomNode) => {
+  // Without prototypes, what a page adds to Object.prototype becomes neither a trap nor part of a descriptor.
+  const traps: ProxyHandler<unknown[]> = create(null);
+  traps.defineProperty = (sheets, key, descriptor) => {
+    sheetsChanged();
+    return Reflect.defineProperty(sheets, key, setPrototypeOf(descriptor, null));
+  };
+  return new Proxy([], traps);
+});

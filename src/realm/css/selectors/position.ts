@@ -29,11 +29,13 @@ export function positionTest(name: string, step: number, start: number, among: S
   let knownPosition = 0;
   let knownAt = -1;
 
+  // `among` may ask whether a sibling is empty, and only connected text moves a counter.
+  const version = () => versions.matching + (among ? versions.content : 0);
   const counts = (node: DomNode, element: DomElement, scope: DomNode | null) =>
     isElement(node) && (ofType ? isSameType(node, element) : !among || matchesAny(node, among, scope));
 
   function positionOf(element: DomElement, scope: DomNode | null): number {
-    const landmark = knownAt === versions.matching && known?.parent === element.parent ? known : null;
+    const landmark = knownAt === version() && known?.parent === element.parent ? known : null;
     if (element === landmark) return knownPosition;
     let inner = landmark && element[inward];
     let toInner = 0;
@@ -55,10 +57,10 @@ export function positionTest(name: string, step: number, start: number, among: S
   return (element, scope) => {
     if (among && !matchesAny(element, among, scope)) return false;
     const position = positionOf(element, scope);
-    if (position > SHORT_COUNT) {
+    if (position > SHORT_COUNT && (!among || element.connected)) {
       known = element;
       knownPosition = position;
-      knownAt = versions.matching;
+      knownAt = version();
     }
     return step === 0 ? position === start : (position - start) % step === 0 && (position - start) / step >= 0;
   };

@@ -10,7 +10,7 @@ const LONG_SEARCH = 32;
 /** Each repair shifts the array, so more of them cost more than a search. */
 const MAX_REPAIRS = 32;
 
-/** It may depend only on the element's name, its ancestors and, under the counter `matching`, its attributes. */
+/** It may depend only on the element's name, ancestors and document and, under the counter `matching`, its attributes. */
 export type Condition = (element: DomElement) => boolean;
 
 /** The array is changed in place by the next call: copy it before changing the tree. */

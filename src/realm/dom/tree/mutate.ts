@@ -18,7 +18,7 @@ import {
 } from './nodes.ts';
 import { slotsMayChange } from './slots.ts';
 import { replaceData } from './text.ts';
-import { forgetExtent, versions } from './versions.ts';
+import { forgetExtent, stateChanged, versions } from './versions.ts';
 import { copyChildren, followingDeep, listToRepair } from './walk.ts';
 
 const NONE: readonly DomNode[] = [];
@@ -196,6 +196,12 @@ export function replaceWithText(parent: DomNode, text: string): void {
 
 export function adoptNode(node: DomNode, document: DomDocument): void {
   detach(node);
-  if (node.document !== document) changeDocument(node, document);
+  if (node.document !== document) {
+    changeDocument(node, document);
+    // The document decides whether the case of tags and classes counts.
+    versions.elements++;
+    stateChanged();
+    noteTree(node);
+  }
   runReactions();
 }

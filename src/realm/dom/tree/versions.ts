@@ -6,7 +6,7 @@ export const versions = {
   elements: 0,
   /** That, or something else that decides which controls a form has: an upgrade, or an `id`, `form` or `type`. */
   controls: 0,
-  /** Any of those, or an attribute other than `style` changed, or some state that selectors can see. */
+  /** Elements came or went, or an attribute other than `style` changed, or some state that selectors can see. */
   matching: 0,
   /** Anything that could change a computed style. */
   styles: 0,

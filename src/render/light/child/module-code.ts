@@ -41,6 +41,8 @@ export function createModuleCompiler() {
     // Code carries the address at which it was compiled, so it serves no other.
     const known = source.module?.url === url ? source.module : undefined;
     if (known?.code) {
+      // V8 gives no bytes for a module in which it has compiled asm.js.
+      if (known.code.length === 0) return new SourceTextModule(text, options);
       restored.push(url);
       return new SourceTextModule(text, { ...options, cachedData: known.code });
     }
