@@ -1,30 +1,39 @@
 // Builds dist/: `node scripts/build.mjs [TARGET...]`, every target by default.
 import { execFileSync } from 'node:child_process';
 import { chmodSync, cpSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { deferEntries } from './catalogues.mjs';
 import { deferConstants } from './defer.mjs';
 import { quickenDefinitions } from './definitions.mjs';
 import { noticesFor } from './licences.mjs';
+import { asPart, compiledWhole, entryFor, partNameOf } from './parts.mjs';
 import { root, toolPath } from './project.mjs';
 import { quicken, quickenForOptimiser } from './quicken.mjs';
 import { quickenTables } from './tables.mjs';
 
 const inputs = [];
 
-async function bundle({ rewrite, ...options }) {
+const dist = join(root, 'dist');
+
+/** Renames it into place, so that a crawl running from this checkout never loads half a file. */
+function write(path, contents) {
+  const draft = `${path}.${process.pid}`;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(draft, contents);
+  renameSync(draft, path);
+}
+
+async function outputsOf(options) {
   const shared = { absWorkingDir: root, bundle: true, target: 'node20', outdir: 'dist', write: false };
   const { outputFiles, metafile } = await build({ ...shared, logLevel: 'warning', metafile: true, ...options });
   inputs.push(...Object.keys(metafile.inputs));
-  for (const file of outputFiles) {
-    const { path } = file;
-    // Renamed into place, so that a crawl running from this checkout never loads half a file.
-    const draft = `${path}.${process.pid}`;
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(draft, rewrite ? rewrite(file.text) : file.contents);
-    renameSync(draft, path);
-  }
+  return outputFiles;
+}
+
+async function bundle({ rewrite, ...options }) {
+  for (const file of await outputsOf(options)) write(file.path, rewrite ? rewrite(file.text) : file.contents);
 }
 
 // Pages replace these globals, as a map widget's `var Map` does. The realm's bundles keep the originals.
@@ -42,27 +51,45 @@ const otherPackagesOutside = {
     ),
 };
 
+/** The library, and what is started as a process or a thread. */
+const ENTRIES = {
+  index: 'src/index.ts',
+  cli: 'src/cli/main.ts',
+  reader: 'src/crawl/reader/thread.ts',
+  indexer: 'src/crawl/run/indexer-thread.ts',
+  compare: 'src/compare/child.ts',
+};
+
+async function writeParts(modules) {
+  const entryPoints = { load: 'src/boot/load.ts' };
+  await bundle({ entryPoints, platform: 'node', format: 'cjs', outExtension: { '.js': '.cjs' } });
+  const { sourceFileOf, compiledFileOf, scriptOf } = createRequire(import.meta.url)('../dist/load.cjs');
+  const entries = [];
+  for (const { path, text } of modules) {
+    const name = partNameOf(path);
+    const part = asPart(quickenForOptimiser(text));
+    const source = Buffer.from(part.code);
+    const compiled = compiledWhole(() => scriptOf(name, source));
+    write(sourceFileOf(name), source);
+    write(compiledFileOf(name, source), compiled);
+    if (name in ENTRIES) entries.push(entryFor(name, part));
+  }
+  for (const { file, text } of entries) write(join(dist, file), text);
+}
+
 const TARGETS = {
   async main() {
     const shared = {
       ...{ platform: 'node', format: 'esm', mainFields: ['module', 'main'], plugins: [otherPackagesOutside] },
       // The inlined CommonJS asks only for Node's own modules.
       banner: { js: 'const require = process.getBuiltinModule;' },
-      rewrite: quickenForOptimiser,
     };
-    await bundle({ ...shared, entryPoints: { reader: 'src/crawl/reader/thread.ts' } });
-    await bundle({
-      ...shared,
-      entryPoints: {
-        index: 'src/index.ts',
-        cli: 'src/cli/main.ts',
-        indexer: 'src/crawl/run/indexer-thread.ts',
-        compare: 'src/compare/child.ts',
-      },
-      splitting: true,
-      chunkNames: 'chunks/[name]-[hash]',
-    });
-    chmodSync(join(root, 'dist/cli.js'), 0o755);
+    const { reader, ...others } = ENTRIES;
+    await writeParts([
+      ...(await outputsOf({ ...shared, entryPoints: { reader } })),
+      ...(await outputsOf({ ...shared, entryPoints: others, splitting: true })),
+    ]);
+    chmodSync(join(dist, 'cli.js'), 0o755);
   },
 
   // The sandbox process may read no file but these, so each carries its libraries.
@@ -79,7 +106,7 @@ const TARGETS = {
 
   // The same holds for the process that reads documents. PDF.js needs Adobe's CMaps for Chinese, Japanese and Korean.
   documents() {
-    cpSync(join(root, 'node_modules/pdfjs-dist/cmaps'), join(root, 'dist/cmaps'), { recursive: true });
+    cpSync(join(root, 'node_modules/pdfjs-dist/cmaps'), join(dist, 'cmaps'), { recursive: true });
     return bundle({
       entryPoints: { documents: 'src/extract/documents/child/main.ts' },
       platform: 'node',
@@ -167,9 +194,9 @@ const TARGETS = {
 };
 
 const named = process.argv.slice(2);
-if (named.length === 0) rmSync(join(root, 'dist'), { recursive: true, force: true });
+if (named.length === 0) rmSync(dist, { recursive: true, force: true });
 await Promise.all((named.length > 0 ? named : Object.keys(TARGETS)).map((name) => TARGETS[name]()));
 if (named.length === 0) {
-  writeFileSync(join(root, 'dist/LICENCES.txt'), noticesFor([...inputs, 'node_modules/pdfjs-dist/cmaps']));
-  writeFileSync(join(root, 'dist/.built'), '');
+  writeFileSync(join(dist, 'LICENCES.txt'), noticesFor([...inputs, 'node_modules/pdfjs-dist/cmaps']));
+  writeFileSync(join(dist, '.built'), process.version);
 }

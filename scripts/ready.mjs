@@ -1,6 +1,6 @@
 // Installs and builds whatever a checkout is missing. It writes to standard error only, which leaves results clean.
 import { spawnSync } from 'node:child_process';
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from './project.mjs';
 
@@ -18,7 +18,10 @@ if (changedAt(installed) < changedAt('package-lock.json')) {
 }
 
 const filesIn = (folder) => readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, name));
-const sources = ['src', 'web'].flatMap(filesIn).filter((name) => !name.endsWith('.test.ts'));
-const inputs = [installed, 'scripts/build.mjs', ...sources];
+const sources = ['src', 'web', 'scripts'].flatMap(filesIn).filter((name) => !name.endsWith('.test.ts'));
+const inputs = [installed, ...sources];
 const builtAt = changedAt('dist/.built');
-if (inputs.some((path) => changedAt(path) > builtAt)) step('Building…', process.execPath, ['scripts/build.mjs']);
+// The compiled code in dist/ is for one version of Node.
+const isForAnother = () => readFileSync(join(root, 'dist/.built'), 'utf8') !== process.version;
+if (inputs.some((path) => changedAt(path) > builtAt) || isForAnother())
+  step('Building…', process.execPath, ['scripts/build.mjs']);
