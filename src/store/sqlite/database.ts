@@ -5,6 +5,18 @@ import { type Value, withoutNul } from '../sql/sql.ts';
 
 const bindable = (value: Value) => (typeof value === 'string' ? withoutNul(value) : (value ?? null));
 
+interface Prepared {
+  statement: StatementSyncInstance;
+  columns: string[];
+}
+
+/** The driver takes half as long again to give a row as an object. */
+function named<Row>(columns: string[], values: unknown[]): Row {
+  const row: Record<string, unknown> = {};
+  for (let at = 0; at < columns.length; at++) row[columns[at] as string] = values[at];
+  return row as Row;
+}
+
 const RETRY_MS = 5;
 
 export const isBusy = (error: unknown): boolean => /database is locked/.test(messageOf(error));
@@ -13,7 +25,7 @@ export class Database {
   readonly #path: string;
   readonly #patience: number;
   readonly #connection: DatabaseSyncInstance;
-  readonly #statements = new Map<string, StatementSyncInstance>();
+  readonly #statements = new Map<string, Prepared>();
 
   /** `patience` is how many milliseconds a write waits for another process's. */
   constructor(path: string, patience: number) {
@@ -41,15 +53,22 @@ export class Database {
 
   /** Returns how many rows changed. */
   run(sql: string, ...values: Value[]): number {
-    return this.#guarded(() => Number(this.#prepared(sql).run(...values.map(bindable)).changes));
+    return this.#guarded(() => Number(this.#prepared(sql).statement.run(...values.map(bindable)).changes));
   }
 
   get<Row>(sql: string, ...values: Value[]): Row | undefined {
-    return this.#guarded(() => this.#prepared(sql).get(...values.map(bindable)));
+    return this.#guarded(() => {
+      const { statement, columns } = this.#prepared(sql);
+      const row = statement.get(...values.map(bindable));
+      return row && named<Row>(columns, row);
+    });
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.#guarded(() => this.#prepared(sql).all(...values.map(bindable)));
+    return this.#guarded(() => {
+      const { statement, columns } = this.#prepared(sql);
+      return statement.all(...values.map(bindable)).map((row) => named<Row>(columns, row));
+    });
   }
 
   transaction<T>(work: () => T): T {
@@ -84,12 +103,14 @@ export class Database {
     return error;
   }
 
-  #prepared(sql: string): StatementSyncInstance {
+  #prepared(sql: string): Prepared {
     const known = this.#statements.get(sql);
     if (known) return known;
     const statement = this.#connection.prepare(sql);
-    this.#statements.set(sql, statement);
-    return statement;
+    statement.setReturnArrays(true);
+    const prepared = { statement, columns: statement.columns().map(({ name }) => name) };
+    this.#statements.set(sql, prepared);
+    return prepared;
   }
 
   #guarded<T>(work: () => T): T {
