@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sniffType } from '../../encoding/index.ts';
 import { validatorsOf } from '../../fetch/index.ts';
+import { MAX_SITEMAP_BYTES } from '../../fetch/sitemaps/limits.ts';
 import { type Address, toAddress } from '../../model/address.ts';
 import type { Answer, HeaderMap } from '../../model/exchange.ts';
 import type { SiteNote } from '../../model/notebook.ts';
@@ -66,7 +67,6 @@ async function enter(entries: { url: string; lastmod?: number }[], search: Searc
 
 /** Returns whether the site answered for its sitemap with a page, as one that answers 200 to everything does. */
 async function readFiles(search: Search): Promise<boolean> {
-  const { MAX_SITEMAP_BYTES, readSitemap } = await import('../../fetch/sitemaps/read.ts');
   const { origin, store, stages, signal } = search;
   const guess = `${origin}/sitemap.xml`;
   const files = new Set([...(await stages.gate.sitemapsOf(new URL(origin), signal)), guess]);
@@ -87,6 +87,7 @@ async function readFiles(search: Search): Promise<boolean> {
       note?.parts?.forEach(addPart);
       continue;
     }
+    const { readSitemap } = await import('../../fetch/sitemaps/read.ts');
     let found = 0;
     for await (const entries of readSitemap(answer.body, answer.url)) {
       found += entries.length;

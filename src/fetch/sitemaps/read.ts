@@ -2,10 +2,9 @@
 import { constants, createGunzip } from 'node:zlib';
 import { TextDecoder } from '@exodus/bytes/encoding.js';
 import { decodeText } from '../../encoding/index.ts';
+import { MAX_SITEMAP_BYTES } from './limits.ts';
 import { createSitemapParser, type SitemapEntry } from './parse.ts';
 
-/** Four times what the protocol allows. */
-export const MAX_SITEMAP_BYTES = 200 * 1024 * 1024;
 const PIECE_BYTES = 64 * 1024;
 
 async function* piecesOf(body: Uint8Array): AsyncGenerator<Uint8Array> {
