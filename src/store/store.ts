@@ -20,7 +20,7 @@ export interface CrawlState {
   /** The plug-ins that it runs with, by name, each with a hash of its code. */
   plugins?: Record<string, string>;
   /** The pages of `--seeds-from` that a run was stopped from reading. */
-  unread?: string[];
+  unreadSeedPages?: string[];
   startedAt?: string;
   /** Set while nothing is left to do under the remembered options. */
   finishedAt?: string;

@@ -46,7 +46,7 @@ export async function begin(
     return { stages: Object.assign(stages, { focus }), state: earlier };
   }
   const isRead = (url: string) =>
-    !startsAfresh && remembered.seedsFrom?.includes(url) && !earlier.unread?.includes(url);
+    !startsAfresh && remembered.seedsFrom?.includes(url) && !earlier.unreadSeedPages?.includes(url);
   const directories = settings.overall.seedsFrom.filter((url) => !isRead(url));
   const { starts: borrowed, unread } =
     directories.length > 0
@@ -94,7 +94,7 @@ export async function begin(
       options,
       secrets: [...secrets, ...lost],
       plugins: versions,
-      unread,
+      unreadSeedPages: unread,
       startedAt,
       finishedAt: hasWork ? undefined : earlier.finishedAt,
     };

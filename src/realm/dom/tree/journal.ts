@@ -9,6 +9,7 @@ const KEPT_ENTRIES = MAX_ENTRIES / 4;
 let entries: DomElement[] | null = null;
 /** The number of the first entry. */
 let first = 0;
+/** Spares every change to the tree a call, on the many pages that never open it. */
 export let isJournalOpen = false;
 
 export function noteElement(element: DomElement): void {

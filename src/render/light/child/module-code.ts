@@ -11,16 +11,16 @@ type Cacheable = SourceTextModule & { createCachedData(): Buffer };
 const RENAMES_ITSELF = /\/\/[#@]\s+sourceURL=/;
 
 /** Node gives a module's code only before it runs, when V8 would have compiled none of its functions. */
-function compileWhole(text: string, options: SourceTextModuleOptions): SourceTextModule {
+function compileWhole(compile: () => SourceTextModule): SourceTextModule {
   setFlagsFromString('--no-lazy');
   try {
-    return new SourceTextModule(text, options);
+    return compile();
   } catch {
     // Functions may nest too deeply to be compiled all at once. Any other error comes again below.
   } finally {
     setFlagsFromString('--lazy');
   }
-  return new SourceTextModule(text, options);
+  return compile();
 }
 
 /** Node 20 does not say which module an `import()` in kept code comes from. The first frame of the page's own does. */
@@ -40,18 +40,19 @@ export function createModuleCompiler() {
     const { text } = source;
     // Code carries the address at which it was compiled, so it serves no other.
     const known = source.module?.url === url ? source.module : undefined;
+    const afresh = () => new SourceTextModule(text, options);
     if (known?.code) {
       // V8 gives no bytes for a module in which it has compiled asm.js.
-      if (known.code.length === 0) return new SourceTextModule(text, options);
+      if (known.code.length === 0) return afresh();
       restored.push(url);
       return new SourceTextModule(text, { ...options, cachedData: known.code });
     }
     source.module = { url };
     const isHuge = text.length > MAX_COMPILED_AHEAD;
     const mustWait = !isHuge && text.length > allowance;
-    if (!known || mustWait || RENAMES_ITSELF.test(text)) return new SourceTextModule(text, options);
+    if (!known || mustWait || RENAMES_ITSELF.test(text)) return afresh();
     if (!isHuge) allowance -= text.length;
-    const module = isHuge ? new SourceTextModule(text, options) : compileWhole(text, options);
+    const module = isHuge ? afresh() : compileWhole(afresh);
     source.module.code = (module as Cacheable).createCachedData();
     return module;
   }
