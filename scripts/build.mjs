@@ -40,8 +40,11 @@ async function bundle({ rewrite, ...options }) {
 const BUILT_INS = `Array, ArrayBuffer, Date, Error, JSON, Map, Math, Number, Object, Promise, Proxy, RangeError, Reflect,
   RegExp, Set, String, Symbol, SyntaxError, TypeError, Uint8Array, WeakMap, WeakSet`;
 
-/** Every crawl loads these, and Node takes longer to find their hundred files than to run them. */
-const INLINED = /^(?:commander|entities|lru-cache|tldts|tough-cookie|parse5|@exodus\/bytes)(?:\/|$)/;
+/**
+ * Node takes longer to find the hundred files of these than to run them. And a part requires its other packages, which
+ * for an ES module such as htmlparser2 fails on Node 20 while anyone else is importing it.
+ */
+const INLINED = /^(?:commander|entities|htmlparser2|lru-cache|tldts|tough-cookie|parse5|@exodus\/bytes)(?:\/|$)/;
 
 const otherPackagesOutside = {
   name: 'other-packages-outside',
@@ -51,30 +54,27 @@ const otherPackagesOutside = {
     ),
 };
 
-/** The library, and what is started as a process or a thread. */
+/** The library, and what is started as a process or a thread. CommonJS starts sooner. */
 const ENTRIES = {
-  index: 'src/index.ts',
-  cli: 'src/cli/main.ts',
-  reader: 'src/crawl/reader/thread.ts',
-  indexer: 'src/crawl/run/indexer-thread.ts',
-  compare: 'src/compare/child.ts',
+  'index.js': 'src/index.ts',
+  'cli.js': 'src/cli/main.ts',
+  'reader.cjs': 'src/crawl/reader/thread.ts',
+  'indexer.js': 'src/crawl/run/indexer-thread.ts',
+  'compare.js': 'src/compare/child.ts',
 };
 
 async function writeParts(modules) {
   const entryPoints = { load: 'src/boot/load.ts' };
   await bundle({ entryPoints, platform: 'node', format: 'cjs', outExtension: { '.js': '.cjs' } });
-  const { sourceFileOf, compiledFileOf, scriptOf } = createRequire(import.meta.url)('../dist/load.cjs');
-  const entries = [];
-  for (const { path, text } of modules) {
-    const name = partNameOf(path);
-    const part = asPart(quickenForOptimiser(text));
+  const { sourceFileOf, compiledFileOf, scriptOf, sealOf } = createRequire(import.meta.url)('../dist/load.cjs');
+  const parts = new Map(modules.map(({ path, text }) => [partNameOf(path), asPart(quickenForOptimiser(text))]));
+  for (const [name, part] of parts) {
     const source = Buffer.from(part.code);
-    const compiled = compiledWhole(() => scriptOf(name, source));
+    const code = compiledWhole(() => scriptOf(name, source));
     write(sourceFileOf(name), source);
-    write(compiledFileOf(name, source), compiled);
-    if (name in ENTRIES) entries.push(entryFor(name, part));
+    write(compiledFileOf(name), Buffer.concat([code, sealOf(source, code)]));
   }
-  for (const { file, text } of entries) write(join(dist, file), text);
+  for (const file of Object.keys(ENTRIES)) write(join(dist, file), entryFor(file, parts.get(partNameOf(file))));
 }
 
 const TARGETS = {
@@ -84,7 +84,8 @@ const TARGETS = {
       // The inlined CommonJS asks only for Node's own modules.
       banner: { js: 'const require = process.getBuiltinModule;' },
     };
-    const { reader, ...others } = ENTRIES;
+    const sources = Object.entries(ENTRIES).map(([file, source]) => [partNameOf(file), source]);
+    const { reader, ...others } = Object.fromEntries(sources);
     await writeParts([
       ...(await outputsOf({ ...shared, entryPoints: { reader } })),
       ...(await outputsOf({ ...shared, entryPoints: others, splitting: true })),

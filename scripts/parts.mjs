@@ -1,12 +1,12 @@
 // Turns an ES module that esbuild wrote into a part: one function, which src/boot/load.ts runs from compiled code.
-import { basename } from 'node:path';
+import { parse } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import MagicString from 'magic-string';
 import { constantsOf, nodesOf } from './syntax.mjs';
 
 const isOwn = (specifier) => specifier?.startsWith('.');
 /** A copy: V8 keeps the whole path behind a slice of it, and would write that into the compiled code. */
-export const partNameOf = (path) => Buffer.from(basename(path, '.js')).toString();
+export const partNameOf = (path) => Buffer.from(parse(path).name).toString();
 const quotedPart = (specifier) => JSON.stringify(partNameOf(specifier));
 
 /** Node's modules and CommonJS packages are their own default export. */
@@ -56,12 +56,14 @@ export function asPart(module) {
   return { code, awaits, names: exported.map(({ exported }) => exported.name) };
 }
 
-/** The file that stands for a part. CommonJS starts sooner, and will do where nothing is exported or awaited. */
-export function entryFor(name, { awaits, names }) {
-  if (!awaits && names.length === 0) return { file: `${name}.cjs`, text: `require('./load.cjs').load('${name}');\n` };
-  const loader = "process.getBuiltinModule('node:module').createRequire(import.meta.url)('./load.cjs')";
-  const use = awaits ? 'await' : `export const { ${names.join(', ')} } =`;
-  return { file: `${name}.js`, text: `#!/usr/bin/env node\n${use} ${loader}.load('${name}');\n` };
+/** The text of the file that stands for a part. */
+export function entryFor(file, { awaits, names }) {
+  const load = `('./load.cjs').load('${partNameOf(file)}');\n`;
+  const use = names.length > 0 ? `export const { ${names.join(', ')} } =` : 'await';
+  if (file.endsWith('.js'))
+    return `#!/usr/bin/env node\n${use} process.getBuiltinModule('node:module').createRequire(import.meta.url)${load}`;
+  if (awaits || names.length > 0) throw new Error(`${file} is CommonJS, and so may neither await nor export.`);
+  return `require${load}`;
 }
 
 /** Every function is compiled, where V8 would leave each until its first call. */

@@ -1,12 +1,14 @@
 import { cpSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { runInThisContext } from 'node:vm';
+import { runInThisContext, Script } from 'node:vm';
 import { describe, expect, test } from 'vitest';
 // @ts-expect-error: the build's scripts have no types
-import { asPart } from '../scripts/parts.mjs';
+import { asPart, partNameOf } from '../scripts/parts.mjs';
 import { packageFile, VERSION } from '../src/model/package.ts';
 import { scratch, startProgram } from './support/product.ts';
+
+const node = (...args) => startProgram(process.execPath, args).done;
 
 describe('a module as a part', () => {
   const link = {
@@ -46,33 +48,51 @@ describe('a module as a part', () => {
   });
 });
 
-describe('the built command', () => {
+describe('the build', () => {
   function copyOfBuild() {
     const root = scratch().path;
     for (const name of ['package.json', 'dist/cli.js', 'dist/load.cjs', 'dist/parts', 'dist/compiled'])
       cpSync(packageFile(name), join(root, name), { recursive: true });
-    const loader = createRequire(import.meta.url)(join(root, 'dist/load.cjs'));
-    const source = loader.sourceFileOf('cli');
-    const run = (...args) => startProgram(process.execPath, [join(root, 'dist/cli.js'), ...args]).done;
-    return { source, compiled: loader.compiledFileOf('cli', readFileSync(source)), run };
+    const { sourceFileOf, compiledFileOf } = createRequire(import.meta.url)(join(root, 'dist/load.cjs'));
+    const run = (...args) => node(join(root, 'dist/cli.js'), ...args);
+    return { source: sourceFileOf('cli'), compiled: compiledFileOf('cli'), run };
   }
+  const { sourceFileOf, compiledFileOf } = createRequire(import.meta.url)(packageFile('dist/load.cjs'));
+  const parts = readdirSync(packageFile('dist/parts')).map(partNameOf);
+  const plainParts = parts.filter((part) => !['cli', 'indexer', 'compare'].includes(part));
+  const loadAll = `${JSON.stringify(plainParts)}.forEach(require(${JSON.stringify(packageFile('dist/load.cjs'))}).load);`;
 
-  test('is compiled into code that Node accepts, and that names no folder of the machine that built it', async () => {
-    const { source, compiled } = copyOfBuild();
-    const check = scratch().write(
-      'check.cjs',
-      `const [source, cachedData] = process.argv.slice(2).map((file) => require('node:fs').readFileSync(file));
-      console.log(new (require('node:vm').Script)(source.toString(), { cachedData }).cachedDataRejected);`,
-    );
-    expect((await startProgram(process.execPath, [check, source, compiled]).done).stdout).toBe('false\n');
-    const files = readdirSync(dirname(compiled)).map((name) => join(dirname(compiled), name));
-    expect(files.filter((file) => readFileSync(file).includes(packageFile('dist')))).toEqual([]);
+  test('has compiled code for each part, which Node takes', async () => {
+    const spy = `const vm = require('node:vm');
+      vm.Script = class extends vm.Script {
+        runInThisContext() {
+          console.log(this.cachedDataRejected);
+          return super.runInThisContext();
+        }
+      };`;
+    const { stdout } = await node(scratch().write('spy.cjs', spy + loadAll));
+    expect(stdout).toBe('false\n'.repeat(plainParts.length));
+  });
+
+  test('has compiled the functions that V8 would leave for later', () => {
+    const lazily = new Script(readFileSync(sourceFileOf('reader'), 'utf8')).createCachedData();
+    expect(statSync(compiledFileOf('reader')).size).toBeGreaterThan(2 * lazily.length);
+  });
+
+  test('names no folder of the machine that made it', () => {
+    expect(parts.filter((part) => readFileSync(compiledFileOf(part)).includes(packageFile('dist')))).toEqual([]);
+  });
+
+  test('requires no ES module as it loads', async () => {
+    const { code, stderr } = await node('--no-experimental-require-module', scratch().write('all.cjs', loadAll));
+    expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
   });
 
   test.each([
     ['missing', (file) => rmSync(dirname(file), { recursive: true })],
     ['cut short', (file) => truncateSync(file, statSync(file).size >> 1)],
     ['empty', (file) => truncateSync(file)],
+    ['damaged', (file) => writeFileSync(file, readFileSync(file).fill(0, 1000, 9000))],
   ])('runs when its compiled code is %s', async (_, spoil) => {
     const { compiled, run } = copyOfBuild();
     spoil(compiled);
@@ -89,6 +109,6 @@ describe('the built command', () => {
 test('a stack trace names the part', async () => {
   const program = `import { get } from ${JSON.stringify(packageFile('dist/index.js'))};
     await get('http://127.0.0.1/', { unheardOf: true }).catch(({ stack }) => console.log(stack));`;
-  const { stdout } = await startProgram(process.execPath, ['--input-type=module', '-e', program]).done;
+  const { stdout } = await node('--input-type=module', '-e', program);
   expect(stdout).toMatch(/unknown option.*\n +at .*\(nephila\/dist\/parts\/[\w-]+\.js:\d+/);
 });

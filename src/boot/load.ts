@@ -10,9 +10,16 @@ const NODE_BUILD = `${process.version}-${process.platform}-${crc32(JSON.stringif
 
 export const sourceFileOf = (part: string): string => join(__dirname, 'parts', `${part}.js`);
 
-/** V8 would run stale code for any source of the same length, so the name tells sources apart. */
-export const compiledFileOf = (part: string, source: Buffer): string =>
-  join(__dirname, 'compiled', NODE_BUILD, `${part}-${crc32(source)}`);
+export const compiledFileOf = (part: string): string => join(__dirname, 'compiled', NODE_BUILD, part);
+
+const SEAL_BYTES = 4;
+
+/** What follows the code in its file. V8 would run code that is damaged, or is for another source of the same length. */
+export function sealOf(source: Buffer, code: Buffer): Buffer {
+  const seal = Buffer.alloc(SEAL_BYTES);
+  seal.writeUInt32LE(crc32(code, crc32(source)));
+  return seal;
+}
 
 /** Compiled code keeps the name that it was made under, so stack traces get one that holds wherever it is installed. */
 export const scriptOf = (part: string, source: Buffer, cachedData?: Buffer): Script =>
@@ -31,9 +38,11 @@ const link = {
 
 function compiledCodeOf(part: string, source: Buffer): Buffer | undefined {
   try {
-    return readFileSync(compiledFileOf(part, source));
+    const file = readFileSync(compiledFileOf(part));
+    const code = file.subarray(0, -SEAL_BYTES);
+    return sealOf(source, code).equals(file.subarray(-SEAL_BYTES)) ? code : undefined;
   } catch {
-    // Another Node built the package, or the part has been edited. It is compiled afresh.
+    // Another Node built the package.
     return undefined;
   }
 }
