@@ -10,7 +10,7 @@ const MACHINE = `Node ${process.versions.node}; ${availableParallelism()} cores 
 export function sizeArgument(position, fallback, usage) {
   const size = Number(process.argv[2 + position] ?? fallback);
   if (Number.isInteger(size) && size >= 10) return size;
-  console.error(`usage: npm run bench -- ${usage}, where a number of pages is 10 or more`);
+  console.error(`usage: npm run bench -- ${usage}, where each number is 10 or more`);
   process.exit(2);
 }
 

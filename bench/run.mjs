@@ -8,6 +8,7 @@ const BENCHMARKS = [
   'large',
   'apps',
   'loops',
+  'start',
   'growth',
   'million',
   'search',
