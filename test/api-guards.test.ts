@@ -30,6 +30,34 @@ test("another site's page can neither read nor start a crawl", async () => {
   ).toContain("frame-ancestors 'none'");
 });
 
+test("a published search answers a box on its own or a seed's domain, on loopback or where allowed, and no other", async () => {
+  const site = await serveSite({ '/': ownPage });
+  const { store } = await crawled(site.origin, { render: 'never' });
+  await command(['add', 'https://docs.seed.test/', '--store', store]);
+  const published = { store, searchOnly: true, allowHost: ['search.own.test'], allowOrigin: ['https://friend.test'] };
+  const readers = async (options) => {
+    const { ask } = await served(options);
+    const origins = [
+      site.origin,
+      ...['www.own', 'seed', 'friend', 'www.friend', 'other'].map((name) => `https://${name}.test`),
+      'null',
+    ];
+    const answers = await Promise.all(origins.map((origin) => ask('/api/search?q=this', { headers: { origin } })));
+    expect(answers.map(({ status }) => status === 200)).toEqual(
+      answers.map(({ headers }) => 'access-control-allow-origin' in headers),
+    );
+    return answers.flatMap(({ headers }) => headers['access-control-allow-origin'] ?? []);
+  };
+  expect(await readers(published)).toEqual([
+    site.origin,
+    'https://www.own.test',
+    'https://seed.test',
+    'https://friend.test',
+  ]);
+  expect(await readers({ ...published, token: TOKEN })).toEqual([]);
+  expect(await readers({ store })).toEqual([]);
+});
+
 test('beyond loopback there must be a token, and it is checked before a store is made', async () => {
   const { store } = scratch();
   for (const flags of [

@@ -158,7 +158,17 @@ test('broken links come a page at a time, each with the pages that hold it', asy
   const { get } = await served({ store: (await crawled(site.origin, { render: 'never' })).store });
   expect(await get('broken-links', { limit: 1, offset: 2 })).toEqual({
     total: 3,
-    links: [{ url: `${site.origin}/c`, detail: expect.stringContaining('404'), foundOn: [`${site.origin}/`] }],
+    links: [
+      {
+        id: 4,
+        url: `${site.origin}/c`,
+        reason: 'http-status',
+        status: 404,
+        detail: expect.stringContaining('404'),
+        foundOn: [`${site.origin}/`],
+        foundOnCount: 1,
+      },
+    ],
   });
 });
 

@@ -184,5 +184,9 @@ test.skipIf(isOnPostgres)("neither an export nor a published search gives a stor
     'part of the store',
   );
   const { get } = await served({ store, searchOnly: true });
-  expect(await get('search', { q: 'pot', name: 'tin' })).toEqual({ error: 'there is no crawl named "tin"' });
+  expect(await get('search', { q: 'pot', name: 'tin' })).toEqual({
+    error: 'there is no crawl named "tin"',
+    code: 'no-such-crawl',
+    values: { name: 'tin' },
+  });
 });

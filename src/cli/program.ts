@@ -180,6 +180,7 @@ export function createProgram(): Command {
     .option('--show-restricted', "with --search-only, list members' pages by title and link")
     .option('--host <ADDRESS>', 'where to listen (default: 127.0.0.1); beyond loopback, the console needs a token')
     .option('--allow-host <NAME...>', 'names by which other machines or a proxy reach the server')
+    .option('--allow-origin <SITE...>', 'with --search-only, more sites whose search box shows results, or *')
     .option('--token <TOKEN>', 'what visitors and programs must give (default: from NEPHILA_TOKEN)')
     .option('--allow-private', "let the API's crawls use proxies and webhooks, and reach private addresses")
     .addOption(wordsOption())

@@ -64,9 +64,10 @@ export function statusLines(status: Status): string[] {
     ),
     ...section('Pages with warnings', listed(status.warnings)),
     ...section('Broken links', [
-      ...broken.flatMap(({ url, detail, foundOn }) => [
+      ...broken.flatMap(({ url, detail, foundOn, foundOnCount }) => [
         `  ${url}: ${detail}`,
         ...foundOn.map((page) => `    linked from ${page}`),
+        ...andMore(foundOnCount - foundOn.length, 'page').map((line) => `  ${line}`),
       ]),
       ...andMore(status.brokenLinkCount - broken.length, 'broken link'),
     ]),

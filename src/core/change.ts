@@ -1,6 +1,6 @@
 // What refreshing finds, and what a store keeps of it.
 import type { PageFilter } from './page-filter.ts';
-import type { Fields, PageKind } from './record.ts';
+import type { Fields, PageKind, PageRecord } from './record.ts';
 import type { SectionedText } from './sections.ts';
 
 export const CHANGE_KINDS = ['added', 'changed', 'gone', 'moved'] as const;
@@ -71,6 +71,21 @@ export interface ChangeList {
 /** The pages of one recrawl. A `failed` page keeps what it had, and one that moved is `gone` and `added`. */
 export type RefreshCounts = Record<Exclude<ChangeKind, 'moved'> | 'unchanged' | 'failed', number>;
 
+/** The note of the kind `failure`, by a URL's id. */
+export interface FailureNote extends Pick<PageRecord, 'reason' | 'detail' | 'status'> {
+  /** It seems gone or rewritten, and is kept until a later refresh agrees. */
+  isHeld: boolean;
+  at: number;
+}
+
+export interface RefreshReport {
+  /** Null in a store that was never refreshed. */
+  latest: (RefreshCounts & { startedAt: string }) | null;
+  total: number;
+  /** The URLs whose latest visit in a refresh failed. A stored page `isKept` as it was. */
+  failures: (Omit<FailureNote, 'at'> & { url: string; title: string; at: string; isKept: boolean })[];
+}
+
 /** A page as it was from one change to the next. */
 export interface Version {
   url: string;
@@ -102,6 +117,7 @@ export interface ChangeFilter {
 export interface History {
   /** Whether the store has been recrawled, from when on its changes are logged. */
   hasBegun(): Promise<boolean>;
+  report(range: { limit: number; offset: number }): Promise<RefreshReport>;
   count(filter: ChangeFilter): Promise<number>;
   changes(filter: ChangeFilter, range: { limit: number; offset?: number; oldestFirst?: boolean }): Promise<Change[]>;
   /** The kind of the page that a change is of, or of its last version if it is gone. */

@@ -1,3 +1,4 @@
+import type { Coded, MessageCode } from './messages.ts';
 import { maskMessage } from './secrets/mask.ts';
 
 export type ErrorCode =
@@ -22,14 +23,18 @@ export type ErrorCode =
 export class NephilaError extends Error {
   override readonly name = 'NephilaError';
   readonly code: ErrorCode;
+  /** @internal */
+  readonly coded: Coded<MessageCode | ErrorCode>;
 
-  constructor(code: ErrorCode, message: string) {
+  constructor(code: ErrorCode, message: string, coded: Partial<Coded<MessageCode | ErrorCode>> = {}) {
     super(maskMessage(message));
     this.code = code;
+    this.coded = { code, ...coded };
   }
 }
 
-export const usageError = (message: string): NephilaError => new NephilaError('usage', message);
+export const usageError = (message: string, coded?: Partial<Coded<MessageCode | ErrorCode>>): NephilaError =>
+  new NephilaError('usage', message, coded);
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
@@ -38,8 +43,9 @@ export function within<T>(place: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    if (error instanceof NephilaError && error.code === 'usage') throw usageError(`${place}: ${error.message}`);
-    throw error;
+    if (!(error instanceof NephilaError) || error.code !== 'usage') throw error;
+    const { field, ...coded } = error.coded;
+    throw usageError(`${place}: ${error.message}`, { ...coded, field: field ? `${place}.${field}` : place });
   }
 }
 

@@ -20,10 +20,11 @@ export function parseSeed(input: string | URL): Seed {
   const hasScheme = HAS_SCHEME.test(typed) && !/^[\w-]+(\.[\w-]+)+:|^(?!mailto:)[^/:]+:[^/]*@/i.test(typed);
   const malformed = !hasScheme && /^(\/(?!\/)|[.\\~])|^https?\/\//i.test(typed);
   const url = malformed ? null : URL.parse(hasScheme ? typed : `http://${typed.replace(/^\/\//, '')}`);
+  const coded = { code: 'not-an-address' } as const;
   if (!url || (isWebUrl(url) && /[^\w.:[\]-]/.test(url.hostname))) {
-    throw usageError(`${quoted(typed)} is not a web address; write it like https://example.org/docs/`);
+    throw usageError(`${quoted(typed)} is not a web address; write it like https://example.org/docs/`, coded);
   }
-  if (!isWebUrl(url)) throw usageError(`${quoted(typed)} is not an http, https or ftp address`);
+  if (!isWebUrl(url)) throw usageError(`${quoted(typed)} is not an http, https or ftp address`, coded);
 
   const isLocal = isLoopback(url.hostname) || /^[\d.]+$|^\[/.test(url.hostname);
   const schemeGuessed = !hasScheme && (url.port === '443' || (!isLocal && !/^[^/?#]*:\d+([/?#]|$)/.test(typed)));

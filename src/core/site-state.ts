@@ -15,6 +15,7 @@ export type NoteKind =
   | 'rhythm'
   | 'shifts'
   | 'walls'
+  | 'failure'
   | 'visited';
 
 export interface Note {

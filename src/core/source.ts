@@ -40,7 +40,10 @@ export function checkSelector(selector: string): string {
     cssSelect().compile(selector);
     return selector;
   } catch (error) {
-    throw usageError(`${quoted(selector)} is not a CSS selector: ${messageOf(error).split('\n')[0]?.slice(0, 80)}`);
+    throw usageError(`${quoted(selector)} is not a CSS selector: ${messageOf(error).split('\n')[0]?.slice(0, 80)}`, {
+      code: 'not-a-selector',
+      values: { selector },
+    });
   }
 }
 

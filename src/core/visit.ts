@@ -167,6 +167,8 @@ export interface Recheck {
   /** With `failed`, it is held until a later round agrees. */
   held?: Loss;
   isWalled?: boolean;
+  /** Why it `failed`. */
+  setback?: Pick<UrlOutcome, 'reason' | 'detail' | 'response'>;
   /** The page has moved behind a login, or may have. */
   isRestricted?: boolean;
 }

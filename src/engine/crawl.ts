@@ -57,7 +57,11 @@ export async function runCrawl(
     const shared = await hooks.first('coordinator');
     const { hours, deferIndex } = settings.overall;
     observer.onStart({ scope: scope.describe(), stored, pending }, control, deferIndex || request.detach);
-    if (pending > 0 && untilHours(hours) > 0) job.notify(`Waiting for the hours ${hours}, local time.`);
+    if (pending > 0 && untilHours(hours) > 0)
+      job.notify(`Waiting for the hours ${hours}, local time.`, {
+        code: 'waiting-hours',
+        values: { hours: String(hours) },
+      });
     // The next tick waits for this one, which waits while a database is out of reach.
     const tick = () =>
       progressOf(job, stored, began)
@@ -74,7 +78,7 @@ export async function runCrawl(
     const isOver = ending === 'finished' || ending === 'max-pages';
     const finishedAt = isOver ? (progress.requests === 0 && state.finishedAt) || new Date().toISOString() : undefined;
     // Other workers may have finished the crawl that this one leaves, or changed its options.
-    if (!shared) await store.writeState({ ...state, finishedAt });
+    if (!shared) await store.writeState({ ...state, finishedAt, ending });
     else if (isOver) await store.writeState({ ...(await store.readState()), finishedAt });
     return {
       ...progress,

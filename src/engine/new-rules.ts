@@ -22,7 +22,11 @@ export async function noteExclusions({ remembered, choices, settings }: Plan, st
     const fits = compileUrlGlobs([glob]);
     const { pages, name } = await surveyOf(store, (url) => fits(url) && settings.at(url).exclude.includes(glob));
     const command = `nephila remove ${shellWord(glob)} --store ${shellWord(splitLocation(store.location).store)} --name ${name}`;
-    if (pages > 0) notify(`--exclude now covers ${counted(pages, 'stored page')}. To erase what it covers: ${command}`);
+    if (pages > 0)
+      notify(`--exclude now covers ${counted(pages, 'stored page')}. To erase what it covers: ${command}`, {
+        code: 'excludes-stored',
+        values: { glob, pages },
+      });
   }
 }
 
@@ -33,10 +37,17 @@ export async function followRules(plan: Plan, store: Store, { signal, notify }: 
   if (!areNew && !earlier.reprocessing) return;
   const { reread } = await import('./reread/index.ts');
   const onFailure = (url: string, detail: string) =>
-    notify(`Failed under the new rules, and left as it was: ${url}: ${detail}`);
+    notify(`Failed under the new rules, and left as it was: ${url}: ${detail}`, {
+      code: 'reread-failed',
+      values: { url },
+    });
   try {
     const { pages } = await reread(store, request, { signal, onFailure });
-    if (pages > 0) notify(`Read ${counted(pages, 'stored page')} again, under the new rules.`);
+    if (pages > 0)
+      notify(`Read ${counted(pages, 'stored page')} again, under the new rules.`, {
+        code: 'reread',
+        values: { pages },
+      });
   } catch (error) {
     if (!signal.aborted) throw error;
   }

@@ -2,13 +2,14 @@
 
 import type { Settings } from '../config/options/core.ts';
 import { NephilaError } from '../core/errors.ts';
+import type { Notify } from '../core/messages.ts';
 import type { Renderers } from '../pipeline/render/renderers.ts';
 import type { Explore } from '../render/explore/index.ts';
 import type { Runtime } from './runtime.ts';
 
 let jobs = 0;
 
-export function openRenderers(runtime: Runtime, settings: Settings, notify: (notice: string) => void): Renderers {
+export function openRenderers(runtime: Runtime, settings: Settings, notify: Notify): Renderers {
   const own = `job ${++jobs}`;
   let explorer: Promise<Explore> | undefined;
   let hasNoBrowser = false;
@@ -33,7 +34,9 @@ export function openRenderers(runtime: Runtime, settings: Settings, notify: (not
       } catch (error) {
         if (!(error instanceof NephilaError) || error.code !== 'no-browser') throw error;
         if (!hasNoBrowser)
-          notify(`Some pages may need a browser, and are stored as they came out without one: ${error.message}`);
+          notify(`Some pages may need a browser, and are stored as they came out without one: ${error.message}`, {
+            code: 'needs-browser',
+          });
         hasNoBrowser = true;
         return undefined;
       }

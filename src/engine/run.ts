@@ -3,6 +3,7 @@ import { onOff } from '../config/options/values.ts';
 import type { CrawlRequest, RecrawlOrder } from '../config/request.ts';
 import type { Partition } from '../core/cluster.ts';
 import { usageError, within } from '../core/errors.ts';
+import type { Coded, Notify } from '../core/messages.ts';
 import type { Outcome } from '../core/outcome.ts';
 import type { Progress } from '../core/progress.ts';
 import type { PageRecord } from '../core/record.ts';
@@ -47,6 +48,11 @@ export interface CrawlRun extends AsyncIterable<PageRecord> {
   off: Listen;
   /** Ends the run so that it can be resumed. Resolves as `done` does. */
   stop(): Promise<Summary>;
+  /**
+   * Hears each notice with its code. Neither is masked.
+   * @internal
+   */
+  addListener(event: 'message', listener: (notice: string, coded?: Coded) => void): unknown;
 }
 
 const EVENT_OF: Partial<Record<Outcome, keyof CrawlEvents>> = {
@@ -142,7 +148,10 @@ class ActiveRun extends EventEmitter implements CrawlRun {
       await startAfresh(location, !create, confirm);
     }
 
-    const notify = (notice: string) => void this.emit('notice', maskMessage(notice));
+    const notify: Notify = (notice, coded) => {
+      this.emit('notice', maskMessage(notice));
+      this.emit('message', notice, coded);
+    };
     const store = await connectStore(location, { create });
     this.#store = store;
     try {

@@ -2,6 +2,7 @@
 // cookie or a page.
 
 import { unconfinedNotice } from '../base/confine/notice.ts';
+import type { Notify } from '../core/messages.ts';
 import { PageFault } from '../core/page-fault.ts';
 import type { Renderer } from '../core/rendering.ts';
 import { Servers } from '../frontier/politeness.ts';
@@ -20,8 +21,8 @@ export class Runtime {
   readonly #onUnconfined: () => void;
   #isReleased = false;
 
-  constructor(notify: (notice: string) => void) {
-    this.#onUnconfined = unconfinedNotice(notify);
+  constructor(notify: Notify) {
+    this.#onUnconfined = unconfinedNotice((notice) => notify(notice, { code: 'unconfined' }));
   }
 
   parser(): Promise<ParserPool> {

@@ -29,11 +29,15 @@ export function lostSecrets(earlier: string[], { choices, passwords }: CrawlRequ
 
 export function secretIsLost(name: string, command: 'crawl' | 'worker' = 'crawl'): Error {
   const start = 'a store keeps no secret, and this crawl had';
-  if (name === 'sites') return usageError(`${start} some among its sites; give its --config again`);
-  if (command === 'worker') {
-    const option = name.includes('://') ? 'auth' : name;
+  const option = name.includes('://') ? 'auth' : name;
+  const coded = { code: 'secret-needed', field: `options.${option}` } as const;
+  if (name === 'sites') return usageError(`${start} some among its sites; give its --config again`, coded);
+  if (command === 'worker')
     return usageError(`${start} --${option}; give it to this worker in NEPHILA_${option.toUpperCase()}`);
-  }
-  if (!name.includes('://')) return usageError(`${start} --${name}; give it again, or go on with --${name} none`);
-  return usageError(`${start} a password for ${name}; give that address again or --auth, or go on with --auth none`);
+  if (!name.includes('://'))
+    return usageError(`${start} --${name}; give it again, or go on with --${name} none`, coded);
+  return usageError(
+    `${start} a password for ${name}; give that address again or --auth, or go on with --auth none`,
+    coded,
+  );
 }

@@ -24,7 +24,11 @@ function destinationOf(link: URL, page: URL): URL | undefined {
 
 async function seedsListedAt(directory: string, signal: AbortSignal, job: Job): Promise<Seed[]> {
   const { url: end, content, detail } = await job.readApart(directory, signal);
-  if (!content) throw new NephilaError('unreachable', `could not fetch ${directory}, for --seeds-from: ${detail}`);
+  if (!content)
+    throw new NephilaError('unreachable', `could not fetch ${directory}, for --seeds-from: ${detail}`, {
+      code: 'page-unreachable',
+      values: { url: directory },
+    });
   const page = new URL(end);
   const isPrivate = (await job.fetcher.resolveHost(page.hostname)).some(isPrivateAddress);
   const urls = content.links.flatMap(({ url }) => destinationOf(new URL(url), page) ?? []);

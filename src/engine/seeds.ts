@@ -29,12 +29,13 @@ export async function enterSeeds(store: Store, { seeds, add }: CrawlRequest, bor
   const roots = await frontier.roots();
   const [firstRoot] = roots;
   if (!firstRoot && seeds.length + borrowed.length === 0)
-    throw usageError(`${location} has no start address yet; give one, or a --seeds file`);
+    throw usageError(`${location} has no start address yet; give one, or a --seeds file`, { code: 'no-seed' });
   const known = new Set(roots.map((root) => root.key));
   const stranger = seeds.find((seed) => !known.has(seed.key));
   if (stranger && firstRoot && !add) {
     throw usageError(
       `${location} holds a crawl of ${firstRoot.url}; pass --add to crawl ${stranger.url} into it too, or name another --store or --name`,
+      { code: 'name-taken', field: 'name' },
     );
   }
   const more = borrowed.filter(({ key }) => !known.has(key));
@@ -46,5 +47,10 @@ export async function refuseIfUnreachable(store: Store): Promise<void> {
   const [first, ...others] = (await failedSeeds(store)) ?? [];
   if (!first) return;
   const what = others.length > 0 ? `any of ${others.length + 1} start addresses; the first is ${first.url}` : first.url;
-  throw new NephilaError('unreachable', `could not fetch ${what}: ${first.detail}`);
+  const { url, reason, status } = first;
+  throw new NephilaError('unreachable', `could not fetch ${what}: ${first.detail}`, {
+    code: 'seed-failed',
+    values: { url, reason, status },
+    field: status === 401 ? 'options.auth' : undefined,
+  });
 }

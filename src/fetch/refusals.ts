@@ -1,7 +1,9 @@
 // Hosts that answer 429 or 503: what the user is told, and when waiting for one has to end.
+
 import { LRUCache } from 'lru-cache';
 import { cached } from '../base/cache.ts';
 import type { FetchResponse, HeaderMap } from '../core/fetch.ts';
+import type { Notify } from '../core/messages.ts';
 import { bareHref } from './url.ts';
 
 const WORTH_TELLING_MS = 5000;
@@ -10,7 +12,7 @@ const TELL_EVERY_MS = 60_000;
 export interface Patience {
   /** The longest that a host's `Retry-After` may hold the crawl up, over all its refusals in a row. */
   boundFor(url: URL, status: number): number;
-  notify(notice: string): void;
+  notify: Notify;
 }
 
 interface Refusing {
@@ -43,6 +45,7 @@ export class Refusals {
       const what = waitMs > 0 ? `waiting ${Math.ceil(waitMs / 1000)} s, for its Retry-After` : 'slowing down';
       this.patience?.notify(
         `${url.host} answers ${status} (${status === 429 ? 'too many requests' : 'unavailable'}); ${what}.`,
+        { code: 'rate-limited', values: { host: url.host, status } },
       );
     }
     return true;

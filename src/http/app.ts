@@ -1,11 +1,12 @@
 import { OpenAPIHono, z } from '@hono/zod-openapi';
 import { VERSION } from '../base/package.ts';
-import { NephilaError, usageError } from '../core/errors.ts';
+import { NephilaError } from '../core/errors.ts';
 import { serveAssets } from './assets.ts';
-import { statusFor } from './errors.ts';
+import { bodyFor, statusFor } from './errors.ts';
 import { authorized, createAuth } from './guards/auth.ts';
 import { jsonBodyOnly } from './guards/body.ts';
 import { ownHostOnly, ownPagesOnly, safeHeaders } from './guards/origin.ts';
+import { orSearchBoxes } from './guards/search-boxes.ts';
 import { createMetrics } from './metrics.ts';
 import { route } from './route.ts';
 import { changeRoutes } from './routes/changes.ts';
@@ -15,7 +16,7 @@ import { exportRoute } from './routes/export.ts';
 import { pageRoutes } from './routes/pages.ts';
 import { searchRoutes } from './routes/search.ts';
 import { systemRoutes } from './routes/system.ts';
-import { messageFor } from './schemas/parameters.ts';
+import { refusalOf } from './schemas/parameters.ts';
 import type { Services } from './services.ts';
 
 function descriptionRoute(app: OpenAPIHono, needsToken: boolean) {
@@ -44,11 +45,12 @@ export function createApp(services: Services): OpenAPIHono {
   const [auth, metrics] = [createAuth(settings.token), createMetrics()];
   const app = new OpenAPIHono({
     defaultHook(result) {
-      if (!result.success) throw usageError(messageFor(result.error));
+      if (!result.success) throw refusalOf(result.error);
     },
   });
   app.use(safeHeaders, ownHostOnly(settings));
 
+  const searchBoxes = orSearchBoxes(ownPagesOnly(settings), services);
   const routes = [
     ...searchRoutes(services),
     ...crawlRoutes(services),
@@ -61,21 +63,23 @@ export function createApp(services: Services): OpenAPIHono {
   ];
   for (const { name, access, config, handler } of routes) {
     if (settings.searchOnly && !access) continue;
-    const middleware = [metrics.counting(name), ownPagesOnly(settings)];
+    const middleware = [metrics.counting(name), access === 'searchers' ? searchBoxes : ownPagesOnly(settings)];
     if (access !== 'anyone') middleware.push(authorized(auth, settings));
     if (config.request?.body) middleware.push(jsonBodyOnly);
     app.openapi({ ...config, middleware }, handler);
   }
   serveAssets(app, settings.searchOnly);
 
-  app.notFound((context) => context.json({ error: 'there is nothing here; /api/openapi.json lists the routes' }, 404));
+  app.notFound((context) =>
+    context.json({ error: 'there is nothing here; /api/openapi.json lists the routes', code: 'not-found' }, 404),
+  );
   app.onError((error, context) => {
     const status = statusFor(error);
-    if (status) return context.json({ error: error.message }, status);
+    if (status) return context.json(bodyFor(error), status);
     if (!context.req.raw.signal.aborted) onError(error);
     if (error instanceof NephilaError && error.code === 'store-failed')
-      return context.json({ error: "the store does not answer; the server's log says why" }, 503);
-    return context.json({ error: "the request failed; the server's log says why" }, 500);
+      return context.json({ error: "the store does not answer; the server's log says why", code: error.code }, 503);
+    return context.json({ error: "the request failed; the server's log says why", code: 'internal' }, 500);
   });
   return app;
 }

@@ -1,6 +1,7 @@
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { type ErrorCode, NephilaError } from '../core/errors.ts';
+import { type Message, messageIn } from '../service/manager/messages.ts';
 
 const STATUSES: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   usage: 400,
@@ -17,4 +18,25 @@ export const httpError = (status: ContentfulStatusCode, message: string): Error 
 export function statusFor(error: unknown): ContentfulStatusCode | undefined {
   if (error instanceof HTTPException) return error.status;
   return error instanceof NephilaError ? STATUSES[error.code] : undefined;
+}
+
+const CODES = {
+  401: 'token',
+  403: 'forbidden',
+  404: 'not-found',
+  413: 'too-large',
+  414: 'too-large',
+  503: 'busy',
+} as const;
+
+export interface ErrorBody extends Omit<Message, 'text' | 'code'> {
+  error: string;
+  code: Message['code'] | (typeof CODES)[keyof typeof CODES];
+}
+
+export function bodyFor(error: Error): ErrorBody {
+  if (!(error instanceof NephilaError))
+    return { error: error.message, code: CODES[statusFor(error) as keyof typeof CODES] ?? 'usage' };
+  const { text, ...coded } = messageIn(error);
+  return { error: text, ...coded };
 }

@@ -11,6 +11,8 @@ export interface ServeOptions {
   host?: string;
   /** Names by which a proxy or other machines reach the server. */
   allowHost?: string[];
+  /** More sites on which the box of a published search shows results. */
+  allowOrigin?: string[];
   token?: string;
   searchOnly?: boolean;
   showRestricted?: boolean;
@@ -25,6 +27,8 @@ export interface ServerSettings {
   isExposed: boolean;
   /** Beside loopback's own, as a `Host` header has them. */
   names: string[];
+  /** The hosts of `--allow-origin`, or `*`. */
+  origins: string[];
   token?: string;
   searchOnly: boolean;
   allowPrivate: boolean;
@@ -44,6 +48,8 @@ export function readSettings(options: ServeOptions): ServerSettings {
   const { token, searchOnly = false, allowPrivate = false } = options;
   if (options.showRestricted && !searchOnly)
     throw usageError('--show-restricted is for --search-only; the console shows every page');
+  if (options.allowOrigin && !searchOnly)
+    throw usageError('--allow-origin is for --search-only; no other site may read the console');
   const { hostname, port } = hostOf('--host', options.host ?? '127.0.0.1');
   if (port) throw usageError('--host takes no port; give that with --port');
   const named = (options.allowHost ?? [])
@@ -60,6 +66,9 @@ export function readSettings(options: ServeOptions): ServerSettings {
     host: hostname.replace(/[[\]]/g, ''),
     port: wholeNumber('--port', options.port, 65_535),
     names: [hostname, ...named.map((url) => url.host)],
+    origins: (options.allowOrigin ?? [])
+      .flatMap((list) => list.split(','))
+      .map((site) => (site === '*' ? site : hostOf('--allow-origin', site).host)),
     isExposed,
     token,
     searchOnly,

@@ -3,6 +3,7 @@
 import type { Choices, CrawlSettings } from '../config/options/core.ts';
 import type { OptionTable, SettingsOf } from '../config/options/spec.ts';
 import type { CrawlRequest } from '../config/request.ts';
+import type { Notify } from '../core/messages.ts';
 import type { Reason } from '../core/outcome.ts';
 import type { FocusReport } from '../core/progress.ts';
 import type { Safety } from '../core/safety/index.ts';
@@ -65,7 +66,7 @@ export interface Job<Own = unknown> {
   /** Takes in the seeds that the store has gained. */
   updateRoots(): Promise<void>;
   /** Tells the user something that concerns no single page. */
-  notify(notice: string): void;
+  notify: Notify;
 }
 
 export interface CrawlJob<Own = unknown> extends Job<Own> {

@@ -84,7 +84,8 @@ export function createEngine(parts: EngineParts): Engine {
     const listed = view.entries.find((entry) => entry?.url === String(url));
     const id = listed?.id ?? (await pageId(url).catch(() => undefined));
     const [page] = id === undefined ? [] : await source.pages([id]);
-    if (!page || page.restricted) throw usageError(`${quoted(String(url))} is not a public page of this search`);
+    if (!page || page.restricted)
+      throw usageError(`${quoted(String(url))} is not a public page of this search`, { code: 'not-stored' });
     return page;
   }
 
@@ -139,7 +140,7 @@ export function createEngine(parts: EngineParts): Engine {
       if (typeof useful !== 'boolean' && useful !== null)
         throw usageError(`useful must be true, false or null, not ${quoted(useful)}`);
       const key = markKey(parseQuery(checkText(query)), like === undefined ? undefined : await pageId(like));
-      if (query !== '' && key === '') throw usageError(`the query ${quoted(query)} has no words`);
+      if (query !== '' && key === '') throw usageError(`the query ${quoted(query)} has no words`, { code: 'no-words' });
       const id = await pageId(url);
       await (useful === null ? source.clearMark(id, key) : source.mark({ id, query: key, useful }));
     },

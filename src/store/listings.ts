@@ -8,6 +8,8 @@ export interface Listing
   fetchedAt: string | null;
   relevance: number | null;
   parentId: number | null;
+  /** The text of the link by which it was first found. */
+  anchor: string | null;
   /** How many URLs were first found on it, and how many of those a rule left out. */
   children: number;
   skippedChildren: number;
@@ -42,8 +44,8 @@ export interface ListingPage {
 
 export interface Listings {
   list(filter: ListingFilter, range: ListingRange): Promise<ListingPage>;
-  /** The URLs that link to one, the first found first. */
-  linksTo(id: number, limit: number): Promise<ListingPage>;
+  /** The pages that link to a URL, directly or through redirects, the first found first. */
+  linksTo(id: number, limit: number, offset: number): Promise<ListingPage>;
   /** The links that have both ends among these URLs. */
   linksAmong(ids: number[], limit: number): Promise<[from: number, to: number][]>;
   /** How many answers arrived in each of the last seconds that had any, the latest first. */

@@ -15,7 +15,10 @@ const listed = (names: string[]) => names.slice(0, NAMES_SHOWN).join(', ') + (na
 
 export function noSuchCrawl(store: string, name: string, names: string[]): Error {
   const others = names.length > 0 ? `it has ${listed(names)}` : 'crawl an address under that name first';
-  return usageError(`${withoutPassword(store)} has no crawl named "${name}"; ${others}`);
+  return usageError(`${withoutPassword(store)} has no crawl named "${name}"; ${others}`, {
+    code: 'no-such-crawl',
+    values: { name },
+  });
 }
 
 /** What is meant without a name: `default`, or else the store's only crawl. Nothing if there are several. */
@@ -36,7 +39,11 @@ export const severalCrawls = (store: string, names: string[]): Error =>
 async function refuseOtherCase(catalogue: Catalogue, name: string): Promise<void> {
   const names = (await catalogue.entries()).map((entry) => entry.name);
   const twin = names.includes(name) ? undefined : names.find((other) => other.toLowerCase() === name.toLowerCase());
-  if (twin) throw usageError(`the store has a crawl named "${twin}"; names in a folder must differ in more than case`);
+  if (twin)
+    throw usageError(`the store has a crawl named "${twin}"; names in a folder must differ in more than case`, {
+      code: 'name-taken',
+      field: 'name',
+    });
 }
 
 /** The crawl's own location. With `create`, one that is named need not be there yet. */

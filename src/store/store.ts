@@ -3,6 +3,7 @@ import type { WorkerInfo } from '../core/cluster.ts';
 import type { StoredFingerprint } from '../core/fingerprint.ts';
 import type { Frontier } from '../core/frontier.ts';
 import type { Outcome, Reason, WarningCode } from '../core/outcome.ts';
+import type { Ending } from '../core/progress.ts';
 import type { PageRecord, RendererName } from '../core/record.ts';
 import type { IndexSource, SearchIndex } from '../core/search-index.ts';
 import type { UrlKeys } from '../core/secrets/url-keys.ts';
@@ -31,6 +32,8 @@ export interface CrawlState {
   startedAt?: string;
   /** Set while nothing is left to do under the remembered options. */
   finishedAt?: string;
+  /** How the last run ended, unless workers shared it. */
+  ending?: Ending;
 }
 
 export type OutcomeCounts = Record<Outcome, number>;
@@ -47,11 +50,11 @@ export interface Breakdown {
   renderers: Partial<Record<RendererName, number>>;
 }
 
-export interface BrokenLink {
-  url: string;
+export interface BrokenLink extends Pick<PageRecord, 'id' | 'url' | 'reason' | 'status'> {
   detail: string;
-  /** The first few pages that hold the link. */
+  /** The first of the `foundOnCount` pages that link to it, directly or through redirects. */
   foundOn: string[];
+  foundOnCount: number;
 }
 
 export interface SlowPage {
@@ -78,8 +81,8 @@ export interface PageRepository {
   /** How many stored pages carry each kind of warning. */
   warningCounts(): Promise<Partial<Record<WarningCode, number>>>;
   breakdown(): Promise<Breakdown>;
-  /** The URLs that failed, and those that are gone and still linked. */
-  brokenLinks(limit: number, offset?: number): Promise<BrokenLink[]>;
+  /** The URLs that failed or are gone and are still linked, and the failed ones that were given or are in a sitemap. */
+  brokenLinks(range: { limit: number; offset: number; holders: number }): Promise<BrokenLink[]>;
   brokenLinkCount(): Promise<number>;
   slowPages(limit: number): Promise<SlowPage[]>;
   /** What the keys in the URLs of public pages are. It reads every URL. */

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { Change, FieldChange, Passage } from '../../src/http/types.ts';
+import type { ChangeEntry, FieldChange, Passage } from '../../src/http/types.ts';
 import { changeName } from '../language/codes.ts';
 import { t } from '../language/index.ts';
 import { clock, day, shown } from '../lib/format.ts';
@@ -26,7 +26,7 @@ const Field = ({ name, before, after }: FieldChange) => (
   </div>
 );
 
-function Differences({ text, fields, isCut }: Change) {
+function Differences({ text, fields, isCut }: ChangeEntry) {
   const [isWhole, setWhole] = useState(text.length <= PASSAGES_AT_FIRST);
   if (text.length + fields.length === 0) return null;
   return (
@@ -47,7 +47,7 @@ function Differences({ text, fields, isCut }: Change) {
   );
 }
 
-function Entry({ change }: { change: Change }) {
+function Entry({ change }: { change: ChangeEntry }) {
   const { kind, at, url, title, detail, restricted } = change;
   return (
     <li class={`tone-${kind}`}>
@@ -66,7 +66,7 @@ function Entry({ change }: { change: Change }) {
 }
 
 /** Changes by the reader's own days. */
-export const Timeline = ({ changes }: { changes: Change[] }) => (
+export const Timeline = ({ changes }: { changes: ChangeEntry[] }) => (
   <div class="stack">
     {[...new Set(changes.map(({ at }) => day(at)))].map((date) => (
       <section key={date} class="timeline">

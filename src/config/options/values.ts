@@ -4,6 +4,7 @@ import { isIP } from 'node:net';
 import { domainToASCII } from 'node:url';
 import { parseHours } from '../../base/hours.ts';
 import { quoted, usageError } from '../../core/errors.ts';
+import type { Coded } from '../../core/messages.ts';
 import { parseSeed } from '../../core/seed.ts';
 
 export interface ValueKind<Input, Value> {
@@ -16,7 +17,8 @@ export interface ValueKind<Input, Value> {
   inFolder?(input: unknown, folder: string): unknown;
 }
 
-const expected = (what: string, input: unknown) => usageError(`expected ${what}, not ${quoted(input)}`);
+const expected = (what: string, input: unknown, coded?: Coded) =>
+  usageError(`expected ${what}, not ${quoted(input)}`, coded);
 
 export const onOff: ValueKind<boolean, boolean> = {
   read(input) {
@@ -49,13 +51,15 @@ export function oneOf<const Word extends string>(...words: Word[]): ValueKind<Wo
 
 export function count(least: number, most = Number.MAX_SAFE_INTEGER): ValueKind<number, number> {
   const range = most === Number.MAX_SAFE_INTEGER ? `of ${least} or more` : `from ${least} to ${most}`;
+  const values = { least, most: most === Number.MAX_SAFE_INTEGER ? null : most };
   return {
     placeholder: 'N',
     read(input) {
       // Programs write 2 as 2.0, but 2.000 may be two thousand.
       const digits = String(input).trim().replace(/\.0$/, '');
       const value = /^\d+$|^\d{1,3}([,_]\d{3})+$/.test(digits) ? Number(digits.replace(/[,_]/g, '')) : Number.NaN;
-      if (!(value >= least && value <= most)) throw expected(`a whole number ${range}`, input);
+      if (!(value >= least && value <= most))
+        throw expected(`a whole number ${range}`, input, { code: 'not-a-count', values });
       return value;
     },
   };

@@ -39,5 +39,6 @@ export function notGivenHere(names: string[], choices: Choices): Error {
   return usageError(
     `this store remembers ${remembered.join(' ')}, and cannot show that you gave that on this machine; ` +
       `give it again if you trust it, or go on with ${waivers.join(' ')}`,
+    { code: 'untrusted-options', values: { options: names.join(', ') } },
   );
 }

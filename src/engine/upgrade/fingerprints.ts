@@ -48,7 +48,10 @@ export async function refingerprint(parts: FingerprintDependencies): Promise<boo
   const { store, hooks, siteState, signal, notify } = parts;
   const { repository } = store;
   let pages = await repository.storedAfter(0, BATCH.pages);
-  if (pages.length > 0) notify('Reading the stored pages once, since duplicates and traps are now judged otherwise.');
+  if (pages.length > 0)
+    notify('Reading the stored pages once, since duplicates and traps are now judged otherwise.', {
+      code: 'upgrading',
+    });
   for (; pages.length > 0; pages = await repository.storedAfter(pages.at(-1)?.cursor ?? 0, BATCH.pages)) {
     if (signal.aborted) return false;
     const read = async ({ record }: { record: PageRecord }) => {

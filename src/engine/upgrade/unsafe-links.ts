@@ -26,7 +26,8 @@ async function flagLinksOf(record: PageRecord, { store, parser, safety }: LinkCh
 export async function flagUnsafeLinks(parts: LinkCheckDependencies, signal: AbortSignal): Promise<void> {
   const { store } = parts;
   let cursor = await store.frontier.unflaggedAfter();
-  if (cursor !== undefined) parts.notify('Reading the stored pages once, for links that might change their site.');
+  if (cursor !== undefined)
+    parts.notify('Reading the stored pages once, for links that might change their site.', { code: 'upgrading' });
   while (cursor !== undefined) {
     signal.throwIfAborted();
     const batch = await store.repository.allAfter(cursor, BATCH);

@@ -19,7 +19,10 @@ export async function fetchExamples(
     const text = content?.packed && unpackText(content.packed.text).text;
     const value = text ? classifier.traitsOf({ title: content.title, text }) : undefined;
     if (!value?.terms.length)
-      throw new NephilaError('unreachable', `could not learn from the example ${url}: ${detail ?? 'It has no text.'}`);
+      throw new NephilaError('unreachable', `could not learn from the example ${url}: ${detail ?? 'It has no text.'}`, {
+        code: 'page-unreachable',
+        values: { url },
+      });
     await store.commit([], [{ kind: 'example', key: url, value }]);
   }
 }

@@ -11,7 +11,11 @@ export function hooksOf(job: CrawlJob<FocusOptions>): FeatureHooks {
   return {
     async start() {
       const site = hasTopic(settings.overall) && (await store.repository.counts()).pending > 0 && scope.onlySite;
-      if (site) job.notify(`This topic crawl stays on ${site}; with --scope any it would follow links to other sites.`);
+      if (site)
+        job.notify(`This topic crawl stays on ${site}; with --scope any it would follow links to other sites.`, {
+          code: 'topic-stays',
+          values: { host: site },
+        });
       await steering.prepare(job, job.control.stopping);
     },
     beforeCommit: (visits) => steering.weigh(visits, siteState),

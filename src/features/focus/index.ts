@@ -29,7 +29,10 @@ export const focus = defineFeature({
 
   check({ settings: { overall } }) {
     if (overall.minRelevance > 0 && !hasTopic(overall))
-      throw usageError('--min-relevance needs a --topic or an --example');
+      throw usageError('--min-relevance needs a --topic or an --example', {
+        code: 'needs-topic',
+        field: 'options.topic',
+      });
   },
 
   async openCrawl(job) {

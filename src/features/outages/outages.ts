@@ -68,7 +68,7 @@ export class Outages {
     const { control, notify } = this.#job;
     if (control.abandoned.has(url.host)) return false;
     control.abandoned.add(url.host);
-    notify(`Leaving ${url.host} for the next run: ${why}.`);
+    notify(`Leaving ${url.host} for the next run: ${why}.`, { code: 'host-left', values: { host: url.host } });
     control.wake();
     return true;
   }
@@ -149,7 +149,10 @@ export class Outages {
     if (fetcher.hasGivenUpOn(url)) return void this.#leave(url, TOO_LONG);
     const until = Date.now() + this.#maxPause(url);
     this.#job.control.paused.add(url.host);
-    notify(`Pausing ${url.host} until it answers again. ${end.detail}`);
+    notify(`Pausing ${url.host} until it answers again. ${end.detail}`, {
+      code: 'host-paused',
+      values: { host: url.host },
+    });
     let isDown = true;
     for (
       let wait = CHECK_EVERY_MS.least;
@@ -162,7 +165,7 @@ export class Outages {
     this.#job.control.paused.delete(url.host);
     if (isDown) return void this.#leave(url, 'it has not answered within --max-pause');
     host.check = undefined;
-    notify(`Going on with ${url.host}.`);
+    notify(`Going on with ${url.host}.`, { code: 'host-back', values: { host: url.host } });
     this.#job.control.wake();
   }
 }

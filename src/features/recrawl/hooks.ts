@@ -49,7 +49,7 @@ export async function hooksOf(crawl: CrawlJob<RecrawlSettings>): Promise<Feature
       if (latest) await joinMoves(crawl.store.db, latest);
       if (latest) await noteRows(job, latest.startedAt);
       const trouble = await (await import('./webhook.ts')).postChanges(job);
-      if (trouble) job.notify(trouble);
+      if (trouble) job.notify(trouble, { code: 'webhook-failed' });
     },
   };
 }

@@ -47,10 +47,16 @@ function asMove(seen: Visit): Visit {
 
 /** The page stays as it is, and due. One that has moved behind a login, or may have, becomes `restricted`. */
 function kept({ task, job }: Revisited, { detail, reason, wall, response, mayBeLogin }: Setback): Visit {
-  job.notify(`Kept as it was: ${task.url}: ${detail}`);
+  job.notify(`Kept as it was: ${task.url}: ${detail}`, { code: 'kept', values: { url: task.url } });
   const isRefused = response?.status === 401 || (response?.status === 403 && !wall);
   const isRestricted = isRefused || mayBeLogin || reason === 'login' || wall === 'login' || wall === 'paywall';
-  return untouched(task, 'failed', job, { detail }, { isWalled: wall !== undefined, isRestricted });
+  return untouched(
+    task,
+    'failed',
+    job,
+    { detail },
+    { isWalled: wall !== undefined, isRestricted, setback: { detail, reason, response } },
+  );
 }
 
 /** Two recrawls agree if they find the same text, unless nothing is amiss with the second. */

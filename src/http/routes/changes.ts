@@ -1,7 +1,8 @@
 import { CHANGE_KINDS } from '../../core/change.ts';
+import { causeOf } from '../../service/store/change-cause.ts';
 import { type Route, route } from '../route.ts';
 import { named, paging, text, word } from '../schemas/parameters.ts';
-import { CHANGES } from '../schemas/responses.ts';
+import { CHANGES, REFRESH_REPORT } from '../schemas/responses.ts';
 import type { Services } from '../services.ts';
 
 const query = {
@@ -20,7 +21,18 @@ export const changeRoutes = ({ manager }: Services): Route[] => [
     summary: 'The pages that were added, changed or gone, the newest first, with their differences',
     query,
     response: CHANGES,
-    handle: async (input) => (await manager.storeOf(input.name)).changes(input),
+    async handle(input) {
+      const { total, changes } = await (await manager.storeOf(input.name)).changes(input);
+      return { total, changes: changes.map((change) => ({ ...change, cause: causeOf(change) })) };
+    },
+  }),
+
+  route('get', '/api/refresh', {
+    name: 'refreshReport',
+    summary: 'What the latest refresh found, and the pages that failed',
+    query: { ...named, ...paging(500, 100) },
+    response: REFRESH_REPORT,
+    handle: async ({ name, ...range }) => (await manager.storeOf(name)).refreshReport(range),
   }),
 
   route('get', '/api/changes.atom', {

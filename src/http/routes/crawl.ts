@@ -3,7 +3,7 @@ import { offeredOptions } from '../../service/manager/remote-options.ts';
 import { type Route, route } from '../route.ts';
 import { optionsSchema } from '../schemas/options.ts';
 import { flag, named, text, urls } from '../schemas/parameters.ts';
-import { CRAWL_LISTING, ERASURE, OPTION_FIELD, PROGRESS, RATE, STATUS } from '../schemas/responses.ts';
+import { CRAWL_LIST, ERASURE, OPTION_FIELD, PROGRESS, RATE, STATUS } from '../schemas/responses.ts';
 import type { Services } from '../services.ts';
 
 export function crawlRoutes({ settings, manager }: Services): Route[] {
@@ -25,8 +25,8 @@ export function crawlRoutes({ settings, manager }: Services): Route[] {
     route('get', '/api/crawls', {
       name: 'crawls',
       summary: "The store's crawls, each with its state and its counts by outcome",
-      response: z.object({ crawls: CRAWL_LISTING.array() }),
-      handle: async () => ({ crawls: await manager.list() }),
+      response: CRAWL_LIST,
+      handle: async () => ({ crawls: await manager.list(), only: manager.only ?? null }),
     }),
 
     route('get', '/api/crawl', {

@@ -21,6 +21,7 @@ export function exportRoute({ manager }: Services): Route {
       format: word(FORMATS).default('jsonl').describe('what to write'),
       all: flag.optional().describe('every address, not only stored pages'),
       rows: flag.optional().describe('a line for each row (jsonl and csv)'),
+      history: flag.optional().describe('a line for each version of each page (jsonl and csv)'),
       since: text.optional().describe('only what came or changed since a time in ISO 8601, or an age such as 7d'),
       pageKind: text.optional().describe('only pages of these kinds, with commas'),
       match: text.optional().describe('only pages whose address fits this glob'),

@@ -4,7 +4,16 @@ import { attachment } from '../attachment.ts';
 import { httpError } from '../errors.ts';
 import { type Route, route } from '../route.ts';
 import { count, flag, MAX_ID, named, paging, text, word } from '../schemas/parameters.ts';
-import { BROKEN_LINKS, LISTINGS, PAGE_DETAILS, RENDERERS, SCRIPT_ADDITIONS, SITE_MAP } from '../schemas/responses.ts';
+import {
+  BROKEN_LINKS,
+  LISTINGS,
+  PAGE_DETAILS,
+  PAGE_LIST,
+  PREVIEW,
+  RENDERERS,
+  SCRIPT_ADDITIONS,
+  SITE_MAP,
+} from '../schemas/responses.ts';
 import type { Services } from '../services.ts';
 
 const MAX_ROWS = 500;
@@ -50,7 +59,7 @@ export function pageRoutes({ manager }: Services): Route[] {
         descending: flag.default(false).describe('the last first'),
         ...paging(MAX_ROWS, 50),
       },
-      response: LISTINGS,
+      response: PAGE_LIST,
       handle: async ({ name, ...query }) => (await storeOf(name)).list(query),
     }),
 
@@ -62,13 +71,27 @@ export function pageRoutes({ manager }: Services): Route[] {
       handle: async ({ name, url }) => found(await (await storeOf(name)).details(url), 'record of that address'),
     }),
 
+    route('post', '/api/preview', {
+      name: 'preview',
+      summary: 'What fields and rows would read out of a stored page; nothing is changed',
+      query: named,
+      body: {
+        ...named,
+        url: text.describe("the page's address"),
+        field: text.or(text.array()).optional().describe('NAME=SOURCE, as the option takes it'),
+        rows: text.optional().describe('a selector or json:PATH, as the option takes it'),
+      },
+      response: PREVIEW,
+      handle: async ({ name, url, ...rules }) => (await storeOf(name)).preview(url, rules),
+    }),
+
     route('get', '/api/pages/{id}/links-in', {
       name: 'linksIn',
-      summary: 'The pages that link to an address',
+      summary: 'The pages that link to an address, directly or through redirects',
       params,
-      query: { ...named, limit: paging(MAX_ROWS, 100).limit },
+      query: { ...named, ...paging(MAX_ROWS, 100) },
       response: LISTINGS,
-      handle: async ({ name, id, limit }) => (await storeOf(name)).linksTo(id, limit),
+      handle: async ({ name, id, limit, offset }) => (await storeOf(name)).linksTo(id, limit, offset),
     }),
 
     route('get', '/api/pages/{id}/scripts', {

@@ -2,7 +2,7 @@
 import { z } from '@hono/zod-openapi';
 import { isMap } from '../../config/options/read.ts';
 import * as values from '../../config/options/values.ts';
-import { messageOf, quoted } from '../../core/errors.ts';
+import { messageOf, quoted, usageError } from '../../core/errors.ts';
 
 export const MAX_ID = 2 ** 31 - 1;
 const MAX_URLS = 1000;
@@ -70,9 +70,10 @@ export const bodyOf = (fields: z.ZodRawShape) =>
   );
 
 /** One line. A misspelt field comes first, as it is why the right one is missing. */
-export function messageFor({ issues }: z.ZodError): string {
+export function refusalOf({ issues }: z.ZodError): Error {
   const { path, message } = issues.find((issue) => issue.path.length === 0) ?? (issues[0] as z.core.$ZodIssue);
-  return path.length > 0 ? `${String(path[0])}: ${message}` : message;
+  const field = path[0]?.toString();
+  return usageError(field ? `${field}: ${message}` : message, { field });
 }
 
 /** For the routes that are about one crawl. */

@@ -18,7 +18,13 @@ const mapOf = (values: z.ZodType) => z.record(string, values);
 const listOf = (fields: z.ZodRawShape) => z.object(fields).array();
 const spans = int.array().array();
 
-export const ERROR = z.object({ error: string }).openapi('Error');
+const CODED = { code: string, values: mapOf(unknown).optional(), field: string.optional() };
+
+export const ERROR = objectOf<Api.ErrorBody>({ error: string, ...CODED }).openapi('Error');
+
+const MESSAGE = objectOf<Api.Message>({ text: string, ...CODED }).openapi('Message');
+
+const LIMIT = z.enum(['maxPages', 'maxRequests', 'maxTime']).nullable();
 
 const HIT = objectOf<Api.Hit>({
   crawl: string,
@@ -67,12 +73,20 @@ const URL_FIELDS = {
   relevance: number.nullable(),
 };
 
-const LISTING = objectOf<Api.Listing>({
+const LISTING_FIELDS = {
   ...URL_FIELDS,
   parentId: int.nullable(),
+  anchor: maybeText,
   children: int,
   skippedChildren: int,
-}).openapi('Listing');
+};
+
+const LISTING = objectOf<Api.Listing>(LISTING_FIELDS).openapi('Listing');
+
+export const PAGE_LIST = objectOf<Api.PageList>({
+  total: int,
+  rows: listOf({ ...LISTING_FIELDS, patterns: string.array() }),
+});
 
 export const LISTINGS = objectOf<Api.ListingPage>({ total: int, rows: LISTING.array() }).openapi('Listings');
 
@@ -102,6 +116,14 @@ export const PAGE_DETAILS = objectOf<Api.PageDetails>({
   record: RECORD,
   path: listOf({ id: int, url: string, title: string, anchor: maybeText }),
   useful: boolean.nullable(),
+  patterns: string.array(),
+});
+
+export const PREVIEW = objectOf<Api.Preview>({
+  url: string,
+  fields: mapOf(unknown),
+  rows: mapOf(unknown).array(),
+  rowCount: int,
 });
 
 export const SCRIPT_ADDITIONS = objectOf<Api.ScriptAdditions>({
@@ -114,7 +136,7 @@ export const SCRIPT_ADDITIONS = objectOf<Api.ScriptAdditions>({
 
 export const SITE_MAP = objectOf<Api.SiteMap>({ total: int, nodes: LISTING.array(), links: spans });
 
-const CHANGE = objectOf<Api.Change>({
+const CHANGE = objectOf<Api.ChangeEntry>({
   id: int,
   kind: z.enum(CHANGE_KINDS),
   at: time,
@@ -122,6 +144,7 @@ const CHANGE = objectOf<Api.Change>({
   title: string,
   detail: maybeText,
   restricted: boolean,
+  cause: z.object({ reason: string, status: int.nullable(), url: maybeText }).nullable(),
   isCut: boolean,
   text: listOf({ before: string, removed: string, added: string, after: string }),
   fields: listOf({ name: string, before: unknown, after: unknown }),
@@ -129,6 +152,21 @@ const CHANGE = objectOf<Api.Change>({
 }).openapi('Change');
 
 export const CHANGES = objectOf<Api.ChangeList>({ total: int, changes: CHANGE.array() });
+
+export const REFRESH_REPORT = objectOf<Api.RefreshReport>({
+  latest: z.object({ startedAt: time, added: int, changed: int, unchanged: int, gone: int, failed: int }).nullable(),
+  total: int,
+  failures: listOf({
+    url: string,
+    title: string,
+    reason: maybeText,
+    detail: maybeText,
+    status: int.nullable(),
+    at: time,
+    isKept: boolean,
+    isHeld: boolean,
+  }),
+});
 
 const WORKER = objectOf<Api.Status['workers'][number]>({
   id: int,
@@ -149,7 +187,15 @@ const FOCUS = objectOf<Api.FocusReport>({
   interests: listOf({ pages: int, words: string.array() }),
 });
 
-const BROKEN_LINK = z.object({ url: string, detail: string, foundOn: string.array() }).openapi('BrokenLink');
+const BROKEN_LINK = objectOf<Api.BrokenLink>({
+  id: int,
+  url: string,
+  reason: maybeText,
+  status: int.nullable(),
+  detail: string,
+  foundOn: string.array(),
+  foundOnCount: int,
+}).openapi('BrokenLink');
 
 export const BROKEN_LINKS = objectOf<Api.BrokenLinks>({ total: int, links: BROKEN_LINK.array() });
 
@@ -182,6 +228,9 @@ export const PROGRESS = objectOf<Api.LiveProgress>({
   refresh: mapOf(int).nullable(),
   error: maybeText,
   notices: string.array(),
+  limit: LIMIT,
+  failure: z.union([MESSAGE, z.null()]),
+  messages: MESSAGE.array(),
 }).openapi('Progress');
 
 export const RATE = objectOf<Api.Rate>({ step: int, points: listOf({ at: time, perSecond: number }) });
@@ -195,6 +244,7 @@ export const OPTION_FIELD = objectOf<Api.OptionField>({
   choices: string.array(),
   default: string,
   remembered: maybeText,
+  hadSecret: boolean,
   control: z.enum(['switch', 'choice', 'number', 'text', 'password', 'lines']),
 });
 
@@ -205,13 +255,16 @@ export const SESSION = objectOf<Api.Session>({
   isAdmitted: boolean,
 }).openapi('Session');
 
-export const CRAWL_LISTING = objectOf<Api.CrawlListing>({
+const CRAWL_LISTING = objectOf<Api.CrawlListing>({
   name: string,
   urls: string.array(),
   state: z.enum(CRAWL_STATES),
+  limit: LIMIT,
   ...(Object.fromEntries(OUTCOMES.map((outcome) => [outcome, int])) as Record<Api.Outcome, typeof int>),
   startedAt: time.nullable(),
   finishedAt: time.nullable(),
 }).openapi('Crawl');
+
+export const CRAWL_LIST = objectOf<Api.CrawlList>({ crawls: CRAWL_LISTING.array(), only: maybeText });
 
 export const ERASURE = objectOf<Api.Erasure>({ name: string, pages: int, addresses: int, examples: string.array() });

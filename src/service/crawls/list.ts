@@ -1,6 +1,6 @@
 import { isLaidOutOnly } from '../../store/locate.ts';
 import { withCatalogue, withStore } from '../../store/open.ts';
-import type { Catalogue, OutcomeCounts, Overview } from '../../store/store.ts';
+import type { Catalogue, CrawlState, OutcomeCounts, Overview } from '../../store/store.ts';
 
 export const CRAWL_STATES = ['empty', 'running', 'stopping', 'paused', 'stopped', 'finished'] as const;
 
@@ -10,16 +10,26 @@ export interface CrawlListing extends OutcomeCounts {
   urls: string[];
   /** Only the server that runs a crawl knows it to be `stopping` or `paused`. */
   state: (typeof CRAWL_STATES)[number];
+  /** The option whose limit ended the last run, with URLs still to visit. */
+  limit: 'maxPages' | 'maxRequests' | 'maxTime' | null;
   startedAt: string | null;
   finishedAt: string | null;
 }
 
-function listingOf({ name, urls, outcomes, isRunning, state: { startedAt, finishedAt } }: Overview): CrawlListing {
+/** No other limit lets a crawl finish with URLs pending. */
+export function limitOf({ ending, finishedAt }: CrawlState, { pending }: OutcomeCounts): CrawlListing['limit'] {
+  if (finishedAt) return pending > 0 ? 'maxPages' : null;
+  return ending === 'max-requests' ? 'maxRequests' : ending === 'max-time' ? 'maxTime' : null;
+}
+
+function listingOf({ name, urls, outcomes, isRunning, state }: Overview): CrawlListing {
+  const { startedAt, finishedAt } = state;
   const atRest = finishedAt ? 'finished' : Object.values(outcomes).some(Boolean) ? 'stopped' : 'empty';
   return {
     name,
     urls,
     state: isRunning ? 'running' : atRest,
+    limit: isRunning ? null : limitOf(state, outcomes),
     ...outcomes,
     startedAt: startedAt ?? null,
     finishedAt: finishedAt ?? null,

@@ -67,7 +67,8 @@ export class OpenCrawls {
     const isBlank = names.length === 0 && name === DEFAULT_CRAWL && name === (this.#options.name ?? name);
     const isMissing = name !== undefined && !names.includes(name) && !isBlank;
     // The public is told neither where the store lies, nor what else it has.
-    if (isMissing && this.#options.audience === 'public') throw usageError(`there is no crawl named "${name}"`);
+    if (isMissing && this.#options.audience === 'public')
+      throw usageError(`there is no crawl named "${name}"`, { code: 'no-such-crawl', values: { name } });
     if (isMissing) {
       const all = this.#options.name === name ? (await this.catalogue.entries()).map((entry) => entry.name) : names;
       throw noSuchCrawl(this.location, name, all);

@@ -87,6 +87,8 @@ function createManager(crawls: OpenCrawls, { name: only, mayCrawl, policy, onErr
   return {
     /** With no password. */
     location: withoutPassword(crawls.location),
+    /** The one crawl that it is for, if it is not for all. */
+    only,
     engine: crawls.engine,
     storeOf: async (name?: string) => storeServiceOf(await get(name)),
     progress,
@@ -145,9 +147,13 @@ function createManager(crawls: OpenCrawls, { name: only, mayCrawl, policy, onErr
 
     /** The options that a caller may set, with the values that the crawl remembers. */
     async options(name?: string) {
-      const { options } = await (await get(name)).store.readState();
+      const { options, secrets = [] } = await (await get(name)).store.readState();
       const remembered = isMap(options) ? options : {};
-      return offeredOptions(policy).map(([option, spec]) => fieldOf(option, spec, remembered[option]));
+      // A seed's password goes by its origin.
+      const lost = secrets.map((secret) => (secret.includes('://') ? 'auth' : secret));
+      return offeredOptions(policy).map(([option, spec]) =>
+        fieldOf(option, spec, remembered[option], lost.includes(option)),
+      );
     },
 
     /** Stops the crawls that it runs, so that they can be resumed, and closes the store. */

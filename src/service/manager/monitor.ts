@@ -1,8 +1,9 @@
 // Progress as the store tells it, so that any process's crawl shows. However many watch, the store is asked as often.
 
 import type { OutcomeCounts, Store } from '../../store/store.ts';
-import type { CrawlListing } from '../crawls/list.ts';
+import { type CrawlListing, limitOf } from '../crawls/list.ts';
 import { statusOf } from '../store/status.ts';
+import type { Message } from './messages.ts';
 import { rateOf } from './rate.ts';
 import type { CrawlRunner } from './runner.ts';
 
@@ -14,6 +15,10 @@ export interface LiveProgress {
   refresh: CrawlRunner['refresh'];
   error: string | null;
   notices: string[];
+  limit: CrawlListing['limit'];
+  /** `error` and `notices`, with their codes. */
+  failure: Message | null;
+  messages: Message[];
 }
 
 /** A costly value is kept for this many times its cost, so that watching takes a tenth of a core at most. */
@@ -53,7 +58,17 @@ export function createMonitor(store: Store, runner: CrawlRunner) {
     const outcomes = await store.repository.counts();
     const state = await stateOf(Object.values(outcomes).reduce((sum, count) => sum + count));
     const { refresh, error, notices } = runner;
-    return { state, isOurs: isOurs(), outcomes, refresh, error, notices };
+    return {
+      state,
+      isOurs: isOurs(),
+      outcomes,
+      refresh,
+      error: error?.text ?? null,
+      notices: notices.map(({ text }) => text),
+      limit: state === 'finished' || state === 'stopped' ? limitOf(await store.readState(), outcomes) : null,
+      failure: error,
+      messages: notices,
+    };
   }
 
   /** A crawl at rest must never be shown with figures from before it came to rest. */

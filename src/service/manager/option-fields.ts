@@ -17,6 +17,8 @@ export interface OptionField {
   /** Each as a user would type it, a line for each item of a list. */
   default: string;
   remembered: string | null;
+  /** The crawl had a secret here, which the store does not keep. */
+  hadSecret: boolean;
 }
 
 export const choicesOf = ({ kind: { placeholder = '' } }: OptionSpec) =>
@@ -46,7 +48,7 @@ function asTyped(value: unknown, { kind }: OptionSpec): string {
 }
 
 /** A store holds no secret. What `reaches` names may still be one, as a webhook's URL is. */
-export const fieldOf = (name: OptionName, spec: OptionSpec, remembered: unknown): OptionField => ({
+export const fieldOf = (name: OptionName, spec: OptionSpec, remembered: unknown, hadSecret: boolean): OptionField => ({
   name,
   flag: flagOf(name, spec),
   group: spec.group,
@@ -55,6 +57,7 @@ export const fieldOf = (name: OptionName, spec: OptionSpec, remembered: unknown)
   placeholder: spec.kind.placeholder?.replace('|FILE', '') ?? '',
   choices: choicesOf(spec),
   default: asTyped(spec.default, spec),
+  hadSecret,
   remembered:
     remembered === undefined || spec.local || (spec.reaches && typeof remembered !== 'boolean')
       ? null

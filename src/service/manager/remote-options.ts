@@ -31,7 +31,10 @@ function checkOption(name: string, value: unknown, policy: RemotePolicy): void {
   }
   const { local } = spec;
   if (isAlwaysLocal(spec) || (typeof local === 'function' && [value].flat().some((item) => local(String(item))))) {
-    throw usageError(`"${name}" names a file or a program on the server, so only the command line may set it`);
+    throw usageError(`"${name}" names a file or a program on the server, so only the command line may set it`, {
+      code: 'local-option',
+      field: name,
+    });
   }
   if (spec.reaches && !policy.allowPrivate) {
     throw usageError(`"${name}" can reach the server's own network, so it needs serve --allow-private`);

@@ -20,9 +20,16 @@ export async function refusePrivate(urls: string[], { isExposed, allowPrivate }:
   const { resolve } = createResolver();
   for (const hostname of hostnames) {
     const addresses = await resolve(hostname);
-    if (addresses.length === 0) throw usageError(`${hostname} is not a name that the server can find`);
+    if (addresses.length === 0)
+      throw usageError(`${hostname} is not a name that the server can find`, {
+        code: 'unknown-host',
+        values: { host: hostname },
+      });
     if ([unbracketed(hostname), ...addresses].some(isPrivateAddress)) {
-      throw usageError(`${hostname} is a private address; beyond loopback, that needs serve --allow-private`);
+      throw usageError(`${hostname} is a private address; beyond loopback, that needs serve --allow-private`, {
+        code: 'private-seed',
+        values: { host: hostname },
+      });
     }
   }
 }
@@ -36,5 +43,8 @@ export async function refuseToShareSecrets(urls: string[], store: Store): Promis
   const known = new Set(given.map((root) => schemeAndSiteOf(new URL(root.url))));
   const unknown = seedUrlsOf(urls).find((url) => !known.has(schemeAndSiteOf(url)));
   if (unknown)
-    throw usageError(`this crawl has a password, a header or cookies, which ${unknown.host} would be sent too`);
+    throw usageError(`this crawl has a password, a header or cookies, which ${unknown.host} would be sent too`, {
+      code: 'secret-for-other-host',
+      values: { host: unknown.host },
+    });
 }

@@ -1,9 +1,10 @@
 // This server's runs of one crawl, of which there is one at a time.
 
 import type { RecrawlOrder } from '../../config/request.ts';
-import { messageOf, NephilaError } from '../../core/errors.ts';
+import { NephilaError } from '../../core/errors.ts';
 import type { CrawlOptions } from '../../engine/request.ts';
 import type { CrawlRun, Progress } from '../crawl.ts';
+import { type Message, messageIn, toMessage } from './messages.ts';
 
 const NOTICES_KEPT = 5;
 
@@ -24,8 +25,8 @@ export class CrawlRunner {
   #current: RunRequest | undefined;
   #isStopping = false;
   /** Why the last run ended, if it failed. */
-  error: string | null = null;
-  notices: string[] = [];
+  error: Message | null = null;
+  notices: Message[] = [];
   /** What the last run has found, if it is a refresh. */
   refresh: Progress['refresh'] = null;
 
@@ -56,8 +57,8 @@ export class CrawlRunner {
       this.refresh = refresh;
     };
     run.on('progress', follow).on('done', follow);
-    run.on('notice', (notice) => {
-      this.notices = [...this.notices, notice].slice(-NOTICES_KEPT);
+    run.addListener('message', (notice, coded) => {
+      this.notices = [...this.notices, toMessage(notice, coded)].slice(-NOTICES_KEPT);
     });
     this.#ended = run.done
       .catch((error) => hasBegun && this.#recordFailure(error))
@@ -109,6 +110,8 @@ export class CrawlRunner {
   #recordFailure(error: unknown): void {
     const isExpected = error instanceof NephilaError;
     if (!isExpected) this.#onError(error);
-    this.error = isExpected ? messageOf(error) : "the crawl failed; the server's log says why";
+    this.error = isExpected
+      ? messageIn(error)
+      : toMessage("the crawl failed; the server's log says why", { code: 'internal' });
   }
 }

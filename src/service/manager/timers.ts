@@ -1,7 +1,7 @@
 // What a server does unasked: it resumes the crawls that it was running, and refreshes those that have `--every`.
 // A store may be another's work, so both take this user's signature.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, NephilaError } from '../../core/errors.ts';
+import { NephilaError } from '../../core/errors.ts';
 import { keyedHash } from '../../core/secrets/user-key.ts';
 import { readChoices } from '../../engine/options.ts';
 import { nextRecrawlOf } from '../../engine/stored-crawl.ts';
@@ -10,6 +10,7 @@ import type { WatchPlan } from '../../pipeline/feature.ts';
 import { readValue, writeValue } from '../../store/sql/state.ts';
 import type { Store } from '../../store/store.ts';
 import type { OpenCrawl, OpenCrawls } from '../crawls/open.ts';
+import { messageIn } from './messages.ts';
 import type { CrawlRunner, RunRequest } from './runner.ts';
 
 const LOOK_EVERY_MS = { least: 1000, forEachCrawl: 50 };
@@ -69,7 +70,7 @@ export function startTimers({ crawls, runnerOf, launch, onError }: TimerParts): 
       await launch(name, request);
     } catch (error) {
       if (!(error instanceof NephilaError)) onError(error);
-      else if (error.code !== 'store-busy') runnerOf(name).error = messageOf(error);
+      else if (error.code !== 'store-busy') runnerOf(name).error = messageIn(error);
     }
   }
 

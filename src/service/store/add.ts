@@ -13,9 +13,11 @@ export interface Added {
 
 export function seedsToAdd(urls: Addresses): Seed[] {
   const seeds = [urls].flat().map(parseSeed);
-  if (seeds.length === 0) throw usageError('give an address to add');
+  if (seeds.length === 0) throw usageError('give an address to add', { code: 'no-seed' });
   if (seeds.some(({ account }) => account))
-    throw usageError('a store keeps no password; give that address to "crawl --add" instead');
+    throw usageError('a store keeps no password; give that address to "crawl --add" instead', {
+      code: 'seed-with-password',
+    });
   return [...new Map(seeds.map((seed) => [seed.key, seed])).values()];
 }
 

@@ -67,6 +67,9 @@ export function storeServiceOf({ store, location }: Pick<OpenCrawl, 'store' | 'l
     ...listingsOf(store),
     status: () => statusOf(store),
     changes,
+    refreshReport: store.history.report,
+    preview: async (url: string, rules: { field?: unknown; rows?: unknown }) =>
+      (await import('./preview.ts')).previewOf(store, url, rules),
     details: (url: string) => detailsOf(store, url),
     pageById: (id: number) => store.repository.recordById(id),
     rawContent: (id: number) => store.repository.rawContentOf(id),

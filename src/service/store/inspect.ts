@@ -34,9 +34,11 @@ export interface ScriptAdditions {
 }
 
 function checkMarkup(record: PageRecord, { body, rendered = '' }: RawContent): void {
-  if (!isWebPage(record)) throw usageError(`that is not a web page, but ${record.contentType}`);
+  if (!isWebPage(record)) throw usageError(`that is not a web page, but ${record.contentType}`, { code: 'no-markup' });
   if (Math.max(body.length, rendered.length) > MAX_MARKUP_MB * 1e6) {
-    throw usageError(`the page has over ${MAX_MARKUP_MB} MB of markup, which is too much to show`);
+    throw usageError(`the page has over ${MAX_MARKUP_MB} MB of markup, which is too much to show`, {
+      code: 'no-markup',
+    });
   }
 }
 

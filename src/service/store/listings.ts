@@ -2,11 +2,13 @@
 import { OUTCOMES, type Outcome } from '../../core/outcome.ts';
 import type { Listing, ListingFilter, ListingPage, ListingRange } from '../../store/listings.ts';
 import type { BrokenLink, Store } from '../../store/store.ts';
+import { patternFinder } from './patterns.ts';
 
 export { LISTING_ORDERS } from '../../store/listings.ts';
-export type { Listing, ListingPage };
+export type { BrokenLink, Listing, ListingPage };
 
 const MAX_MAP_LINKS = 50_000;
+const MAX_HOLDERS = 100;
 
 export interface ListingQuery extends ListingRange, Pick<ListingFilter, 'renderer' | 'host' | 'depth'> {
   /** Part of the URL or of the title. */
@@ -17,6 +19,12 @@ export interface ListingQuery extends ListingRange, Pick<ListingFilter, 'rendere
   warning?: string;
   /** The id of the page on which they were first found, or 0 for those that no page led to. */
   parent?: number;
+}
+
+export interface PageList {
+  total: number;
+  /** `patterns` are those that left a URL out. */
+  rows: (Listing & { patterns: string[] })[];
 }
 
 export interface SiteMap {
@@ -32,18 +40,30 @@ export interface BrokenLinks {
 
 const allBut = (unwanted?: Outcome) => OUTCOMES.filter((outcome) => outcome !== unwanted);
 
-export const listingsOf = ({ listings, repository }: Store) => ({
-  list({ q, outcome, except, parent, sort, descending, limit, offset, ...named }: ListingQuery): Promise<ListingPage> {
+export const listingsOf = (store: Store, { listings, repository } = store) => ({
+  async list({
+    q,
+    outcome,
+    except,
+    parent,
+    sort,
+    descending,
+    limit,
+    offset,
+    ...named
+  }: ListingQuery): Promise<PageList> {
     const outcomes = outcome ? [outcome] : except && allBut(except);
     const filter = { ...named, text: q, outcomes, parentId: parent === 0 ? null : parent } as ListingFilter;
-    return listings.list(filter, { sort, descending, limit, offset });
+    const { total, rows } = await listings.list(filter, { sort, descending, limit, offset });
+    const patternsOf = await patternFinder(store);
+    return { total, rows: rows.map((row) => ({ ...row, patterns: patternsOf(row) })) };
   },
 
-  linksTo: (id: number, limit: number): Promise<ListingPage> => listings.linksTo(id, limit),
+  linksTo: listings.linksTo,
 
   brokenLinks: async (limit: number, offset: number): Promise<BrokenLinks> => ({
     total: await repository.brokenLinkCount(),
-    links: await repository.brokenLinks(limit, offset),
+    links: await repository.brokenLinks({ limit, offset, holders: MAX_HOLDERS }),
   }),
 
   /** The URLs nearest to the seeds, and the links among them. */

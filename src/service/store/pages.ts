@@ -3,6 +3,7 @@ import type { PageRecord } from '../../core/record.ts';
 import { parseSeed } from '../../core/seed.ts';
 import { canonicalize } from '../../core/url.ts';
 import type { PageRepository, Store } from '../../store/store.ts';
+import { patternFinder } from './patterns.ts';
 
 const BATCH = 32;
 const MAX_STEPS = 50;
@@ -15,6 +16,8 @@ export interface PageDetails {
   path: PathStep[];
   /** How the user has marked the page itself. */
   useful: boolean | null;
+  /** Those that left it out. */
+  patterns: string[];
 }
 
 export async function* recordsIn(
@@ -54,5 +57,6 @@ export async function detailsOf(store: Store, url: string): Promise<PageDetails 
   const record = await findPage(store, url);
   if (!record) return undefined;
   const mark = (await store.source.marks('')).find(({ id }) => id === record.id);
-  return { record, path: await pathTo(record, store.repository), useful: mark?.useful ?? null };
+  const patterns = (await patternFinder(store))(record);
+  return { record, path: await pathTo(record, store.repository), useful: mark?.useful ?? null, patterns };
 }

@@ -28,7 +28,7 @@ const MAX_HOPS = 10;
 const BUSY_FOR_MS = 10_000;
 
 /** A redirect or a duplicate stands for the page that it leads to. */
-async function storedPageId(store: Store, url: string | URL): Promise<number> {
+export async function storedPageId(store: Store, url: string | URL): Promise<number> {
   let record = await findPage(store, url);
   for (let hops = 0; record && hops < MAX_HOPS; hops++) {
     if (record.outcome === 'stored' || record.reason === 'off-topic') return record.id;
@@ -36,7 +36,9 @@ async function storedPageId(store: Store, url: string | URL): Promise<number> {
     if (!next) break;
     record = await findPage(store, next);
   }
-  throw usageError(`${quoted(String(url))} is not a stored page${record ? `: its outcome is ${record.outcome}` : ''}`);
+  throw usageError(`${quoted(String(url))} is not a stored page${record ? `: its outcome is ${record.outcome}` : ''}`, {
+    code: 'not-stored',
+  });
 }
 
 /** Finding the lock taken costs a wait, so that result is kept for a while. */

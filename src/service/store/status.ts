@@ -11,6 +11,7 @@ const SEEDS_LISTED = 20;
 const PAGE_TYPES_LISTED = 20;
 const SLOW_PAGES_LISTED = 10;
 const BROKEN_LINKS_LISTED = 100;
+const HOLDERS_LISTED = 3;
 
 export interface HostStatus {
   host: string;
@@ -97,7 +98,7 @@ export async function statusOf(store: Store, holder = () => store.holder()): Pro
     hosts: [...hosts.values()].sort((a, b) => size(b) - size(a)).slice(0, HOSTS_LISTED),
     ...(await repository.breakdown()),
     warnings: await repository.warningCounts(),
-    brokenLinks: await repository.brokenLinks(BROKEN_LINKS_LISTED),
+    brokenLinks: await repository.brokenLinks({ limit: BROKEN_LINKS_LISTED, offset: 0, holders: HOLDERS_LISTED }),
     brokenLinkCount: await repository.brokenLinkCount(),
     slowPages: await repository.slowPages(SLOW_PAGES_LISTED),
     templates: await pageTypesOf(store),

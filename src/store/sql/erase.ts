@@ -57,6 +57,7 @@ export async function erasePages(sql: Sql, matched: Matched[], detail: string): 
   );
   for (const table of BY_ADDRESS) await sql.run(`DELETE FROM ${table} WHERE address_id IN (?)`, ids);
   await forgetFingerprints(sql, ids);
+  await sql.run(`DELETE FROM notes WHERE kind = 'failure' AND key IN (?)`, ids.map(String));
   // The texts of their links are their words too, and so may be the data that they loaded.
   await sql.run('DELETE FROM leads WHERE address_id IN (SELECT target_id FROM links WHERE source_id IN (?))', ids);
   await sql.run('UPDATE addresses SET anchor = NULL WHERE parent_id IN (?)', ids);

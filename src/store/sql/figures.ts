@@ -1,13 +1,10 @@
 // The counts and lists that describe a crawl.
 import { OUTCOMES } from '../../core/outcome.ts';
 import type { Breakdown, OutcomeCounts, PageRepository, SlowPage, UrlCount } from '../store.ts';
+import { sqlBrokenLinks } from './broken-links.ts';
 import { inBatches, type Sql } from './sql.ts';
 
-const HOLDERS_SHOWN = 3;
 const COUNT_BATCH = 5000;
-
-/** A page that is gone is a broken link for as long as another links to it. PostgreSQL joins these only outside an `OR`. */
-const GONE_AND_LINKED = `outcome = 'gone' AND id IN (SELECT target_id FROM links)`;
 
 type Figures = Pick<
   PageRepository,
@@ -58,29 +55,5 @@ export const sqlFigures = (sql: Sql): Figures => ({
     return (await sql.all<SlowPage>(text, limit)).map((row) => ({ ...row }));
   },
 
-  async brokenLinkCount() {
-    const { failed = 0, gone = 0 } = byName(await sql.all('SELECT outcome AS name, count FROM totals'));
-    const text = `SELECT count(*) AS count FROM addresses WHERE ${GONE_AND_LINKED}`;
-    return failed + (gone > 0 ? ((await sql.get<Counted>(text))?.count ?? 0) : 0);
-  },
-
-  async brokenLinks(limit, offset = 0) {
-    const text = `SELECT id, url, detail FROM addresses WHERE outcome = 'failed'
-      UNION ALL SELECT id, url, detail FROM addresses WHERE ${GONE_AND_LINKED} ORDER BY id LIMIT ? OFFSET ?`;
-    const broken = await sql.all<{ id: number; url: string; detail: string }>(text, limit, offset);
-    if (broken.length === 0) return [];
-    // Where the link led through a redirect, the page to mend is the one that links to the redirect.
-    const holders = await sql.all<{ id: number; url: string }>(
-      `SELECT id, url FROM (
-         SELECT target_id AS id, coalesce(parent.url, a.url) AS url,
-           row_number() OVER (PARTITION BY target_id ORDER BY source_id) AS place
-         FROM links JOIN addresses a ON a.id = source_id
-           LEFT JOIN addresses parent ON parent.id = a.parent_id AND a.outcome = 'redirect'
-         WHERE target_id IN (?)
-       ) AS holders WHERE place <= ${HOLDERS_SHOWN}`,
-      broken.map((row) => row.id),
-    );
-    const holdersOf = (id: number) => new Set(holders.filter((row) => row.id === id).map((row) => row.url));
-    return broken.map(({ id, url, detail }) => ({ url, detail, foundOn: [...holdersOf(id)] }));
-  },
+  ...sqlBrokenLinks(sql),
 });

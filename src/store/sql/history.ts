@@ -3,6 +3,7 @@
 import { withoutBoilerplate } from '../../core/boilerplate.ts';
 import type { Change, ChangeFilter, Differences, History, Version } from '../../core/change.ts';
 import { unpackJson, unpackText } from '../packing.ts';
+import { refreshReport } from './refresh-report.ts';
 import { boilerplatesOf } from './site-state.ts';
 import type { Parameter, Sql } from './sql.ts';
 import { readValue } from './state.ts';
@@ -44,6 +45,8 @@ function toChange({ id, kind, at, url, title, detail, restricted, differences }:
 
 export const sqlHistory = (sql: Sql): History => ({
   hasBegun: async () => Boolean(await readValue(sql, 'round')),
+
+  report: ({ limit, offset }) => refreshReport(sql, limit, offset),
 
   async count(filter) {
     const [where, values] = whereOf(filter);

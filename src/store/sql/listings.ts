@@ -1,4 +1,5 @@
 import type { Listing, ListingFilter, ListingRange, Listings } from '../listings.ts';
+import { withHolders } from './broken-links.ts';
 import type { Parameter, Sql } from './sql.ts';
 
 const JOINS = {
@@ -57,7 +58,7 @@ async function listingsOf(sql: Sql, ids: number[]): Promise<Listing[]> {
   if (ids.length === 0) return [];
   const rows = await sql.all<Omit<Listing, 'fetchedAt'> & { fetchedAt: number | null }>(
     `SELECT a.id, a.url, coalesce(p.title, '') AS title, a.outcome, a.reason, a.detail, a.depth, r.status, p.renderer,
-       r.fetched_at AS fetchedAt, j.relevance, a.parent_id AS parentId
+       r.fetched_at AS fetchedAt, j.relevance, a.parent_id AS parentId, a.anchor
      FROM addresses a ${Object.values(JOINS).join(' ')} WHERE a.id IN (?)`,
     ids,
   );
@@ -122,20 +123,14 @@ export const sqlListings = (sql: Sql): Listings => ({
     return { total, rows: await listingsOf(sql, ids) };
   },
 
-  async linksTo(id, limit) {
+  async linksTo(id, limit, offset) {
     const found = await sql.all<{ id: number; total: number }>(
-      `SELECT source_id AS id, count(*) OVER () AS total FROM links
-       WHERE target_id = ?1 AND source_id != ?1 ORDER BY source_id LIMIT ?2`,
-      id,
-      Math.max(limit, 1),
+      `${withHolders('a.id = ?1')}
+       SELECT source_id AS id, count(*) OVER () AS total FROM holders ORDER BY source_id LIMIT ?2 OFFSET ?3`,
+      ...[id, Math.max(limit, 1), offset],
     );
-    return {
-      total: found[0]?.total ?? 0,
-      rows: await listingsOf(
-        sql,
-        found.slice(0, limit).map((row) => row.id),
-      ),
-    };
+    const ids = found.slice(0, limit).map((row) => row.id);
+    return { total: found[0]?.total ?? 0, rows: await listingsOf(sql, ids) };
   },
 
   async linksAmong(ids, limit) {

@@ -12,6 +12,7 @@ import type { UrlBatch } from '../../../store/sql/url-batch.ts';
 import { type ChangeRate, nextWait, withVisit } from '../schedule.ts';
 import type { Recrawl } from '../types.ts';
 import { type ChangeEntry, logChanges } from './change-log.ts';
+import { noteFailures } from './failures.ts';
 import { holdChanges } from './held-changes.ts';
 import { setRestricted } from './restricted.ts';
 import { queueRevisits, readRecrawl, SCHEDULES, type ScheduleRow } from './revisits.ts';
@@ -72,6 +73,7 @@ class RecrawlWork {
     const wasStored = ({ key }: Task) => this.#outcomes.get(key) === 'stored';
     for (const host of await holdChanges(this.#sql, this.#revisits, wasStored, this.#recrawl))
       this.#batch.wokenHosts.add(host);
+    await noteFailures(this.#sql, this.#visits, ({ task }) => wasStored(task));
     await logChanges(this.#sql, entries, this.#recrawl.keepVersions, this.#now);
     const rewritten = this.toWrite.filter(({ recheck }) => recheck).map(({ task }) => task.id);
     await forgetFingerprints(this.#sql, rewritten);
