@@ -1,6 +1,7 @@
 // What passes between a renderer and the crawl.
 import type { FormBody, HeaderMap } from './fetch.ts';
 import type { Warning } from './outcome.ts';
+import type { Capture } from './page-actions.ts';
 import type { RefusedRequest, Trigger } from './safety/risk.ts';
 
 /** A request that a page makes, in the Fetch standard's terms. It comes from the sandbox, so none of it is trusted. */
@@ -54,6 +55,8 @@ export interface LivePage {
   /** Lets the page run until it is done again. Gives where its scripts have tried to take the visitor meanwhile. */
   settle(): Promise<string[]>;
   snapshot(): Promise<string>;
+  /** Only in a browser. Gives a `data:` URL. */
+  capture?(order: Capture): Promise<string>;
 }
 
 export interface RenderJob {
@@ -78,6 +81,8 @@ export interface RenderJob {
   localStorage?: [key: string, value: string][];
   /** Called once for each attempt at the page. The renderer closes what it opens. */
   openNetwork(): PageNetwork;
+  /** For a page that is to be captured. Without it, a browser loads no picture and no font. */
+  loadAsset?(url: string): Promise<{ type: string; body: Uint8Array } | undefined>;
   /** Gets the page once it has loaded. The rendering is of the page before that, whatever happens then. */
   visitor?(page: LivePage): Promise<void>;
   /** Aborting rejects the render with the signal's reason. */

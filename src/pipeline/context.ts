@@ -1,4 +1,5 @@
 import type { FetchResponse, HeaderMap } from '../core/fetch.ts';
+import type { Renderer, Rendering, RenderJob } from '../core/rendering.ts';
 import type { ResourceKind } from '../core/resource-type.ts';
 import type { Task, Visit } from '../core/visit.ts';
 
@@ -23,6 +24,8 @@ export interface VisitContext {
   /** It is made to learn from, and leaves no record. Its page is read even if it asks not to be indexed. */
   isProbe?: boolean;
   cached?: Cached;
+  /** Runs the page in place of the explorer, even if it has no scripts. */
+  drive?(renderer: Pick<Renderer, 'render'>, job: RenderJob, name: 'light' | 'browser'): Promise<Rendering>;
   /** Hears of each step, for `get --verbose`. */
   trace?(line: string): void;
 }

@@ -102,7 +102,7 @@ export async function scan(
     types: settings.types,
     rules: rulesOf(settings),
     wantsLines: await parts.hooks.first('wantsLines', url),
-    wantsSource: form ? 'always' : settings.render === 'never' ? 'never' : 'if-scripted',
+    wantsSource: form || context.drive ? 'always' : settings.render === 'never' ? 'never' : 'if-scripted',
   });
   return { ...arrival, parsed, form };
 }

@@ -106,7 +106,7 @@ function traceEnd({ exploration, warnings, missingApis }: Explored, trace: (line
 export async function runScripts(
   renderer: ScriptRun['renderer'],
   page: ScriptedPage,
-  { task, signal, trace, isProbe }: VisitContext,
+  { task, signal, trace, isProbe, drive }: VisitContext,
   { settings, access, fetcher, renderers, parser, hooks }: ScriptParts,
   onAction?: () => void,
 ): Promise<ScriptRun> {
@@ -141,8 +141,9 @@ export async function runScripts(
   };
 
   trace?.(`Running its scripts in ${renderer === 'light' ? 'the light engine' : 'a browser'}:`);
-  const rendering: Explored =
-    explore || form
+  const rendering: Explored = drive
+    ? await drive(renderers[renderer], job, renderer)
+    : explore || form
       ? await renderers.explore(renderers[renderer], job, {
           maxActions: explore ? maxActions : 0,
           form,

@@ -29,6 +29,7 @@ function liveView(page: OpenPage): LivePage {
       return page.takeNavigations();
     },
     snapshot: async () => (await page.snapshot()).html,
+    capture: page.capture,
   };
 }
 

@@ -1,7 +1,9 @@
 // A page that is showing in a tab.
 import { messageOf } from '../../core/errors.ts';
 import type { Warning } from '../../core/outcome.ts';
+import type { Capture } from '../../core/page-actions.ts';
 import type { RenderJob } from '../../core/rendering.ts';
+import { capture } from './capture.ts';
 import { inTime } from './in-time.ts';
 import { LAST_WORD_MS } from './limits.ts';
 import { createTraffic } from './network/traffic.ts';
@@ -17,6 +19,7 @@ export interface OpenPage {
   /** Waits until the page has nothing more to show. False once its time is up, when only a snapshot is worth taking. */
   settle(how: { isLoad: boolean }): Promise<boolean>;
   snapshot(): Promise<Snapshot>;
+  capture(order: Capture): Promise<string>;
   /** Runs an expression among the page's own scripts, and awaits it. The result is plain data, and untrusted. */
   evaluate(source: string): Promise<unknown>;
   /** Where scripts have tried to take the visitor since the last call. */
@@ -107,6 +110,7 @@ export function showPage({ tab, release }: Lease, job: RenderJob): Showing {
       return !isOutOfTime;
     },
     snapshot: () => whileAlive(takeSnapshot(tab, job.url)),
+    capture: (order) => whileAlive(capture(tab, order)),
     async takeNavigations() {
       const noted = await whileAlive(evaluate(`${AGENT}.takeNavigations()`));
       if (Array.isArray(noted)) noted.forEach(report.navigation);

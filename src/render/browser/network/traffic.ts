@@ -51,6 +51,17 @@ export function createTraffic(job: RenderJob, network: PageNetwork, onNavigation
     return redirectTo(response.url);
   }
 
+  async function loadAsset({ request }: Paused): Promise<Reply | undefined> {
+    const loading = Promise.resolve(job.loadAsset?.(request.url)).catch(() => undefined);
+    count++;
+    waiting++;
+    awaited.add(loading);
+    const asset = await loading;
+    waiting--;
+    awaited.delete(loading);
+    return asset && { status: 200, headers: { 'content-type': asset.type }, body: asset.body };
+  }
+
   function navigate({ request }: Paused): Reply {
     if (isServed) {
       if (request.method === 'GET') onNavigation(request.url);
@@ -76,6 +87,7 @@ export function createTraffic(job: RenderJob, network: PageNetwork, onNavigation
       redirected.delete(redirectedRequestId);
       return reply;
     }
+    if (job.loadAsset && (resourceType === 'Image' || resourceType === 'Font')) return loadAsset(paused);
     if (resourceType === 'Image') return BLANK_IMAGE;
     const isOrder = paused.request.url.startsWith(`${origin}${SOCKET_PATH}?`) && headersOf(paused).origin === origin;
     const request = isOrder ? toSocketOrder(paused) : toPageRequest(paused);

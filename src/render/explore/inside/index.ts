@@ -1,5 +1,7 @@
 // The explorer's hands and eyes in a page, the same in both engines. Nothing here is a guard: a page can undo all of it.
 
+import { obeyAction } from '../../actions/inside/index.ts';
+import type { ActionOrder } from '../../actions/protocol.ts';
 import { holdForms } from '../../forms/inside/controls.ts';
 import type { Order, View } from '../protocol.ts';
 import { listActions, perform } from './actions.ts';
@@ -31,10 +33,11 @@ function look(whole: boolean): View {
   };
 }
 
-function obey(order: Order): unknown {
+function obey(order: Order | ActionOrder): unknown {
   if (order.do === 'look') return look(order.whole);
   if (!hasActed) holdForms((submission) => sent.push(submission));
   hasActed = true;
+  if (order.do === 'gesture' || order.do === 'outcome') return obeyAction(order, sent);
   if (order.do === 'offer') return offeredValues(order.form);
   if (order.do === 'act') perform(order.id, order.to);
   else if (order.do === 'close-dialog') closeDialog();
