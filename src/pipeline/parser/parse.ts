@@ -18,6 +18,7 @@ import { fingerprintOf, fingerprintOfBytes, fingerprintOfText, readsAsMissing } 
 import { type FoundLink, MAX_LINKS } from '../../extract/links.ts';
 import type { Extracted } from '../../extract/page.ts';
 import { type ExtractedContent, extractRawContent, type RawPage } from '../../extract/raw-content.ts';
+import { type RenditionOrder, type Renditions, renditionsOf } from '../../extract/renditions.ts';
 import { signatureOf } from '../../extract/signature.ts';
 import { additionTo } from '../../extract/states.ts';
 import { wallIn } from '../../extract/walls/index.ts';
@@ -65,6 +66,7 @@ interface KeptJob extends RawPage, Pick<ServedJob, 'wantsLines'> {
   rules: ContentRules;
   /** As for a `RenderedJob`. Without it, the fingerprint lacks what scripts added. */
   servedText?: Uint8Array;
+  renditions?: RenditionOrder;
 }
 
 export type ParseJob = ServedJob | RenderedJob | FileJob | KeptJob;
@@ -103,6 +105,7 @@ export interface ParseResult extends Pick<Extracted, 'title' | 'metas' | 'anchor
   /** With `--follow`, the URLs that it admits. */
   followed?: string[];
   entries?: string[];
+  renditions?: Renditions;
 }
 
 const plain = (links: FoundLink[]) =>
@@ -213,12 +216,13 @@ function readFile({ content, rules = {}, ...file }: FileJob): ParseResult {
   };
 }
 
-function readKept({ rules, wantsLines, servedText, ...copy }: KeptJob): ParseResult {
+function readKept({ rules, wantsLines, servedText, renditions: order, ...copy }: KeptJob): ParseResult {
   const page = extractRawContent(copy, rules);
   const lineKeys = wantsLines ? lineKeysOf(page) : undefined;
   const added = servedText && additionTo(unpackText(servedText).fullText, page.fullText).text;
   const source = { url: copy.artefacts?.url ?? copy.url, headers: copy.headers };
-  return { ...toParseResult(page, source, page.encoding, '', added), lineKeys };
+  const renditions = order && renditionsOf(page, source.url, rules, order);
+  return { ...toParseResult(page, source, page.encoding, '', added), lineKeys, renditions };
 }
 
 export function parse(job: ParseJob): ParseResult {
