@@ -6,7 +6,7 @@ import { createClient } from './client.ts';
 import { type Cookies, createCookies } from './cookies.ts';
 import { createResolver } from './dns.ts';
 import { ACCEPT_PAGE } from './identity.ts';
-import { createHttpCache } from './page/cache.ts';
+import { createHttpCache, type HttpCache } from './page/cache.ts';
 import { openPageNetwork } from './page/network.ts';
 import { withResourceCache } from './page/stored-resources.ts';
 import { refererFor } from './referer.ts';
@@ -48,6 +48,8 @@ export interface Fetcher extends FetchContext {
   forLogin(screen: (request: Parameters<Send>[0]) => FetchResult | undefined): FetchContext & { landing: FetchContext };
   /** For a visitor with no secret and no cookie. It shares no response with the others. */
   anonymous(): FetchContext;
+  /** For one of many callers. Its cookies are its own, and it shares only code that was asked for with none. */
+  guest(): FetchContext;
   /** The sitemaps that an origin's robots.txt names. */
   sitemapsOf(url: URL, signal?: AbortSignal): Promise<string[]>;
   /** From now on, a robots.txt that another worker has read is not asked for again. */
@@ -72,11 +74,13 @@ export function createFetcher(options: FetcherOptions): Fetcher {
   const robots = createRobots(options, client.send);
   let resourceCache: ResourceCache | undefined;
 
-  function createContext(send: Send, safety?: Safety, jar = cookies): FetchContext {
-    const cache = createHttpCache(
+  const cacheFor = (send: Send, jar: Cookies) =>
+    createHttpCache(
       withResourceCache(send, () => (jar === cookies ? resourceCache : undefined)),
       jar,
     );
+
+  function createContext(send: Send, safety?: Safety, jar = cookies, cache = cacheFor(send, jar)): FetchContext {
     const shared = { cookies: jar, settingsFor, access, safety };
     return {
       async fetchPage(url, { referrer, link, urgent = false, signal, skipBody, post, maxSize, headers: extra }) {
@@ -118,6 +122,20 @@ export function createFetcher(options: FetcherOptions): Fetcher {
   const anonymously: Send = (request) => politely({ ...request, foreign: true, cookies: 'none' });
   let anonymous: FetchContext | undefined;
   let main = createContext(politely, options.safety);
+
+  let guestsCode: HttpCache | undefined;
+  function guest(): FetchContext {
+    const jar = createCookies(access.trusts);
+    const send: Send = (request) => politely({ ...request, jar: request.jar ?? jar });
+    const own = cacheFor(send, jar);
+    return createContext(send, options.safety, jar, (request, isCode) => {
+      if (!isCode || request.isPrivate || jar.read(request.url, 'same-site')) return own(request, isCode);
+      guestsCode ??= createHttpCache(politely, cookies);
+      // It outlasts a call, so its headers decide how long it is fresh, as they do for data.
+      return guestsCode({ ...request, jar: request.jar ?? jar }, false);
+    });
+  }
+
   return {
     fetchPage: (url, how) => main.fetchPage(url, how),
     openPageNetwork: (...page) => main.openPageNetwork(...page),
@@ -127,6 +145,7 @@ export function createFetcher(options: FetcherOptions): Fetcher {
         options.safety,
         createCookies(() => false),
       )),
+    guest,
     cookies,
     forLogin(screen) {
       main = createContext(politely, options.safety);
