@@ -8,6 +8,7 @@ import { cluster } from '../features/cluster/index.ts';
 import { dedup } from '../features/dedup/index.ts';
 import { fields } from '../features/fields/index.ts';
 import { focus } from '../features/focus/index.ts';
+import { linkRules } from '../features/link-rules/index.ts';
 import { outages } from '../features/outages/index.ts';
 import { patterns } from '../features/patterns/index.ts';
 import { plugins } from '../features/plugins/index.ts';
@@ -23,6 +24,7 @@ export const ASSEMBLY = [
   outages,
   auth,
   walls,
+  linkRules,
   plugins,
   fields,
   dedup,

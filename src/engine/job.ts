@@ -100,7 +100,7 @@ async function assemble(plan: Plan, given: Root[], options: JobOptions, store?: 
     hostSlots: budget,
     access,
     settingsFor: settings.at,
-    isSeedHost: (url) => roots.mayBePrivate(url),
+    isSeedHost: (url) => !settings.overall.publicOnly && roots.mayBePrivate(url),
   });
   const scope = new Scope(settings.overall, fetcher.resolveHost);
   roots.add(given, scope);

@@ -112,6 +112,8 @@ export const CORE_OPTIONS = {
     help: 'accept any TLS certificate' },
   allowPrivate: { group: 'Guards', kind: onOff, default: false, ...forPages, reaches: true,
     help: "reach private and loopback addresses beyond a seed's own host and port" },
+  publicOnly: { group: 'Guards', kind: onOff, default: false, page: true,
+    help: 'refuse even a seed at a private address, for seeds that someone else chose' },
 
   field: { group: 'Content', kind: content.fields, default: [], ...forPages,
     help: 'a field from css:SELECTOR[@attribute], between:START...END or json:PATH, then any | number, | date or | regex:PATTERN; NAME[] takes every match' },

@@ -90,6 +90,8 @@ function createManager(crawls: OpenCrawls, { name: only, mayCrawl, policy, onErr
     /** The one crawl that it is for, if it is not for all. */
     only,
     engine: crawls.engine,
+    /** For `service/remote/`, which makes its own checks. */
+    unchecked: { crawls, runnerOf, launch, only },
     storeOf: async (name?: string) => storeServiceOf(await get(name)),
     progress,
     status: async (name?: string) => (await monitorOf(name)).status(),

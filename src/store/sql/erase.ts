@@ -19,6 +19,7 @@ const BY_ADDRESS = [
   'changes',
   'versions',
   'held_changes',
+  'job_pages',
 ];
 
 export interface Matched {

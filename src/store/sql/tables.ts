@@ -160,7 +160,11 @@ export const TABLE_STEPS = [
     cause TEXT NOT NULL,
     state TEXT NOT NULL
   );
-  CREATE INDEX held_on ON held_changes (host, state);`,
+  CREATE INDEX held_on ON held_changes (host, state);
+
+  CREATE TABLE job_pages (place INTEGER PRIMARY KEY, address_id INTEGER NOT NULL, page BLOB NOT NULL);
+  CREATE TABLE tracked_pages (key TEXT PRIMARY KEY, seen_at INTEGER NOT NULL, markdown BLOB NOT NULL);
+  CREATE INDEX tracked_by_age ON tracked_pages (seen_at);`,
 ];
 
 export const FORMAT_VERSION = TABLE_STEPS.length;
