@@ -3,7 +3,7 @@ import { dirname, join, relative } from 'node:path';
 import { expect, test } from 'vitest';
 
 const SRC = join(import.meta.dirname, '../src');
-const FACES = ['cli', 'http', 'index.ts'];
+const FACES = ['cli', 'http', 'mcp', 'index.ts'];
 const STAGES = ['frontier', 'fetch', 'render', 'extract', 'store', 'search', 'export'];
 const LAYERS = [FACES, ['service'], ['engine'], ['features'], ['pipeline'], STAGES, ['config'], ['core'], ['base']];
 
@@ -32,8 +32,9 @@ function objectionTo(from, to) {
   if (own === other) return undefined;
   if (own === 'realm') return 'the realm runs inside a page, and imports nothing else';
   if (other === 'realm') return own === 'render' ? undefined : 'only render/ knows the realm';
-  // `serve` starts the server.
-  if (own === 'cli' && to === 'http/index.ts') return undefined;
+  // `serve` and `mcp` start the servers, and the one has the other at a route.
+  if (own === 'cli' && ['http/index.ts', 'mcp/index.ts'].includes(to)) return undefined;
+  if (own === 'http' && to === 'mcp/http.ts') return undefined;
   if (FACES.includes(own) && !['service', 'config', 'core', 'base'].includes(other)) return 'a face uses the service';
   return layerOf(from) >= 0 && layerOf(to) > layerOf(from) ? undefined : 'imports go down';
 }

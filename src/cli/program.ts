@@ -72,7 +72,7 @@ export function createProgram(): Command {
     .argument('[URL...]', 'start addresses; the scheme is optional')
     .addOption(configurableStore())
     .addOption(nameOption())
-    .option('--seeds <FILE>', 'a file of start addresses, one on each line')
+    .option('--seeds <FILE>', 'a file of start addresses, one on each line, or - for standard input')
     .option('--add', 'take start addresses that the store does not have yet')
     .option('--fresh', 'erase the crawl first; with no address, its start addresses and options stay')
     .option('--yes', 'with --fresh, do not ask first')
@@ -83,17 +83,28 @@ export function createProgram(): Command {
     );
   addOptionFlags(crawl);
 
-  const get = command('get', 'Print one page, with no store.')
-    .argument('<URL>', 'the address; the scheme is optional')
+  const get = command('get', 'Print pages, with no store.')
+    .argument('[URL...]', 'the addresses; the scheme is optional')
+    .option('--seeds <FILE>', 'a file of addresses, one on each line, or - for standard input')
     .addOption(
       new Option('--format <FORMAT>', 'what to print')
         .choices(['markdown', 'text', 'html', 'links'])
         .default('markdown', 'markdown'),
     )
-    .option('--json', "print the page's record")
+    .option('--json', "print each page's record, on a line")
     .option('--verbose', "show the page's requests, script errors and missing APIs")
-    .action(async (url, flags) => (await withParserThread(() => import('./commands/get.ts'))).getCommand(url, flags));
+    .action(async (urls, flags) => (await withParserThread(() => import('./commands/get.ts'))).getCommand(urls, flags));
   addOptionFlags(get, (spec) => spec.page === true);
+
+  const map = command('map', "List a site's addresses from its sitemaps and links, with no store.")
+    .argument('<URL>', 'the start address; at most 1,000 pages are read for links, unless --max-pages is given')
+    .option('--search <WORDS>', 'only addresses with any of these words in them or in their titles, the best first')
+    .option('--limit <N>', 'how many to list (default: all)')
+    .option('--json', 'print JSON, with titles')
+    .action(async (url, flags) => (await withParserThread(() => import('./commands/map.ts'))).mapCommand(url, flags));
+  const { scope, domains, networks, include, exclude, types, depth, maxPages, maxTime, sitemaps } = OPTIONS;
+  const forMaps = [scope, domains, networks, include, exclude, types, depth, maxPages, maxTime, sitemaps];
+  addOptionFlags(map, (spec) => (spec.page === true && spec.group !== 'Content') || forMaps.includes(spec));
 
   const compare = command(
     'compare',
@@ -172,7 +183,7 @@ export function createProgram(): Command {
     .option('--json', 'print JSON')
     .action(async (url, flags) => (await import('./commands/changes.ts')).changesCommand(url, await located(flags)));
 
-  command('serve', 'Open the web console and the HTTP API.')
+  command('serve', "Open the web console, the HTTP API, Firecrawl's API and MCP.")
     .addOption(storeOption())
     .addOption(spanOption())
     .addOption(portOption())
@@ -183,9 +194,20 @@ export function createProgram(): Command {
     .option('--allow-origin <SITE...>', 'with --search-only, more sites whose search box shows results, or *')
     .option('--token <TOKEN>', 'what visitors and programs must give (default: from NEPHILA_TOKEN)')
     .option('--allow-private', "let the API's crawls use proxies and webhooks, and reach private addresses")
+    .option(
+      '--keep-jobs <DURATION>',
+      "how long a job of Firecrawl's API is kept after its end, or forever (default: 24h)",
+    )
     .addOption(wordsOption())
     .option('--json', "print the server's address as JSON")
     .action(async (flags) => (await import('./commands/serve.ts')).serveCommand(flags));
+
+  command('mcp', 'Speak the Model Context Protocol on standard input and output, for an agent.')
+    .addOption(storeOption())
+    .addOption(spanOption())
+    .option('--allow-private', 'let the agent reach private addresses, such as localhost')
+    .addOption(wordsOption())
+    .action(async (flags) => (await import('./commands/mcp.ts')).mcpCommand(flags));
 
   command('export', "Write a store's pages.")
     .addOption(storeOption())

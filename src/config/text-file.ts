@@ -20,16 +20,27 @@ function readBytes(path: string): Uint8Array {
   }
 }
 
+export async function readStandardInput(): Promise<Uint8Array> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin) {
+    size += chunk.length;
+    if (size > MAX_FILE_BYTES) throw usageError(`standard input is larger than ${MAX_FILE_BYTES / 1e6} MB`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
 /** A file that a user wrote, in whatever encoding and line ends their editor chose. */
-export function readTextFile(path: string): string {
-  const { text } = decodeText(readBytes(path));
+export function readTextFile(path: string, bytes = readBytes(path)): string {
+  const { text } = decodeText(bytes);
   if (text.includes('\0')) throw usageError(`cannot read ${path}: it is not a text file; save it as plain text`);
   return text.replace(/\r\n?/g, '\n');
 }
 
 /** Reads a file, and names it in any complaint about its text. */
-export function parseFile<T>(path: string, parse: (text: string) => T): T {
-  const text = readTextFile(path);
+export function parseFile<T>(path: string, parse: (text: string) => T, bytes?: Uint8Array): T {
+  const text = readTextFile(path, bytes);
   // What was pasted from Markdown keeps its fence. Its lines stay, so that messages count right.
   return within(path, () => parse(/^\s*```/.test(text) ? text.replace(/^```\w*[ \t]*$/gm, '') : text));
 }

@@ -5,7 +5,7 @@ import { isChosen } from '../config/options/spec.ts';
 import { onOff, text } from '../config/options/values.ts';
 import { readProxyList } from '../config/proxies.ts';
 import type { CrawlRequest } from '../config/request.ts';
-import { readSeeds } from '../config/seeds/index.ts';
+import { readGivenSeeds, readSeeds } from '../config/seeds/index.ts';
 import { withVariables } from '../config/variables.ts';
 import { usageError, within } from '../core/errors.ts';
 import type { Plugin } from '../core/plugin.ts';
@@ -33,7 +33,7 @@ export interface CrawlOptions extends Options, SharedOptions {
   name?: string;
   /** Erase the crawl, and start it again. */
   fresh?: boolean;
-  /** A file of seeds, one on each line. */
+  /** A file of seeds, one on each line, or `-` for standard input. */
   seeds?: string;
   /** Take seeds that the store does not have yet. */
   add?: boolean;
@@ -72,7 +72,7 @@ export async function readRequest(urls: Addresses, options: CrawlOptions): Promi
   const config = configFile ? (await import('../config/config-file.ts')).readConfig(OPTIONS, configFile) : undefined;
 
   const seedsFile = path('seeds', seedsPath);
-  const direct = [...[urls].flat().map(parseSeed), ...(seedsFile ? readSeeds(seedsFile) : [])];
+  const direct = [...[urls].flat().map(parseSeed), ...(seedsFile ? await readGivenSeeds(seedsFile) : [])];
   const fromConfig = () => [...(config?.urls ?? []), ...(config?.seeds ? readSeeds(config.seeds) : [])];
   const seeds = direct.length > 0 ? direct : fromConfig();
   const request: CrawlRequest = {

@@ -3,16 +3,19 @@ import { VERSION } from '../base/package.ts';
 import { NephilaError } from '../core/errors.ts';
 import { serveAssets } from './assets.ts';
 import { bodyFor, statusFor } from './errors.ts';
+import { createFirecrawl } from './firecrawl/index.ts';
 import { authorized, createAuth } from './guards/auth.ts';
 import { jsonBodyOnly } from './guards/body.ts';
 import { ownHostOnly, ownPagesOnly, safeHeaders } from './guards/origin.ts';
 import { orSearchBoxes } from './guards/search-boxes.ts';
+import { mcpHandler } from './mcp.ts';
 import { createMetrics } from './metrics.ts';
 import { route } from './route.ts';
 import { changeRoutes } from './routes/changes.ts';
 import { crawlRoutes } from './routes/crawl.ts';
 import { eventsRoute } from './routes/events.ts';
 import { exportRoute } from './routes/export.ts';
+import { markdownRoute } from './routes/markdown.ts';
 import { pageRoutes } from './routes/pages.ts';
 import { searchRoutes } from './routes/search.ts';
 import { systemRoutes } from './routes/system.ts';
@@ -58,6 +61,7 @@ export function createApp(services: Services): OpenAPIHono {
     ...pageRoutes(services),
     ...changeRoutes(services),
     exportRoute(services),
+    markdownRoute(services),
     ...systemRoutes(services, auth, metrics),
     descriptionRoute(app, auth.needsToken),
   ];
@@ -67,6 +71,11 @@ export function createApp(services: Services): OpenAPIHono {
     if (access !== 'anyone') middleware.push(authorized(auth, settings));
     if (config.request?.body) middleware.push(jsonBodyOnly);
     app.openapi({ ...config, middleware }, handler);
+  }
+  if (!settings.searchOnly) {
+    const guards = [ownPagesOnly(settings), authorized(auth, settings)] as const;
+    app.route('/v2', createFirecrawl(services, [metrics.counting('firecrawl'), ...guards]));
+    app.all('/mcp', metrics.counting('mcp'), ...guards, mcpHandler(services));
   }
   serveAssets(app, settings.searchOnly);
 

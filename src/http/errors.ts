@@ -26,6 +26,7 @@ const CODES = {
   404: 'not-found',
   413: 'too-large',
   414: 'too-large',
+  429: 'busy',
   503: 'busy',
 } as const;
 

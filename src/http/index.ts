@@ -1,4 +1,5 @@
 import { openManager } from '../service/manager/index.ts';
+import { openRemote } from '../service/remote/index.ts';
 import { createApp } from './app.ts';
 import { listen } from './listen.ts';
 import { readSettings, type ServeOptions } from './settings.ts';
@@ -28,18 +29,20 @@ export async function startServer(options: ServeOptions, { onError, onIndexing }
     onIndexing,
     onError,
   });
+  const remote = openRemote(manager, settings, onError);
+  const close = () => remote.close().finally(manager.close);
   try {
-    const listener = await listen(createApp({ settings, manager, onError }), settings);
+    const listener = await listen(createApp({ settings, manager, remote, onError }), settings);
     return {
       origin: listener.origin,
       store: manager.location,
       async close() {
         listener.close();
-        await manager.close();
+        await close();
       },
     };
   } catch (error) {
-    await manager.close();
+    await close();
     throw error;
   }
 }

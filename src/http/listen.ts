@@ -4,6 +4,7 @@ import { type AddressInfo, isIP } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import type { OpenAPIHono } from '@hono/zod-openapi';
 import { messageOf, NephilaError } from '../core/errors.ts';
+import { watchJobs } from './firecrawl/watch.ts';
 import type { ServerSettings } from './settings.ts';
 
 function failure(error: NodeJS.ErrnoException, { host, port }: ServerSettings): Error {
@@ -21,11 +22,13 @@ function failure(error: NodeJS.ErrnoException, { host, port }: ServerSettings): 
 export async function listen(app: OpenAPIHono, settings: ServerSettings): Promise<{ origin: string; close(): void }> {
   const { host, port } = settings;
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const endSockets = settings.searchOnly ? undefined : watchJobs(server, app.fetch);
   await once(server.listen(port, host), 'listening').catch((error) => Promise.reject(failure(error, settings)));
   const name = host === '0.0.0.0' || host === '::' ? 'localhost' : isIP(host) === 6 ? `[${host}]` : host;
   return {
     origin: `http://${name}:${(server.address() as AddressInfo).port}`,
     close() {
+      endSockets?.();
       server.close();
       server.closeAllConnections();
     },

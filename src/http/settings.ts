@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
+import { limit, period } from '../config/options/values.ts';
 import { wholeNumber } from '../config/whole-number.ts';
-import { quoted, usageError } from '../core/errors.ts';
+import { quoted, usageError, within } from '../core/errors.ts';
 import { isLoopback } from '../core/url.ts';
 
 export interface ServeOptions {
@@ -17,6 +18,8 @@ export interface ServeOptions {
   searchOnly?: boolean;
   showRestricted?: boolean;
   allowPrivate?: boolean;
+  /** How long a job of Firecrawl's API is kept after its end. */
+  keepJobs?: string | number;
   words?: string;
 }
 
@@ -32,6 +35,7 @@ export interface ServerSettings {
   token?: string;
   searchOnly: boolean;
   allowPrivate: boolean;
+  jobLifetimeMs: number;
 }
 
 const SHORTEST_TOKEN = 16;
@@ -45,7 +49,7 @@ function hostOf(flag: string, typed: string): URL {
 }
 
 export function readSettings(options: ServeOptions): ServerSettings {
-  const { token, searchOnly = false, allowPrivate = false } = options;
+  const { token, searchOnly = false, allowPrivate = false, keepJobs = '24h' } = options;
   if (options.showRestricted && !searchOnly)
     throw usageError('--show-restricted is for --search-only; the console shows every page');
   if (options.allowOrigin && !searchOnly)
@@ -73,5 +77,6 @@ export function readSettings(options: ServeOptions): ServerSettings {
     token,
     searchOnly,
     allowPrivate,
+    jobLifetimeMs: within('--keep-jobs', () => limit(period).read(keepJobs === 'forever' ? 'none' : keepJobs)),
   };
 }

@@ -11,8 +11,10 @@ export async function served(options = {}) {
   const store = options.store ?? scratch().store;
   const errors = [];
   const server = await startServer({ port: 0, ...options, store }, { onError: (error) => errors.push(error) });
+  let closing;
+  const close = () => (closing ??= server.close());
   onTestFinished(async () => {
-    await server.close();
+    await close();
     if (errors.length > 0) throw errors[0];
   });
 
@@ -31,5 +33,5 @@ export async function served(options = {}) {
   const get = async (path, query = {}) => (await ask(`/api/${path}?${new URLSearchParams(query)}`)).json;
   const post = (path, body = {}) => ask(`/api/${path}`, { body });
   const reaches = (state) => until(async () => (await get('crawl')).state === state);
-  return { origin: server.origin, store, ask, get, post, reaches };
+  return { origin: server.origin, store, ask, get, post, reaches, close };
 }

@@ -3,7 +3,7 @@ import { quoted, usageError, within } from '../../core/errors.ts';
 import { parseSeed, type Seed } from '../../core/seed.ts';
 import { isMap } from '../options/read.ts';
 import { delimiterIn, type Row, rowsOf } from '../table.ts';
-import { parseFile } from '../text-file.ts';
+import { parseFile, readStandardInput } from '../text-file.ts';
 import { parseYaml } from '../yaml.ts';
 import { namesUrls, partsCells, urlColumns } from './table.ts';
 import { hasScheme, mentionsUrl, urlsIn } from './text.ts';
@@ -109,3 +109,7 @@ export function parseSeeds(text: string, name = ''): Seed[] {
 }
 
 export const readSeeds = (path: string): Seed[] => parseFile(path, (text) => parseSeeds(text, path));
+
+/** `-` stands for standard input. */
+export const readGivenSeeds = async (path: string): Promise<Seed[]> =>
+  path === '-' ? parseFile('standard input', parseSeeds, await readStandardInput()) : readSeeds(path);

@@ -91,7 +91,7 @@ function createManager(crawls: OpenCrawls, { name: only, mayCrawl, policy, onErr
     only,
     engine: crawls.engine,
     /** For `service/remote/`, which makes its own checks. */
-    unchecked: { crawls, runnerOf, launch, only },
+    unchecked: { crawls, runnerOf, launch },
     storeOf: async (name?: string) => storeServiceOf(await get(name)),
     progress,
     status: async (name?: string) => (await monitorOf(name)).status(),
