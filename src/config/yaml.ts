@@ -1,5 +1,9 @@
-import { type Document, isPair, parseDocument, visit } from 'yaml';
+import { createRequire } from 'node:module';
+import type { Document } from 'yaml';
 import { quoted, usageError } from '../core/errors.ts';
+
+/** Loaded on first use: most commands read no file of the user's. */
+const yaml = (): typeof import('yaml') => createRequire(import.meta.url)('yaml');
 
 const QUOTE_IT = 'check the indentation, and put quotes around values that hold punctuation';
 
@@ -14,6 +18,7 @@ const MAY_HOLD_HASH = /^(main|remove|rows|fields?|follow|form|values|headers?|au
 
 /** To YAML, `main: #content` is a comment. Whoever wrote it most likely meant a selector. */
 function refuseCutValues(document: Document, source: string, secret: boolean): void {
+  const { isPair, visit } = yaml();
   visit(document, {
     Scalar(_, { type, comment = '', range }, path) {
       const mayHoldHash = secret || path.some((node) => isPair(node) && MAY_HOLD_HASH.test(String(node.key)));
@@ -41,7 +46,7 @@ export function parseYaml(text: string, { secret = false, keepEmpty = false } = 
     ? spaced
     : spaced.replace(/(?<=^ *(?:- +|[\w-]+: +)?)\*[./*?][^\s"]*?(?=:?(?: |$))/gm, '"$&"');
   // Every scalar stays text, so that options read it as they read a flag: `locale: no` is Norwegian.
-  const document = parseDocument(patternsQuoted, { schema: 'failsafe', merge: true, logLevel: 'silent' });
+  const document = yaml().parseDocument(patternsQuoted, { schema: 'failsafe', merge: true, logLevel: 'silent' });
   // A password that starts with ! would be taken for a tag, and lose its first word.
   const [problem] = [...document.errors, ...(secret ? document.warnings : [])];
   if (problem) {

@@ -43,10 +43,13 @@ export const collapseSpaces = (text: string): string => text.replace(/[ \t\n\r\f
 /** V8 has a dozen kinds of string, and where it meets many of them it looks the method up at every call. */
 export const codeAt = (text: string, at: number): number => String.prototype.charCodeAt.call(text, at);
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is removed
+const UNTIDY = /[\0-\x1f\x7f-\xa0\xad]| {2}/;
+
 /** It is printable, and empty for a comment. */
 export function collapsedText(node: Node): string {
   const text = node as TextNode;
   if (text.value === undefined) return '';
-  text.collapsed ??= collapseSpaces(printable(text.value));
+  text.collapsed ??= UNTIDY.test(text.value) ? collapseSpaces(printable(text.value)) : text.value;
   return text.collapsed;
 }

@@ -1,16 +1,18 @@
 import type { DefaultTreeAdapterTypes as Tree } from 'parse5';
 
-/** What readers ask of a start tag, worked out once. */
+/** What readers ask of a start tag, worked out once. Elements that are written with the same tag may share one. */
 export interface StartTag {
   tagName: string;
   tagNumber: number;
-  attrs: Tree.Element['attrs'];
   role: string | undefined;
   isHidden: boolean;
   /** Left here by the search for the main content. */
   naming: object | undefined;
   /** Left here by the search for the main block. */
   isPlain: boolean | undefined;
+  /** Left here by the search for how elements appear. */
+  isTelling: boolean | undefined;
+  isCodeToken: boolean | undefined;
 }
 
 /** How an element appears, where its tag does not tell. Most have none. */

@@ -72,6 +72,7 @@ interface LinkingPage {
 }
 
 interface PageLink {
+  href: string;
   target: Target | undefined;
   text: string;
   isAstray: boolean;
@@ -86,7 +87,7 @@ function linksOf({ url: from, content }: LinkingPage, anchorParameter: string | 
   const candidates: PageLink[] = [];
   const add = (url: string, text: string, isAstray = false, isMedia = false, post?: FormBody, signs?: LinkSigns) => {
     const target = anchorParameter ? withoutAnchor(targetOf(url), from, anchorParameter) : targetOf(url);
-    candidates.push({ target, text, isAstray, isMedia, post, signs });
+    candidates.push({ href: url, target, text, isAstray, isMedia, post, signs });
   };
   for (const { url, text, signs } of content.links)
     add(url, text, followed && !followed.has(url), false, undefined, signs);
@@ -180,7 +181,13 @@ export async function judgeLinks(page: LinkingPage, parts: LinkDependencies): Pr
     for (const candidate of candidates) {
       const outlink = admit(candidate, found, judged, parts);
       if (!outlink || !candidate.target) continue;
-      const link = { url: candidate.target.url.href, text: candidate.text, from: from.href, depth: task.depth + 1 };
+      const { url, hasFragment } = candidate.target;
+      const link = {
+        url: hasFragment ? url.href : candidate.href,
+        text: candidate.text,
+        from: from.href,
+        depth: task.depth + 1,
+      };
       Object.assign(outlink, await hooks.first('link', link, signal));
     }
   }

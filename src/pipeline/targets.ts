@@ -21,8 +21,15 @@ export const targetAt = (url: URL): Target => ({
   hasFragment: url.hash !== '',
 });
 
+/** A manual has thousands of links to places in the same few pages. Scripts may route by any other fragment. */
+function withoutPlace(href: string): string {
+  const at = href.indexOf('#');
+  return at < 0 || /^#[/!]|\?/.test(href.slice(at)) ? href : href.slice(0, at);
+}
+
 /** Gives nothing for what is no web URL. */
-export function targetOf(href: string): Target | undefined {
+export function targetOf(link: string): Target | undefined {
+  const href = withoutPlace(link);
   const known = kept.get(href);
   if (known) return known;
   const url = URL.parse(href);

@@ -4,7 +4,7 @@ import { evidenceOf, type LinkInContext } from './evidence.ts';
 import { riskToMember } from './member.ts';
 import type { Risk } from './risk.ts';
 import { signsOfUrl } from './url.ts';
-import { riskToAnyone } from './visitor.ts';
+import { mayBeRiskToAnyone, riskToAnyone } from './visitor.ts';
 
 /** Without one of these, a path has neither an id nor a verb that could count against a visitor. */
 const TELLING_PATH = /[\d@%]|cart|basket|edit|[\w.-]{24}/i;
@@ -15,6 +15,7 @@ export function riskOfLink(link: LinkInContext, isMember: boolean): Risk | undef
   // Most links are like this, and there are many.
   const isPlain = !isMember && !signs && url.search === '';
   if (isPlain && (!TELLING_PATH.test(url.pathname + url.hash) || signsOfUrl(url).isStatic)) return undefined;
+  if (!isMember && !mayBeRiskToAnyone(signsOfUrl(url), signs)) return undefined;
   const evidence = evidenceOf(link);
   return riskToAnyone(evidence) ?? (isMember ? riskToMember(evidence) : undefined);
 }

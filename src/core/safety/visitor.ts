@@ -2,7 +2,8 @@
 
 import { type Evidence, risk } from './evidence.ts';
 import { choosesView, isOperation } from './parameters.ts';
-import type { Risk } from './risk.ts';
+import type { LinkSigns, Risk } from './risk.ts';
+import type { UrlSigns } from './url.ts';
 import { beginsWithVerb, Force, namesBasket, namesPage, unsubscribes } from './words.ts';
 
 const isTool = ({ signs, token, hasCommandStyle }: Evidence) =>
@@ -47,6 +48,12 @@ function riskOfLabel(link: Evidence): Risk | undefined {
   // No manual has an entry of these names.
   const isPlain = isCommand && parameters.length > 0 && (namesBasket(label) || unsubscribes(label));
   return isPlain ? risk('its label is a command') : undefined;
+}
+
+/** Without one of these, no label counts against a link, and so none has to be read. */
+export function mayBeRiskToAnyone({ parameters, verb, segments, hasObject }: UrlSigns, signs?: LinkSigns): boolean {
+  if (parameters.length > 0 || verb || segments.some(namesBasket)) return true;
+  return signs !== undefined && Boolean(hasObject || signs.method || signs.confirms);
 }
 
 export function riskToAnyone(link: Evidence): Risk | undefined {

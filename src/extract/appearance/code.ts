@@ -51,6 +51,15 @@ function isFurniture(element: Element): boolean {
   );
 }
 
+/** A highlighter's `span` that only colours its text, as nearly all do. */
+function isToken(element: Element): boolean {
+  element.tag.isCodeToken ??=
+    element.tagName === 'span' &&
+    element.attrs.every(({ name }) => name === 'class') &&
+    ![GUTTER, CONTROL, LINE, /select-none/].some((pattern) => pattern.test(classOf(element)));
+  return element.tag.isCodeToken && !element.appearance;
+}
+
 const isCodeTag = ({ tagName }: Element) => tagName === 'code';
 
 /** Some `pre` elements hold a whole widget, with a title bar over the code. */
@@ -77,11 +86,14 @@ export function codeOf(pre: Element, isUnshown: Unshown): string {
     isAtStart = rest.endsWith('\n');
   };
   const read = ({ childNodes, nodeName }: Parent) => {
+    const holdsText = nodeName !== 'table' && nodeName !== 'tbody' && nodeName !== 'tr';
     for (const node of childNodes) {
       if (!isElement(node)) {
-        if (!/^t(able|body|r)$/.test(nodeName)) add(textOf(node) ?? '');
+        if (holdsText) add(textOf(node) ?? '');
       } else if (node.tagName === 'br') add('\n');
-      else if (!isUnshown(node) && !isFurniture(node)) {
+      else if (isUnshown(node)) continue;
+      else if (isToken(node)) read(node);
+      else if (!isFurniture(node)) {
         const isLine = isBlock(node) || node.appearance?.isLine || isNamedLine(node);
         if (isLine && !isAtStart && isBlock(node)) add('\n');
         const { length } = code;

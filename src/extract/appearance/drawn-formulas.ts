@@ -1,11 +1,11 @@
 // Formulas that a page has only as MathJax or KaTeX drew them, with no source. The drawing still has their structure.
 import { html } from 'parse5';
-import { elementFor, startTagOf, treeAdapter } from '../parse/nodes.ts';
+import { treeAdapter } from '../parse/nodes.ts';
 import { attribute, classOf, type Element, find, isElement, type Node, textIn, walk } from '../tree.ts';
 import { texOfMathml } from './mathml.ts';
 
 function mathml(name: string, content: Element[] | string): Element {
-  const element = elementFor(startTagOf(name, []), html.NS.MATHML);
+  const element = treeAdapter.createElement(name, html.NS.MATHML, []) as Element;
   if (typeof content === 'string') treeAdapter.insertText(element, content);
   else element.childNodes = content;
   return element;

@@ -3,6 +3,7 @@ import { collapsedText, isBlock, isBox, isPreformatted } from '../display.ts';
 import type { Landmarks } from '../landmarks.ts';
 import { MARK } from '../model/blocks.ts';
 import { gapNode } from '../parse/nodes.ts';
+import { anyTag } from '../tags.ts';
 import {
   appearanceOf,
   attribute,
@@ -47,9 +48,24 @@ function edgeOf(node: Node, end: 0 | -1): string {
 const isInline = (node: Node) =>
   !isElement(node) || !(isBlock(node) || isBox(node) || node.tagName === 'br' || node.tagName === 'script');
 
+const isTellingTag = anyTag('math script svg table pre listing plaintext xmp textarea sup sub s strike');
+/** Has a part of each class that is looked for in this folder. */
+const TELLING_CLASS = /math|tex|equation|mjx|price|line-through|flex|grid|block|tab|accordion|more|faq/i;
+
+/** Whether its own tag may say anything of how it appears. Most do not. */
+function isTelling(node: Node): boolean {
+  if (!isElement(node)) return false;
+  node.tag.isTelling ??=
+    isTellingTag(node) ||
+    node.tagNumber === 0 ||
+    node.attrs.some(({ name, value }) => name !== 'class' || TELLING_CLASS.test(value));
+  return node.tag.isTelling;
+}
+
 /** Whether two neighbours, whose words would run together, are boxes of their own. */
 function standApart(before: Node, after: Node, parent: Element, styles: Styles): boolean {
   if (!isInline(before) || !isInline(after)) return false;
+  if (!styles.hasRules && !isTelling(before) && !isTelling(after) && !isTelling(parent)) return false;
   const left = edgeOf(before, -1);
   if (!ENDS_WORD.test(left.slice(-1))) return false;
   const right = edgeOf(after, 0);
@@ -99,18 +115,20 @@ function markLines(pre: Element, styles: Styles): void {
 /** Returns whether to look inside it. */
 function mark(element: Element, survey: Survey): boolean {
   const { tagName, tag } = element;
+  const mayBeCode = tagName === 'code' && element.parentNode?.nodeName === 'div';
+  if (!isTelling(element) && !mayBeCode && !survey.styles.hasMarks && !element.appearance) return true;
   const names = classOf(element);
   const formula = formulaOf(element, names);
   if (formula) Object.assign(appearanceOf(element), formula);
   if (formula || tagName === 'svg' || tagName === 'script') return false;
   if (tagName === 'table' && markCodeTable(element)) appearanceOf(element).isCode = true;
   if (
-    tagName === 'code' &&
+    mayBeCode &&
     element.parentNode?.childNodes.length === 1 &&
-    /white-space:\s*pre|language-|hljs/.test(`${names} ${attribute(element, 'style')}`)
+    /white-space:\s*pre|language-|hljs/.test(`${names} ${attribute(element, 'style')}`) &&
+    textIn(element).trim().includes('\n')
   )
-    if (element.parentNode.nodeName === 'div' && textIn(element).trim().includes('\n'))
-      appearanceOf(element).isCode = true;
+    appearanceOf(element).isCode = true;
   if (isPreformatted(element)) {
     markLines(element, survey.styles);
     markBesideCode(element);
@@ -139,7 +157,8 @@ function markChildren(parent: Element, survey: Survey): void {
   for (let at = 0; at < childNodes.length; at++) {
     const node = childNodes[at] as Node;
     // React writes comments between the pieces of a text.
-    const before = childNodes[at - 1]?.nodeName === '#comment' ? childNodes[at - 2] : childNodes[at - 1];
+    const last = at > 0 ? childNodes[at - 1] : undefined;
+    const before = last?.nodeName === '#comment' ? childNodes[at - 2] : last;
     if (
       before &&
       node.nodeName !== '#comment' &&

@@ -107,6 +107,8 @@ export interface Styles {
   of(element: Element): number;
   /** Whether any rule strikes out, raises or lowers, so that each element must be asked about. */
   hasMarks: boolean;
+  /** Whether anything but an element's own attributes may give it a style. */
+  hasRules: boolean;
 }
 
 /** Style sheets are parsed when they are first needed, and only the page's own `style` elements. */
@@ -133,6 +135,7 @@ export function stylesOf(styleElements: Element[], html: string): Styles {
     return style;
   };
   return {
+    hasRules: computed.size > 0 || texts.some((css) => /display|line-through|vertical-align/.test(css)),
     hasMarks:
       [...computed.values()].some((style) => style & STYLE.struck) || texts.some((css) => css.includes('line-through')),
     of(element) {

@@ -94,6 +94,8 @@ function judge(element: Element): Naming {
 }
 
 export function namingOf(element: Element): Naming {
+  // Only these are judged by more than their tag, which others may share.
+  if (element.appearance || element.tagName === 'button' || element.tag.role === 'button') return judge(element);
   element.tag.naming ??= judge(element);
   return element.tag.naming as Naming;
 }

@@ -39,11 +39,15 @@ function settle(span: Span, before: Span | undefined): void {
   span.marks &= ~SHIFTED;
 }
 
+const isShown = ({ type, text }: Span) => type !== 'break' && (type !== 'text' || text.trim() !== '');
+
 /** Without the spaces and breaks at either end. Chinese paragraphs are indented with wide spaces. */
 export function trimmed(spans: Span[]): Span[] {
-  const isShown = ({ type, text }: Span) => type !== 'break' && (type !== 'text' || text.trim() !== '');
-  const [from, to] = [spans.findIndex(isShown), spans.findLastIndex(isShown)];
-  const [first, last] = [spans[from], spans[to]];
+  const from = spans.findIndex(isShown);
+  if (from < 0) return [];
+  const to = spans.findLastIndex(isShown);
+  const first = spans[from];
+  const last = spans[to];
   if (first?.type === 'text') first.text = first.text.trimStart();
   if (last?.type === 'text') last.text = last.text.trimEnd();
   return from === 0 && to === spans.length - 1 ? spans : spans.slice(from, to + 1);
@@ -67,7 +71,7 @@ export class Line {
   addText(collapsed: string, marks: number, link: string | undefined, type: 'text' | 'code' = 'text'): void {
     const text = this.#endsInSpace && collapsed.startsWith(' ') ? collapsed.slice(1) : collapsed;
     if (text === '') return;
-    const last = this.#spans[this.#spans.length - 1];
+    const last = this.#spans.at(-1);
     if (last?.type === type && last.marks === marks && last.link === link) last.text += text;
     else this.#spans.push(spanOf(type, text, marks, link));
     this.#endsInSpace = text.endsWith(' ');

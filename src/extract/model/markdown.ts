@@ -82,7 +82,8 @@ function write(given: Block[], places: Place[], isItem = false): string {
   let markdown = '';
   let isAfterList = false;
   for (let at = 0; at < blocks.length; at++) {
-    const [before, block] = [blocks[at - 1], blocks[at] as Block];
+    const before = at > 0 ? blocks[at - 1] : undefined;
+    const block = blocks[at] as Block;
     const isList = block.type === 'list';
     isAfterList =
       isList && before?.type === 'list' && !isAfterList && (before.start === undefined) === (block.start === undefined);

@@ -235,7 +235,8 @@ class Reader {
 
   #linkTo(element: Element): void {
     const href = attribute(element, 'href');
-    const [link, isSpent] = [this.#link, this.#isLinkSpent];
+    const link = this.#link;
+    const isSpent = this.#isLinkSpent;
     // A heading that links to itself leads nowhere.
     if (href !== undefined && !(this.#isInHeading && /^#(?![/!])/.test(href) && this.#marks === 0)) {
       this.#link = this.#context.resolve(href)?.href;

@@ -15,7 +15,8 @@ function struckOut(words: string): string {
 }
 
 export function inlineText(spans: Span[]): string {
-  let [text, struck] = ['', ''];
+  let text = '';
+  let struck = '';
   let hasGaps = false;
   for (let at = 0; at < spans.length; at++) {
     const span = spans[at] as Span;

@@ -1,4 +1,5 @@
-import { type DefaultTreeAdapterMap, html, Parser, type Token } from 'parse5';
+import { type DefaultTreeAdapterMap, html, type Token } from 'parse5';
+import { QuickParser } from '../../base/markup/parser.ts';
 import { flattenShadowTrees } from '../shadow.ts';
 import { type Parent, wordSet } from '../tree.ts';
 import { treeAdapter } from './nodes.ts';
@@ -12,7 +13,7 @@ const MAX_ELEMENTS = 1_000_000;
 /** These cannot nest, and dropping them would lose a link or turn code into text. */
 const KEPT_AT_ANY_DEPTH = wordSet('a area br img script style textarea title iframe frame meta base');
 
-class DepthLimitedParser extends Parser<DefaultTreeAdapterMap> {
+class DepthLimitedParser extends QuickParser<DefaultTreeAdapterMap> {
   override onStartTag(token: Token.TagToken): void {
     const depth = this.openElements.stackTop;
     const fits = depth < MAX_TREE_DEPTH || (depth < 2 * MAX_TREE_DEPTH && KEPT_AT_ANY_DEPTH.has(token.tagName));
@@ -37,8 +38,12 @@ const countingAdapter: typeof treeAdapter = {
 /** `scripted` says whether the page's scripts ran, and so whether `<noscript>` is shown. */
 export function parseMarkup(markup: string, scripted: boolean): Parent {
   elements = 0;
-  const options = { scriptingEnabled: scripted, treeAdapter: countingAdapter };
-  return DepthLimitedParser.parse<DefaultTreeAdapterMap>(markup, options);
+  // The tokenizer would take each carriage return the slow way.
+  const source = markup.replace(/\r\n?/g, '\n');
+  return DepthLimitedParser.parse<DefaultTreeAdapterMap>(source, {
+    scriptingEnabled: scripted,
+    treeAdapter: countingAdapter,
+  });
 }
 
 /** The tree that a visitor sees. */

@@ -3,7 +3,7 @@ import { defaultTreeAdapter, type html, type Token } from 'parse5';
 import { tagNumberOf } from '../tags.ts';
 import type { Element, Node, Parent, StartTag, TextNode } from '../tree.ts';
 
-export function startTagOf(tagName: string, attrs: Token.Attribute[]): StartTag {
+function readStartTag(tagName: string, attrs: Token.Attribute[]): StartTag {
   let role: string | undefined;
   let isHidden = false;
   for (let at = 0; at < attrs.length; at++) {
@@ -11,7 +11,38 @@ export function startTagOf(tagName: string, attrs: Token.Attribute[]): StartTag 
     if (name === 'role') role ??= value;
     else if (name === 'hidden') isHidden = value !== 'until-found';
   }
-  return { tagName, tagNumber: tagNumberOf(tagName), attrs, role, isHidden, naming: undefined, isPlain: undefined };
+  const tagNumber = tagNumberOf(tagName);
+  return {
+    tagName,
+    tagNumber,
+    role,
+    isHidden,
+    naming: undefined,
+    isPlain: undefined,
+    isTelling: undefined,
+    isCodeToken: undefined,
+  };
+}
+
+const KEPT = { classes: 4000, length: 100 };
+/** By their class, and then by their tag's number. */
+const keptTags = new Map<string, StartTag[]>();
+
+/** Most tags have a class at most, and a site writes the same few hundred of those over and over. */
+function startTagOf(tagName: string, attrs: Token.Attribute[]): StartTag {
+  const only = attrs.length === 1 ? (attrs[0] as Token.Attribute) : undefined;
+  const names = attrs.length === 0 ? '' : only?.name === 'class' ? only.value : undefined;
+  const number = tagNumberOf(tagName);
+  if (names === undefined || names.length > KEPT.length || number === 0) return readStartTag(tagName, attrs);
+  let tags = keptTags.get(names);
+  if (!tags) {
+    if (keptTags.size >= KEPT.classes) keptTags.clear();
+    tags = [];
+    // A slice would keep its whole page alive.
+    keptTags.set(structuredClone(names), tags);
+  }
+  tags[number] ??= readStartTag(tagName, attrs);
+  return tags[number];
 }
 
 /** Most elements have one child, and a push on an empty list would make room for seventeen. */
@@ -21,14 +52,14 @@ function append(parent: Parent, node: Node): void {
   node.parentNode = parent;
 }
 
-export const elementFor = (tag: StartTag, namespaceURI: html.NS): Element => ({
+const elementFor = (tag: StartTag, namespaceURI: html.NS, attrs: Token.Attribute[]): Element => ({
   tagName: tag.tagName,
   tagNumber: tag.tagNumber,
   isHidden: tag.isHidden,
   tag,
   appearance: undefined,
   childNodes: [],
-  attrs: tag.attrs,
+  attrs,
   nodeName: tag.tagName,
   namespaceURI,
   parentNode: null,
@@ -54,7 +85,7 @@ function lengthen(node: Node | undefined, value: string): boolean {
 
 export const treeAdapter: typeof defaultTreeAdapter = {
   ...defaultTreeAdapter,
-  createElement: (tagName, namespaceURI, attrs) => elementFor(startTagOf(tagName, attrs), namespaceURI),
+  createElement: (tagName, namespaceURI, attrs) => elementFor(startTagOf(tagName, attrs), namespaceURI, attrs),
   appendChild: append,
   // A later `<html>` or `<body>` tag adds its attributes to the element that is open.
   adoptAttributes(recipient, attrs) {
@@ -62,14 +93,8 @@ export const treeAdapter: typeof defaultTreeAdapter = {
     const { tag } = element;
     const { length } = element.attrs;
     defaultTreeAdapter.adoptAttributes(element, attrs);
-    const { role, isHidden } = startTagOf(tag.tagName, element.attrs.slice(length));
-    element.tag = {
-      ...tag,
-      role: tag.role ?? role,
-      isHidden: tag.isHidden || isHidden,
-      naming: undefined,
-      isPlain: undefined,
-    };
+    const added = readStartTag(tag.tagName, element.attrs.slice(length));
+    element.tag = { ...added, role: tag.role ?? added.role, isHidden: tag.isHidden || added.isHidden };
     element.isHidden = element.tag.isHidden;
   },
   setDocumentType() {},
