@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { startServer } from '../src/http/index.ts';
 import { crawl, listCrawls, openStore } from '../src/index.ts';
 import { withStore } from '../src/store/open.ts';
@@ -189,4 +189,28 @@ test.skipIf(isOnPostgres)("neither an export nor a published search gives a stor
     code: 'no-such-crawl',
     values: { name: 'tin' },
   });
+});
+
+test.skipIf(isOnPostgres)('a search sees what changes in a crawl that had lain untouched', async () => {
+  const { store, brass } = await twoCrawls();
+  const later = () => vi.setSystemTime(Date.now() + 10_000);
+  onTestFinished(() => vi.useRealTimers());
+  later();
+  // The first may find the crawl's log still there.
+  for (let round = 0; round < 2; round++) await searched(store, 'lantern');
+  expect(existsSync(join(store, 'named-crawls/Brass-2/at-rest.json'))).toBe(true);
+
+  const reader = await openStore(store);
+  onTestFinished(() => reader.close());
+  expect((await reader.search('pot')).total).toBe(1);
+  vi.useRealTimers();
+  await crawl(brass.origin, { store, name: 'Brass-2', exclude: [], deferIndex: true }).done;
+  later();
+  expect((await reader.search('pot sold')).total).toBe(2);
+
+  await searched(store, 'lantern');
+  const writer = await openStore(store, { name: 'Brass-2' });
+  await writer.mark(`${brass.origin}/lamp`, { useful: true, query: 'lantern' });
+  await writer.close();
+  expect((await searched(store, 'lantern')).hits[0]).toMatchObject({ crawl: 'Brass-2', mark: { useful: true } });
 });

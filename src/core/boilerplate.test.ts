@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { boilerplateFinder, countLines, isSampled, lineKeysOf, withoutBoilerplate } from './boilerplate.ts';
+import { boilerplateOf, countLines, isSampled, lineKeysOf, withoutBoilerplate } from './boilerplate.ts';
 
 const BANNER =
   'Welcome to our company, which has been making the finest widgets in the land since before you were born.';
@@ -12,7 +12,7 @@ const pageOf = (...blocks) => {
 function learn(pages, urlOf = (n) => `http://a.org/${n}`) {
   const note = { pages: [], counts: [] };
   for (const [n, page] of pages.entries()) if (isSampled(note, urlOf(n))) countLines(note, urlOf(n), lineKeysOf(page));
-  return { note, template: boilerplateFinder(() => note)('http://a.org/') };
+  return { note, template: boilerplateOf(note) };
 }
 const site = (count, write) => Array.from({ length: count }, (_, n) => write(n));
 

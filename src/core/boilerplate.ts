@@ -86,17 +86,6 @@ export function boilerplateOf(note: LineCounts): Boilerplate {
   return new Set(note.counts.filter(([, count]) => count >= least).map(([key]) => key));
 }
 
-/** Gives a function that finds the boilerplate for a URL, and asks for each origin's note once. */
-export function boilerplateFinder(noteFor: (origin: string) => LineCounts | undefined): (url: string) => Boilerplate {
-  const known = new Map<string, Boilerplate>();
-  return (url) => {
-    const { origin } = new URL(url);
-    const boilerplate = known.get(origin) ?? boilerplateOf(noteFor(origin) ?? { pages: [], counts: [] });
-    known.set(origin, boilerplate);
-    return boilerplate;
-  };
-}
-
 /** Drops each run of the boilerplate's lines that opens or closes the text, or is too long to be a label. */
 function ownLines(lines: Line[], isShared: (line: Line) => boolean, isHeading: (line: Line) => boolean): Line[] {
   const kept: Line[] = [];

@@ -26,14 +26,16 @@ const BEYOND_PLAIN = /[^\0-\x7f\xa0\xa7\xa9\xab\xbb\u2010-\u2027]/;
 export const lettersOf = (text: string): string =>
   text.replace(BEYOND_PLAIN.test(text) ? /[^\p{L}\p{N}]+/gu : /[^a-zA-Z\d]+/g, '');
 
-const isAlphanumeric = (code: number) => ((code | 32) >= 97 && (code | 32) <= 122) || (code >= 48 && code <= 57);
+const IS_ALPHANUMERIC = Uint8Array.from({ length: 128 }, (_, code) =>
+  Number(/[a-z\d]/i.test(String.fromCharCode(code))),
+);
 
 function plainLineOf(text: string, shown: string, kind: Line['kind']): Line {
   let hash = HASH_START;
   let letters = 0;
   for (let at = 0, { length } = shown; at < length; at++) {
     const code = String.prototype.charCodeAt.call(shown, at);
-    if (!isAlphanumeric(code)) continue;
+    if (code >= 128 || IS_ALPHANUMERIC[code] === 0) continue;
     hash = hashOn(hash, code);
     letters++;
   }
@@ -58,10 +60,13 @@ export const textLines = (text: string, atEachEnd = Infinity): Line[] =>
 const UNSHOWN =
   /^[\s>*-]*\d+[.)] |!\[(?:[^\]\\]|\\.){0,500}\]\([^()\s]*\)|(?<!\\)(?:\]\([^()\s]*\)|<\/?[a-z]+(?: [^<>]*)?>)/g;
 
+const MAY_HIDE = /^[\s>*-]*\d|\]\(|</;
+
 export function markdownLines(markdown: string, atEachEnd = Infinity): Line[] {
   let fence: string | undefined;
   // Every other line is blank.
   return split(markdown, 2 * atEachEnd).map((line) => {
+    if (line === '' && fence === undefined) return plainLineOf(line, line, undefined);
     const ticks = line.includes('```') ? /^[\s>]*(?:[-*] |\d+[.)] )*(`{3,})[^`]*$/.exec(line)?.[1] : undefined;
     const isCode = fence !== undefined || ticks !== undefined;
     if (ticks && (fence === undefined || ticks === fence)) fence = fence ? undefined : ticks;
@@ -71,6 +76,6 @@ export function markdownLines(markdown: string, atEachEnd = Infinity): Line[] {
       : /^#+ /.test(line)
         ? 'heading'
         : undefined;
-    return lineOf(line, line.replace(UNSHOWN, ''), kind);
+    return lineOf(line, MAY_HIDE.test(line) ? line.replace(UNSHOWN, '') : line, kind);
   });
 }

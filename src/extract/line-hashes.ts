@@ -1,4 +1,4 @@
-import { codesOf } from './codes.ts';
+import { codesOf } from '../base/codes.ts';
 import { mix } from './word-stats.ts';
 
 const LINE_FEED = 10;

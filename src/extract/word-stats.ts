@@ -1,6 +1,7 @@
 // The one pass over a page's words from which its fingerprint is made. It hashes them where they stand.
+
+import { codesOf } from '../base/codes.ts';
 import { LINK_MARK, SKETCH_SIZE } from '../core/fingerprint.ts';
-import { codesOf } from './codes.ts';
 import { WORD } from './words.ts';
 
 const MAX_LINES = 2000;

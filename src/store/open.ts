@@ -1,12 +1,12 @@
 import { usageError } from '../core/errors.ts';
-import { isDatabaseUrl } from '../core/store-location.ts';
+import { DEFAULT_CRAWL, isDatabaseUrl, splitLocation } from '../core/store-location.ts';
 import { folderCatalogue } from './sqlite/catalogue.ts';
 import { openSqliteStore } from './sqlite/store.ts';
 import type { Catalogue, Store } from './store.ts';
 
 export interface OpenOptions {
   create?: boolean;
-  /** It will not be held, and so may share its connections with the store's other crawls. */
+  /** It will not be held, and so may share its connections with the store's other crawls, or open them late. */
   isShared?: boolean;
 }
 
@@ -19,7 +19,7 @@ export async function connectStore(
   // The URL is not repeated, as it may hold a password.
   if (/^\s*[a-z][a-z\d+:]+:\/\/|^postgres(ql)?:.*@|\bpassword=/i.test(location))
     throw usageError('a store is a folder or a postgres:// address');
-  return openSqliteStore(location, create);
+  return openSqliteStore(location, create, isShared && splitLocation(location).name !== DEFAULT_CRAWL);
 }
 
 /** Has a store open for the length of `work`. */

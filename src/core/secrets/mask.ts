@@ -24,6 +24,8 @@ const USER_INFO = /(:\/\/)([^\s/?#@:"'<>]{0,256})(?::([^\s/?#"<>]{1,256}))?@/g;
 /** ASP.NET's cookieless session and ticket. */
 const IN_PATH = /\/(?:\(|%28)S(?:\(|%28)[a-z\d]{24}(?:\)|%29){2}(?=\/)|((?:[()]|%2[89])[SF](?:\(|%28))([\w-]{24,})/g;
 const LINK = /\]\([^\s()<>]+|\b(?:href|src|action)=["']?[^\s"'<>]+/gi;
+/** Much quicker than the patterns above, and matches every text in which one of them finds a secret. */
+const MAY_HOLD_SECRET = /[\w[\].-]=|%(?:25)?3D|@|(?:[()]|%2[89])[SF](?:\(|%28)/i;
 /** Stands where the first parameter was, until it is known whether another follows. */
 const GAP = '\uffff';
 
@@ -93,6 +95,7 @@ export function createMask(label: Placeholder = () => REDACTED, pageNames?: Read
   return {
     url,
     text(text) {
+      if (!MAY_HOLD_SECRET.test(text)) return text;
       const linked = text.replace(LINK, url);
       return masked(linked, label, (secret, name) => !isOpen(secret, name) && (met.has(secret) || looksRandom(secret)));
     },

@@ -1,4 +1,5 @@
 // Names from code: `os.path.join`, `copy_tree`, `std::move`, `--dry-run`, `__init__` and `6.4.12`.
+import { codesOf } from '../../base/codes.ts';
 import type { Token } from './tokens.ts';
 
 export interface Name {
@@ -13,24 +14,27 @@ const MAX_NAME = 100;
 const JOINER = /^(?:[.-]|_{1,2}|\._{1,2}|::|->)$/;
 const [SPACE, DASH, UNDERSCORE] = [0x20, 0x2d, 0x5f];
 
-function joinerOf(text: string, last: Token, next: Token | undefined): string | undefined {
-  if (next?.form.script !== 'spaced' || next.start - last.end > 3 || text.charCodeAt(next.start - 1) === SPACE)
-    return undefined;
+function joinerOf(text: string, codes: Uint16Array, last: Token, next: Token | undefined): string | undefined {
+  if (next?.form.script !== 'spaced' || next.start - last.end > 3 || codes[next.start - 1] === SPACE) return undefined;
   const between = text.slice(last.end, next.start);
   return JOINER.test(between) ? between : undefined;
 }
 
 export function namesIn(text: string, tokens: Token[]): Name[] {
   const names: Name[] = [];
+  const codes = codesOf(text);
   for (let at = 0; at < tokens.length; at++) {
     const first = tokens[at] as Token;
     if (first.form.script !== 'spaced') continue;
-    let [last, spelling] = [first, first.form.word];
-    for (let joiner = joinerOf(text, last, tokens[at + 1]); joiner; joiner = joinerOf(text, last, tokens[at + 1])) {
+    let last = first;
+    let spelling = first.form.word;
+    while (at + 1 < tokens.length) {
+      const joiner = joinerOf(text, codes, last, tokens[at + 1]);
+      if (!joiner) break;
       last = tokens[++at] as Token;
       spelling += joiner + last.form.word;
     }
-    const before = text.charCodeAt(first.start - 1);
+    const before = first.start > 0 ? codes[first.start - 1] : SPACE;
     if (last === first && before !== DASH && before !== UNDERSCORE) continue;
     const lead = /(?<![\w-])(?:--|__?)$/.exec(text.slice(Math.max(first.start - 3, 0), first.start))?.[0] ?? '';
     const tail = text.startsWith('__', last.end) ? '__' : '';

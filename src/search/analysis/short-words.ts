@@ -16,15 +16,15 @@ const SYMBOLS = Uint8Array.from({ length: 128 }, (_, code) => {
   return /['+#]/.test(character) ? MAY_CONTINUE : Number.parseInt(character, 36) + 1 || PARTS_WORDS;
 });
 
-function symbolAt(text: string, at: number): number {
-  const code = at < text.length ? text.charCodeAt(at) : 0;
+function symbolAt(codes: Uint16Array, at: number): number {
+  const code = at < codes.length ? (codes[at] as number) : 0;
   return code < 128 ? (SYMBOLS[code] as number) : MAY_CONTINUE;
 }
 
 /** Passes over ASCII's spaces and punctuation. */
-export function startOfWord(text: string, from: number): number {
+export function startOfWord(codes: Uint16Array, from: number): number {
   let at = from;
-  while (at < text.length && symbolAt(text, at) === PARTS_WORDS) at++;
+  while (at < codes.length && symbolAt(codes, at) === PARTS_WORDS) at++;
   return at;
 }
 
@@ -40,19 +40,20 @@ export class ShortWords<Value extends object> {
     this.#make = make;
   }
 
-  /** Gives nothing unless a short word starts here, and plainly ends. */
-  at(text: string, start: number): Value | undefined {
+  /** Gives nothing unless a short word starts here, and plainly ends. `codes` are those of `text`. With `instead`, it is not looked up. */
+  at(text: string, codes: Uint16Array, start: number, instead?: Value): Value | undefined {
     let head = 0;
     let tail = 0;
     let end = start;
-    for (let symbol = symbolAt(text, end); symbol !== PARTS_WORDS; symbol = symbolAt(text, ++end)) {
+    for (let symbol = symbolAt(codes, end); symbol !== PARTS_WORDS; symbol = symbolAt(codes, ++end)) {
       if (symbol === MAY_CONTINUE || end - start === MAX_LETTERS) return undefined;
       // A capital within a word may make it a camelCase name.
-      if (end > start && symbol > DIGITS && text.charCodeAt(end) < 97) return undefined;
+      if (end > start && symbol > DIGITS && (codes[end] as number) < 97) return undefined;
       if (end - start < LETTERS_IN_A_NUMBER) head = (head << 6) | symbol;
       else tail = (tail << 6) | symbol;
     }
     this.end = end;
+    if (instead && end > start) return instead;
     const place = this.#placeOf(head, tail);
     if (this.#slots[place] !== 0) return this.#slots[place + 2] as Value;
     return end > start ? this.#add(place, head, tail, text.slice(start, end)) : undefined;

@@ -37,22 +37,27 @@ export interface Counting {
 }
 
 export function countTerms(tokens: Token[], { text, spell, counts = new Map() }: Counting = {}): Map<string, number> {
-  const count = (term: string) => counts.set(term, (counts.get(term) ?? 0) + 1);
+  const count = (term: string, uses = 1) => counts.set(term, (counts.get(term) ?? 0) + uses);
+  const forms: Form[] = [];
   const stretches: string[] = [];
   let last: Token | undefined;
   for (const token of tokens) {
-    const { term, word, script, accentedTerm, parts } = token.form;
+    const { form } = token;
     if (last && token.isJoined) count(pairTerm(last, token));
-    count(term);
-    if (script === 'spaced') {
-      if (accentedTerm) count(accentedTerm);
-      if (parts) for (const part of parts) count(partTerm(part));
-      spell?.(token.form);
-    } else if (script === 'han') {
-      if (token.isJoined && last?.form.script === 'han') stretches[stretches.length - 1] += word;
-      else stretches.push(word);
+    if (form.uses++ === 0) forms.push(form);
+    if (form.script === 'han') {
+      if (token.isJoined && last?.form.script === 'han') stretches[stretches.length - 1] += form.word;
+      else stretches.push(form.word);
     }
     last = token;
+  }
+  for (const form of forms) {
+    const { term, script, accentedTerm, parts, uses } = form;
+    form.uses = 0;
+    count(term, uses);
+    if (accentedTerm) count(accentedTerm, uses);
+    if (parts) for (const part of parts) count(partTerm(part), uses);
+    if (script === 'spaced') spell?.(form);
   }
   for (const word of chineseWords(stretches)) {
     count(wordTerm(word));

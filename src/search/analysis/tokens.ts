@@ -2,6 +2,7 @@
 
 import { LRUCache } from 'lru-cache';
 import { cached } from '../../base/cache.ts';
+import { codesOf } from '../../base/codes.ts';
 import { keyOfLine } from '../../core/lines.ts';
 import { bareWord, foldCharacter, foldWord } from './fold.ts';
 import { ShortWords, startOfWord } from './short-words.ts';
@@ -25,6 +26,8 @@ export interface Form {
   counter: object | undefined;
   pages: number;
   lastPage: number;
+  /** How often it stands in the text whose terms are being counted. */
+  uses: number;
 }
 
 export interface Token {
@@ -82,6 +85,7 @@ function formOf(spelling: string): Form {
     counter: undefined,
     pages: 0,
     lastPage: 0,
+    uses: 0,
   };
 }
 
@@ -92,7 +96,8 @@ function sharedFormOf(spelling: string): Form {
   const form = formOf(spelling);
   const { word, script } = form;
   if (form.accented || form.parts) return form;
-  const plain = shortWords.at(word, 0) ?? (word === spelling ? form : cached(forms, word, formOf));
+  const short = script === 'spaced' ? shortWords.at(word, Uint16Array.from(Buffer.from(word)), 0) : undefined;
+  const plain = short ?? (word === spelling ? form : cached(forms, word, formOf));
   return plain.word === word && plain.script === script ? plain : form;
 }
 
@@ -122,20 +127,30 @@ export function formIn(language: string, form: Form): Form {
 export const tokensIn = (language: string, tokens: Token[]): Token[] =>
   language === '' ? tokens : tokens.map((token) => ({ ...token, form: formIn(language, token.form) }));
 
-function joins(last: Token, form: Form, start: number, text: string): boolean {
+const JOINERS = [...'._．'].map((character) => character.charCodeAt(0));
+
+function joins(last: Token, form: Form, start: number, codes: Uint16Array): boolean {
   if (form.script !== 'spaced') return last.form.script !== 'spaced' && start === last.end;
-  return last.form.script === 'spaced' && start === last.end + 1 && '._．'.includes(text.charAt(last.end));
+  return last.form.script === 'spaced' && start === last.end + 1 && JOINERS.includes(codes[last.end] as number);
 }
 
 /** In `v1.2`, the `v` is a token by itself. */
-const mayOpenVersion = (text: string, at: number) =>
-  (text.charCodeAt(at) | 32) === 0x76 && /\d/.test(text.charAt(at + 1));
+const mayOpenVersion = (text: string, codes: Uint16Array, at: number) =>
+  ((codes[at] as number) | 32) === 0x76 && /\d/.test(text.charAt(at + 1));
 
-export function tokensOf(text: string): Token[] {
+/** Stands for any word that is of no interest. */
+const OTHER: Form = { ...formOf('0'), term: ' ' };
+
+export const tokensOf = (text: string): Token[] => tokensAmong(text, undefined);
+
+/** With `initials`, a plain word that begins with another letter is not analysed. An English stem keeps its first letter. */
+export function tokensAmong(text: string, initials: number[] | undefined): Token[] {
   const tokens: Token[] = [];
   let last: Token | undefined;
-  for (let start = startOfWord(text, 0), end = 0; start < text.length; start = startOfWord(text, end)) {
-    let form = mayOpenVersion(text, start) ? undefined : shortWords.at(text, start);
+  const codes = codesOf(text);
+  for (let start = startOfWord(codes, 0), end = 0; start < codes.length; start = startOfWord(codes, end)) {
+    const instead = initials?.includes((codes[start] as number) | 32) === false ? OTHER : undefined;
+    let form = mayOpenVersion(text, codes, start) ? undefined : shortWords.at(text, codes, start, instead);
     if (form) end = shortWords.end;
     else {
       TOKEN.lastIndex = start;
@@ -146,7 +161,7 @@ export function tokensOf(text: string): Token[] {
       form = cached(forms, match[0], sharedFormOf);
       if (form.term === '') continue;
     }
-    last = { form, start, end, isJoined: last !== undefined && joins(last, form, start, text) };
+    last = { form, start, end, isJoined: last !== undefined && joins(last, form, start, codes) };
     tokens.push(last);
   }
   return tokens;

@@ -1,5 +1,5 @@
 // Scores every match by BM25 and its links, rescores the best, and puts them in their tiers.
-import type { Mark } from '../../core/search-index.ts';
+import type { Details, Mark } from '../../core/search-index.ts';
 import type { Field } from '../indexing/impacts.ts';
 import type { Matches } from '../query/match.ts';
 import { sizeOf } from '../query/page-set.ts';
@@ -16,6 +16,8 @@ export interface Ranking {
   /** By page id. */
   scores: Float64Array;
   explain(id: number): ScoreParts;
+  /** Of the pages that were rescored. */
+  details: Map<number, Details>;
 }
 
 /** Keeps pages in the order of their links where a query has no words. */
@@ -63,7 +65,7 @@ export async function rank(matches: Matches, marks: Mark[], view: View): Promise
   const tiered = isTiered ? scores.slice() : scores;
   if (isTiered) liftComplete(matches, tiered);
   const leaders = best(ids, tiered, RESCORING.pages);
-  const bonuses = await rescore(leaders, scores, matches, marks, view);
+  const { bonuses, details } = await rescore(leaders, scores, matches, marks, view);
   for (const [at, id] of leaders.entries())
     scores[id] = (scores[id] as number) + sum(bonuses[at] ?? {}) * shareOf(id, view);
   const lift = isTiered ? liftComplete(matches, scores) : 0;
@@ -80,6 +82,7 @@ export async function rank(matches: Matches, marks: Mark[], view: View): Promise
 
   return {
     scores,
+    details,
     explain(id) {
       const worded = partsOf(id, terms, view);
       const own = {

@@ -103,12 +103,15 @@ export async function rescore(ids: number[], scores: Float64Array, matches: Matc
   const bonuses = ids.map((id) => details.get(id)).map((own) => (own ? bonusesOf(own, matches, view) : {}));
 
   const seeksAgreement = matches.queryTerms.texts.flat().length > KEYWORDS;
-  if (!seeksAgreement && taught.length === 0) return bonuses;
+  if (!seeksAgreement && taught.length === 0) return { bonuses, details };
   const similarity = similarityAmong(termVectors);
   const totals = ids.map((id, at) => Object.values(bonuses[at] ?? {}).reduce((a, b) => a + b, scores[id] as number));
   const gains = seeksAgreement ? agreements(totals, similarity) : [];
   const marked = taught.map(({ id, useful }) => ({ at: read.indexOf(id), useful }));
   const pulls = feedback(ids.length, marked, similarity);
   const reach = SHARES.likeMarked * Math.max(...totals);
-  return bonuses.map((bonus, at) => ({ ...bonus, agreement: gains[at] ?? 0, likeMarked: reach * (pulls[at] ?? 0) }));
+  return {
+    bonuses: bonuses.map((own, at) => ({ ...own, agreement: gains[at] ?? 0, likeMarked: reach * (pulls[at] ?? 0) })),
+    details,
+  };
 }

@@ -55,13 +55,14 @@ interface Setting {
 
 export async function hitsOf(
   { ids, complete, queryTerms }: Matches,
-  { scores, explain }: Ranking,
+  { scores, explain, details: rescored }: Ranking,
   options: ReturnType<typeof checkOptions>,
   { view, source, marks, urlKeys, crawlOf }: Setting,
 ): Promise<Hit[]> {
   const order = options.sort === 'date' ? byDate(ids, scores, view) : scores;
   const shown = best(ids, order, options.offset + options.limit).slice(options.offset);
-  const allDetails = await view.index.details(shown);
+  const unread = shown.filter((id) => !rescored.has(id));
+  const others = unread.length > 0 ? await view.index.details(unread) : [];
   const spellings = [
     ...new Map(queryTerms.spellings.map((list) => [list.map(({ form }) => form.term).join(), list])).values(),
   ];
@@ -77,9 +78,9 @@ export async function hitsOf(
 
   function hitOf(page: SourcePage, keys: UrlKeys | undefined): Hit | [] {
     const { id } = page;
-    const details = allDetails.find((each) => each.id === id);
+    const details = rescored.get(id) ?? others.find((each) => each.id === id);
     if (!details) return [];
-    const shownPage = maskedPage(page);
+    const shownPage = maskedPage({ ...page, emphasis: undefined, meta: undefined });
     const [title, language] = [withoutZeroWidth(shownPage.title), view.languageOf(id)];
     const { type, date, titleLength, url: indexedUrl } = view.entries[id] as IndexEntry;
     const url = urlKeys ? publishedUrl(page.url, indexedUrl, keys) : page.url;

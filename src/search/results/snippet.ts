@@ -1,6 +1,6 @@
 // The stretch of a page that shows most of the query, in the page's own spelling.
 import { type Details, SECTION_FIELDS, STRIDE } from '../../core/search-index.ts';
-import { type Token, tokensIn, tokensOf } from '../analysis/tokens.ts';
+import { type Token, tokensAmong, tokensIn } from '../analysis/tokens.ts';
 import type { Searched } from '../indexing/searched.ts';
 import { placesOf } from '../query/terms.ts';
 
@@ -35,12 +35,13 @@ const isSame = (one: Token | undefined, other: Token) =>
   one !== undefined && termsOf(one).some((term) => termsOf(other).includes(term));
 
 function occurrencesIn(text: string, { spellings, language }: Wanted): Occurrence[] {
-  const tokens = tokensIn(language, tokensOf(text));
+  const initials = language === '' ? spellings.flat().map(({ form }) => form.term.charCodeAt(0) | 32) : undefined;
+  const tokens = tokensIn(language, tokensAmong(text, initials));
   const firsts = new Set(spellings.flatMap(([first]) => (first ? termsOf(first) : [])));
   const found: Occurrence[] = [];
   tokens.forEach(({ form, start }, at) => {
     const known = found.length;
-    if (firsts.has(form.term) || firsts.has(form.accentedTerm ?? '')) {
+    if (firsts.has(form.term) || (form.accentedTerm && firsts.has(form.accentedTerm))) {
       spellings.forEach((wanted, spelling) => {
         if (wanted.every((token, offset) => isSame(tokens[at + offset], token)))
           found.push({ start, end: (tokens[at + wanted.length - 1] as Token).end, spelling });
@@ -79,7 +80,8 @@ function likeliestStretch({ termVector, offsets }: Details, [from, to]: Span, { 
       for (next = Math.max(next, last - stretch + 1); next <= last; next++) (kinds[next] as number)++;
     }
   }
-  const most = kinds.reduce((a, b) => Math.max(a, b), 0);
+  let most = 0;
+  for (let at = 0; at < kinds.length; at++) most = Math.max(most, kinds[at] as number);
   const first = kinds.indexOf(most);
   return most > 0
     ? [offsets[first] as number, offsets[first + stretch + 1] ?? (offsets[first] as number) + 2000]
@@ -132,7 +134,7 @@ function cutNear(text: string, at: number, step: 1 | -1): number {
 /** `at` is the section to take it from. */
 export function snippetOf(searched: Searched, at: number, wanted: Wanted, guide: Guide): string {
   const { text } = searched;
-  const isChinese = (text.slice(0, 200).match(/[\u3040-\u9fff]/g)?.length ?? 0) > 50;
+  const isChinese = text.slice(0, 200).replace(/[^\u3040-\u9fff]+/g, '').length > 50;
   const width = isChinese ? SNIPPET.ofChinese : SNIPPET.characters;
   const lead = Math.round(width * SNIPPET.lead);
   const { place, within } = placeIn(searched, at, wanted, width - lead, guide);

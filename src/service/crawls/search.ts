@@ -2,7 +2,7 @@
 import { quoted, usageError } from '../../core/errors.ts';
 import { learnFromMarks } from '../../engine/stored-crawl.ts';
 import { createEngine, type Engine, type EngineParts } from '../../search/engine.ts';
-import { updateIndex } from '../../search/indexing/update.ts';
+import { isBehind, updateIndex } from '../../search/indexing/update.ts';
 import { type Part, partOf, unionOf } from '../../search/union.ts';
 import { type CrawlParts, enginePartsOf, type StoreOptions } from '../store/search.ts';
 import type { OpenCrawl } from './types.ts';
@@ -86,7 +86,8 @@ export async function openSearch(
     for (const crawl of all) {
       const state = await stateOf(crawl);
       const { own } = state;
-      await (own.background ? own.background.catchUp() : updateIndex(own.index, own.source, own));
+      if (own.background) await own.background.catchUp();
+      else if (await isBehind(own.index, own.source, own)) await updateIndex(own.index, own.source, own);
       state.part = Object.assign(await partOf(own.index, own.source, state.part), { own });
       parts.push(state.part);
     }

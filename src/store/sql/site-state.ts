@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { type Boilerplate, boilerplateFinder, type LineCounts } from '../../core/boilerplate.ts';
+import { LRUCache } from 'lru-cache';
+import { type Boilerplate, boilerplateOf, type LineCounts } from '../../core/boilerplate.ts';
 import type { Note, NoteKind } from '../../core/site-state.ts';
 import { inBatches, replace, type Sql } from './sql.ts';
 
@@ -31,11 +32,22 @@ export function writeNotes(sql: Sql, notes: Note[]): Promise<void> {
   return replace(sql, 'notes', ['kind', 'key'], rows);
 }
 
+const NONE: Boilerplate = new Set();
+/** By origin, with the note that it was made from. Every search reads it, and it seldom changes. */
+const known = new LRUCache<string, { note: string; boilerplate: Boilerplate }>({ max: 200 });
+
+function boilerplateIn(origin: string, note: string): Boilerplate {
+  const last = known.get(origin);
+  const boilerplate = last?.note === note ? last.boilerplate : boilerplateOf(JSON.parse(note) as LineCounts);
+  known.set(origin, { note, boilerplate });
+  return boilerplate;
+}
+
 /** Gives the boilerplate of each of these pages' sites, as it is known now. */
 export async function boilerplatesOf(sql: Sql, urls: string[]): Promise<(url: string) => Boilerplate> {
   const origins = [...new Set(urls.map((url) => new URL(url).origin))];
   const text = `SELECT key, value FROM notes WHERE kind = 'lines' AND key IN (?)`;
   const rows = origins.length > 0 ? await sql.all<{ key: string; value: string }>(text, origins) : [];
-  const counts = new Map(rows.map(({ key, value }) => [key, JSON.parse(value) as LineCounts]));
-  return boilerplateFinder((origin) => counts.get(origin));
+  const found = new Map(rows.map(({ key, value }) => [key, boilerplateIn(key, value)]));
+  return (url) => found.get(new URL(url).origin) ?? NONE;
 }

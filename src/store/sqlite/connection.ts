@@ -4,7 +4,9 @@ import type { Database } from './database.ts';
 const bound = (values: Parameter[]) =>
   values.map((value) => (Array.isArray(value) ? JSON.stringify(value) : value) as Value);
 
-function sqlOn(db: Database): Sql {
+export type Statements = Pick<Database, 'all' | 'get' | 'run' | 'asyncTransaction' | 'close'>;
+
+function sqlOn(db: Statements): Sql {
   const texts = new Map<string, string>();
   const own = (text: string) => {
     if (!texts.has(text)) texts.set(text, text.replace(/\bIN \((\?\d*)\)/g, 'IN (SELECT value FROM json_each($1))'));
@@ -39,7 +41,7 @@ function sqlOn(db: Database): Sql {
 }
 
 /** There is one connection, so statements from outside a transaction wait for its end. */
-export function connectionTo(db: Database): Connection & { close(): Promise<void> } {
+export function connectionTo(db: Statements): Connection & { close(): Promise<void> } {
   const sql = sqlOn(db);
   let open: Promise<unknown> | undefined;
   const between =

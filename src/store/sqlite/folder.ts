@@ -5,7 +5,7 @@ import { CRAWLS_FOLDER, DEFAULT_CRAWL, splitLocation } from '../../core/store-lo
 import { restrictToOwner } from './permissions.ts';
 
 export const DATABASE_FILE = 'crawl.sqlite';
-const OWN_FILE = /^((crawl|index)\.sqlite|crawl\.lock|session\.json)(-wal|-shm|-journal|\.new)?$/i;
+const OWN_FILE = /^((crawl|index)\.sqlite|crawl\.lock|(session|at-rest)\.json)(-wal|-shm|-journal|\.new)?$/i;
 const CLUTTER = /^(\.DS_Store|\.gitkeep|\.gitignore|Thumbs\.db|desktop\.ini|lost\+found)$/;
 
 const isForeign = (name: string) => !CLUTTER.test(name) && !OWN_FILE.test(name) && name !== CRAWLS_FOLDER;

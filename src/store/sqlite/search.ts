@@ -6,6 +6,7 @@ import { isInStep } from '../sql/search/in-step.ts';
 import { sqlIndex } from '../sql/search/index.ts';
 import { INDEX_FORMAT, INDEX_TABLES, type Inversion } from '../sql/search/tables.ts';
 import type { Sql } from '../sql/sql.ts';
+import { onDemand, stampOf } from './at-rest.ts';
 import { connectionTo } from './connection.ts';
 import { Database, failedWith } from './database.ts';
 import { openInPlace, workingCopy } from './read-only.ts';
@@ -37,14 +38,17 @@ function numbersIn(list: Uint8Array, count: number): Uint32Array {
   return numbers;
 }
 
+const LONG_LIST = 2000;
 const mapped = new WeakSet<Sql>();
 
 async function postings(sql: Sql, terms: string[]): Promise<Uint32Array> {
-  // Mapping the file speeds queries up. A process that only indexes would just grow by it.
-  if (!mapped.has(sql)) await sql.get('PRAGMA mmap_size = 1000000000');
-  mapped.add(sql);
   const text = 'SELECT count(*) AS count, CAST(json_group_array(rowid) AS BLOB) AS list FROM terms(?)';
   const { count, list } = (await sql.get(text, terms.map(quoted).join(' OR '))) as { count: number; list: Uint8Array };
+  // Mapping the file speeds up the queries of a large index. A process that only indexes would just grow by it.
+  if (count > LONG_LIST && !mapped.has(sql)) {
+    mapped.add(sql);
+    await sql.run('PRAGMA mmap_size = 1000000000');
+  }
   return numbersIn(list, count);
 }
 
@@ -76,17 +80,15 @@ function create(db: Database): void {
 function connect(path: string): Database {
   const db = new Database(path, WRITE_PATIENCE_MS);
   const format = () => db.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
-  const isCurrent = () => format() === INDEX_FORMAT;
   try {
     // It only bears on a new file, where it saves three writes in four.
     db.script('PRAGMA page_size = 16384');
     db.useWriteAheadLog();
-    db.script('PRAGMA cache_size = -16000');
-    db.script('PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 64000000');
-    const isOld = ![0, INDEX_FORMAT].includes(format());
-    if (!isCurrent()) db.transaction(() => isCurrent() || create(db));
+    db.script('PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 64000000');
+    const found = format();
+    if (found !== INDEX_FORMAT) db.transaction(() => format() === INDEX_FORMAT || create(db));
     // An earlier format's room is given back.
-    if (isOld) db.script('VACUUM');
+    if (found !== INDEX_FORMAT && found !== 0) db.script('VACUUM');
     return db;
   } catch (error) {
     db.close();
@@ -119,7 +121,12 @@ export async function openIndexToRead(folder: string, source: IndexSource): Prom
   return openTemporaryIndex(path);
 }
 
-export function openIndex(folder: string): OpenIndex {
-  const db = connectionTo(connect(join(folder, INDEX_FILE)));
+export function openIndex(folder: string, isOneOfMany = false): OpenIndex {
+  const path = join(folder, INDEX_FILE);
+  const stamp = isOneOfMany ? stampOf(path) : undefined;
+  const atRest = stamp === undefined ? undefined : openInPlace(path, INDEX_FORMAT);
+  const db = connectionTo(
+    atRest ? onDemand(() => connect(path), { db: atRest, isUntouched: () => stampOf(path) === stamp }) : connect(path),
+  );
   return { index: sqlIndex(db, FTS5), close: db.close };
 }

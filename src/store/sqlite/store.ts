@@ -6,6 +6,7 @@ import { emptyIndex } from '../sql/search/empty.ts';
 import { sqlStore } from '../sql/store.ts';
 import { FORMAT_VERSION } from '../sql/tables.ts';
 import type { Store } from '../store.ts';
+import { onDemand, readAtRest, stampOf, writeAtRest } from './at-rest.ts';
 import { discard } from './catalogue.ts';
 import { connectionTo } from './connection.ts';
 import { Database, failedWith } from './database.ts';
@@ -39,26 +40,38 @@ function connectToRead(path: string, folder: string): { database: Database; remo
   return { database, remove: copy.remove };
 }
 
-export function openSqliteStore(folder: string, create: boolean): Store {
+/** With `isOneOfMany`, its databases are opened only when need be. */
+export function openSqliteStore(folder: string, create: boolean, isOneOfMany = false): Store {
   const path = databaseIn(folder, create);
   const mayWrite = !isReadOnly(path);
+  const stamp = mayWrite && isOneOfMany ? stampOf(path) : undefined;
+  const note = stamp === undefined ? undefined : readAtRest(path, stamp);
+  const deferred = note && onDemand(() => connect(databaseIn(folder, false), folder));
   const { database, remove } = mayWrite
-    ? { database: connect(path, folder), remove: undefined }
+    ? { database: deferred ?? connect(path, folder), remove: undefined }
     : connectToRead(path, folder);
   const db = connectionTo(database);
   const shared = sqlStore(db);
+  const atRest = () => (deferred?.isOpen() === false && stampOf(path) === stamp ? note : undefined);
   let unlock: (() => void) | undefined;
   let search: Promise<OpenIndex> | undefined;
 
   async function openSearch(): Promise<OpenIndex> {
     const { openIndex, openIndexToRead } = await import('./search.ts');
-    return mayWrite ? openIndex(folder) : openIndexToRead(folder, shared.source);
+    return mayWrite ? openIndex(folder, isOneOfMany) : openIndexToRead(folder, shared.source);
   }
 
   return {
     location: folder,
     isReadOnly: !mayWrite,
     ...shared,
+
+    source: {
+      ...shared.source,
+      changesAfter: async (cursor, limit) =>
+        cursor >= (atRest()?.cursor ?? Infinity) ? [] : shared.source.changesAfter(cursor, limit),
+      marks: async (query) => (atRest()?.hasMarks === false ? [] : shared.source.marks(query)),
+    },
 
     async index() {
       search ??= openSearch().catch((error) => {
@@ -107,6 +120,8 @@ export function openSqliteStore(folder: string, create: boolean): Store {
 
     async close() {
       await (await search?.catch(() => {}))?.close();
+      // Without a note, the next search only takes longer.
+      if (stamp !== undefined && !note) await writeAtRest(path, stamp, db).catch(() => {});
       await db.close();
       remove?.();
       unlock?.();

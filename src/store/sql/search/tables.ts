@@ -34,5 +34,6 @@ export async function listOf<T>(sql: Sql, text: string, ...values: (string | num
 export const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array | null =>
   byteLength > 0 ? new Uint8Array(buffer, byteOffset, byteLength) : null;
 
-/** A copy, since a typed array must start at a multiple of its items' size. */
-export const bufferOf = (bytes: Uint8Array | null | undefined): ArrayBuffer => new Uint8Array(bytes ?? []).buffer;
+/** Bytes that share their buffer are copied, since a typed array must start at a multiple of its items' size. */
+export const bufferOf = (bytes: Uint8Array | null | undefined): ArrayBuffer =>
+  (bytes && bytes.byteLength === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes ?? [])).buffer as ArrayBuffer;
