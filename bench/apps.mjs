@@ -7,7 +7,7 @@ const size = sizeArgument(0, 30, 'apps [PAGES]');
 installPeers();
 // The apps also link to their own routes and documents.
 const PAGES_ONLY = ['--scope', 'host', '--include', '*/page-*/', '--exclude', '*#*'];
-const own = nephila('--render', 'light', '--no-explore', '--no-third-party', ...PAGES_ONLY);
+const own = nephila('--no-third-party', ...PAGES_ONLY);
 for (const app of APPS) {
   await contest(`${size} pages of ${app.name}`, await serveApp(app, size), [own, ...browserPeers(PROOF)]);
 }

@@ -6,6 +6,9 @@ import { createInterface } from 'node:readline';
 
 const MACHINE = `Node ${process.versions.node}; ${availableParallelism()} cores of ${cpus()[0]?.model}`;
 
+/** In milliseconds: none, and that of a server some way off. */
+export const LATENCIES = [0, 50];
+
 /** A number of pages from the command line. */
 export function sizeArgument(position, fallback, usage) {
   const size = Number(process.argv[2 + position] ?? fallback);
@@ -43,30 +46,37 @@ async function wholePagesIn(file, isWhole) {
   return whole.size;
 }
 
-const costOf = ({ name, crawl }, { url, size, isWhole }) =>
+const costOf = ({ name, crawl }, site) =>
   inScratchFolder(async (folder) => {
+    const { url, size, isWhole, requests: before } = site;
     console.error(`${name} is crawling ${size} pages…`);
     const out = join(folder, 'pages.jsonl');
     const cost = await crawl({ url, folder, out });
     const whole = await wholePagesIn(out, isWhole);
     if (whole !== size) throw new Error(`${name} got ${whole} whole pages of ${size}, so its figures mean nothing`);
-    return cost;
+    return { ...cost, requests: site.requests - before };
   });
 
+const HEAD = ['', 'Pages a second', 'CPU ms a page', 'Peak MB', 'Requests a page', "Times nephila's time, CPU, memory"];
+
 /** The first crawler is the one that the others are compared with. The site is closed afterwards. */
-export async function contest(title, site, crawlers) {
-  const rows = [];
-  let own;
+export async function contest(title, site, crawlers, latencies = [0]) {
   try {
-    for (const crawler of crawlers.filter(({ crawl }) => crawl)) {
-      const cost = await costOf(crawler, site);
-      own ??= cost;
-      const times = ['seconds', 'cpuSeconds', 'peakMegabytes'].map((figure) => (cost[figure] / own[figure]).toFixed(1));
-      rows.push([crawler.name, ...costCells(cost, site.size), cost === own ? '' : times.join(', ')]);
+    for (const latency of latencies) {
+      site.latency = latency;
+      const rows = [];
+      let own;
+      for (const crawler of crawlers.filter(({ crawl }) => crawl)) {
+        const cost = await costOf(crawler, site);
+        own ??= cost;
+        const times = ['seconds', 'cpuSeconds', 'peakMegabytes'].map((name) => (cost[name] / own[name]).toFixed(1));
+        const requests = (cost.requests / site.size).toFixed(1);
+        rows.push([crawler.name, ...costCells(cost, site.size), requests, cost === own ? '' : times.join(', ')]);
+      }
+      printTable(latency > 0 ? `${title}, with ${latency} ms of latency` : title, HEAD, rows);
     }
   } finally {
     site.close();
   }
-  printTable(title, ['', 'Pages a second', 'CPU ms a page', 'Peak MB', "Times nephila's time, CPU, memory"], rows);
   for (const { name, lacks } of crawlers) if (lacks) console.error(`\nSKIPPED ${name}, which needs ${lacks}.`);
 }

@@ -17,12 +17,12 @@ export function installPeers() {
   execSync('npm ci --ignore-scripts', { cwd: here('.'), stdio: ['ignore', 2, 2] });
 }
 
-/** The peers build no search index, so nephila puts off its own. */
+/** By default it also explores pages and builds a search index, which the peers do not. */
 export const nephila = (...flags) => ({
   name: 'nephila',
   async crawl({ url, folder, out }) {
     const store = ['--store', join(folder, 'store')];
-    const cost = await measureProgram(process.execPath, [CLI, 'crawl', url, ...store, '--defer-index', ...flags]);
+    const cost = await measureProgram(process.execPath, [CLI, 'crawl', url, ...store, ...flags]);
     execFileSync(process.execPath, [CLI, 'export', ...store, '--out', out], { stdio: 'ignore' });
     return cost;
   },

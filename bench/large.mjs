@@ -9,10 +9,10 @@ const [ROWS, SECTIONS] = [2000, 400];
 const size = sizeArgument(0, 60, 'large [PAGES]');
 installPeers();
 await contest(`${size} script-built pages of ${ROWS} rows`, await serveCatalogue(size, ROWS), [
-  nephila('--render', 'light', '--no-explore'),
+  nephila(),
   ...browserPeers(),
 ]);
 await contest(`${size} static pages of ${SECTIONS} sections`, await serveManual(size, SECTIONS), [
-  nephila('--render', 'never'),
+  nephila(),
   ...staticPeers(),
 ]);

@@ -1,8 +1,8 @@
 // `npm run bench -- static [PAGES]`: a site with no scripts, against crawlers that run none.
-import { contest, sizeArgument } from './contest.mjs';
+import { contest, LATENCIES, sizeArgument } from './contest.mjs';
 import { installPeers, nephila, staticPeers } from './crawlers.mjs';
 import { serveManual } from './site/manual.mjs';
 
 const size = sizeArgument(0, 3000, 'static [PAGES]');
 installPeers();
-await contest(`${size} static pages`, await serveManual(size), [nephila('--render', 'never'), ...staticPeers()]);
+await contest(`${size} static pages`, await serveManual(size), [nephila(), ...staticPeers()], LATENCIES);

@@ -1,8 +1,7 @@
 // A book catalogue that serves empty shells. jQuery, React and Vue each build a third of its pages.
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { serve } from './server.mjs';
 
 const STACKS = [
   ['../node_modules/jquery/dist/jquery.min.js', 'apps/jquery.js'],
@@ -38,26 +37,18 @@ const isWhole = ({ url, fullText }) => blurbOf(numberOf(url)).every((paragraph) 
 export async function serveCatalogue(size, rows = 30) {
   const replies = new Map();
   const scriptPath = (file) => `/scripts/${file.split('/').at(-1)}`;
-  for (const file of STACKS.flat()) {
-    const headers = { 'content-type': 'text/javascript', 'cache-control': 'max-age=3600' };
-    replies.set(scriptPath(file), [headers, readFileSync(new URL(file, import.meta.url))]);
-  }
+  for (const file of STACKS.flat())
+    replies.set(scriptPath(file), ['text/javascript', readFileSync(new URL(file, import.meta.url))]);
   for (let number = 0; number < size; number++) {
     const scripts = STACKS[number % STACKS.length].map((file) => `<script src="${scriptPath(file)}"></script>`);
     const shell = `<!doctype html><meta charset="utf-8"><title>Catalogue</title><div id="root"></div>${scripts.join('')}`;
-    replies.set(pathOf(number), [{ 'content-type': 'text/html' }, shell]);
-    replies.set(`/data${pathOf(number)}`, [
-      { 'content-type': 'application/json' },
-      JSON.stringify(bookOf(number, size, rows)),
-    ]);
+    replies.set(pathOf(number), ['text/html', shell]);
+    replies.set(`/data${pathOf(number)}`, ['application/json', JSON.stringify(bookOf(number, size, rows))]);
   }
   let served = 0;
-  const server = createServer((request, response) => {
-    if (request.url.startsWith('/data/')) served++;
-    const [headers, body] = replies.get(request.url) ?? [];
-    response.writeHead(body ? 200 : 404, headers).end(body);
+  const site = await serve((path) => {
+    if (path.startsWith('/data/')) served++;
+    return replies.get(path);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const url = `http://127.0.0.1:${server.address().port}/`;
-  return { url, size, isWhole, served: () => served, close: () => server.close() };
+  return Object.assign(site, { url: `${site.origin}/`, size, isWhole, served: () => served });
 }

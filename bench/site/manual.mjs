@@ -1,7 +1,6 @@
 // A reference manual of any size, made as it is asked for: prose with inline markup, code, tables and cross-references.
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { ENGLISH, randomFrom, zipf } from './library.mjs';
+import { serve } from './server.mjs';
 
 const CHILDREN = 8;
 
@@ -35,12 +34,10 @@ function pageOf(number, size, sections) {
 
 /** A section is about 1.2 KB. */
 export async function serveManual(size, sections = 8) {
-  const server = createServer(({ url }, response) => {
-    const number = numberOf(url);
-    if (number >= size || url !== pathOf(number)) response.writeHead(404).end();
-    else response.writeHead(200, { 'content-type': 'text/html' }).end(pageOf(number, size, sections));
+  const site = await serve((path) => {
+    const number = numberOf(path);
+    return number < size && path === pathOf(number) ? ['text/html', pageOf(number, size, sections)] : undefined;
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
   const isWhole = ({ url, fullText }) => fullText.includes(lastWords(numberOf(url)));
-  return { url: `http://127.0.0.1:${server.address().port}/`, size, isWhole, close: () => server.close() };
+  return Object.assign(site, { url: `${site.origin}/`, size, isWhole });
 }

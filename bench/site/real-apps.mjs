@@ -1,11 +1,9 @@
 // Real apps from npm. Each page of a site starts the app on a document of its own, which the app fetches.
-import { execFileSync, execSync } from 'node:child_process';
-import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { existsSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { ENGLISH, randomFrom, zipf } from './library.mjs';
+import { unpack } from './packages.mjs';
+import { serve } from './server.mjs';
 
 const [SECTIONS, LINKS] = [12, 4];
 const TYPES = { '.js': 'text/javascript', '.css': 'text/css' };
@@ -67,45 +65,25 @@ export const APPS = [
   },
 ];
 
-/** Only the built files are wanted, and not the hundreds of packages that they were built from. */
-function unpack(npm) {
-  const folder = fileURLToPath(new URL(`../node_modules/.apps/${npm.replace('/', '-')}`, import.meta.url));
-  if (!existsSync(join(folder, 'package'))) {
-    mkdirSync(folder, { recursive: true });
-    const archive = execSync(`npm pack --silent ${npm}`, { cwd: folder, encoding: 'utf8' }).trim();
-    execFileSync('tar', ['-xzf', archive], { cwd: folder });
-  }
-  return join(folder, 'package');
-}
-
 export async function serveApp({ npm, document, shell }, size) {
   const folder = unpack(npm);
   const numberOf = (url) => Number(/\/page-(\d+)\//.exec(url)?.[1]);
 
   function replyTo(path) {
     const file = join(folder, path.slice('/app/'.length));
-    if (path.startsWith('/app/') && TYPES[extname(file)] && existsSync(file)) {
-      const headers = { 'content-type': `${TYPES[extname(file)]}; charset=utf-8`, 'cache-control': 'max-age=3600' };
-      return [headers, readFileSync(file)];
-    }
+    if (path.startsWith('/app/') && TYPES[extname(file)] && existsSync(file))
+      return [TYPES[extname(file)], readFileSync(file)];
     const number = numberOf(path);
     const random = randomFrom(number);
     const words = (count) => Array.from({ length: count }, () => ENGLISH[zipf(random, ENGLISH.length)]).join(' ');
-    if (/\/document\.\w+$/.test(path)) return [{ 'content-type': 'text/plain' }, document(words, proofOf(number))];
+    if (/\/document\.\w+$/.test(path)) return ['text/plain', document(words, proofOf(number))];
     if (path !== `/page-${number}/`) return [];
     const link = (_, at) => `<a href="/page-${(number * LINKS + at + 1) % size}/">More</a>`;
     const head = `<!doctype html><meta charset="utf-8"><title>Page ${number}</title>`;
-    return [
-      { 'content-type': 'text/html' },
-      `${head}<body><p>${Array.from({ length: LINKS }, link).join('')}</p>${shell}`,
-    ];
+    return ['text/html', `${head}<body><p>${Array.from({ length: LINKS }, link).join('')}</p>${shell}`];
   }
 
-  const server = createServer((request, response) => {
-    const [headers, body] = replyTo(new URL(request.url, 'http://127.0.0.1').pathname);
-    response.writeHead(body ? 200 : 404, headers).end(body);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const site = await serve(replyTo);
   const isWhole = ({ url, fullText }) => fullText.includes(proofOf(numberOf(url)));
-  return { url: `http://127.0.0.1:${server.address().port}/page-0/`, size, isWhole, close: () => server.close() };
+  return Object.assign(site, { url: `${site.origin}/page-0/`, size, isWhole });
 }
