@@ -31,6 +31,11 @@ export interface PageResponse {
   digest?: string;
 }
 
+export interface Exchange {
+  request: PageRequest;
+  response?: PageResponse;
+}
+
 /** The network as one page may use it, bound to that page's origin. */
 export interface PageNetwork {
   /** Resolves to `undefined` where a browser would report a network error. Never rejects. */
@@ -57,6 +62,18 @@ export interface LivePage {
   snapshot(): Promise<string>;
   /** Only in a browser. Gives a `data:` URL. */
   capture?(order: Capture): Promise<string>;
+  /** Whether a script has thrown since the page loaded. */
+  hasFailed(): boolean;
+}
+
+/** A page that has been rendered and kept running, so that its app can show another route. */
+export interface PageSession {
+  /**
+   * Takes the app to the job's URL, and goes on as `render` does. Gives nothing if the page is lost or will not go.
+   * Call it once: the rendering has the session again, if that can go on.
+   */
+  navigate(job: RenderJob): Promise<Rendering | undefined>;
+  close(): void;
 }
 
 export interface RenderJob {
@@ -84,7 +101,9 @@ export interface RenderJob {
   /** For a page that is to be captured. Without it, a browser loads no picture and no font. */
   loadAsset?(url: string): Promise<{ type: string; body: Uint8Array } | undefined>;
   /** Gets the page once it has loaded. The rendering is of the page before that, whatever happens then. */
-  visitor?(page: LivePage): Promise<void>;
+  visitor?(page: LivePage, loaded: Rendering): Promise<void>;
+  /** Asked when the visitor is done: whether to keep the page as a `session`. The engine may end that at any time. */
+  keepsOpen?(): boolean;
   /** Aborting rejects the render with the signal's reason. */
   signal?: AbortSignal;
 }
@@ -104,6 +123,9 @@ export interface Rendering {
   missingApis: string[];
   /** Its scripts took out content after reading sizes, which this engine only estimates. */
   hasFolded?: boolean;
+  session?: PageSession;
+  /** For a route of a running app: the data that it was given ahead of this job, and whether a secret was sent for any. */
+  earlier?: { exchanges: Exchange[]; isRestricted: boolean };
 }
 
 export interface Renderer {

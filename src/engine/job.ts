@@ -152,6 +152,7 @@ async function assemble(plan: Plan, given: Root[], options: JobOptions, store?: 
     async close() {
       fetcher.close();
       await hooks.each('close');
+      await renderers.close();
       await runtime.release();
     },
   };

@@ -5,6 +5,7 @@ import { NephilaError } from '../core/errors.ts';
 import type { Notify } from '../core/messages.ts';
 import type { Renderers } from '../pipeline/render/renderers.ts';
 import type { Explore } from '../render/explore/index.ts';
+import type { WarmPages } from '../render/warm/index.ts';
 import type { Runtime } from './runtime.ts';
 
 let jobs = 0;
@@ -12,10 +13,11 @@ let jobs = 0;
 export function openRenderers(runtime: Runtime, settings: Settings, notify: Notify): Renderers {
   const own = `job ${++jobs}`;
   let explorer: Promise<Explore> | undefined;
+  let warm: Promise<WarmPages> | undefined;
   let hasNoBrowser = false;
   return {
     light: {
-      // Each page has a fresh context, so only those behind a login need a process apart.
+      // No context serves two jobs, so only those behind a login need a process apart.
       render: async (page) =>
         (await runtime.light()).render({ ...page, isolation: page.isolation && `${own} ${page.isolation}` }),
     },
@@ -28,6 +30,11 @@ export function openRenderers(runtime: Runtime, settings: Settings, notify: Noti
       explorer ??= import('../render/explore/index.ts').then(({ createExplorer }) => createExplorer());
       return (await explorer)(...values);
     },
+    async warm(...page) {
+      warm ??= import('../render/warm/index.ts').then(({ WarmPages }) => new WarmPages());
+      return (await warm).open(...page);
+    },
+    close: async () => (await warm)?.close(),
     async ifBrowser(work) {
       try {
         return hasNoBrowser ? undefined : await work();

@@ -36,6 +36,8 @@ interface FetchContext {
   fetchPage(url: URL, options: PageRequestOptions): Promise<FetchResult>;
   /** `onRestricted` hears of each response to the page that a secret was sent for. */
   openPageNetwork(pageUrl: URL, signal?: AbortSignal, onRestricted?: () => void): PageNetwork;
+  /** The same for as long as it asks as the same visitor: each login and each caller has another. */
+  identity(): number;
 }
 
 export interface Fetcher extends FetchContext {
@@ -72,6 +74,7 @@ export function createFetcher(options: FetcherOptions): Fetcher {
   const refusals = new Refusals();
   const client = createClient(options, cookies, resolver, refusals);
   const robots = createRobots(options, client.send);
+  let contexts = 0;
   let resourceCache: ResourceCache | undefined;
 
   const cacheFor = (send: Send, jar: Cookies) =>
@@ -82,7 +85,9 @@ export function createFetcher(options: FetcherOptions): Fetcher {
 
   function createContext(send: Send, safety?: Safety, jar = cookies, cache = cacheFor(send, jar)): FetchContext {
     const shared = { cookies: jar, settingsFor, access, safety };
+    const identity = ++contexts;
     return {
+      identity: () => identity,
       async fetchPage(url, { referrer, link, urgent = false, signal, skipBody, post, maxSize, headers: extra }) {
         // Only the form that the user named is ever posted from here.
         const risk = post
@@ -139,6 +144,7 @@ export function createFetcher(options: FetcherOptions): Fetcher {
   return {
     fetchPage: (url, how) => main.fetchPage(url, how),
     openPageNetwork: (...page) => main.openPageNetwork(...page),
+    identity: () => main.identity(),
     anonymous: () =>
       (anonymous ??= createContext(
         anonymously,

@@ -152,13 +152,15 @@ export const STEP = { ran: 0, waiting: 1, settled: 2 } as const;
 export interface Realm {
   /** `settings` is a `PageSettings`. */
   open(settings: string, html: string): void;
+  /** The page is about to show another route, and gets the allowances of one that has just opened. */
+  renew(referrer: string): void;
   /** Runs one task, if there is one. */
   step(): number;
   /** `head` is a `ResponseHead`, or nothing for a network error. Scripts and style sheets come as a source. */
   respond(id: number, head: string | undefined, body: Uint8Array | number | undefined): void;
   /** The page as HTML, or nothing if it has not been parsed to its end. */
   snapshot(): string;
-  /** JSON: the page's URL, warnings and missing APIs, and its navigations since the last report. */
+  /** JSON: the page's URL, warnings, count of errors and missing APIs, and its navigations since the last report. */
   report(): string;
   /** An order for the explorer's script, and its answer. */
   ask(order: string): string;

@@ -1,17 +1,19 @@
 // The web platform for one page. This bundle is evaluated in the page's own context, before any of its scripts.
+import { renewObservers } from './css/geometry/observers.ts';
 import { textStyles } from './css/text-styles.ts';
 import { DomDocument, hasFolded, setEnvironment, snapshot } from './dom/index.ts';
 import { environment } from './environment.ts';
 import type { Connect, PageSettings } from './host.ts';
-import { respond } from './net/transport.ts';
+import { forgetRequests, respond } from './net/transport.ts';
 import { loadDocument } from './parsing/document-parser.ts';
 import { fillImportMeta, importModule } from './parsing/modules.ts';
 import { connectHost } from './runtime/bridge.ts';
 import { createError, reportError, reportRejection } from './runtime/errors.ts';
 import { askExplorer } from './runtime/explorer.ts';
-import { queueTask } from './runtime/loop.ts';
-import { report } from './runtime/report.ts';
+import { queueTask, renewLoop } from './runtime/loop.ts';
+import { renewReport, report } from './runtime/report.ts';
 import { type Frame, settings, topFrame } from './runtime/scope.ts';
+import { renewSettling } from './runtime/settle.ts';
 import { stepOrWait } from './runtime/wait-for.ts';
 import { openWindow } from './window/window.ts';
 
@@ -27,6 +29,10 @@ export const connect: Connect = (host) => {
       document.referrer = settings.referrer;
       page = openWindow(document, null);
       queueTask(() => loadDocument(page, html, settings.contentType));
+    },
+    renew(referrer) {
+      page.document.referrer = referrer;
+      for (const renew of [renewLoop, renewSettling, renewReport, forgetRequests, renewObservers]) renew();
     },
     step: stepOrWait,
     ask: askExplorer,

@@ -55,6 +55,8 @@ export const CORE_OPTIONS = {
     help: "whether and where to run pages' scripts" },
   explore: { group: 'Scripts', kind: onOff, default: true, ...forPages,
     help: 'never click, choose or scroll' },
+  warmPages: { group: 'Scripts', kind: onOff, default: true, site: true,
+    help: 'load every route of an app afresh' },
   maxActions: { group: 'Scripts', kind: count(1, 100_000), default: 100, ...forPages,
     help: 'the most clicks, choices and scrolls on one page' },
   form: { group: 'Scripts', kind: secrets.file, page: true, local: true,

@@ -1,7 +1,7 @@
 // Keeps the data that a page's scripts fetch, for `json:` sources now and for extracting again later.
 
 import type { Warning } from '../../core/outcome.ts';
-import type { PageNetwork, PageRequest } from '../../core/rendering.ts';
+import type { Exchange, PageNetwork, PageRequest } from '../../core/rendering.ts';
 import type { FetchedData } from '../parser/data.ts';
 
 /** For one page. Without a `json:` source the data is kept only in case one is wanted later. */
@@ -18,6 +18,15 @@ export function dataRecorder(isWanted: boolean) {
   let room = 0;
   let loadSlots: number | undefined;
 
+  function kept({ request, response }: Exchange): FetchedData | undefined {
+    if (!response || response.status >= 300 || response.body.length === 0) return undefined;
+    const { body, headers } = response;
+    isCut ||= body.length > room;
+    if (body.length > room) return undefined;
+    room -= body.length;
+    return { url: request.url, contentType: headers['content-type'], body: new Uint8Array(body) };
+  }
+
   /** A branch loads the page again, so only what its actions fetch is new. */
   function recording(network: PageNetwork, own: typeof slots, isBranch: boolean): PageNetwork {
     let isRepeat = isBranch;
@@ -26,13 +35,7 @@ export function dataRecorder(isWanted: boolean) {
       async fetch(request, signal) {
         const slot = isData(request) && !isRepeat ? own.push(undefined) - 1 : undefined;
         const response = await network.fetch(request, signal);
-        if (slot === undefined || !response || response.status >= 300 || response.body.length === 0) return response;
-        const { body, headers } = response;
-        if (body.length > room) isCut = true;
-        else {
-          room -= body.length;
-          own[slot] = { url: request.url, contentType: headers['content-type'], body: new Uint8Array(body) };
-        }
+        if (slot !== undefined) own[slot] = kept({ request, response });
         return response;
       },
       act(trigger) {
@@ -49,6 +52,11 @@ export function dataRecorder(isWanted: boolean) {
     record(network: PageNetwork): PageNetwork {
       [slots, isCut, room, loadSlots] = [[], false, isWanted ? MAX_BYTES.wanted : MAX_BYTES.spare, undefined];
       return recording(network, slots, false);
+    },
+    /** Adds what the page's app had fetched for it before. */
+    prepend(exchanges: Exchange[]): void {
+      slots.unshift(...exchanges.map(kept));
+      if (loadSlots !== undefined) loadSlots += exchanges.length;
     },
     data: (): FetchedData[] => slots.filter((slot) => slot !== undefined),
     loadedData: (): FetchedData[] => slots.slice(0, loadSlots).filter((slot) => slot !== undefined),

@@ -25,7 +25,7 @@ import type { Renderers } from './renderers.ts';
 export interface ScriptParts {
   settings: CrawlSettings;
   access: Access;
-  fetcher: Pick<Fetcher, 'openPageNetwork'>;
+  fetcher: Pick<Fetcher, 'openPageNetwork' | 'identity'>;
   renderers: Renderers;
   parser: Parser;
   hooks: Hooks;
@@ -111,11 +111,13 @@ export async function runScripts(
   onAction?: () => void,
 ): Promise<ScriptRun> {
   const { url, response, html, encoding, form } = page;
-  const { types, userAgent, locale, scriptTimeout, waitFor, explore, maxActions } = settings.at(url);
+  const { types, userAgent, locale, scriptTimeout, waitFor, explore, maxActions, warmPages, thirdParty } =
+    settings.at(url);
   const rules = rulesOf(settings.at(url));
   const obeysRobots = !isProbe && !settings.at(url).ignoreRobots && !settings.at(url).ignoreNoindex;
   const isMember = access.isLoggedIn(url);
-  const recorder = dataRecorder(jsonPathsOf(rules).length > 0);
+  const readsData = jsonPathsOf(rules).length > 0;
+  const recorder = dataRecorder(readsData);
   const watchers = hooks.of('watchScripts').flatMap((watch) => watch(url) ?? []);
   const { heard, hear } = hearResponses(url, watchers, trace);
   const localStorage = hooks.find('localStorage', url);
@@ -141,19 +143,29 @@ export async function runScripts(
   };
 
   trace?.(`Running its scripts in ${renderer === 'light' ? 'the light engine' : 'a browser'}:`);
+  // An app keeps its data, so a route may not ask for all that `json:` is to read.
+  const mayBeWarm = warmPages && !isProbe && !drive && !form && !task.post && !readsData && waitFor === undefined;
+  const kind = [renderer, fetcher.identity(), thirdParty, response.status, page.parsed.signature?.scripts].join();
+  const warm = mayBeWarm
+    ? await renderers.warm(renderers[renderer], job, { kind, isRestricted: () => restricted })
+    : undefined;
+  const engine = warm ?? renderers[renderer];
   const rendering: Explored = drive
-    ? await drive(renderers[renderer], job, renderer)
+    ? await drive(engine, job, renderer)
     : explore || form
-      ? await renderers.explore(renderers[renderer], job, {
+      ? await renderers.explore(engine, job, {
           maxActions: explore ? maxActions : 0,
           form,
           isMember,
           obeysRobots,
           trace,
           onAction,
+          watcher: warm?.watcher,
         })
-      : await renderers[renderer].render(job);
+      : await engine.render(job);
   signal.throwIfAborted();
+  recorder.prepend(rendering.earlier?.exchanges ?? []);
+  restricted ||= rendering.earlier?.isRestricted === true;
   if (trace) traceEnd(rendering, trace);
 
   const parsed =

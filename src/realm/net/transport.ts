@@ -35,6 +35,8 @@ const asked = new Set<string>();
 let lastId = 0;
 let lastCharged: object | undefined;
 
+export const forgetRequests = (): void => asked.clear();
+
 function fetchedFrom(head: ResponseHead, body: Uint8Array | number): Fetched {
   const ok = head.type === 'opaque' || (head.status >= 200 && head.status < 300);
   return typeof body === 'number' ? { head, ok, bytes: NO_BYTES, source: body } : { head, ok, bytes: body, source: -1 };

@@ -124,6 +124,11 @@ export function beginVisitorTask(): void {
   enterScope(topFrame());
 }
 
+export function renewLoop(): void {
+  hadLastCall = false;
+  stirred = true;
+}
+
 /** Gives a settled page's loops and long timers another turn. Returns whether it has any. */
 export function insist(): boolean {
   endOfLife = peekTime() + PAGE_LIFETIME_MS;

@@ -5,6 +5,12 @@ const seen = new Set<string>();
 let mostTexts = 0;
 let version = -1;
 
+export function forgetShown(): void {
+  seen.clear();
+  mostTexts = 0;
+  version = -1;
+}
+
 /**
  * Whether the page shows a text or a link that it has not shown at an earlier call, or more texts than ever.
  * Digits in text do not count, so a clock shows nothing new; nor does a carousel on its second round.

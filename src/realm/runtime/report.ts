@@ -9,9 +9,17 @@ const warnings = new Map<string, string>();
 const navigations = new Set<string>();
 export const missingApis = new Set<string>();
 let errors = 0;
+/** Repeats too. */
+let thrown = 0;
+
+export function renewReport(): void {
+  for (const each of [warnings, navigations, missingApis]) each.clear();
+  errors = 0;
+}
 
 export function warn(code: 'script-error' | 'limit' | 'wait-for', text: string, url = ''): void {
   const detail = text.slice(0, MAX_DETAIL_LENGTH);
+  if (code === 'script-error') thrown++;
   if (warnings.has(detail) || (code === 'script-error' && ++errors > MAX_ERROR_WARNINGS)) return;
   warnings.set(
     detail,
@@ -28,5 +36,5 @@ export function report(url: string, hasFolded: boolean): string {
   const list = (texts: Set<string>) => [...texts].map((text) => stringify(text)).join();
   const lists = `"navigations":[${list(navigations)}],"missingApis":[${list(missingApis)}]`;
   navigations.clear();
-  return `{"url":${stringify(url.slice(0, MAX_URL_LENGTH))},${lists},"hasFolded":${hasFolded},"warnings":[${[...warnings.values()].join()}]}`;
+  return `{"url":${stringify(url.slice(0, MAX_URL_LENGTH))},${lists},"hasFolded":${hasFolded},"thrown":${thrown},"warnings":[${[...warnings.values()].join()}]}`;
 }

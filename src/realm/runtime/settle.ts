@@ -1,7 +1,7 @@
 // Settle detection. Each task inherits what the one that caused it has spent, so a chain that goes on and on
 // (a clock, an animation, a poller) runs up a bill, which only new content on the page wipes out.
 import { MAX_RENEWALS, SETTLE_BUDGET } from './limits.ts';
-import { showsSomethingNew } from './novelty.ts';
+import { forgetShown, showsSomethingNew } from './novelty.ts';
 import { warn } from './report.ts';
 
 export interface TaskChain {
@@ -14,11 +14,18 @@ export interface TaskChain {
 const YOUNG = SETTLE_BUDGET / 6;
 
 let renewals = 0;
+let mostRenewals = MAX_RENEWALS;
 let hasBaseline = false;
 
 export const chainOf = (spent: number): TaskChain => ({ spent, renewal: renewals });
 export const spentBy = (chain: TaskChain): number => (chain.renewal === renewals ? chain.spent : 0);
 export const isYoung = (chain: TaskChain): boolean => spentBy(chain) < YOUNG;
+
+export function renewSettling(): void {
+  mostRenewals = renewals + MAX_RENEWALS;
+  hasBaseline = false;
+  forgetShown();
+}
 
 export function warnIfStillGrowing(): void {
   if (hasBaseline && showsSomethingNew())
@@ -33,8 +40,8 @@ export function mayGoOn(chain: TaskChain): boolean {
     showsSomethingNew();
   }
   if (spentBy(chain) < SETTLE_BUDGET) return true;
-  if (renewals === MAX_RENEWALS) warnIfStillGrowing();
-  if (renewals === MAX_RENEWALS || !showsSomethingNew()) return false;
+  if (renewals === mostRenewals) warnIfStillGrowing();
+  if (renewals === mostRenewals || !showsSomethingNew()) return false;
   renewals++;
   return true;
 }

@@ -4,10 +4,18 @@ import { readFileSync } from 'node:fs';
 import { packageFile } from '../../base/package.ts';
 import { messageOf, NephilaError } from '../../core/errors.ts';
 import type { Warning } from '../../core/outcome.ts';
-import { type LivePage, type Renderer, type Rendering, type RenderJob, VISIT_CUT_SHORT } from '../../core/rendering.ts';
+import {
+  type LivePage,
+  type PageSession,
+  type Renderer,
+  type Rendering,
+  type RenderJob,
+  VISIT_CUT_SHORT,
+} from '../../core/rendering.ts';
 import { EXPLORER } from '../explore/protocol.ts';
 import { type OpenPage, PageLost, showPage } from './open-page.ts';
-import { createPool, type Pool } from './pool.ts';
+import { createPool, type Lease, type Pool } from './pool.ts';
+import { AGENT } from './protocol.ts';
 import { OutOfTime } from './watch.ts';
 
 /** How often a page may be lost in the browser that all share, before it gets a last try in one of its own. */
@@ -15,7 +23,7 @@ const SHARED_ATTEMPTS = 2;
 
 /** Without a result, the page had to be given up, and a warning says why. */
 interface Attempt {
-  result?: Pick<Rendering, 'html' | 'url' | 'navigations'>;
+  result?: Pick<Rendering, 'html' | 'url' | 'navigations' | 'session'>;
   warnings: Warning[];
 }
 
@@ -30,6 +38,34 @@ function liveView(page: OpenPage): LivePage {
     },
     snapshot: async () => (await page.snapshot()).html,
     capture: page.capture,
+    hasFailed: page.hasFailed,
+  };
+}
+
+const renderingOf = (job: RenderJob, { result, warnings }: Attempt): Rendering => ({
+  url: job.url,
+  navigations: [],
+  ...result,
+  warnings,
+  missingApis: [],
+});
+
+function park(lease: Lease): PageSession {
+  let isOver = false;
+  function take(): boolean {
+    if (isOver) return false;
+    isOver = true;
+    unpark();
+    return true;
+  }
+  const close = () => void (take() && lease.release(true));
+  const unpark = lease.park(close);
+  return {
+    close,
+    async navigate(job) {
+      const shown = take() ? await show(lease, job, true).catch(() => job.signal?.throwIfAborted()) : undefined;
+      return shown?.result && renderingOf(job, shown);
+    },
   };
 }
 
@@ -37,16 +73,25 @@ async function attempt(pool: Pool, job: RenderJob): Promise<Attempt> {
   const lease = await pool.lease(job).catch((error) => {
     throw error instanceof NephilaError ? error : new PageLost(messageOf(error).split('\n')[0]);
   });
-  const { page, load, close } = showPage(lease, job);
+  return show(lease, job, false);
+}
+
+async function show(lease: Lease, job: RenderJob, isRoute: boolean): Promise<Attempt> {
+  const { page, load, goToRoute, close } = showPage(lease, job);
   let result: Attempt['result'];
   try {
     if (job.visitor) explorerScript ??= readFileSync(packageFile('dist', 'browser-explorer.js'), 'utf8');
-    await load(job.visitor && explorerScript ? [explorerScript] : []);
+    await (isRoute ? goToRoute() : load(job.visitor && explorerScript ? [explorerScript] : []));
     const hasTimeLeft = await page.settle({ isLoad: true });
     const [snapshot, navigations] = await Promise.all([page.snapshot(), page.takeNavigations()]);
     result = { ...snapshot, navigations };
-    if (hasTimeLeft) await job.visitor?.(liveView(page));
-    return { result, warnings: await close() };
+    if (hasTimeLeft) await job.visitor?.(liveView(page), renderingOf(job, { result, warnings: page.warnings() }));
+    const mayKeep = hasTimeLeft && job.keepsOpen?.() === true;
+    // It has no network while it is parked, so its timers had better wait.
+    if (mayKeep) await page.evaluate(`${AGENT}.slowDown()`);
+    const keepsRunning = mayKeep && !lease.isWanted();
+    if (keepsRunning) result.session = park(lease);
+    return { result, warnings: await close({ keepsRunning }) };
   } catch (error) {
     const warnings = await close();
     job.signal?.throwIfAborted();
@@ -68,7 +113,7 @@ export function createBrowserRenderer({ browser }: { browser?: string } = {}): R
   /** One at a time, so that a browser's death does not start a browser for each of its pages. */
   function attemptAlone(job: RenderJob): Promise<Attempt> {
     const own = createPool(browser);
-    const outcome = lastResort.then(() => attempt(own, job)).finally(own.close);
+    const outcome = lastResort.then(() => attempt(own, { ...job, keepsOpen: undefined })).finally(own.close);
     lastResort = outcome.catch(() => {});
     return outcome;
   }
@@ -88,10 +133,7 @@ export function createBrowserRenderer({ browser }: { browser?: string } = {}): R
   }
 
   return {
-    async render(job): Promise<Rendering> {
-      const { result, warnings } = await persist(job);
-      return { url: job.url, navigations: [], ...result, warnings, missingApis: [] };
-    },
+    render: async (job) => renderingOf(job, await persist(job)),
     close: async () => void (await Promise.all([shared.close(), lastResort])),
   };
 }

@@ -3,6 +3,7 @@ import { messageOf } from '../../core/errors.ts';
 import type { Warning } from '../../core/outcome.ts';
 import type { Capture } from '../../core/page-actions.ts';
 import type { RenderJob } from '../../core/rendering.ts';
+import { EXPLORER, type Order } from '../explore/protocol.ts';
 import { capture } from './capture.ts';
 import { inTime } from './in-time.ts';
 import { LAST_WORD_MS } from './limits.ts';
@@ -24,6 +25,10 @@ export interface OpenPage {
   evaluate(source: string): Promise<unknown>;
   /** Where scripts have tried to take the visitor since the last call. */
   takeNavigations(): Promise<string[]>;
+  /** What its scripts have given cause for as it loaded. */
+  warnings(): Warning[];
+  /** Whether a script has thrown since then. */
+  hasFailed(): boolean;
 }
 
 /** The browser or the tab failed, which need not be the page's doing. */
@@ -33,8 +38,10 @@ export interface Showing {
   page: OpenPage;
   /** Starts loading. Each of `initScripts` runs in every frame, before the frame's own scripts. */
   load(initScripts: string[]): Promise<void>;
-  /** Gives the tab back, and says why the page may be incomplete. */
-  close(): Promise<Warning[]>;
+  /** In place of `load`: takes the app that the tab is running to the job's URL. */
+  goToRoute(): Promise<void>;
+  /** Says why the page may be incomplete. Gives the tab back, unless the page is to be kept running. */
+  close(how?: { keepsRunning: boolean }): Promise<Warning[]>;
 }
 
 export function showPage({ tab, release }: Lease, job: RenderJob): Showing {
@@ -46,6 +53,8 @@ export function showPage({ tab, release }: Lease, job: RenderJob): Showing {
   const scriptIds: string[] = [];
   let isOutOfTime = false;
   let isLost = false;
+  let isLoaded = false;
+  let hasFailed = false;
   let lose = (_error: unknown) => {};
   const lost = new Promise<never>((_, reject) => {
     lose = reject;
@@ -66,8 +75,14 @@ export function showPage({ tab, release }: Lease, job: RenderJob): Showing {
   const callOff = () => lose(job.signal?.reason);
   const opened = ({ url }: { url: string }) => report.navigation(url);
 
+  function onError(error: Error): void {
+    // Errors that a visitor's actions set off say nothing of the page as it loads.
+    if (isLoaded) hasFailed = true;
+    else report.error(error);
+  }
+
   tab.traffic = traffic;
-  tab.page.on('pageerror', report.error);
+  tab.page.on('pageerror', onError);
   cdp.on('Page.windowOpen', opened);
   job.signal?.addEventListener('abort', callOff, { signal: ending.signal });
   if (job.signal?.aborted) callOff();
@@ -101,8 +116,7 @@ export function showPage({ tab, release }: Lease, job: RenderJob): Showing {
   const page: OpenPage = {
     evaluate,
     async settle({ isLoad }) {
-      // Errors that a visitor's actions set off say nothing of the page as it loads.
-      if (!isLoad) tab.page.off('pageerror', report.error);
+      isLoaded = !isLoad;
       const cpuMs = async () => (await cpuOf(cdp)).process;
       const ask = (source: string) => (isOutOfTime ? lost : evaluate(source));
       const settling = whileAlive(settle({ traffic, evaluate: ask, cpuMs, waitFor: isLoad ? job.waitFor : undefined }));
@@ -111,6 +125,8 @@ export function showPage({ tab, release }: Lease, job: RenderJob): Showing {
     },
     snapshot: () => whileAlive(takeSnapshot(tab, job.url)),
     capture: (order) => whileAlive(capture(tab, order)),
+    warnings: report.warnings,
+    hasFailed: () => hasFailed,
     async takeNavigations() {
       const noted = await whileAlive(evaluate(`${AGENT}.takeNavigations()`));
       if (Array.isArray(noted)) noted.forEach(report.navigation);
@@ -118,32 +134,43 @@ export function showPage({ tab, release }: Lease, job: RenderJob): Showing {
     },
   };
 
+  const startClock = () => void watchTime(cdp, job.scriptTimeoutMs, heard, ending.signal).then(runOutOfTime, () => {});
+
   async function load(initScripts: string[]): Promise<void> {
     const seed = `if (window === top) for (const item of ${JSON.stringify(job.localStorage)}) localStorage.setItem(...item)`;
     for (const source of job.localStorage ? [seed, ...initScripts] : initScripts) {
       scriptIds.push((await cdp.send('Page.addScriptToEvaluateOnNewDocument', { source })).identifier);
     }
+    traffic.expectPage();
     const { errorText } = await cdp.send('Page.navigate', { url: job.url, referrer: job.referrer || undefined });
     if (errorText) throw new Error(errorText);
-    watchTime(cdp, job.scriptTimeoutMs, heard, ending.signal).then(runOutOfTime, () => {});
+    startClock();
   }
 
-  async function close(): Promise<Warning[]> {
+  async function goToRoute(): Promise<void> {
+    startClock();
+    const order: Order = { do: 'route', url: job.url, time: Date.now() };
+    if ((await evaluate(`${EXPLORER}(${JSON.stringify(JSON.stringify(order))})`)) !== 'true')
+      throw new PageLost('it would not go to the route');
+  }
+
+  async function close({ keepsRunning = false } = {}): Promise<Warning[]> {
     const isSound = !isLost && !isOutOfTime;
     ending.abort();
     lose(new PageLost('the page is closed'));
     tab.traffic = undefined;
-    tab.page.off('pageerror', report.error);
+    tab.page.off('pageerror', onError);
     cdp.off('Page.windowOpen', opened);
     for (const identifier of scriptIds) {
       cdp.send('Page.removeScriptToEvaluateOnNewDocument', { identifier }).catch(() => {});
     }
     const warnings = [...network.close(), ...report.warnings()];
+    if (keepsRunning) return warnings;
     // The next page waits for a tab to be cleared, which is cheaper than opening another.
     const released = release(isSound);
     if (!job.signal?.aborted) await released;
     return warnings;
   }
 
-  return { page, load: (initScripts) => whileAlive(load(initScripts)), close };
+  return { page, load: (initScripts) => whileAlive(load(initScripts)), goToRoute, close };
 }

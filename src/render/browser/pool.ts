@@ -9,6 +9,10 @@ export interface Lease {
   tab: Tab;
   /** A tab that is not `sound` is closed, and its browser too if that has hung. Call it once. */
   release(sound: boolean): Promise<void>;
+  /** Whether another page waits for a tab. */
+  isWanted(): boolean;
+  /** The tab idles until the returned function is called. If another page needs it first, `onWanted` must release it. */
+  park(onWanted: () => void): () => void;
 }
 
 export interface Pool {
@@ -29,6 +33,7 @@ const keyOf = ({ isolation, url, userAgent, locale }: RenderJob) =>
 
 export function createPool(named: string | undefined): Pool {
   const queue: (() => void)[] = [];
+  const parked = new Set<() => void>();
   let idle: Kept[] = [];
   let leased = 0;
   let current: Promise<Connection> | undefined;
@@ -80,11 +85,23 @@ export function createPool(named: string | undefined): Pool {
   return {
     async lease(job) {
       if (leased < MAX_TABS) leased++;
-      else await new Promise<void>((resolve) => queue.push(resolve));
+      else {
+        const slot = new Promise<void>((resolve) => queue.push(resolve));
+        [...parked][0]?.();
+        await slot;
+      }
       try {
         job.signal?.throwIfAborted();
         const kept = await take(job);
-        return { tab: kept.tab, release: (sound) => giveBack(kept, new URL(job.url).origin, sound).then(passSlotOn) };
+        return {
+          tab: kept.tab,
+          release: (sound) => giveBack(kept, new URL(job.url).origin, sound).then(passSlotOn),
+          isWanted: () => queue.length > 0,
+          park(onWanted) {
+            parked.add(onWanted);
+            return () => void parked.delete(onWanted);
+          },
+        };
       } catch (error) {
         passSlotOn();
         throw error;

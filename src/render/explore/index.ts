@@ -18,7 +18,7 @@ import { FRESH_TIME, MAX_RELOADS } from './limits.ts';
 import { Plan } from './plan.ts';
 import { type PostBack, postBack, worthPosting } from './post-back.ts';
 import { isPager } from './roles.ts';
-import { type ExplorationRun, look, type Stop, takeActions } from './run.ts';
+import { type ActionWatcher, type ExplorationRun, look, type Stop, takeActions } from './run.ts';
 import { tryForm } from './search-form.ts';
 import { createTap, Responses, type Tap } from './tap.ts';
 import { outOfReach, tooLarge, tooManyActions, tooManyReloads } from './unused.ts';
@@ -36,6 +36,7 @@ export interface ExploreOptions {
   trace?(line: string): void;
   /** Called before each. */
   onAction?(): void;
+  watcher?: ActionWatcher;
 }
 
 type LoadKind = 'load' | 'reload' | 'post-back';
@@ -90,7 +91,7 @@ class PageExploration {
     isPager(choice.role) ? !this.#numbers.has(numberOf(choice)) : choice.isRepeat || !this.#met.has(choice.key);
 
   async #explore(page: LivePage, tap: Tap, kind: LoadKind): Promise<void> {
-    const { maxActions, form, isMember, obeysRobots, trace, onAction } = this.#options;
+    const { maxActions, form, isMember, obeysRobots, trace, onAction, watcher } = this.#options;
     const job = this.#job;
     if (kind === 'load')
       [this.#findings, this.#postBacks, this.#plan, this.#left] = [
@@ -114,6 +115,7 @@ class PageExploration {
       postBacks: [],
       trace,
       onAction,
+      watcher,
     };
     const isNew = view.content === undefined || findings.observe(view.content, true).added.length > 0;
     if (kind === 'post-back' && !isNew) return;

@@ -1,5 +1,7 @@
 /** How many of a group of like actions are tried in vain before the rest are left. Widgets that state a role get more. */
 export const GROUP_PATIENCE = { page: 4, widget: 12, site: 12 };
+/** How many of a list's controls may do nothing at all, on pages with like URLs, before they are left alone there. */
+export const RECORD_PATIENCE = 20;
 /** How many page numbers are tried in vain, once a `Next` has been through the pages. */
 export const NUMBER_PATIENCE = 2;
 /** How many elements that only look active are tried in vain, in a row. */

@@ -73,6 +73,10 @@ export type Order =
   /** A scroll may begin again at the `top`, or go straight to the `end`. */
   | { do: 'act'; id: number; to?: 'top' | 'end' }
   | { do: 'back' }
+  /** Answered with whether the page listens for changes of its URL. */
+  | { do: 'ask-router' }
+  /** Tells the app that its URL is now this. Answered with whether it was told, which takes a clock that is near `time`. */
+  | { do: 'route'; url: string; time: number }
   | { do: 'close-dialog' }
   /** Answered with the values that each field offers, or with null if there is no such form. */
   | { do: 'offer'; form: FormQuery }

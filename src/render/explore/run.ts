@@ -33,6 +33,16 @@ export interface ExplorationRun {
   postBacks: PostBack[];
   trace?(line: string): void;
   onAction?(): void;
+  watcher?: ActionWatcher;
+}
+
+/** Hears what actions do to a page that is to be kept running. */
+export interface ActionWatcher {
+  onAction(): void;
+  /** The page is no longer as it loaded. */
+  onChange(): void;
+  /** An action has led to another route, which the page is showing. */
+  onRoute(page: LivePage, view: View): Promise<void>;
 }
 
 export interface StepResult {
@@ -122,6 +132,8 @@ export async function step(run: ExplorationRun, order: Order, manner: Manner): P
   Object.assign(tap, { memory: manner.memory, isReplaying: manner.isReplay === true });
   findings.actions++;
   run.onAction?.();
+  run.watcher?.onAction();
+  const { actions } = run.view;
   const led = await obey(run, order);
   tap.network.act('click');
   tap.memory = undefined;
@@ -129,6 +141,10 @@ export async function step(run: ExplorationRun, order: Order, manner: Manner): P
   const seen = { led, sent: view.sent, asked: tap.requests.slice(requests) };
   const isAway = !isSamePage(view.url, home) && (!view.hasRouter || (await isServed(run, view.url)));
   const hasLeft = isAway && !isSamePage(view.url, before);
+  const isInert =
+    !view.content && view.actions === actions && view.url === before && led.length + view.sent.length === 0;
+  if (!isInert) run.watcher?.onChange();
+  if (hasLeft && view.hasRouter && led.length === 0) await run.watcher?.onRoute(page, view);
   if (hasLeft) led.push(view.url);
   // With a router, what another URL shows is that page's own.
   if (isAway && view.hasRouter)

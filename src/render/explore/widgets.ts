@@ -4,13 +4,15 @@ import { LRUCache } from 'lru-cache';
 import { cached } from '../../base/cache.ts';
 import type { PageResponse } from '../../core/rendering.ts';
 import type { Choice } from './choices.ts';
-import { GROUP_PATIENCE, MAX_REMEMBERED_BYTES, RECHECK_EVERY, REMEMBERED_WIDGETS } from './limits.ts';
+import { GROUP_PATIENCE, MAX_REMEMBERED_BYTES, RECHECK_EVERY, RECORD_PATIENCE, REMEMBERED_WIDGETS } from './limits.ts';
 import { movesOn } from './roles.ts';
 
 interface Widget {
   verdict?: 'same' | 'varies';
   /** A digest of what its last fruitful use gave, and the responses that it got. */
   gave?: string;
+  /** The page on which that was. */
+  page?: string;
   memory: Map<string, PageResponse>;
   led: string[];
   skips: number;
@@ -22,6 +24,7 @@ export interface Yield {
   /** The labels of the controls that it showed. */
   revealed: string[];
   asked: string[];
+  changed: boolean;
 }
 
 /** Either the action is worth taking, or this is where it leads. No page waits to hear from another. */
@@ -48,7 +51,10 @@ export class Widgets {
     return cached(this.#routeServers, origin, ask);
   }
 
-  begin({ key, group, role, kind, label, widget: type, isRepeat }: Choice, where: Whereabouts): Trial {
+  begin(
+    { key, group, hint, role, kind, label, widget: type, isRepeat, isInRecord }: Choice,
+    where: Whereabouts,
+  ): Trial {
     // `More` may open the site's menu, but is as likely to go on with the page's own list.
     const isList = role === 'more';
     if (movesOn(role) && (!isList || isRepeat)) return { end() {} };
@@ -57,11 +63,15 @@ export class Widgets {
 
     // A tab or a button in the content that had nothing to show on some pages may well have on others.
     const mayBeIdle = role === 'guess' || kind === 'hover' || ((where.isInMenu || label === '') && type === 'plain');
-    const groupId = digestOf(where.site, group, where.isInMenu ? label : '');
+    // A library's table listens to its rows whether or not its author does. Another page's table may look just the same.
+    const isOfList = !mayBeIdle && isInRecord && role === 'other' && type === 'plain';
+    const place = isOfList ? `${withoutIds(where.page)} ${hint.replace(/\d+/g, '')}` : where.isInMenu ? label : '';
+    const groupId = digestOf(where.site, group, place);
+    const isCounted = mayBeIdle || isOfList;
     const count = (isFruitful: boolean) =>
-      void (mayBeIdle && this.#misses.set(groupId, isFruitful ? -Infinity : (this.#misses.get(groupId) ?? 0) + 1));
-    const misses = mayBeIdle ? (this.#misses.get(groupId) ?? 0) : 0;
-    if (!isList && misses >= GROUP_PATIENCE.site && misses % RECHECK_EVERY !== 0) {
+      void (isCounted && this.#misses.set(groupId, isFruitful ? -Infinity : (this.#misses.get(groupId) ?? 0) + 1));
+    const misses = isCounted ? (this.#misses.get(groupId) ?? 0) : 0;
+    if (!isList && misses >= (isOfList ? RECORD_PATIENCE : GROUP_PATIENCE.site) && misses % RECHECK_EVERY !== 0) {
       count(false);
       return { led: [] };
     }
@@ -77,7 +87,8 @@ export class Widgets {
       end(found) {
         count(
           found.added.length + found.led.length + found.revealed.length > 0 ||
-            (found.asked.length > 0 && !where.isInMenu),
+            (found.asked.length > 0 && !where.isInMenu) ||
+            (isOfList && found.changed),
         );
         if (isOpen) learn(widget, found, where);
       },
@@ -92,6 +103,12 @@ const routeOf = (url: string) =>
     .replace(/^[^/]*\/\/[^/]*|\?[^#]*|#!?/g, '')
     .split('/')
     .filter(Boolean);
+
+/** `/item/7` and `/item/a-red-hat` are pages of one kind. `/admin/orders` and `/admin/users` are not. */
+const withoutIds = (url: string) =>
+  routeOf(url)
+    .map((segment) => (/\d|-.*-/.test(segment) ? '*' : segment))
+    .join('/');
 
 /** As `/item/7/reviews` does to `/item/7`, and a page's own URL with another query. */
 function belongsTo(url: string, page: string): boolean {
@@ -109,9 +126,10 @@ function learn(widget: Widget, { added, led, revealed, asked }: Yield, { page, i
   // Two pages may both have "No reviews yet". It is the site's only if it was asked for in the same way, or has links.
   const mayBeShared = isRoute || isInMenu || requests.length > 0 || added.some((item) => item.startsWith('<'));
   if (!mayBeShared || led.some((url) => belongsTo(url, page))) widget.verdict = 'varies';
-  else if (widget.gave !== undefined) widget.verdict = gave === widget.gave ? 'same' : 'varies';
+  // A page that is run twice agrees with itself.
+  else if (widget.gave !== undefined && widget.page !== page) widget.verdict = gave === widget.gave ? 'same' : 'varies';
   else if (isInMenu && (isRoute || isSubmenu)) widget.verdict = 'same';
-  Object.assign(widget, { gave, led });
+  Object.assign(widget, { gave, led, page });
   const bytes = [...widget.memory.values()].reduce((sum, { body }) => sum + body.length, 0);
   if (bytes > MAX_REMEMBERED_BYTES || widget.verdict === 'varies' || isRoute) widget.memory.clear();
 }

@@ -1,5 +1,6 @@
 // A visitor's questions to a page that has loaded and is being kept open.
 import type { LivePage } from '../../core/rendering.ts';
+import { fields } from '../untrusted.ts';
 import { checkReport } from './checks.ts';
 import type { Question } from './messages.ts';
 
@@ -13,7 +14,9 @@ export class Conversation {
   #waiting: { resolve(reply: Reply): void; reject(error: Error): void } | undefined;
   #isOver = false;
 
-  constructor(url: string, send: (question: Question, text?: string) => void) {
+  /** `loaded` is the page's report at the end of its load. */
+  constructor(url: string, loaded: unknown, send: (question: Question, text?: string) => void) {
+    let report = loaded;
     const put = (question: Question, text?: string) =>
       new Promise<Reply>((resolve, reject) => {
         this.#waiting = { resolve, reject };
@@ -22,7 +25,11 @@ export class Conversation {
       });
     this.page = {
       ask: async (order) => (await put('ask', order)).text,
-      settle: async () => checkReport((await put('settle')).report, url).navigations,
+      async settle() {
+        ({ report } = await put('settle'));
+        return checkReport(report, url).navigations;
+      },
+      hasFailed: () => fields(report).thrown !== fields(loaded).thrown,
       snapshot: async () => (await put('snapshot')).text,
     };
   }

@@ -15,6 +15,8 @@ export type Question = 'ask' | 'settle' | 'snapshot';
 export type ToSandbox =
   /** The body is the page's HTML. */
   | { type: 'open'; page: number; settings: PageSettings; timeoutMs: number }
+  /** A page that has settled is to go to another route, by the order in the body, and settle again. */
+  | { type: 'route'; page: number; referrer: string; timeoutMs: number }
   /** No head means a network error. */
   | { type: 'response'; page: number; id: number; head?: ResponseHead; source?: SourceNote }
   | { type: 'cookies'; page: number; value: string }

@@ -53,32 +53,41 @@ export class Sandbox {
     );
   }
 
+  /** Its pages, less those that are parked between two routes. */
+  get #active(): Session[] {
+    return [...this.#sessions.values()].filter((session) => !session.isParked);
+  }
+
   get load(): number {
-    return this.#sessions.size;
+    return this.#active.length;
   }
 
   /** Whether it has enough pages that are not waiting. More would only grow old in its heap. */
   get isBusy(): boolean {
-    return [...this.#sessions.values()].filter((session) => !session.isWaiting).length >= limits.RUNNABLE_PAGES;
+    return this.#active.filter((session) => !session.isWaiting).length >= limits.RUNNABLE_PAGES;
   }
 
   run(job: RenderJob): Promise<Ending> {
-    return new Promise((resolve) => {
-      const page = ++this.#served;
-      const session = new Session(page, job, this.#channel, (ending) => {
+    const page = ++this.#served;
+    const session = new Session(page, job, this.#channel, {
+      mayKeep: () => !this.retiring,
+      onChange: () => {
+        if (this.load > 1) for (const each of this.#active) each.hadCompany = true;
+        this.#review();
+        this.#onChange();
+      },
+      onClose: (ending) => {
         this.#sessions.delete(page);
-        resolve(ending);
         if (this.ended) return;
         // An abandoned page may be spinning, with nobody left to charge.
         if (ending.kind === 'aborted' && (this.#runningPage === page || this.load === 0)) void this.end();
         else this.#review();
         this.#onChange();
-      });
-      this.#sessions.set(page, session);
-      if (this.load > 1) for (const each of this.#sessions.values()) each.hadCompany = true;
-      if (page >= limits.RETIRE_AFTER_PAGES) this.retiring = true;
-      this.#review();
+      },
     });
+    this.#sessions.set(page, session);
+    if (page >= limits.RETIRE_AFTER_PAGES) this.retiring = true;
+    return session.open();
   }
 
   retire(): void {
@@ -92,7 +101,7 @@ export class Sandbox {
       this.ended = true;
       clearInterval(this.#watch);
       clearTimeout(this.#idle);
-      for (const session of [...this.#sessions.values()]) session.end({ kind: 'bystander' });
+      for (const session of [...this.#sessions.values()]) session.close();
       this.#onChange();
     }
     await this.#started;
@@ -125,7 +134,7 @@ export class Sandbox {
   /** The page whose code is running, or else all of them. */
   #accused(): Session[] {
     const running = this.#sessions.get(this.#runningPage);
-    return running ? [running] : [...this.#sessions.values()];
+    return running ? [running] : this.#active;
   }
 
   async #sample(): Promise<void> {
@@ -138,7 +147,7 @@ export class Sandbox {
     // Pages pay for processor time, so a loaded machine costs them nothing. Sleep costs only when it has no excuse.
     let spent = cpuMs === undefined ? 0 : cpuMs - (this.#cpuMs ?? cpuMs);
     this.#cpuMs = cpuMs;
-    const excused = this.#runningPage === 0 && [...this.#sessions.values()].some((session) => session.isWaiting);
+    const excused = this.#runningPage === 0 && this.#active.some((session) => session.isWaiting);
     this.#silentMs = spent === 0 && asleep && !excused && this.load > 0 ? this.#silentMs + SAMPLE_INTERVAL_MS : 0;
     if (this.#silentMs > SILENCE_MS) spent = SAMPLE_INTERVAL_MS;
 

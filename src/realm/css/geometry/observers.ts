@@ -74,6 +74,10 @@ export function updateObservers(): void {
   if (observers.size > 0 && checkedVersion !== versions.styles + versions.content) scheduleReport();
 }
 
+export function renewObservers(): void {
+  roundsLeft = ROUNDS_ON_SCREEN;
+}
+
 /** Takes every observed element off screen and brings it back, as scrolling on through a longer page would. */
 export function revisitObserved(): void {
   if (!watchesIntersections()) return;

@@ -15,6 +15,8 @@ export interface Traffic {
   /** Goes up with each request that holds the page open. */
   count(): number;
   forgetRepeats(): void;
+  /** The main frame's next request gets the job's page. Any other only says where the page would go. */
+  expectPage(): void;
 }
 
 /** A poll often carries the time or a random number, to get past caches. */
@@ -27,7 +29,7 @@ export function createTraffic(job: RenderJob, network: PageNetwork, onNavigation
   const repeats = new Map<string, number>();
   /** The fetcher follows redirects itself. The browser is sent to where they ended, and finds the response waiting. */
   const redirected = new Map<string, Reply>();
-  let isServed = false;
+  let isServed = true;
   let waiting = 0;
   let count = 0;
 
@@ -105,5 +107,8 @@ export function createTraffic(job: RenderJob, network: PageNetwork, onNavigation
     drained: () => (awaited.size > 0 ? Promise.all(awaited) : undefined),
     count: () => count,
     forgetRepeats: () => repeats.clear(),
+    expectPage() {
+      isServed = false;
+    },
   };
 }

@@ -6,6 +6,7 @@ import { delegatesOf, type Handlers, HEARS, handlersOf } from './handlers.ts';
 import { shownChildren } from './names.ts';
 import { listensFor, platform } from './platform.ts';
 import { isRow } from './records.ts';
+import { hasRouter } from './router.ts';
 
 const BUTTONS = 'button, input[type=button], input[type=submit], input[type=image]';
 const ACTIVE_ROLE = /^(?:button|link|tab|menuitem\w*|treeitem|option|radio|checkbox|combobox)$/;
@@ -130,7 +131,7 @@ class Survey {
   /** The boxes that listen for being scrolled. */
   readonly scrollers: Element[] = [];
   readonly #delegated = new Set(delegatesOf(document));
-  readonly #followsFragments = listensFor(window, /^(?:hashchange|popstate)$/);
+  readonly #followsFragments = hasRouter();
 
   #judge(element: Element, role: string, handlers: Handlers, context: Context): Verdict {
     const { localName } = element;

@@ -42,8 +42,7 @@ function note({ type, target, attributeName, oldValue, addedNodes }: MutationRec
   } else if (attributeName !== 'style') {
     stale.actions = true;
     stale.content ||= !STATES.includes(attributeName as string);
-  } else if (HIDING_STYLE.test(oldValue ?? '') !== isStyledAway(target as Element))
-    stale = { actions: true, content: true };
+  } else if (HIDING_STYLE.test(oldValue ?? '') !== isStyledAway(target as Element)) doubtAll();
 }
 
 const observer = new MutationObserver((records) => records.forEach(note));
@@ -53,6 +52,10 @@ export const watch = (root: Document | ShadowRoot): void => observer.observe(roo
 /** For a state that no attribute tells, such as that of a radio button. */
 export function doubtActions(): void {
   stale.actions = true;
+}
+
+export function doubtAll(): void {
+  stale = { actions: true, content: true };
 }
 
 export function takeStale(): typeof stale {

@@ -16,6 +16,11 @@ export function forgetDialogs(): void {
   shown = [];
 }
 
+/** The next look is at a page that has just loaded. */
+export function resetDialogs(): void {
+  atLoad = undefined;
+}
+
 /** Returns whether it is open. */
 export function noteDialog(dialog: Element): boolean {
   const isShut =

@@ -5,12 +5,14 @@ import type { ActionOrder } from '../../actions/protocol.ts';
 import { holdForms } from '../../forms/inside/controls.ts';
 import type { Order, View } from '../protocol.ts';
 import { listActions, perform } from './actions.ts';
-import { contentOf, takeStale } from './content.ts';
-import { closeDialog, hasNewDialog } from './dialogs.ts';
+import { contentOf, doubtAll, takeStale } from './content.ts';
+import { closeDialog, hasNewDialog, resetDialogs } from './dialogs.ts';
 import { offeredValues, sendForm } from './forms.ts';
-import { listensFor, type Platform, setPlatform } from './platform.ts';
+import { type Platform, setPlatform } from './platform.ts';
+import { goToRoute, hasRouter } from './router.ts';
 
 let hasActed = false;
+let holdsForms = false;
 const sent: View['sent'] = [];
 
 function isClosed(): boolean {
@@ -24,7 +26,7 @@ function look(whole: boolean): View {
   const content = stale.content && (whole || actions?.length) ? contentOf() : undefined;
   return {
     url: location.href,
-    hasRouter: listensFor(window, /^(?:popstate|hashchange)$/),
+    hasRouter: hasRouter(),
     hasDialog: hasNewDialog(),
     isClosed: !hasActed && isClosed(),
     actions,
@@ -33,9 +35,19 @@ function look(whole: boolean): View {
   };
 }
 
+function startRoute(url: string, time: number): boolean {
+  hasActed = false;
+  doubtAll();
+  resetDialogs();
+  return goToRoute(url, time);
+}
+
 function obey(order: Order | ActionOrder): unknown {
   if (order.do === 'look') return look(order.whole);
-  if (!hasActed) holdForms((submission) => sent.push(submission));
+  if (order.do === 'ask-router') return hasRouter();
+  if (order.do === 'route') return startRoute(order.url, order.time);
+  if (!holdsForms) holdForms((submission) => sent.push(submission));
+  holdsForms = true;
   hasActed = true;
   if (order.do === 'gesture' || order.do === 'outcome') return obeyAction(order, sent);
   if (order.do === 'offer') return offeredValues(order.form);

@@ -48,8 +48,8 @@ export function createBridge(page: number): Bridge {
 
   function deliver({ message, body, source }: Delivery): void {
     if (message.type === 'open') realm.open(JSON.stringify(message.settings), body.toString());
-    if (message.type !== 'response') return;
     cookies = undefined;
+    if (message.type !== 'response') return;
     if (!message.head) realm.respond(message.id, undefined, undefined);
     else realm.respond(message.id, JSON.stringify(message.head), source ? sources.push(source) - 1 : handOver(body));
   }

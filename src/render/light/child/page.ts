@@ -2,7 +2,7 @@ import { performance } from 'node:perf_hooks';
 import process from 'node:process';
 import { type Realm, STEP } from '../../../realm/host.ts';
 import { MAX_MESSAGE_BYTES } from '../limits.ts';
-import type { Question } from '../messages.ts';
+import type { Question, ToSandbox } from '../messages.ts';
 import { type Bridge, checkpoint, createBridge } from './bridge.ts';
 import { isOwnError } from './crossing.ts';
 import { announce, type Delivery, send } from './pipe.ts';
@@ -54,6 +54,7 @@ export class SandboxPage {
       for (const delivery of this.inbox.splice(0)) {
         if (delivery.message.type === 'question') this.#respond(realm, delivery.message.question, delivery.body);
         else this.#bridge.deliver(delivery);
+        if (delivery.message.type === 'route') this.#startRoute(realm, delivery.message, delivery.body);
       }
       const state = this.#phase === 'still' ? STEP.waiting : this.#runTasks(realm);
       if (state !== STEP.waiting) this.#settle(realm, state === STEP.ran);
@@ -85,6 +86,13 @@ export class SandboxPage {
     }
     this.#remainingMs -= cpuMs() - startCpu;
     return state;
+  }
+
+  #startRoute(realm: Realm, { referrer, timeoutMs }: Extract<ToSandbox, { type: 'route' }>, order: Buffer): void {
+    this.#remainingMs = timeoutMs;
+    this.#phase = 'loading';
+    realm.renew(referrer);
+    if (realm.ask(order.toString()) !== 'true') throw new Error('the page would not go to the route.');
   }
 
   #respond(realm: Realm, question: Question, order: Buffer): void {

@@ -1,0 +1,61 @@
+// What all the fresh loads of a route type have had in common. That is the app's own, and no route's.
+import type { Warning } from '../../core/outcome.ts';
+import type { Exchange, Rendering } from '../../core/rendering.ts';
+import { type Capture, textOf, wordsIn } from './capture.ts';
+
+export const common = <Item>(known: Set<Item> | undefined, now: Set<Item>): Set<Item> =>
+  known ? new Set([...known].filter((item) => now.has(item))) : now;
+
+const isSame = (a: Warning, b: Warning) => a.code === b.code && a.detail === b.detail && a.url === b.url;
+
+export class FreshLoads {
+  keys: Set<string> | undefined;
+  /** A secret has been sent for some data, which any later route may show. */
+  isRestricted = false;
+  #faults: Set<string> | undefined;
+  #data: Map<string, Exchange> | undefined;
+  #words: Set<string> | undefined;
+  #report: Pick<Rendering, 'warnings' | 'missingApis' | 'navigations'> | undefined;
+
+  add({ keys, faults, data }: Capture): void {
+    this.keys = common(this.keys, keys);
+    this.#faults = common(this.#faults, faults);
+    const known = this.#data;
+    this.#data = new Map([...data].filter(([key]) => !known || known.has(key)));
+    this.#words = undefined;
+  }
+
+  addReport({ warnings, missingApis, navigations }: Rendering): void {
+    const known = this.#report ?? { warnings, missingApis, navigations };
+    this.#report = {
+      warnings: warnings.filter(
+        (one) => one.code !== 'explore-limit' && known.warnings.some((each) => isSame(one, each)),
+      ),
+      missingApis: missingApis.filter((name) => known.missingApis.includes(name)),
+      navigations: navigations.filter((url) => known.navigations.includes(url)),
+    };
+  }
+
+  /** The words in the data that the app fetches as it starts. */
+  get words(): Set<string> {
+    this.#words ??= new Set(wordsIn(textOf([...(this.#data?.values() ?? [])])));
+    return this.#words;
+  }
+
+  oddFaultOf({ faults }: Capture): string | undefined {
+    return [...faults].find((fault) => !this.#faults?.has(fault));
+  }
+
+  /** A route's rendering, with what the app's start would have added to it. `own` is data that it had ahead of its job. */
+  complete(rendering: Rendering, route: Capture, own: Exchange[] = []): Rendering {
+    const { warnings = [], missingApis = [], navigations = [] } = this.#report ?? {};
+    const atStart = [...(this.#data ?? [])].flatMap(([key, exchange]) => (route.data.has(key) ? [] : exchange));
+    return {
+      ...rendering,
+      warnings: [...warnings, ...rendering.warnings.filter((one) => !warnings.some((each) => isSame(one, each)))],
+      missingApis: [...new Set([...missingApis, ...rendering.missingApis])],
+      navigations: [...new Set([...navigations, ...rendering.navigations])],
+      earlier: { exchanges: [...atStart, ...own], isRestricted: this.isRestricted },
+    };
+  }
+}

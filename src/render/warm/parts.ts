@@ -1,0 +1,90 @@
+// A snapshot as a list of its parts: all that a record could be made of, without the ids that an app counts up.
+import { Tokenizer } from 'htmlparser2';
+
+export interface Part {
+  /** The same for the same part of any page. */
+  key: string;
+  /** A `label` names the page itself, as its title does. A `state` hides or selects, and a `box` is any other element. */
+  kind: 'text' | 'label' | 'value' | 'state' | 'box';
+  value: string;
+}
+
+const LABEL = /^(?:title|h1|script)$/;
+const VALUE = /^(?:href|src|srcset|data-src|poster|action|alt|title|datetime|value|aria-label|content)$/;
+const STATE = /^(?:hidden|open|disabled|checked|selected|lang|dir|aria-(?:hidden|selected|expanded|checked))$/;
+const TELLING_STYLE = /display:\s*none|visibility:\s*hidden|line-through/g;
+const TELLING_LINK = /canonical|alternate|next|prev/i;
+const ESCAPES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', nbsp: '\u00a0' };
+
+const unescaped = (text: string) => text.replace(/&(amp|lt|gt|quot|nbsp);/g, (_, name) => ESCAPES[name] as string);
+
+function partsOfTag(tag: string, attributes: Map<string, string>): Part[] {
+  // Code and styles pile up in an app, and are no part of a record.
+  if (tag === 'script' || tag === 'style' || (tag === 'link' && !TELLING_LINK.test(attributes.get('rel') ?? '')))
+    return [];
+  if (tag === 'meta' || tag === 'link')
+    return [{ key: `<${tag} ${[...attributes].sort().join(' ')}`, kind: 'label', value: '' }];
+  const values: Part[] = [];
+  const states: string[] = [];
+  for (const [name, value] of attributes) {
+    if (VALUE.test(name)) values.push({ key: `<${tag} ${name}=${value}`, kind: 'value', value: unescaped(value) });
+    else if (STATE.test(name)) states.push(`${name}=${value}`);
+    else if (name === 'style') states.push(...(value.match(TELLING_STYLE) ?? []));
+  }
+  const names = (attributes.get('class') ?? '').replace(/\d+/g, '').split(' ').sort().join(' ').trim();
+  const own: Part = {
+    key: `<${tag} ${names} ${states.sort().join(' ')}`,
+    kind: states.length > 0 ? 'state' : 'box',
+    value: names,
+  };
+  return [own, ...values.sort((a, b) => (a.key < b.key ? -1 : 1))];
+}
+
+export function partsOf(html: string): Part[] {
+  const parts: Part[] = [];
+  let [tag, name, value] = ['', '', ''];
+  let attributes = new Map<string, string>();
+  const ignore = () => {};
+  const endTag = () => void parts.push(...partsOfTag(tag, attributes));
+  const tokenizer = new Tokenizer(
+    { decodeEntities: false },
+    {
+      onopentagname(start, end) {
+        tag = html.slice(start, end);
+        attributes = new Map();
+      },
+      onattribname(start, end) {
+        [name, value] = [html.slice(start, end), ''];
+      },
+      onattribdata(start, end) {
+        value += html.slice(start, end);
+      },
+      onattribend: () => void attributes.set(name, value),
+      onopentagend: endTag,
+      onselfclosingtag: endTag,
+      onclosetag() {
+        tag = '';
+      },
+      ontext(start, end) {
+        const text = html.slice(start, end).trim();
+        if (text === '' || (tag === 'script' && !attributes.get('type')?.includes('json'))) return;
+        if (tag !== 'style')
+          parts.push({ key: `${tag}>${text}`, kind: LABEL.test(tag) ? 'label' : 'text', value: unescaped(text) });
+        else if (text.includes('line-through')) parts.push({ key: `style>${text.length}`, kind: 'state', value: '' });
+      },
+      // An engine ends its snapshot with the styles that it has computed.
+      oncomment(start, end) {
+        if (html.startsWith('styles ', start)) parts.push({ key: html.slice(start, end), kind: 'box', value: '' });
+      },
+      onattribentity: ignore,
+      ontextentity: ignore,
+      oncdata: ignore,
+      ondeclaration: ignore,
+      onprocessinginstruction: ignore,
+      onend: ignore,
+    },
+  );
+  tokenizer.write(html);
+  tokenizer.end();
+  return parts;
+}
