@@ -1,9 +1,9 @@
 // Most selectors look only at an element and its ancestors. While none of those changes, what they matched still holds.
 import { getAttribute } from '../../dom/tree/attributes.ts';
-import { type DomElement, type DomNode, hostOf } from '../../dom/tree/nodes.ts';
+import { attachment, type DomElement, type DomNode, hostOf, isElement } from '../../dom/tree/nodes.ts';
 import { versions } from '../../dom/tree/versions.ts';
 import { parentElement } from '../../dom/tree/walk.ts';
-import type { Matching } from './matching.ts';
+import type { Candidates, Matching } from './matching.ts';
 
 /** An element drops its own when an attribute changes. Its descendants' are then found to be out of date. */
 export interface Ancestry {
@@ -14,6 +14,37 @@ export interface Ancestry {
   checkedAt: number;
   /** By pseudo-element. */
   matchings: Map<string | null, Matching>;
+  kin: Kin;
+}
+
+/** Elements that agree in their name and attributes, as do all their ancestors. Such selectors cannot tell them apart. */
+export interface Kin {
+  id: number;
+  /** By pseudo-element. */
+  candidates: Map<string | null, Candidates>;
+}
+
+const MAX_KIN = 10_000;
+const MAX_KEY_LENGTH = 1000;
+
+const allKin = new Map<string, Kin>();
+let lastId = 0;
+const idOfRoot = attachment((_: DomNode) => ++lastId);
+
+function kinOf(element: DomElement, above: Ancestry | null): Kin {
+  const { parent, shadow } = element;
+  // Each tree has style sheets of its own, and those of a shadow tree reach its host.
+  const root = parent !== null && isElement(parent) ? '' : idOfRoot(parent ?? element);
+  let key = `${above?.kin.id} ${root} ${shadow ? idOfRoot(shadow) : ''} ${element.namespace} ${element.localName}`;
+  for (const { name, value } of element.attributes) if (name !== 'style') key += `\0${name}=${value}`;
+  if (key.length > MAX_KEY_LENGTH) return { id: ++lastId, candidates: new Map() };
+  let kin = allKin.get(key);
+  if (kin === undefined) {
+    if (allKin.size === MAX_KIN) allKin.clear();
+    kin = { id: ++lastId, candidates: new Map() };
+    allKin.set(key, kin);
+  }
+  return kin;
 }
 
 export const styleParent = (element: DomElement): DomElement | null =>
@@ -31,7 +62,7 @@ export function ancestryOf(element: DomElement): Ancestry {
     if (ancestry !== null && ancestry.above === above && ancestry.parent === parent) ancestry.checkedAt = matching;
     else {
       const classes = `${above?.classes ?? ''} ${getAttribute(each, 'class')?.toLowerCase() ?? ''}`;
-      each.ancestry = { parent, above, classes, checkedAt: matching, matchings: new Map() };
+      each.ancestry = { parent, above, classes, checkedAt: matching, matchings: new Map(), kin: kinOf(each, above) };
     }
     above = each.ancestry;
   }

@@ -62,15 +62,20 @@ interface Candidate {
   root: DomNode;
   match: Match;
   isUnsteady: boolean;
-  isMatch: boolean;
 }
 
-/** The rules that match an element or one of its pseudo-elements, and those that might come to. */
-export interface Matching {
-  candidates: Candidate[];
+/** The rules that match the elements of one kin, or one of their pseudo-elements, and those that might come to. */
+export interface Candidates {
+  all: Candidate[];
   unsteady: Candidate[];
-  matches: Match[];
   sheets: number;
+}
+
+export interface Matching {
+  candidates: Candidates;
+  /** Which of the unsteady ones match. */
+  matched: Candidate[];
+  matches: Match[];
   checkedAt: number;
 }
 
@@ -89,45 +94,39 @@ function candidatesIn(root: DomNode, element: DomElement, pseudoElement: string 
         const { selector, rule, order, layer, isUnsteady } = entry;
         if (selector?.pseudoElement !== pseudoElement || !classesAbove.includes(entry.classAbove)) continue;
         if (root === element.shadow && !selector.subject.isHost) continue;
-        const isMatch = matchesSelector(element, selector, root);
-        if (!isMatch && !isUnsteady) continue;
+        if (!isUnsteady && !matchesSelector(element, selector, root)) continue;
         const rank = (selector.specificity * 2 ** 10 + position) * 2 ** 18 + order;
-        found.push({ selector, root, match: { rule, layer, rank }, isUnsteady, isMatch });
+        found.push({ selector, root, match: { rule, layer, rank }, isUnsteady });
       }
     }
   });
   return found.sort((a, b) => a.match.layer - b.match.layer || a.match.rank - b.match.rank);
 }
 
-const matchesAmong = (candidates: Candidate[]) => candidates.filter((each) => each.isMatch).map((each) => each.match);
-
-function findMatches(element: DomElement, pseudoElement: string | null): Matching {
+function findCandidates(element: DomElement, pseudoElement: string | null): Candidates {
   const outer = candidatesIn(rootOf(element), element, pseudoElement, keysOfElement(element));
-  const candidates = element.shadow ? [...candidatesIn(element.shadow, element, pseudoElement, ['']), ...outer] : outer;
-  const unsteady = candidates.filter((each) => each.isUnsteady);
-  return {
-    candidates,
-    unsteady,
-    matches: matchesAmong(candidates),
-    sheets: versions.sheets,
-    checkedAt: versions.matching,
-  };
+  const all = element.shadow ? [...candidatesIn(element.shadow, element, pseudoElement, ['']), ...outer] : outer;
+  return { all, unsteady: all.filter((each) => each.isUnsteady), sheets: versions.sheets };
 }
 
 /** The weakest first. It is the same array for as long as it has the same rules. */
 export function matchingRules(element: DomElement, pseudoElement: string | null): Match[] {
-  const { matchings } = ancestryOf(element);
-  let known = matchings.get(pseudoElement);
-  if (known?.sheets !== versions.sheets) {
-    known = findMatches(element, pseudoElement);
-    matchings.set(pseudoElement, known);
-  } else if (known.checkedAt !== versions.matching) {
-    known.checkedAt = versions.matching;
-    const changed = known.unsteady.filter(
-      (each) => each.isMatch !== matchesSelector(element, each.selector, each.root),
-    );
-    for (const each of changed) each.isMatch = !each.isMatch;
-    if (changed.length > 0) known.matches = matchesAmong(known.candidates);
+  const { matchings, kin } = ancestryOf(element);
+  const known = matchings.get(pseudoElement);
+  if (known?.checkedAt === versions.matching) return known.matches;
+  let candidates = kin.candidates.get(pseudoElement);
+  if (candidates?.sheets !== versions.sheets) {
+    candidates = findCandidates(element, pseudoElement);
+    kin.candidates.set(pseudoElement, candidates);
   }
-  return known.matches;
+  const matched = candidates.unsteady.filter(({ selector, root }) => matchesSelector(element, selector, root));
+  const isSame =
+    known?.candidates === candidates &&
+    known.matched.length === matched.length &&
+    matched.every((each, at) => each === known.matched[at]);
+  const matches = isSame
+    ? known.matches
+    : candidates.all.filter((each) => !each.isUnsteady || matched.includes(each)).map((each) => each.match);
+  matchings.set(pseudoElement, { candidates, matched, matches, checkedAt: versions.matching });
+  return matches;
 }

@@ -14,9 +14,17 @@ export type Side = 'width' | 'height';
 /** How a box sets out its children. */
 export type Layout = 'flow' | 'row' | 'column' | 'grid';
 
+/** Each is the sum of two opposite ones. */
+interface Edges {
+  margins: number;
+  padding: number;
+  borders: number;
+}
+
 export interface Box {
   element: DomElement;
   style: BoxStyle;
+  edges: Record<Side, Edges>;
   /** Null where that is the window. */
   parent: Box | null;
   depth: number;
@@ -51,12 +59,27 @@ function layoutOf(style: BoxStyle): Layout {
 
 const kept = attachment(() => ({ version: -1, box: null as Box | null }));
 
-function makeBox(element: DomElement, outer: Box | null): Box {
+function edgesIn(style: BoxStyle, [start, end]: readonly [string, string]): Edges {
+  const length = (name: string) => pixelsOf(style[name]) || 0;
+  const border = (at: string) =>
+    (style[`border-${at}-style`] ?? 'none') === 'none' ? 0 : length(`border-${at}-width`);
+  return {
+    margins: length(`margin-${start}`) + length(`margin-${end}`),
+    padding: length(`padding-${start}`) + length(`padding-${end}`),
+    borders: border(start) + border(end),
+  };
+}
+
+/** `last` is the element's box from before the page changed. */
+function makeBox(element: DomElement, outer: Box | null, last: Box | null): Box {
   const style = outer?.isShown === false ? outer.style : boxStyleOf(element);
   const sizing = style['box-sizing'];
   return {
     element,
     style,
+    edges:
+      [last, outer].find((box) => box?.style === style)?.edges ??
+      ({ width: edgesIn(style, ENDS.width), height: edgesIn(style, ENDS.height) } as const),
     parent: outer?.style.display === 'contents' ? outer.parent : outer,
     depth: (outer?.depth ?? 0) + 1,
     isShown: style.display !== 'none',
@@ -79,8 +102,8 @@ export function boxOf(element: DomElement): Box {
   for (; at !== null && kept(at).version !== version; at = assignedSlot(at) ?? styleParent(at)) stale.push(at);
   let box = at && kept(at).box;
   for (let each = stale.pop(); each; each = stale.pop()) {
-    box = makeBox(each, box);
     const own = kept(each);
+    box = makeBox(each, box, own.box);
     own.version = version;
     own.box = box;
   }
@@ -118,20 +141,9 @@ export function contentOf({ element }: Box): Extent {
   return host && childrenOf(element).some((child) => isTag(child, 'slot')) ? extentOf(host) : own;
 }
 
-function sumOf({ style }: Box, side: Side, prefix: string): number {
-  const [start, end] = ENDS[side];
-  return (pixelsOf(style[prefix + start]) || 0) + (pixelsOf(style[prefix + end]) || 0);
-}
-
-export const marginsOf = (box: Box, side: Side): number => sumOf(box, side, 'margin-');
-export const paddingOf = (box: Box, side: Side): number => sumOf(box, side, 'padding-');
-
-export function bordersOf({ style }: Box, side: Side): number {
-  const at = (end: string) =>
-    (style[`border-${end}-style`] ?? 'none') === 'none' ? 0 : pixelsOf(style[`border-${end}-width`]) || 0;
-  return at(ENDS[side][0]) + at(ENDS[side][1]);
-}
-
+export const marginsOf = (box: Box, side: Side): number => box.edges[side].margins;
+export const paddingOf = (box: Box, side: Side): number => box.edges[side].padding;
+export const bordersOf = (box: Box, side: Side): number => box.edges[side].borders;
 export const edgesOf = (box: Box, side: Side): number => paddingOf(box, side) + bordersOf(box, side);
 
 /** A size that a property gives, as that of the border box. NaN if it gives none. */
