@@ -16,6 +16,7 @@ async function serveApp({ show = SHOW, data = () => {}, markup = '', code = '', 
   const pathOf = (n) => `${hash ? '/#' : ''}/item/${n}`;
   const site = await serveSite({
     '/start': jsonReply({ name: 'Spider shop' }),
+    '/gone': { status: 404 },
     '/api': ({ url }) => {
       const n = Number(url.split('=')[1]);
       const own = data(n);
@@ -50,7 +51,7 @@ async function serveApp({ show = SHOW, data = () => {}, markup = '', code = '', 
 /** The app, crawled both ways. */
 async function bothWays(app, render = 'light') {
   const { crawl } = await serveApp(app);
-  return { warm: await crawl({ render }), fresh: await crawl({ render: 'light', warmPages: false }) };
+  return { warm: await crawl({ render }), fresh: await crawl({ render: 'light', warmPages: false, concurrency: 8 }) };
 }
 
 const onOdd = (value) => (n) => (n === ODD ? value : undefined);

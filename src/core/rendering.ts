@@ -104,6 +104,8 @@ export interface RenderJob {
   visitor?(page: LivePage, loaded: Rendering): Promise<void>;
   /** Asked when the visitor is done: whether to keep the page as a `session`. The engine may end that at any time. */
   keepsOpen?(): boolean;
+  /** The page is likely to be kept for many routes. */
+  isLongLived?: boolean;
   /** Aborting rejects the render with the signal's reason. */
   signal?: AbortSignal;
 }

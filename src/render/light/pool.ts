@@ -2,7 +2,7 @@ import { onAbort } from '../../base/abort.ts';
 import { createLauncher } from '../../base/confine/launch.ts';
 import type { RenderJob } from '../../core/rendering.ts';
 import { PAGES_PER_PROCESS } from './limits.ts';
-import { SANDBOX } from './program.ts';
+import { LONG_LIVED_SANDBOX, SANDBOX } from './program.ts';
 import { Sandbox } from './sandbox.ts';
 import type { Ending } from './session.ts';
 
@@ -21,42 +21,50 @@ export interface Pool {
   close(): Promise<void>;
 }
 
-/** A process has one default locale, so that parts pages too. */
-const keyOf = (job: Pick<RenderJob, 'isolation' | 'locale'>) => JSON.stringify([job.isolation, job.locale]);
+type Needs = Pick<RenderJob, 'isolation' | 'locale' | 'isLongLived'>;
+
+/** A process has one default locale and one set of flags, so those part pages too. */
+const keyOf = (job: Needs) => JSON.stringify([job.isolation, job.locale, job.isLongLived === true]);
 
 /** Up to `size` processes take pages. As many again may be finishing their last ones. */
 export function createPool(size: number, onUnconfined?: () => void): Pool {
   const launch = createLauncher(SANDBOX, onUnconfined);
+  const launchLongLived = createLauncher(LONG_LIVED_SANDBOX, onUnconfined);
   const keys = new Map<Sandbox, string>();
   const waiting: Waiter[] = [];
   let closed = false;
 
   function place({ job, key, alone }: Waiter): Sandbox | undefined {
+    // Once an app has moved to a process for the long-lived, the one where it began may have no more to do.
+    const plain = keyOf({ ...job, isLongLived: false });
+    if (job.isLongLived) for (const [sandbox, its] of keys) if (its === plain && sandbox.pages === 0) sandbox.retire();
     const alive = [...keys.keys()].filter((sandbox) => !sandbox.ended);
-    const open = alive.filter((sandbox) => !sandbox.retiring).sort((a, b) => a.load - b.load);
+    const open = alive.filter((sandbox) => !sandbox.retiring).sort((a, b) => a.load - b.load || a.pages - b.pages);
     const ours = open.filter((sandbox) => keys.get(sandbox) === key);
     const best = alone ? undefined : (ours.find((sandbox) => !sandbox.isBusy) ?? ours[0]);
     const full = open.length >= size;
     const crowded = alive.length >= 2 * size;
-    if (best && !best.isBusy && best.load < PAGES_PER_PROCESS) return best;
+    // An app keeps a core busy between the times that it is parked.
+    const wantsOwn = job.isLongLived && !full && !crowded && ours.length < size - 1 && best?.pages !== 0;
+    if (best && !wantsOwn && !best.isBusy && best.load < PAGES_PER_PROCESS) return best;
     if (best && full) return undefined;
     if (crowded) return undefined;
     if (full && !alone) open[0]?.retire();
-    const sandbox = start(key, job.locale);
+    const sandbox = start(job);
     sandbox.retiring = alone;
     return sandbox;
   }
 
-  function start(key: string, locale: string): Sandbox {
+  function start(needs: Needs): Sandbox {
     const sandbox: Sandbox = new Sandbox(
-      (listener) => launch(locale, listener),
+      (listener) => (needs.isLongLived ? launchLongLived : launch)(needs.locale, listener),
       () =>
         void Promise.resolve().then(() => {
           if (sandbox.ended) void sandbox.end().then(() => keys.delete(sandbox));
           dispatch();
         }),
     );
-    keys.set(sandbox, key);
+    keys.set(sandbox, keyOf(needs));
     return sandbox;
   }
 
@@ -85,7 +93,7 @@ export function createPool(size: number, onUnconfined?: () => void): Pool {
         waiting.push({ job, key: keyOf(job), alone, settle });
         dispatch();
       }),
-    warmUp: (locale) => void start(keyOf({ isolation: '', locale }), locale),
+    warmUp: (locale) => void start({ isolation: '', locale }),
     async close() {
       closed = true;
       await Promise.all([...keys.keys()].map((sandbox) => sandbox.end()));

@@ -25,3 +25,15 @@ export const SANDBOX: Program = {
   ],
   maxMessageBytes: MAX_MESSAGE_BYTES,
 };
+
+/** For apps that are kept running. Their code gets hot enough to optimise, and their garbage dies young. */
+export const LONG_LIVED_SANDBOX: Program = {
+  ...SANDBOX,
+  tuning: [
+    '--single-threaded-gc',
+    '--no-flush-bytecode',
+    '--min-semi-space-size=32',
+    '--max-semi-space-size=32',
+    '--no-turbo-inlining',
+  ],
+};

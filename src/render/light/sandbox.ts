@@ -62,6 +62,11 @@ export class Sandbox {
     return this.#active.length;
   }
 
+  /** Parked ones too. */
+  get pages(): number {
+    return this.#sessions.size;
+  }
+
   /** Whether it has enough pages that are not waiting. More would only grow old in its heap. */
   get isBusy(): boolean {
     return this.#active.filter((session) => !session.isWaiting).length >= limits.RUNNABLE_PAGES;

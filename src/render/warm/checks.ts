@@ -89,7 +89,7 @@ export class Checks {
   #isInDoubt(route: Route): boolean {
     const { parts, keys, before } = route;
     if (this.#fresh.oddFaultOf(route) !== undefined || parts.every(({ key }) => before.has(key))) return true;
-    for (const key of this.#fresh.keys ?? []) if (!keys.has(key)) return true;
+    if ([...(this.#fresh.keys ?? []), ...this.#fresh.dropped.keys()].some((key) => !keys.has(key))) return true;
     const { names, flags } = shapeOf(route);
     if ([...flags].some((flag) => !this.#flags.has(flag)) || [...(this.#names ?? [])].some((name) => !names.has(name)))
       return true;
@@ -100,7 +100,10 @@ export class Checks {
     return stray.length > 0 && !(this.#isTextInCode && stray.length > own);
   }
 
-  #noteCleared({ before, keys }: Route): void {
+  /** The app has shown that it takes these parts away, and brings those back. */
+  #noteChanges({ before, keys }: Route): void {
+    const { dropped } = this.#fresh;
+    for (const key of dropped.keys()) if (keys.has(key) && !before.has(key)) dropped.delete(key);
     remember(
       this.#cleared,
       [...before].filter((key) => !keys.has(key) && this.#stayed.has(key)),
@@ -113,16 +116,21 @@ export class Checks {
     const isSample = this.#passes < SAMPLES.first || SAMPLES.later.includes(count) || count % SAMPLES.every === 0;
     if (isSample || this.hasFailed) return false;
     if (!this.#isInDoubt(route)) {
-      this.#noteCleared(route);
+      this.#noteChanges(route);
       return true;
     }
-    this.hasFailed = ++this.#doubts >= Math.max(MAX_DOUBTS.count, count * MAX_DOUBTS.share);
+    this.#countDoubt();
     return false;
+  }
+
+  #countDoubt(): void {
+    this.hasFailed ||= ++this.#doubts >= Math.max(MAX_DOUBTS.count, this.#routes * MAX_DOUBTS.share);
   }
 
   /** Returns whether they agree. A route that fails may differ, but any other difference ends the trust for good. */
   compare(route: Route, fresh: Capture): boolean {
     const isOdd = [route, fresh].some((each) => this.#fresh.oddFaultOf(each) !== undefined);
+    if (isOdd && this.#passes < SAMPLES.first) this.#countDoubt();
     if (isOdd) return false;
     if (!isSameAs(route, fresh)) {
       this.hasFailed = true;
@@ -134,7 +142,7 @@ export class Checks {
     const { names, flags } = shapeOf(route);
     remember(this.#flags, flags);
     this.#names = common(this.#names, names);
-    this.#noteCleared(route);
+    this.#noteChanges(route);
     remember(this.#stayed, common(route.keys, route.before));
     return true;
   }

@@ -2,6 +2,7 @@
 import type { Warning } from '../../core/outcome.ts';
 import type { Exchange, Rendering } from '../../core/rendering.ts';
 import { type Capture, textOf, wordsIn } from './capture.ts';
+import { SAMPLES } from './limits.ts';
 
 export const common = <Item>(known: Set<Item> | undefined, now: Set<Item>): Set<Item> =>
   known ? new Set([...known].filter((item) => now.has(item))) : now;
@@ -10,14 +11,22 @@ const isSame = (a: Warning, b: Warning) => a.code === b.code && a.detail === b.d
 
 export class FreshLoads {
   keys: Set<string> | undefined;
+  /** Parts that all of them had until lately, each with how many in a row have lacked it. */
+  readonly dropped = new Map<string, number>();
   /** A secret has been sent for some data, which any later route may show. */
   isRestricted = false;
+  #count = 0;
   #faults: Set<string> | undefined;
   #data: Map<string, Exchange> | undefined;
   #words: Set<string> | undefined;
   #report: Pick<Rendering, 'warnings' | 'missingApis' | 'navigations'> | undefined;
 
   add({ keys, faults, data }: Capture): void {
+    if (++this.#count > SAMPLES.first) for (const key of this.keys ?? []) if (!keys.has(key)) this.dropped.set(key, 0);
+    for (const [key, lacking] of this.dropped) {
+      if (lacking >= SAMPLES.ofDropped && !keys.has(key)) this.dropped.delete(key);
+      else this.dropped.set(key, keys.has(key) ? 0 : lacking + 1);
+    }
     this.keys = common(this.keys, keys);
     this.#faults = common(this.#faults, faults);
     const known = this.#data;

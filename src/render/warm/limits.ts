@@ -1,12 +1,19 @@
-/** A route type's first routes are all compared with fresh loads, and then these, and then every so many. */
-export const SAMPLES = { first: 3, later: [12, 40], every: 100 };
+import { availableParallelism } from 'node:os';
+
+/**
+ * A route type's first routes are all compared with fresh loads, and then these, and then every so many. So are the next
+ * few once a part that every route had has gone, in case the app never puts it back.
+ */
+export const SAMPLES = { first: 3, later: [12, 40], every: 100, ofDropped: 2 };
 /** A route type is given up once it has had this many doubts, and they are this share of its routes. */
 export const MAX_DOUBTS = { count: 16, share: 0.5 };
 /** After this many pages in a row have left no session, others stop waiting for one, and then stop keeping any. */
 export const MAX_LOSSES = { waiting: 2, keeping: 20 };
 
 /** A route type gets one more session for each `waitMs` that its routes wait for the network. */
-export const SESSIONS = { least: 1, most: 6, waitMs: 40 };
+export const SESSIONS = { least: Math.min(Math.ceil(availableParallelism() / 2), 4), most: 6, waitMs: 40 };
+/** Once a route type has shown this many routes in running apps, its apps are taken to live long. */
+export const LONG_LIFE = 12;
 /** A page that has held its session for this long is no longer waited for. */
 export const MAX_HOLD_MS = 2000;
 /** For a whole crawl. */

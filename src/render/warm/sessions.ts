@@ -6,6 +6,7 @@ import { MAX_HOLD_MS, MAX_IDLE_MS, MAX_IDLE_SESSIONS, MAX_LOSSES, SESSIONS } fro
 export interface App {
   session: PageSession;
   routes: number;
+  isLongLived: boolean;
   /** The keys of the parts that it is showing. */
   showing: Set<string>;
   /** The data that it has asked for. */
@@ -15,7 +16,12 @@ export interface App {
 /** All of a crawl's idle apps, oldest first, each with the function that ends it. */
 export type IdleApps = Map<App, () => void>;
 
+/** Code is fastest where it may be optimised, and has run most. */
+const fastestFirst = (a: App, b: App) => Number(b.isLongLived) - Number(a.isLongLived) || b.routes - a.routes;
+
 export class Sessions {
+  /** How many its apps have shown. */
+  routes = 0;
   /** How many pages in a row have left no app running. */
   losses = 0;
   readonly #all: IdleApps;
@@ -71,9 +77,8 @@ export class Sessions {
     });
   }
 
-  /** The one that has served most, since its code is the fastest. */
   take(): App | undefined {
-    const [app] = [...this.#idle.keys()].sort((a, b) => b.routes - a.routes);
+    const [app] = [...this.#idle.keys()].sort(fastestFirst);
     if (app) this.#forget(app);
     return app;
   }
@@ -94,8 +99,7 @@ export class Sessions {
     this.losses = 0;
     this.#idle.set(app, setTimeout(() => this.#end(app), MAX_IDLE_MS).unref());
     this.#all.set(app, () => this.#end(app));
-    if (this.#idle.size > this.#capacity)
-      this.#end([...this.#idle.keys()].sort((a, b) => a.routes - b.routes)[0] as App);
+    if (this.#idle.size > this.#capacity) this.#end([...this.#idle.keys()].sort(fastestFirst).at(-1) as App);
     if (this.#all.size > MAX_IDLE_SESSIONS) this.#all.values().next().value?.();
   }
 

@@ -6,7 +6,7 @@ import { type Capture, captureOf, keyOf } from './capture.ts';
 import type { Checks, Route } from './checks.ts';
 import { type Drawn, routeOf, visitDrawn } from './drawn.ts';
 import type { FreshLoads } from './fresh-loads.ts';
-import { ROUTES_PER_SESSION } from './limits.ts';
+import { LONG_LIFE, ROUTES_PER_SESSION } from './limits.ts';
 import type { App, Sessions } from './sessions.ts';
 import { Traffic } from './traffic.ts';
 
@@ -122,6 +122,7 @@ export class RouteVisit implements ActionWatcher {
   async #inSession(job: RenderJob, app: App, { fresh, sessions, checks }: RouteType): Promise<Rendering | undefined> {
     let route: Route | undefined;
     let isAccepted = false;
+    sessions.routes++;
     const shown = await app.session.navigate(
       this.#watched(job, async (_, loaded) => {
         const capture = captureOf(job.url, loaded, this.#traffic.exchanges);
@@ -156,9 +157,10 @@ export class RouteVisit implements ActionWatcher {
 
   async #afresh(job: RenderJob, type: RouteType): Promise<Rendering> {
     const { fresh, sessions } = type;
+    const isLongLived = sessions.routes >= LONG_LIFE && sessions.losses === 0;
     let capture: Capture | undefined;
     const { session, ...rendering } = await this.#around.engine.render(
-      this.#watched(job, async (page, loaded) => {
+      this.#watched({ ...job, isLongLived }, async (page, loaded) => {
         if (!fresh.keys && (await ask(page, { do: 'ask-router' })) !== 'true') sessions.close();
         capture = sessions.isClosed ? undefined : captureOf(job.url, loaded, this.#traffic.exchanges);
         if (!capture) return { visits: true, keeps: false };
@@ -170,7 +172,7 @@ export class RouteVisit implements ActionWatcher {
     );
     if (capture) fresh.addReport(rendering);
     if (session && capture)
-      sessions.give({ session, routes: 0, showing: capture.keys, asked: new Set(capture.data.keys()) });
+      sessions.give({ session, routes: 0, isLongLived, showing: capture.keys, asked: new Set(capture.data.keys()) });
     else if (!this.#isSpoilt) sessions.lose();
     return rendering;
   }
