@@ -57,6 +57,11 @@ export interface BrokenLink extends Pick<PageRecord, 'id' | 'url' | 'reason' | '
   foundOnCount: number;
 }
 
+export interface BrokenLinks {
+  total: number;
+  links: BrokenLink[];
+}
+
 export interface SlowPage {
   url: string;
   ms: number;
@@ -82,8 +87,7 @@ export interface PageRepository {
   warningCounts(): Promise<Partial<Record<WarningCode, number>>>;
   breakdown(): Promise<Breakdown>;
   /** The URLs that failed or are gone and are still linked, and the failed ones that were given or are in a sitemap. */
-  brokenLinks(range: { limit: number; offset: number; holders: number }): Promise<BrokenLink[]>;
-  brokenLinkCount(): Promise<number>;
+  brokenLinks(range: { limit: number; offset: number; holders: number }): Promise<BrokenLinks>;
   slowPages(limit: number): Promise<SlowPage[]>;
   /** What the keys in the URLs of public pages are. It reads every URL. */
   urlKeys(): Promise<UrlKeys>;

@@ -1,11 +1,11 @@
 // A store's URLs in short, for browsing.
 import { OUTCOMES, type Outcome } from '../../core/outcome.ts';
 import type { Listing, ListingFilter, ListingPage, ListingRange } from '../../store/listings.ts';
-import type { BrokenLink, Store } from '../../store/store.ts';
+import type { BrokenLink, BrokenLinks, Store } from '../../store/store.ts';
 import { patternFinder } from './patterns.ts';
 
 export { LISTING_ORDERS } from '../../store/listings.ts';
-export type { BrokenLink, Listing, ListingPage };
+export type { BrokenLink, BrokenLinks, Listing, ListingPage };
 
 const MAX_MAP_LINKS = 50_000;
 const MAX_HOLDERS = 100;
@@ -33,11 +33,6 @@ export interface SiteMap {
   links: [from: number, to: number][];
 }
 
-export interface BrokenLinks {
-  total: number;
-  links: BrokenLink[];
-}
-
 const allBut = (unwanted?: Outcome) => OUTCOMES.filter((outcome) => outcome !== unwanted);
 
 export const listingsOf = (store: Store, { listings, repository } = store) => ({
@@ -61,10 +56,7 @@ export const listingsOf = (store: Store, { listings, repository } = store) => ({
 
   linksTo: listings.linksTo,
 
-  brokenLinks: async (limit: number, offset: number): Promise<BrokenLinks> => ({
-    total: await repository.brokenLinkCount(),
-    links: await repository.brokenLinks({ limit, offset, holders: MAX_HOLDERS }),
-  }),
+  brokenLinks: (limit: number, offset: number) => repository.brokenLinks({ limit, offset, holders: MAX_HOLDERS }),
 
   /** The URLs nearest to the seeds, and the links among them. */
   async siteMap(limit: number, withSkipped = false): Promise<SiteMap> {

@@ -84,6 +84,7 @@ export async function statusOf(store: Store, holder = () => store.holder()): Pro
   const { startedAt = null, finishedAt = null, reprocessing } = await store.readState();
   const seeds = (await frontier.roots()).filter((root) => root.given);
   const { pagesCutAsTraps, focus } = await featureReportOf(store, reasons);
+  const broken = await repository.brokenLinks({ limit: BROKEN_LINKS_LISTED, offset: 0, holders: HOLDERS_LISTED });
   return {
     store: store.location,
     starts: seeds.slice(0, SEEDS_LISTED).map((root) => root.url),
@@ -98,8 +99,8 @@ export async function statusOf(store: Store, holder = () => store.holder()): Pro
     hosts: [...hosts.values()].sort((a, b) => size(b) - size(a)).slice(0, HOSTS_LISTED),
     ...(await repository.breakdown()),
     warnings: await repository.warningCounts(),
-    brokenLinks: await repository.brokenLinks({ limit: BROKEN_LINKS_LISTED, offset: 0, holders: HOLDERS_LISTED }),
-    brokenLinkCount: await repository.brokenLinkCount(),
+    brokenLinks: broken.links,
+    brokenLinkCount: broken.total,
     slowPages: await repository.slowPages(SLOW_PAGES_LISTED),
     templates: await pageTypesOf(store),
     focus,

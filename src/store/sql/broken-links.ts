@@ -1,59 +1,78 @@
-// The URLs that lead nowhere, and the pages that link to them.
+// The URLs that lead nowhere, and the pages that link to a URL. Links have no index by their target, so redirects are
+// followed forwards, and each query reads the links once.
 import type { BrokenLink, PageRepository } from '../store.ts';
 import type { Sql } from './sql.ts';
 
-/**
- * `holders` pairs each URL that meets the condition with the pages that link to it. Where a link leads through
- * redirects, the page to mend is the one that links to the first. Links have no index by their target, so redirects are
- * followed forwards, and the links are read once.
- */
-export const withHolders = (condition: string): string => `
+/** `ends` has each URL that meets the condition, as the `id` of itself and of every redirect that leads to it. */
+const withEnds = (condition: string) => `
   WITH RECURSIVE ways (start, id) AS (
     SELECT id, id FROM addresses a WHERE outcome = 'redirect' OR ${condition}
     UNION SELECT w.start, l.target_id FROM ways w JOIN addresses r ON r.id = w.id JOIN links l ON l.source_id = w.id
       WHERE r.outcome = 'redirect'),
-  ends AS MATERIALIZED (SELECT w.start, w.id FROM ways w JOIN addresses a ON a.id = w.id WHERE ${condition}),
-  leading_there AS MATERIALIZED (SELECT source_id, target_id FROM links WHERE target_id + 0 IN (SELECT start FROM ends)),
-  holders AS MATERIALIZED (
-    SELECT DISTINCT e.id, l.source_id FROM leading_there l JOIN ends e ON e.start = l.target_id
-      JOIN addresses s ON s.id = l.source_id WHERE s.outcome <> 'redirect' AND l.source_id <> e.id)`;
+  ends AS (SELECT w.start, w.id, a.outcome, a.depth, a.parent_id
+    FROM ways w JOIN addresses a ON a.id = w.id WHERE ${condition})`;
 
-/** No page led to a seed or to a sitemap's URL, so these stay for as long as they fail. */
-const WITH_BROKEN = `${withHolders(`a.outcome IN ('failed', 'gone')`)},
-  broken AS (SELECT id FROM holders
-    UNION SELECT id FROM addresses WHERE outcome = 'failed' AND (depth = 0 OR parent_id IS NULL))`;
+/** Where a link leads through redirects, the page to mend is the one that links to the first. */
+const LINKS_TO = `FROM links l JOIN addresses s ON s.id = l.source_id
+  WHERE l.target_id + 0 IN (?) AND s.outcome <> 'redirect'`;
 
-type Row = Omit<BrokenLink, 'foundOn' | 'foundOnCount'> & { holder: string | null; holders: number | null };
-
-async function mayHaveAny(sql: Sql): Promise<boolean> {
-  return (await sql.get(`SELECT count FROM totals WHERE outcome IN ('failed', 'gone') AND count > 0`)) !== undefined;
+interface Holder {
+  id: number;
+  holderId: number;
+  url: string;
+  /** How many the URL has. */
+  total: number;
 }
 
-export const sqlBrokenLinks = (sql: Sql): Pick<PageRepository, 'brokenLinks' | 'brokenLinkCount'> => ({
-  async brokenLinkCount() {
-    if (!(await mayHaveAny(sql))) return 0;
-    return (await sql.get<{ count: number }>(`${WITH_BROKEN} SELECT count(*) AS count FROM broken`))?.count ?? 0;
-  },
+/** A range of the pages that link to each of some URLs. */
+export async function holdersOf(sql: Sql, ids: number[], limit: number, offset = 0): Promise<Holder[]> {
+  const WITH = withEnds('a.id IN (?)');
+  const ends = await sql.all<{ start: number }>(`${WITH} SELECT start FROM ends`, ids, ids);
+  // The window joins links to their ends by sorting, as PostgreSQL is told to join only by indexes.
+  return sql.all<Holder>(
+    `${WITH},
+     joined AS (SELECT source_id, max(id) OVER (PARTITION BY start) AS id FROM (
+       SELECT start, id, NULL AS source_id FROM ends UNION ALL SELECT l.target_id, NULL, l.source_id ${LINKS_TO}) AS parts),
+     numbered AS (SELECT id, source_id, row_number() OVER (PARTITION BY id ORDER BY source_id) AS place,
+       count(*) OVER (PARTITION BY id) AS total FROM joined WHERE source_id <> id GROUP BY id, source_id)
+     SELECT n.id, n.source_id AS holderId, h.url, n.total FROM numbered n JOIN addresses h ON h.id = n.source_id
+     WHERE n.place > ? AND n.place <= ? ORDER BY n.id, n.place`,
+    ...[ids, ids, ends.map(({ start }) => start), offset, offset + limit],
+  );
+}
 
-  async brokenLinks({ limit, offset, holders }) {
-    if (!(await mayHaveAny(sql))) return [];
-    const rows = await sql.all<Row>(
-      `${WITH_BROKEN},
-       shown AS MATERIALIZED (SELECT id FROM broken ORDER BY id LIMIT ? OFFSET ?),
-       numbered AS (SELECT id, source_id, row_number() OVER (PARTITION BY id ORDER BY source_id) AS place,
-         count(*) OVER (PARTITION BY id) AS holders FROM holders WHERE id IN (SELECT id FROM shown))
-       SELECT a.id, a.url, a.reason, a.detail, r.status, s.url AS holder, n.holders
-       FROM shown JOIN addresses a ON a.id = shown.id LEFT JOIN responses r ON r.address_id = a.id
-         LEFT JOIN numbered n ON n.id = a.id AND n.place <= ? LEFT JOIN addresses s ON s.id = n.source_id
-       ORDER BY a.id, n.place`,
-      ...[limit, offset, holders],
+/** No page led to a seed or to a sitemap's URL, so these stay for as long as they fail. */
+async function brokenIds(sql: Sql): Promise<number[]> {
+  if (!(await sql.get(`SELECT count FROM totals WHERE outcome IN ('failed', 'gone') AND count > 0`))) return [];
+  const ends = await sql.all<{ start: number; id: number; stays: number }>(
+    `${withEnds(`a.outcome IN ('failed', 'gone')`)}
+     SELECT start, id, CASE WHEN outcome = 'failed' AND (depth = 0 OR parent_id IS NULL) THEN 1 ELSE 0 END AS stays FROM ends`,
+  );
+  const targets = await sql.all<{ id: number }>(
+    `SELECT DISTINCT l.target_id AS id ${LINKS_TO}`,
+    ends.map(({ start }) => start),
+  );
+  const linked = new Set(targets.map(({ id }) => id));
+  return [...new Set(ends.flatMap(({ start, id, stays }) => (stays || linked.has(start) ? id : [])))].sort(
+    (a, b) => a - b,
+  );
+}
+
+export const sqlBrokenLinks =
+  (sql: Sql): PageRepository['brokenLinks'] =>
+  async ({ limit, offset, holders: most }) => {
+    const all = await brokenIds(sql);
+    const ids = all.slice(offset, offset + limit);
+    if (ids.length === 0) return { total: all.length, links: [] };
+    const rows = await sql.all<Omit<BrokenLink, 'foundOn' | 'foundOnCount'>>(
+      `SELECT a.id, a.url, a.reason, a.detail, r.status
+       FROM addresses a LEFT JOIN responses r ON r.address_id = a.id WHERE a.id IN (?) ORDER BY a.id`,
+      ids,
     );
-    const links = new Map<number, BrokenLink>();
-    for (const { holder, holders: count, ...row } of rows) {
-      const link = links.get(row.id) ?? { ...row, foundOn: [], foundOnCount: count ?? 0 };
-      if (holder) link.foundOn.push(holder);
-      links.set(row.id, link);
-    }
-    return [...links.values()];
-  },
-});
+    const holders = await holdersOf(sql, ids, most);
+    const links = rows.map((row) => {
+      const own = holders.filter(({ id }) => id === row.id);
+      return { ...row, foundOn: own.map(({ url }) => url), foundOnCount: own[0]?.total ?? 0 };
+    });
+    return { total: all.length, links };
+  };

@@ -8,7 +8,7 @@ const COUNT_BATCH = 5000;
 
 type Figures = Pick<
   PageRepository,
-  'counts' | 'urlCounts' | 'warningCounts' | 'breakdown' | 'slowPages' | 'brokenLinks' | 'brokenLinkCount'
+  'counts' | 'urlCounts' | 'warningCounts' | 'breakdown' | 'slowPages' | 'brokenLinks'
 >;
 type Counted = { name: string; count: number };
 
@@ -55,5 +55,5 @@ export const sqlFigures = (sql: Sql): Figures => ({
     return (await sql.all<SlowPage>(text, limit)).map((row) => ({ ...row }));
   },
 
-  ...sqlBrokenLinks(sql),
+  brokenLinks: sqlBrokenLinks(sql),
 });

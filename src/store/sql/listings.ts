@@ -1,5 +1,5 @@
 import type { Listing, ListingFilter, ListingRange, Listings } from '../listings.ts';
-import { withHolders } from './broken-links.ts';
+import { holdersOf } from './broken-links.ts';
 import type { Parameter, Sql } from './sql.ts';
 
 const JOINS = {
@@ -124,12 +124,8 @@ export const sqlListings = (sql: Sql): Listings => ({
   },
 
   async linksTo(id, limit, offset) {
-    const found = await sql.all<{ id: number; total: number }>(
-      `${withHolders('a.id = ?1')}
-       SELECT source_id AS id, count(*) OVER () AS total FROM holders ORDER BY source_id LIMIT ?2 OFFSET ?3`,
-      ...[id, Math.max(limit, 1), offset],
-    );
-    const ids = found.slice(0, limit).map((row) => row.id);
+    const found = await holdersOf(sql, [id], Math.max(limit, 1), offset);
+    const ids = found.slice(0, limit).map(({ holderId }) => holderId);
     return { total: found[0]?.total ?? 0, rows: await listingsOf(sql, ids) };
   },
 
