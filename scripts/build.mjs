@@ -148,7 +148,7 @@ const TARGETS = {
     bundle({
       entryPoints: {
         console: 'web/main.tsx',
-        embed: 'web/embed.ts',
+        embed: 'web/embed/index.ts',
         index: 'web/index.html',
         icon: 'web/icon.svg',
       },

@@ -1,8 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import type { ChangeList } from '../../src/http/types.ts';
-import { type Query, withQuery } from '../lib/api.ts';
-import { useLoad } from '../lib/loading.ts';
-import { useCrawlStamp } from '../lib/progress.ts';
+import type { Query } from '../lib/api.ts';
+import { useFollowed } from '../lib/live.ts';
 import { Await } from '../parts/states.tsx';
 import { Pager } from '../parts/widgets.tsx';
 import { Timeline } from './timeline.tsx';
@@ -12,7 +11,7 @@ const AT_A_TIME = 25;
 /** One page of the changes that pass `filter`, kept up while a crawl runs. `children` stand in when there is none. */
 export function Changes({ filter, page, children }: { filter: Query; page: number; children: ComponentChildren }) {
   const range = { limit: AT_A_TIME, offset: (page - 1) * AT_A_TIME };
-  const loaded = useLoad<ChangeList>(withQuery('changes', { ...filter, ...range }), useCrawlStamp());
+  const loaded = useFollowed<ChangeList>('changes', { ...filter, ...range });
   return (
     <Await loaded={loaded}>
       {({ total, changes }) =>
@@ -21,7 +20,7 @@ export function Changes({ filter, page, children }: { filter: Query; page: numbe
         ) : (
           <>
             <Timeline changes={changes} />
-            <Pager page={page} pages={Math.ceil(total / AT_A_TIME)} />
+            <Pager page={page} pages={Math.ceil(total / AT_A_TIME)} isLoading={loaded.isLoading} />
           </>
         )
       }

@@ -8,7 +8,7 @@ export function Recrawl({ progress, children }: { progress: LiveProgress; childr
   const { refresh, state, isOurs } = progress;
   const isRunning = state === 'running';
   if (!refresh || (isRunning && !isOurs)) return null;
-  const { waiting, ...counts } = refresh;
+  const { waiting, walls: _, held: __, ...counts } = refresh;
   const done = Object.values(counts).reduce((sum, count) => sum + count);
   return (
     <div class="notice recrawl">

@@ -1,30 +1,25 @@
+import { OrderProblem, useOrders } from '../crawl/orders.tsx';
 import { CHANGE_CODES, changeName, stateName } from '../language/codes.ts';
 import { t } from '../language/index.ts';
-import { send, withQuery } from '../lib/api.ts';
-import { useAction } from '../lib/loading.ts';
-import { useProgress } from '../lib/progress.ts';
+import { useCrawlPath, useLive } from '../lib/live.ts';
 import { hrefOf, type Place, pageOf } from '../lib/router.ts';
 import { Icon } from '../parts/icon.tsx';
-import { Empty, Loading, NoCrawl, Problem } from '../parts/states.tsx';
-import { Badge, type Choice, Heading, Picker, Tabs } from '../parts/widgets.tsx';
+import { PageFilters } from '../parts/page-filters.tsx';
+import { Empty, Loading } from '../parts/states.tsx';
+import { Badge, type Choice, Heading, Tabs } from '../parts/widgets.tsx';
+import { RefreshFailures } from './failures.tsx';
 import { Changes } from './list.tsx';
 import { Recrawl } from './recrawl.tsx';
 
 export function ChangesView(place: Place) {
-  const { kind, since } = place.query;
-  const progress = useProgress();
-  const { isBusy, error, run } = useAction();
+  const { kind, since, match, pageKind } = place.query;
+  const { crawl, progress } = useLive();
+  const orders = useOrders(crawl?.name ?? '', 'refresh');
+  const pathOf = useCrawlPath();
   if (!progress) return <Loading />;
-  if (progress.state === 'empty') return <NoCrawl />;
-  const isHeld = isBusy || progress.state === 'running' || progress.state === 'stopping';
-  const refresh = (all: boolean) => () => run(() => send('refresh', { all }));
+  const isHeld = orders.isBusy || progress.state === 'running' || progress.state === 'stopping';
+  const refresh = (all: boolean) => () => isHeld || orders.give('refresh', { all });
   const kinds = CHANGE_CODES.map((code): Choice => [code, changeName(code)]);
-  const ages: Choice[] = [
-    ['', t('At any time')],
-    ['1d', t('In the last day')],
-    ['7d', t('In the last week')],
-    ['30d', t('In the last month')],
-  ];
   return (
     <div class="stack">
       <Heading title={t('Changes')} about={t('What later visits have found, the newest first.')}>
@@ -33,26 +28,27 @@ export function ChangesView(place: Place) {
             <Badge tone={progress.state}>{stateName(progress.state)}</Badge>
           </a>
         )}
-        <button type="button" class="button" disabled={isHeld} onClick={refresh(false)}>
+        <button type="button" class="button" aria-disabled={isHeld} onClick={refresh(false)}>
           {t('Check what is due')}
         </button>
-        <button type="button" class="button primary" disabled={isHeld} onClick={refresh(true)}>
+        <button type="button" class="button primary" aria-disabled={isHeld} onClick={refresh(true)}>
           <Icon name="changes" />
           {t('Check every page')}
         </button>
       </Heading>
-      <Problem text={error ?? progress.error} />
+      <OrderProblem orders={orders} failure={progress.failure} />
       <Recrawl progress={progress} />
+      <RefreshFailures />
+      <PageFilters {...place} />
       <div class="row">
         <Tabs name="kind" label={t('Changes')} look="segments" value={kind} choices={[['all', t('All')], ...kinds]} />
-        <Picker name="since" label={t('Period')} value={since} choices={ages} />
-        <a class="quiet feed" href={withQuery('api/changes.atom', { kind })}>
+        <a class="quiet feed" href={pathOf('api/changes.atom', { kind, match, pageKind })}>
           <Icon name="feed" />
           {t('Atom feed')}
         </a>
       </div>
-      <Changes filter={{ kind, since }} page={pageOf(place)}>
-        {kind || since ? (
+      <Changes filter={{ kind, since, match, pageKind }} page={pageOf(place)}>
+        {kind || since || match || pageKind ? (
           <Empty icon="changes" title={t('No change matches')}>
             <a class="button" href={hrefOf('changes')}>
               {t('Clear the filters')}

@@ -1,36 +1,33 @@
 // A control for each option that the server offers.
+import type { ComponentChildren } from 'preact';
 import type { OptionField } from '../../src/http/types.ts';
 import { t } from '../language/index.ts';
-import { OPTION_GROUPS, OPTION_WORDS } from '../language/options.ts';
-import { capitalised } from '../lib/format.ts';
-import { preferences } from '../lib/preferences.ts';
+import { choiceName, groupName, optionWords, shapeOf } from '../language/options.ts';
+import type { Trouble } from '../lib/api.ts';
+import { Worded } from '../parts/states.tsx';
+import { type Edits, typedIn } from './edits.ts';
+import { optionIn } from './orders.tsx';
 
-/** What the user has changed, as typed. */
-export type Edits = Record<string, string>;
-
-function wordsOf({ name, help, control }: OptionField): [label: string, help?: string] {
-  const chinese = preferences.language === 'zh' && OPTION_WORDS[name];
-  if (chinese) return chinese;
-  if (control === 'switch') return [capitalised(help)];
-  return [capitalised(name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)), capitalised(help)];
+interface FieldProps {
+  field: OptionField;
+  value: string;
+  error?: Trouble;
+  onEdit(value: string): void;
 }
 
-/** A field that was emptied goes back to its default, if it has one. */
-export function optionsOf(fields: OptionField[], edits: Edits): Record<string, unknown> {
-  const edited = fields.filter(({ name }) => name in edits);
-  return Object.fromEntries(
-    edited.flatMap(({ name, control, default: fallback, remembered }): [string, unknown][] => {
-      const typed =
-        (control === 'password' ? edits[name] : edits[name]?.trim()) || (remembered === null ? undefined : fallback);
-      if (typed === undefined || (typed === '' && control !== 'lines')) return [];
-      return [[name, control === 'lines' ? typed.split(/\s*\n\s*/).filter(Boolean) : typed]];
-    }),
+/** At its field, a message need not say which option it is about. */
+function FieldProblem({ field, error }: { field: OptionField; error: Trouble }) {
+  const shape = error.code === 'usage' && shapeOf(field);
+  return (
+    <div id={`option-${field.name}-problem`} class="bad" role="alert">
+      {shape || <Worded of={{ ...error, text: error.text.replace(`options: ${field.name}: `, '') }} />}
+    </div>
   );
 }
 
-function Field({ field, edit, onEdit }: { field: OptionField; edit?: string; onEdit(value: string): void }) {
-  const { name, control, remembered, choices, flag } = field;
-  const [label, help] = wordsOf(field);
+function Field({ field, value, error, onEdit }: FieldProps) {
+  const { name, control, choices, flag, hadSecret } = field;
+  const [label, help] = optionWords(field);
   const id = `option-${name}`;
   if (control === 'switch') {
     // A switch that is on by default is worded by its opposite, as its flag is.
@@ -40,23 +37,24 @@ function Field({ field, edit, onEdit }: { field: OptionField; edit?: string; onE
         <input
           id={id}
           type="checkbox"
-          checked={(edit ?? remembered) === opposite}
-          onChange={(event) => onEdit(event.currentTarget.checked ? opposite : field.default)}
+          checked={value === opposite}
+          onChange={(event) => onEdit(event.currentTarget.checked ? opposite : '')}
         />
         {label}
       </label>
     );
   }
-  const value = edit ?? remembered ?? (control === 'choice' ? field.default : '');
   const shared = {
     id,
-    value,
-    'aria-describedby': `${id}-help`,
+    'aria-describedby': error ? `${id}-problem` : `${id}-help`,
+    'aria-invalid': error !== undefined,
     onInput: (event: Event) => onEdit((event.target as HTMLInputElement).value),
   };
+  const example = field.default === 'none' ? t('No limit') : field.default || field.placeholder.replaceAll('"', '');
   const typing = {
     ...shared,
-    placeholder: field.default || remembered || field.placeholder.replaceAll('"', ''),
+    value,
+    placeholder: hadSecret ? t('Not kept: enter it again') : example,
     spellcheck: false,
   };
   return (
@@ -65,9 +63,11 @@ function Field({ field, edit, onEdit }: { field: OptionField; edit?: string; onE
         {label}
       </label>
       {control === 'choice' && (
-        <select {...shared}>
+        <select {...shared} value={value || field.default}>
           {choices.map((choice) => (
-            <option key={choice}>{choice}</option>
+            <option key={choice} value={choice}>
+              {choiceName(choice)}
+            </option>
           ))}
         </select>
       )}
@@ -76,33 +76,31 @@ function Field({ field, edit, onEdit }: { field: OptionField; edit?: string; onE
       {(control === 'text' || control === 'number') && (
         <input {...typing} inputMode={control === 'number' ? 'numeric' : 'text'} />
       )}
+      {error && <FieldProblem field={field} error={error} />}
       <small id={`${id}-help`}>{help}</small>
     </div>
   );
 }
 
-export function OptionGroups({
-  fields,
-  edits,
-  onEdit,
-}: {
+interface Props {
   fields: OptionField[];
   edits: Edits;
+  error?: Trouble;
   onEdit(edits: Edits): void;
-}) {
+  /** What follows the fields of a group, by its name. */
+  extras?: Record<string, ComponentChildren>;
+}
+
+export function OptionGroups({ fields, edits, error, onEdit, extras }: Props) {
   return (
     <div class="option-groups">
       {[...new Set(fields.map(({ group }) => group))].map((group) => {
         const own = fields.filter((field) => field.group === group);
-        const set = own.filter(
-          (field) =>
-            (edits[field.name] ?? field.remembered ?? '') !== '' &&
-            (edits[field.name] ?? field.remembered) !== field.default,
-        ).length;
+        const set = own.filter((field) => !['', field.default].includes(typedIn(field, edits))).length;
         return (
           <details key={group}>
             <summary>
-              {(preferences.language === 'zh' && OPTION_GROUPS[group]) || group}
+              {groupName(group)}
               {set > 0 && <span class="tag">{t('{n} set', { n: set })}</span>}
             </summary>
             <div class="option-fields">
@@ -112,16 +110,20 @@ export function OptionGroups({
                   <Field
                     key={field.name}
                     field={field}
-                    edit={edits[field.name]}
+                    value={typedIn(field, edits)}
+                    error={optionIn(error) === field.name ? error : undefined}
                     onEdit={(value) => onEdit({ ...edits, [field.name]: value })}
                   />
                 ))}
             </div>
+            {extras?.[group]}
           </details>
         );
       })}
       <small class="muted">
-        {t('A list takes one item on each line. Options that name files or programs are for the command line.')}
+        {t(
+          'A list takes one item on each line, and an empty field means the default. Options that name files or programs are for the command line.',
+        )}
       </small>
     </div>
   );

@@ -1,6 +1,7 @@
 import type { Status } from '../../src/http/types.ts';
 import { reasonName, rendererName, warningName } from '../language/codes.ts';
 import { t } from '../language/index.ts';
+import { whyOf } from '../language/reasons.ts';
 import { hrefOf } from '../lib/router.ts';
 import { PageLink } from '../parts/links.tsx';
 import { Card } from '../parts/widgets.tsx';
@@ -82,10 +83,10 @@ export function Panels({ status }: { status: Status }) {
       {brokenLinks.length > 0 && (
         <Card title={t('Failures')} aside={<a href={hrefOf('broken')}>{t('See all')}</a>}>
           <ul class="list">
-            {brokenLinks.slice(0, FAILURES_SHOWN).map(({ url, detail }) => (
-              <li key={url}>
-                <PageLink url={url} />
-                <small class="bad">{detail}</small>
+            {brokenLinks.slice(0, FAILURES_SHOWN).map((link) => (
+              <li key={link.url}>
+                <PageLink url={link.url} />
+                <small class="bad">{whyOf(link)}</small>
               </li>
             ))}
           </ul>

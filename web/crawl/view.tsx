@@ -1,52 +1,23 @@
-import type { LiveProgress, Rate, Status } from '../../src/http/types.ts';
+import type { CrawlListing, LiveProgress, Rate, Status } from '../../src/http/types.ts';
 import { Recrawl } from '../changes/recrawl.tsx';
-import { OUTCOME_CODES, outcomeName, stateName } from '../language/codes.ts';
-import { type Phrase, t } from '../language/index.ts';
-import { send } from '../lib/api.ts';
-import { moment, number, readable } from '../lib/format.ts';
-import { type Action, useAction, useLoad } from '../lib/loading.ts';
-import { useCrawlStamp, useProgress } from '../lib/progress.ts';
-import { hrefOf } from '../lib/router.ts';
-import { Icon, type IconName } from '../parts/icon.tsx';
-import { Await, Loading, Problem } from '../parts/states.tsx';
-import { Badge, Card, Heading } from '../parts/widgets.tsx';
+import { OUTCOME_CODES, outcomeName } from '../language/codes.ts';
+import { t } from '../language/index.ts';
+import { moment, number } from '../lib/format.ts';
+import { useFollowed, useLive } from '../lib/live.ts';
+import { hrefOf, type Place } from '../lib/router.ts';
+import { Icon } from '../parts/icon.tsx';
+import { Await, Loading, Worded } from '../parts/states.tsx';
+import { Card, Heading } from '../parts/widgets.tsx';
+import { Actions, StateBadge } from './actions.tsx';
 import { Meter } from './bars.tsx';
 import { RateChart } from './chart.tsx';
 import { CrawlForm } from './form.tsx';
+import { LimitNotice, skippingLimits } from './limit.tsx';
+import { seedsOf } from './list.tsx';
+import { OrderProblem, useOrders } from './orders.tsx';
 import { Panels } from './panels.tsx';
 
 const ALWAYS_COUNTED = ['stored', 'pending', 'failed', 'skipped'];
-
-function Buttons({ progress: { state, isOurs, outcomes }, action }: { progress: LiveProgress; action: Action }) {
-  const button = (order: string, icon: IconName, label: Phrase) => (
-    <button
-      type="button"
-      class={icon === 'play' ? 'button primary' : 'button'}
-      disabled={action.isBusy}
-      onClick={() => action.run(() => send(`crawl/${order}`))}
-    >
-      <Icon name={icon} />
-      {t(label)}
-    </button>
-  );
-  const isOurRun = state === 'running' && isOurs;
-  return (
-    <>
-      <span role="status">
-        <Badge tone={state}>{stateName(state)}</Badge>
-      </span>
-      {isOurRun && button('pause', 'pause', 'Pause')}
-      {(state === 'paused' || state === 'stopped') && button('resume', 'play', 'Resume')}
-      {(isOurRun || state === 'paused') && button('stop', 'stop', 'Stop')}
-      {state === 'finished' && outcomes.stored > 0 && (
-        <a class="button primary" href={hrefOf('')}>
-          <Icon name="search" />
-          {t('Search')}
-        </a>
-      )}
-    </>
-  );
-}
 
 function Counts({ outcomes }: LiveProgress) {
   const { stored, failed, pending } = outcomes;
@@ -65,11 +36,10 @@ function Counts({ outcomes }: LiveProgress) {
   );
 }
 
-function about({ starts, finishedAt, crawler }: Status, { state, isOurs }: LiveProgress): string {
-  const first = starts[0] && readable(starts[0]);
+function about(crawl: CrawlListing, { state, isOurs }: LiveProgress, crawler?: string | null): string {
   const facts = [
-    starts.length > 1 ? t('{first} and others', { first: first ?? '' }) : first,
-    state === 'finished' && finishedAt && moment(finishedAt),
+    seedsOf(crawl),
+    state === 'finished' && crawl.finishedAt && moment(crawl.finishedAt),
     state === 'running' &&
       !isOurs &&
       crawler &&
@@ -78,25 +48,45 @@ function about({ starts, finishedAt, crawler }: Status, { state, isOurs }: LiveP
   return facts.filter(Boolean).join(' · ');
 }
 
-function Dashboard({ progress }: { progress: LiveProgress }) {
-  const isRunning = progress.state === 'running';
-  const stamp = useCrawlStamp();
-  const status = useLoad<Status>('status', stamp);
-  const rate = useLoad<Rate>('rate', stamp);
-  const action = useAction();
+function Dashboard({ crawl, progress, place }: { crawl: CrawlListing; progress: LiveProgress; place: Place }) {
+  const { name } = crawl;
+  const { state, limit, outcomes, failure, messages } = progress;
+  const isRunning = state === 'running';
+  const status = useFollowed<Status>('status');
+  const rate = useFollowed<Rate>('rate');
+  const orders = useOrders(name, state === 'finished' ? 'refresh' : 'crawl');
   const lately = rate.data?.points.slice(isRunning ? -5 : 0) ?? [];
   const mean = number(lately.reduce((sum, { perSecond }) => sum + perSecond, 0) / lately.length, 1);
+  const limits = [{ limit, pending: outcomes.pending }, ...(status.data ? skippingLimits(status.data, state) : [])];
   return (
     <div class="stack dashboard">
-      <Heading title={t('Crawl')} about={status.data ? about(status.data, progress) : '…'}>
-        <Buttons progress={progress} action={action} />
+      <Heading title={t('Crawl “{name}”', { name })} about={about(crawl, progress, status.data?.crawler)}>
+        <span role="status">
+          <StateBadge {...progress} />
+        </span>
+        <Actions name={name} stored={outcomes.stored} {...progress} orders={orders} />
+        {state === 'finished' && outcomes.stored > 0 && (
+          <a class={limit ? 'button' : 'button primary'} href={hrefOf('')}>
+            <Icon name="search" />
+            {t('Search')}
+          </a>
+        )}
       </Heading>
-      <Problem text={action.error ?? progress.error} />
-      {progress.notices.length > 0 && <p class="notice">{progress.notices.join('\n')}</p>}
+      <OrderProblem orders={orders} failure={failure} />
+      {limits.map((each) => (
+        <LimitNotice key={each.limit} name={name} {...each} orders={orders} />
+      ))}
+      {messages.length > 0 && (
+        <div class="notice messages">
+          {messages.map((message, at) => (
+            <Worded key={at} of={message} />
+          ))}
+        </div>
+      )}
       <Recrawl progress={progress}>
         <a href={hrefOf('changes')}>{t('See all')}</a>
       </Recrawl>
-      <CrawlForm progress={progress} />
+      <CrawlForm name={name} progress={progress} place={place} />
       <Counts {...progress} />
       <Card
         title={t('Pages a second')}
@@ -113,19 +103,7 @@ function Dashboard({ progress }: { progress: LiveProgress }) {
   );
 }
 
-export function CrawlView() {
-  const progress = useProgress();
-  if (!progress) return <Loading />;
-  if (progress.state !== 'empty') return <Dashboard progress={progress} />;
-  return (
-    <div class="stack first-crawl">
-      <Heading
-        title={t('Start a crawl')}
-        about={t(
-          'Give an address. Its folder and all below it are crawled, scripts included, and can be searched as they arrive.',
-        )}
-      />
-      <CrawlForm progress={progress} />
-    </div>
-  );
+export function CrawlView(place: Place) {
+  const { crawl, progress } = useLive();
+  return crawl && progress ? <Dashboard crawl={crawl} progress={progress} place={place} /> : <Loading />;
 }

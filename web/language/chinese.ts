@@ -2,7 +2,7 @@
 export const CHINESE = {
   // The frame
   Search: '搜索',
-  Crawl: '抓取',
+  Crawl: '抓取任务',
   Pages: '页面',
   Map: '地图',
   Changes: '变化',
@@ -16,7 +16,6 @@ export const CHINESE = {
   Token: '令牌',
   'This server needs its token': '此服务器需要令牌',
   'Whoever started the server chose it.': '令牌由启动服务器的人设定。',
-  'The server does not answer. Is it still running?': '服务器没有响应。它还在运行吗？',
   'Nothing has been crawled yet': '还没有抓取任何内容',
   'An address is all it takes.': '只需要一个网址。',
   'Loading…': '加载中…',
@@ -31,6 +30,9 @@ export const CHINESE = {
   '{n} page|{n} pages': '{n} 个页面',
   '{n} address|{n} addresses': '{n} 个地址',
   'These are the first {shown} of {total} addresses.': '这里是 {total} 个地址中的前 {shown} 个。',
+  'All crawls': '全部任务',
+  'Technical detail': '技术细节（英文）',
+  Cancel: '取消',
 
   // Search
   'Search {n} page|Search {n} pages': '搜索 {n} 个页面',
@@ -69,6 +71,18 @@ export const CHINESE = {
   'Members only': '仅限会员',
   Useful: '有用',
   'Not useful': '没用',
+  'Other terms': '其他条件',
+  '“{name}” is no language that is known here. Give its name, or a tag such as en.':
+    '无法识别语言“{name}”。请填写语言名称，或 zh 这样的代码。',
+  'The days are the wrong way round, so the search is from the earlier to the later.':
+    '起止日期填反了，将按从早到晚的范围搜索。',
+  'Useful in every search': '对所有搜索都有用',
+  'Not useful in any search': '对所有搜索都没用',
+  'Without {filter}, {n} page matches|Without {filter}, {n} pages match': '去掉 {filter} 后，有 {n} 个页面匹配',
+  'the limit to “{name}”': '“{name}”任务的限定',
+  '“{page}” is marked as useful for this search.': '已把“{page}”标为对这次搜索有用。',
+  '“{page}” is marked as not useful for this search.': '已把“{page}”标为对这次搜索没用。',
+  Undo: '撤销',
 
   // Crawl
   'Start a crawl': '开始抓取',
@@ -82,8 +96,6 @@ export const CHINESE = {
   'Submitted {n} address.|Submitted {n} addresses.': '已提交 {n} 个地址。',
   Options: '选项',
   '{n} set': '已设 {n} 项',
-  'A list takes one item on each line. Options that name files or programs are for the command line.':
-    '列表每行填一项。涉及文件或程序的选项只能在命令行中设置。',
   Pause: '暂停',
   Resume: '继续',
   Stop: '停止',
@@ -115,6 +127,37 @@ export const CHINESE = {
   '{relevant} of {judged} pages were relevant.': '{judged} 个页面中有 {relevant} 个相关。',
   'Best hubs': '最佳枢纽页',
   '{n} relevant link|{n} relevant links': '{n} 个相关链接',
+  Crawls: '抓取',
+  'Crawl “{name}”': '抓取任务“{name}”',
+  'New crawl': '新建任务',
+  Name: '名称',
+  'Each has its own start addresses, options and pages. A search spans them all.':
+    '每个任务有自己的起始地址、选项和页面；搜索涵盖全部任务。',
+  'Start again': '重新开始',
+  Remove: '删除',
+  'Start “{name}” again?': '重新开始“{name}”？',
+  'Remove “{name}”?': '删除“{name}”？',
+  'This erases its {n} stored page, with its changes and marks.|This erases its {n} stored pages, with their changes and marks.':
+    '这会清除已保存的 {n} 个页面，以及它们的变化记录和标记。',
+  'Its start addresses and options stay.': '起始地址和选项会保留。',
+  'Erase and start again': '清除并重新开始',
+  'Erase the crawl': '删除任务',
+  'Stopped at a limit': '已达上限',
+  'It stopped at the limit “{limit}”, with {n} address left.|It stopped at the limit “{limit}”, with {n} addresses left.':
+    '因“{limit}”而停止，还有 {n} 个地址未抓取。',
+  'Change the limit': '修改上限',
+  'Go on': '继续',
+  'Go on without it': '去掉它并继续',
+  'User name': '用户名',
+  Password: '密码',
+  'No limit': '不限',
+  'Not kept: enter it again': '未保存，请重新输入',
+  'Discard the changes': '放弃修改',
+  'A list takes one item on each line, and an empty field means the default. Options that name files or programs are for the command line.':
+    '列表每行填一项，留空即为默认值。涉及文件或程序的选项只能在命令行中设置。',
+  'Try the fields and rows on a stored page': '在已保存的页面上试用字段和行',
+  Try: '试一试',
+  'No row was found on this page.': '在此页面上没有找到任何行。',
 
   // Pages
   'Filter by address or title': '按网址或标题筛选',
@@ -174,6 +217,10 @@ export const CHINESE = {
   'This is a file, not a web page': '这是文件，不是网页',
   'Scripts and the network are off, so pictures and style sheets are missing.':
     '脚本和网络均已关闭，因此没有图片和样式表。',
+  'Nothing found': '没有找到',
+  'Change the option': '修改选项',
+  '{n} font, style sheet or picture was not loaded|{n} fonts, style sheets or pictures were not loaded':
+    '有 {n} 个字体、样式表或图片未加载',
 
   // Map
   Outline: '大纲',
@@ -215,22 +262,28 @@ export const CHINESE = {
     '再检查一遍页面，与首次抓取不同的地方就会显示在这里。',
   'Show {n} more difference|Show {n} more differences': '显示另外 {n} 处差异',
   'More has changed than is shown.': '还有更多变化未显示。',
+  'Address pattern, such as */news/*': '网址模式，如 */news/*',
+  'Kind of page': '页面类别',
+  'All kinds of page': '全部类别',
+  '{n} page failed when it was last checked|{n} pages failed when they were last checked': '{n} 个页面在上次检查时失败',
+  'It seems gone or rewritten, and is kept until a later check agrees': '页面似乎已消失或被改写，待下次检查确认',
+  'It came incomplete, or not at all': '页面不完整或没有响应',
+  'The stored page stays as it was': '已保存的页面保持不变',
+  'New row': '新增的行',
+  'Removed row': '删除的行',
+  'Too many rows changed to show.': '变化的行太多，无法显示。',
+  'Rows have moved.': '行的位置有变化。',
+  'It was at': '原地址',
 
   // Broken links and exports
   'Broken links': '死链',
-  'Addresses that failed or are gone, and the first pages that link to each.':
-    '抓取失败或已消失的地址，以及最先链接到它们的页面。',
-  Address: '地址',
   'Linked from': '来源页面',
   'No broken links': '没有死链',
   'Links that lead out of the scope are not checked.': '指向范围之外的链接不作检查。',
-  'Take the crawl with you. Pages fetched with a login are in all but the sitemap.':
-    '把抓取结果带走。除站点地图外，各格式都包含登录后抓取的页面。',
   Download: '下载',
   'Preparing…': '准备中…',
   'With unstored addresses': '含未保存的地址',
   'Extracted rows': '提取的行',
-  'This crawl has read no rows.': '本次抓取没有提取任何行。',
   'Spreadsheet (CSV)': '表格（CSV）',
   'A line for each page, ready for Excel.': '每个页面一行，可直接用 Excel 打开。',
   'JSON Lines': 'JSON Lines',
@@ -244,7 +297,6 @@ export const CHINESE = {
   'Link graph (GraphML)': '链接图（GraphML）',
   'Pages and their links, for Gephi and the like.': '页面及其链接，可用 Gephi 等工具打开。',
   Chunks: '文本块',
-  'Sections of up to 2,000 characters, for retrieval by language models.': '每块不超过 2,000 个字符，供语言模型检索。',
   'llms.txt': 'llms.txt 文件',
   'A list of the public pages and their full text, for language models, in a zip.':
     '公开页面的目录和全文，供语言模型使用，打包为 zip。',
@@ -252,4 +304,19 @@ export const CHINESE = {
   'The public pages, as sitemap.xml.': '公开页面的 sitemap.xml。',
   'Catalogue of sites': '网站目录',
   'A line for each site that was crawled.': '每个抓取过的网站一行。',
+  'Addresses that failed or are gone, and the pages that link to each, directly or through redirects.':
+    '抓取失败或已消失的地址，以及直接或经重定向链接到它们的页面。',
+  'No page links here. It is a start address, or a sitemap lists it.':
+    '没有页面链接到这里。它是起始地址，或列在站点地图中。',
+  'Show fewer': '收起',
+  'Show all {n}': '显示全部 {n} 个',
+  'Every version': '全部版本',
+  'Add to each row the fields of the page in its field': '按此字段中的链接，为每行并入对应页面的字段',
+  "Pages' sections in short pieces, for retrieval by language models.": '按章节切分的短文本，供语言模型检索。',
+  'Most characters in a chunk': '每块最多字符数',
+  '{n} record saved|{n} records saved': '已保存 {n} 条记录',
+  'The period does not apply to this format.': '时间范围不适用于此格式。',
+  'The filters do not apply to this format.': '筛选条件不适用于此格式。',
+  'Take the crawl with you. Pages fetched with a login are in all but the sitemap and llms.txt.':
+    '把抓取结果带走。除站点地图和 llms.txt 外，各格式都包含登录后抓取的页面。',
 };

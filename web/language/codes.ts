@@ -1,8 +1,16 @@
 // The record's codes in words: English, then Chinese.
-import type { ChangeKind, LiveProgress, Outcome, Reason, RendererName, WarningCode } from '../../src/http/types.ts';
-import { preferences } from '../lib/preferences.ts';
+import type {
+  ChangeKind,
+  LiveProgress,
+  Outcome,
+  PageKind,
+  Reason,
+  RendererName,
+  WarningCode,
+} from '../../src/http/types.ts';
+import { type Pair, say } from './index.ts';
 
-type Words<Code extends string> = Record<Code, [english: string, chinese: string]>;
+type Words<Code extends string> = Record<Code, Pair>;
 
 const OUTCOMES: Words<Outcome> = {
   stored: ['Stored', '已保存'],
@@ -38,7 +46,15 @@ const CHANGES: Words<ChangeKind> = {
   gone: ['Gone', '已消失'],
 };
 
-const REASONS: Partial<Words<Reason>> = {
+const KINDS: Words<PageKind> = {
+  article: ['Articles', '文章'],
+  manual: ['Manuals', '手册'],
+  thread: ['Threads', '讨论帖'],
+  list: ['Lists', '列表页'],
+  document: ['Documents', '文档'],
+};
+
+const REASONS: Words<Reason> = {
   robots: ['Forbidden by robots.txt', 'robots.txt 禁止'],
   'robots-unreachable': ['robots.txt could not be read', '无法读取 robots.txt'],
   'private-address': ['A private address', '内网地址'],
@@ -84,7 +100,7 @@ const REASONS: Partial<Words<Reason>> = {
   duplicate: ['A copy of another page', '与其他页面重复'],
 };
 
-const WARNINGS: Partial<Words<WarningCode>> = {
+const WARNINGS: Words<WarningCode> = {
   'request-blocked': ['A request was blocked', '请求被阻止'],
   'request-failed': ['A request failed', '请求失败'],
   wall: ['Its data met a bot check or a notice', '数据请求被验证或维护页面拦住'],
@@ -108,16 +124,18 @@ const WARNINGS: Partial<Words<WarningCode>> = {
 const wording =
   (table: Partial<Words<string>>) =>
   (code: string): string =>
-    table[code]?.[preferences.language === 'zh' ? 1 : 0] ?? code;
+    table[code] ? say(table[code]) : code;
 
 export const outcomeName = wording(OUTCOMES);
 export const rendererName = wording(RENDERERS);
 export const stateName = wording(STATES);
 export const changeName = wording(CHANGES);
+export const kindName = wording(KINDS);
 export const reasonName = wording(REASONS);
 export const warningName = wording(WARNINGS);
 
 /** In the order in which they are shown. */
 export const OUTCOME_CODES = Object.keys(OUTCOMES) as Outcome[];
 export const CHANGE_CODES = Object.keys(CHANGES) as ChangeKind[];
+export const KIND_CODES = Object.keys(KINDS) as PageKind[];
 export const RENDERER_CODES = Object.keys(RENDERERS) as RendererName[];

@@ -1,5 +1,9 @@
 // The crawl's options in Chinese: a label, then help. Their English comes from the schema.
-export const OPTION_GROUPS: Record<string, string> = {
+import type { OptionField } from '../../src/http/types.ts';
+import { capitalised } from '../lib/format.ts';
+import { preferences } from '../lib/preferences.ts';
+
+const GROUPS: Record<string, string> = {
   Start: '起点',
   Scope: '范围',
   Limits: '限制',
@@ -13,11 +17,11 @@ export const OPTION_GROUPS: Record<string, string> = {
   Freshness: '更新',
 };
 
-export const OPTION_WORDS: Record<string, [label: string, help?: string]> = {
+const WORDS: Record<string, [label: string, help?: string]> = {
   seedsFrom: ['起点来源', '以此页面的站外链接为起点，如网址目录或搜索结果页'],
-  scope: ['范围', '离起始地址多远：所在目录（prefix）、主机（host）、域名（domain）或不限（any）'],
-  domains: ['域名后缀', '只抓取这些后缀下的主机，如 .cn；范围随之变为 any'],
-  networks: ['网段', '只抓取这些 IP 段内的主机；范围随之变为 any'],
+  scope: ['范围', '离起始地址多远'],
+  domains: ['域名后缀', '只抓取这些后缀下的主机，如 .cn；范围随之变为“不限”'],
+  networks: ['网段', '只抓取这些 IP 段内的主机；范围随之变为“不限”'],
   include: ['包含', '只抓取匹配其中任一模式的地址'],
   exclude: ['排除', '不抓取匹配其中任一模式的地址'],
   keep: ['只保存', '只保存匹配这些模式的页面，其余页面仅读取链接'],
@@ -30,7 +34,7 @@ export const OPTION_WORDS: Record<string, [label: string, help?: string]> = {
   maxRequests: ['请求数上限', '本次运行发出这么多请求后停止'],
   maxTime: ['时长上限', '本次运行这么久后停止，如 30m'],
   maxSize: ['大小上限', '可接受的最大响应（解压后）'],
-  strategy: ['策略', '广度优先（bfs）、深度优先（dfs）或最佳优先（best）'],
+  strategy: ['策略', '先抓取哪些链接'],
   render: ['渲染', '是否运行页面脚本，以及在哪里运行'],
   explore: ['不点击、不选择、不滚动'],
   maxActions: ['操作数上限', '每页最多点击、选择和滚动多少次'],
@@ -63,11 +67,15 @@ export const OPTION_WORDS: Record<string, [label: string, help?: string]> = {
   ignoreWalls: ['照常保存人机验证、同意、登录和维护页面，并立即接受整站的变化'],
   insecure: ['接受任何 TLS 证书'],
   allowPrivate: ['允许访问起始地址之外的内网和本机地址'],
-  field: ['字段', '取自 css:选择器[@属性]、between:起...止 或 json:路径；名称[] 取全部匹配'],
+  field: [
+    '字段',
+    '取自 css:选择器[@属性]、between:起...止 或 json:路径；可接 | number、| date 或 | regex:模式；名称[] 取全部匹配',
+  ],
   rowKey: ['行的键', '此字段值相同的行视为同一行'],
   rows: ['行', '在每个匹配的元素中读取字段，各成一行'],
   main: ['正文位置', '正文所在的元素（默认逐页自动判断）'],
   remove: ['剔除', '从正文中去掉这些元素'],
+  comments: ['在正文中保留读者评论'],
   deferIndex: ['到第一次搜索时再建立索引'],
   topic: ['主题', '要找什么：关键词，如“茶^2 乌龙”'],
   example: ['示例页面', '与想要的内容相似的页面'],
@@ -79,3 +87,46 @@ export const OPTION_WORDS: Record<string, [label: string, help?: string]> = {
   webhook: ['Webhook', '把变化以 JSON 发送到这个地址'],
   tunnel: ['穿越步数', '最多连续经过多少个偏离主题的页面'],
 };
+
+const CHOICES: Record<string, string> = {
+  prefix: '所在目录',
+  host: '主机',
+  domain: '域名',
+  any: '不限',
+  bfs: '广度优先',
+  dfs: '深度优先',
+  best: '最佳优先',
+  auto: '自动',
+  never: '不运行',
+  light: '轻量引擎',
+  browser: '浏览器',
+};
+
+/** What a value should have looked like, by the placeholder of its kind. */
+const SHAPES: Record<string, string> = {
+  DURATION: '请填写带单位的时长，如 400ms、2s 或 7d。',
+  SIZE: '请填写大小，如 500KB 或 10MB，最多 500MB。',
+  SUFFIX: '请填写域名后缀，如 .cn 或 example.org。',
+  CIDR: '请填写 IP 段，如 203.0.113.0/24。',
+  'FROM-TO': '请填写起止时间，如 22:00-06:00。',
+  TAG: '请填写语言标签，如 zh-CN。',
+  EMAIL: '请填写邮箱地址。',
+  'USER:PASSWORD': '请填写用户名和密码，中间用冒号分隔。',
+  '"NAME: VALUE"': '请每行填写一个请求头，如 Cookie: session=1。',
+  'NAME=SOURCE': '请写成“名称=来源”，如 price=css:.price，名称不能重复。',
+  SOURCE: '请填写来源，如 css:h1。',
+};
+
+const inChinese = <Words>(table: Record<string, Words>, key: string) =>
+  preferences.language === 'zh' ? table[key] : undefined;
+
+export const groupName = (group: string): string => inChinese(GROUPS, group) ?? group;
+export const choiceName = (choice: string): string => inChinese(CHOICES, choice) ?? choice;
+export const shapeOf = ({ placeholder }: OptionField): string | undefined => inChinese(SHAPES, placeholder);
+
+export const optionName = (name: string): string =>
+  inChinese(WORDS, name)?.[0] ?? capitalised(name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`));
+
+/** A switch is labelled by what it does, and has no help besides. */
+export const optionWords = ({ name, help, control }: OptionField): [label: string, help?: string] =>
+  inChinese(WORDS, name) ?? (control === 'switch' ? [capitalised(help)] : [optionName(name), capitalised(help)]);

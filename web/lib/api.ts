@@ -1,4 +1,4 @@
-import { t } from '../language/index.ts';
+import type { ErrorBody, Message } from '../../src/http/types.ts';
 
 export type Query = Record<string, string | number | boolean | null | undefined>;
 
@@ -11,14 +11,30 @@ export function withQuery(path: string, query: Query = {}): string {
   return search ? `${path}?${search}` : path;
 }
 
+/** A failure or a notice, to be put into words by its code. */
+export interface Trouble extends Omit<Message, 'code'> {
+  code: ErrorBody['code'] | 'no-answer' | 'no-rows';
+}
+
+export const failure = (trouble: Trouble): Error => Object.assign(new Error(trouble.text), trouble);
+
+/** An error that is the console's own has no code. */
+export const troubleIn = (error: Error): Trouble => ({ code: 'internal', text: error.message, ...error });
+
 export async function request(path: string, init?: RequestInit): Promise<Response> {
-  const response = await fetch(`api/${path}`, init).catch(() => {
-    throw new Error(t('The server does not answer. Is it still running?'));
+  const response = await fetch(`api/${path}`, init).catch(({ message }) => {
+    throw failure({ code: 'no-answer', text: message });
   });
   if (response.ok) return response;
   if (response.status === 401 && path !== 'session') dispatchEvent(new Event(SIGNED_OUT));
-  const { error } = await response.json().catch(() => ({}));
-  throw new Error(error ?? `HTTP ${response.status}`, { cause: response.status });
+  // What is no JSON comes from a proxy.
+  const {
+    error = `HTTP ${response.status}`,
+    code = 'no-answer',
+    values,
+    field,
+  } = await response.json().catch(() => ({}));
+  throw failure({ text: error, code, values, field });
 }
 
 export const get = async <T>(path: string, signal?: AbortSignal): Promise<T> =>

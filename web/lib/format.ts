@@ -17,11 +17,17 @@ export const day = (iso: string): string => new Date(iso).toLocaleDateString(loc
 export const clock = (iso: string, timeStyle: 'short' | 'medium' = 'medium'): string =>
   new Date(iso).toLocaleTimeString(locale(), { timeStyle });
 
+/** The local time as `2030-01-31-080000`, for a file's name. */
+export const timeStamp = (): string => new Date().toLocaleString('sv').replace(' ', '-').replaceAll(':', '');
+
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** A field's value. */
-export const shown = (value: unknown): string =>
-  typeof value === 'string' ? value : (JSON.stringify(value, null, 1) ?? '');
+export function shown(value: unknown): string {
+  if (typeof value !== 'object' || value === null) return String(value ?? '');
+  const isPlainList = Array.isArray(value) && value.every((item) => typeof item !== 'object');
+  return isPlainList ? value.join(', ') : JSON.stringify(value, null, 1);
+}
 
 /** A URL as people read it: without its scheme, and with its letters unescaped. */
 export function readable(url: string): string {
@@ -32,10 +38,6 @@ export function readable(url: string): string {
     return bare;
   }
 }
-
-/** For where the whole URL is too long, or is shown besides. */
-export const shortNameOf = ({ title, url }: { title: string; url: string }): string =>
-  title || (readable(url).match(/[^/]+/g)?.at(-1) ?? url);
 
 /** What a page is called in a list. */
 export const nameOf = ({ title, url }: { title: string; url: string }): string => title || readable(url);

@@ -6,20 +6,25 @@ export interface Preferences {
 export const PREFERENCES_CHANGED = 'nephila-preferences';
 
 const darkness = matchMedia('(prefers-color-scheme: dark)');
-const chosen: Record<string, string | null> = { language: new URLSearchParams(location.search).get('lang') };
+const chosen: Record<string, string> = {};
 
 /** A browser may forbid storage, and a choice then lasts as long as the page. */
-function withStorage<T>(use: (storage: Storage) => T): T | undefined {
+function withStorage<T>(use: () => T): T | undefined {
   try {
-    return use(localStorage);
+    return use();
   } catch {
     return undefined;
   }
 }
 
+/** A link's `lang` lasts for the tab. It stands in for the browser's language, and never for the user's own choice. */
+const linked =
+  new URLSearchParams(location.search).get('lang') ?? withStorage(() => sessionStorage.getItem('nephila-lang'));
+if (linked) withStorage(() => sessionStorage.setItem('nephila-lang', linked));
+
 function read(): Preferences {
-  const choice = (name: string) => chosen[name] ?? withStorage((storage) => storage.getItem(`nephila-${name}`));
-  const language = (choice('language') ?? navigator.language).startsWith('zh') ? 'zh' : 'en';
+  const choice = (name: string) => chosen[name] ?? withStorage(() => localStorage.getItem(`nephila-${name}`));
+  const language = (choice('language') ?? linked ?? navigator.language).startsWith('zh') ? 'zh' : 'en';
   const theme = (choice('theme') ?? (darkness.matches && 'dark')) === 'dark' ? 'dark' : 'light';
   document.documentElement.lang = language === 'zh' ? 'zh-CN' : 'en';
   document.documentElement.dataset.theme = theme;
@@ -37,6 +42,6 @@ darkness.addEventListener('change', update);
 
 export function prefer<Name extends keyof Preferences>(name: Name, value: Preferences[Name]): void {
   chosen[name] = value;
-  withStorage((storage) => storage.setItem(`nephila-${name}`, value));
+  withStorage(() => localStorage.setItem(`nephila-${name}`, value));
   update();
 }

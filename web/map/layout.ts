@@ -1,6 +1,7 @@
 // Where each URL stands. A layout fills a circle of `RADIUS` around the origin.
 import { forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
 import type { Listing, SiteMap } from '../../src/http/types.ts';
+import { countsOf } from '../lib/names.ts';
 
 export const RADIUS = 300;
 
@@ -29,12 +30,6 @@ function joined(spots: Spot[], pairs: [number | null, number][]): Layout['edges'
 }
 
 const parentLinks = (nodes: Listing[]) => nodes.map(({ parentId, id }): [number | null, number] => [parentId, id]);
-
-function countsOf(keys: number[]): (key: number) => number {
-  const counts = new Map<number, number>();
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return (key) => counts.get(key) ?? 0;
-}
 
 /** Each depth's radius. A crowded ring gets more room, and a lone seed stands in the middle. */
 function ringsOf(nodes: Listing[]): Map<number, number> {

@@ -2,9 +2,10 @@
 import { useState } from 'preact/hooks';
 import type { Listing, ListingPage } from '../../src/http/types.ts';
 import { t } from '../language/index.ts';
-import { withQuery } from '../lib/api.ts';
-import { nameOf, number } from '../lib/format.ts';
+import { number } from '../lib/format.ts';
+import { useCrawlPath } from '../lib/live.ts';
 import { useLoad } from '../lib/loading.ts';
+import { distinctNames } from '../lib/names.ts';
 import { Icon } from '../parts/icon.tsx';
 import { pageHref } from '../parts/links.tsx';
 import { Await } from '../parts/states.tsx';
@@ -17,7 +18,15 @@ interface Look {
   skipped: boolean;
 }
 
-function Item({ node, isFirst, look }: { node: Listing; isFirst: boolean; look: Look }) {
+interface ItemProps {
+  node: Listing;
+  name: string;
+  above: Listing[];
+  isFirst: boolean;
+  look: Look;
+}
+
+function Item({ node, name, above, isFirst, look }: ItemProps) {
   const [isOpen, setOpen] = useState(isFirst);
   const children = node.children - (look.skipped ? 0 : node.skippedChildren);
   const { tone, label } = colourOf(node, look.by);
@@ -29,7 +38,7 @@ function Item({ node, isFirst, look }: { node: Listing; isFirst: boolean; look: 
             type="button"
             class="quiet"
             aria-expanded={isOpen}
-            aria-label={t('Found on {page}', { page: nameOf(node) })}
+            aria-label={t('Found on {page}', { page: name })}
             onClick={() => setOpen(!isOpen)}
           >
             <Icon name="next" />
@@ -38,28 +47,38 @@ function Item({ node, isFirst, look }: { node: Listing; isFirst: boolean; look: 
           <i />
         )}
         <a class={`dotted tone-${tone}`} href={pageHref(node.url)}>
-          <span>{nameOf(node)}</span>
+          <span>{name}</span>
         </a>
         {children > 0 && <span class="tag">{number(children)}</span>}
         <small>{label}</small>
       </div>
-      {isOpen && children > 0 && <Branch parent={node.id} look={look} />}
+      {isOpen && children > 0 && <Branch above={[...above, node]} look={look} />}
     </li>
   );
 }
 
-export function Branch({ parent, offset = 0, look }: { parent: number; offset?: number; look: Look }) {
+/** The URLs that were first found on the last page `above`. */
+export function Branch({ above, offset = 0, look }: { above: Listing[]; offset?: number; look: Look }) {
+  const parent = above.at(-1)?.id ?? 0;
   const [hasMore, setMore] = useState(false);
   const loaded = useLoad<ListingPage>(
-    withQuery('pages', { parent, offset, limit: AT_A_TIME, except: !look.skipped && 'skipped' }),
+    useCrawlPath()('pages', { parent, offset, limit: AT_A_TIME, except: !look.skipped && 'skipped' }),
   );
+  const nameOf = distinctNames([...above, ...(loaded.data?.rows ?? [])]);
   return (
     <Await loaded={loaded}>
       {({ total, rows }) => (
         <>
           <ul class="branch">
             {rows.map((node) => (
-              <Item key={node.id} node={node} isFirst={parent === 0 && node === rows[0] && offset === 0} look={look} />
+              <Item
+                key={node.id}
+                node={node}
+                name={nameOf(node)}
+                above={above}
+                isFirst={parent === 0 && node === rows[0] && offset === 0}
+                look={look}
+              />
             ))}
             {!hasMore && total > offset + AT_A_TIME && (
               <li class="twig">
@@ -70,7 +89,7 @@ export function Branch({ parent, offset = 0, look }: { parent: number; offset?: 
               </li>
             )}
           </ul>
-          {hasMore && <Branch parent={parent} offset={offset + AT_A_TIME} look={look} />}
+          {hasMore && <Branch above={above} offset={offset + AT_A_TIME} look={look} />}
         </>
       )}
     </Await>

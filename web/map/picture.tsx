@@ -1,15 +1,19 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { SiteMap } from '../../src/http/types.ts';
 import { type Phrase, t } from '../language/index.ts';
-import { nameOf } from '../lib/format.ts';
+import { distinctNames } from '../lib/names.ts';
+import { go } from '../lib/router.ts';
 import { Icon, type IconName } from '../parts/icon.tsx';
 import { PageLink, pageHref } from '../parts/links.tsx';
 import { colourOf } from './colours.tsx';
 import { FONT_PX, labelsOf } from './labels.ts';
 import { graphLayouts, type Layout, RADIUS, type Spot, treeLayout } from './layout.ts';
-import { useZoom } from './zoom.ts';
+import { pointOf, useZoom } from './zoom.ts';
 
 const MARGIN = 24;
+const CROWD = 200;
+/** In pixels: the least radius of a spot, alone and in a crowd, and how far from it a finger may land. */
+const [LEAST, LEAST_IN_A_CROWD, REACH] = [6, 2.5, 22];
 /** A colour that fewer spots than this share have is drawn larger. */
 const RARE = 0.02;
 
@@ -72,21 +76,42 @@ export function Picture({ map, isGraph, by }: { map: SiteMap; isGraph: boolean; 
   const half = RADIUS + MARGIN;
   // Letters keep their size on the screen, however large the picture is drawn.
   const pixel = (2 * half) / Math.min(width, height) / scale;
-  const radiusOf = ({ size }: Spot) => size / scale ** 0.6;
+  const isCrowded = spots.length > CROWD * scale;
+  const radiusOf = ({ size }: Spot) => Math.max(size / scale ** 0.6, (isCrowded ? LEAST_IN_A_CROWD : LEAST) * pixel);
+  const nameOf = useMemo(() => distinctNames(map.nodes), [map]);
+  const labels = labelsOf(spots, { x: -x / scale, y: -y / scale, width, height, pixel }, radiusOf, nameOf);
+
+  /** Spots are too small and too close to be targets themselves, so the nearest one counts, unless a label is hit. */
+  function nodeNear(event: MouseEvent): Spot['node'] | undefined {
+    if ((event.target as Element).closest('a')) return undefined;
+    const point = pointOf(event);
+    const distanceTo = (spot: Spot) => Math.hypot(spot.x - (point.x - x) / scale, spot.y - (point.y - y) / scale);
+    const near = spots.filter((spot) => distanceTo(spot) <= Math.max(REACH * pixel, radiusOf(spot)));
+    return near.sort((a, b) => distanceTo(a) - distanceTo(b))[0]?.node;
+  }
+  function open(event: MouseEvent) {
+    handlers.onClick(event);
+    const node = !event.defaultPrevented && nodeNear(event);
+    if (!node) return;
+    go(pageHref(node.url));
+    scrollTo(0, 0);
+  }
   const button = (icon: IconName, label: Phrase, act: () => void) => (
     <button type="button" class="button" aria-label={t(label)} title={t(label)} onClick={act}>
       <Icon name={icon} />
     </button>
   );
   return (
-    <div class={spots.length > 200 ? 'picture dense' : 'picture'}>
+    <div class={spots.length > CROWD ? 'picture dense' : 'picture'}>
+      {/* biome-ignore lint/a11y/useKeyWithClickEvents: the labels are links, and the outline has every page */}
       <svg
         ref={ref}
         class={scale > 1 ? 'zoomed' : undefined}
         viewBox={`${-half} ${-half} ${2 * half} ${2 * half}`}
-        role="img"
         aria-label={t('A picture of the site. The outline has the same pages as a list.')}
         {...handlers}
+        onClick={open}
+        onMouseMove={(event) => setPointed(nodeNear(event) ?? pointed)}
       >
         <g transform={`translate(${x} ${y}) scale(${scale})`}>
           {rings.map((radius) => (
@@ -94,29 +119,27 @@ export function Picture({ map, isGraph, by }: { map: SiteMap; isGraph: boolean; 
           ))}
           <path class="edges" d={lines} />
           <path class="edges pointed" d={pathOf(edges.filter((ends) => ends.some(({ node }) => node === pointed)))} />
-          {spots.map(({ node, ...at }) => (
+          {spots.map((spot) => (
+            <circle
+              key={spot.node.id}
+              class={`spot tone-${colourOf(spot.node, by).tone}`}
+              cx={spot.x}
+              cy={spot.y}
+              r={radiusOf(spot)}
+            />
+          ))}
+          {labels.map(({ spot: { node }, text, ...at }) => (
             <a
               key={node.id}
               href={pageHref(node.url)}
-              tabindex={-1}
-              aria-label={nameOf(node)}
               onPointerEnter={() => setPointed(node)}
+              onFocus={() => setPointed(node)}
             >
-              <circle
-                class={`spot tone-${colourOf(node, by).tone}`}
-                cx={at.x}
-                cy={at.y}
-                r={radiusOf({ node, ...at })}
-              />
-            </a>
-          ))}
-          {labelsOf(spots, { x: -x / scale, y: -y / scale, width, height, pixel }, radiusOf).map(
-            ({ id, text, ...at }) => (
-              <text key={id} {...at} font-size={FONT_PX * pixel} stroke-width={3.5 * pixel}>
+              <text {...at} font-size={FONT_PX * pixel} stroke-width={3.5 * pixel}>
                 {text}
               </text>
-            ),
-          )}
+            </a>
+          ))}
         </g>
       </svg>
       <div class="picture-buttons">
@@ -126,7 +149,7 @@ export function Picture({ map, isGraph, by }: { map: SiteMap; isGraph: boolean; 
       </div>
       {pointed && (
         <div class="picture-note">
-          <PageLink url={pointed.url} title={pointed.title} />
+          <PageLink url={pointed.url} title={nameOf(pointed)} />
           <small class="muted">
             {t('Layer {n}', { n: pointed.depth })} · {colourOf(pointed, by).label}
           </small>

@@ -1,10 +1,9 @@
 import type { SiteMap } from '../../src/http/types.ts';
 import { t } from '../language/index.ts';
-import { withQuery } from '../lib/api.ts';
+import { useCrawlPath, useLive } from '../lib/live.ts';
 import { useLoad } from '../lib/loading.ts';
-import { useProgress } from '../lib/progress.ts';
 import { changed, go, type Place } from '../lib/router.ts';
-import { Await, NoCrawl } from '../parts/states.tsx';
+import { Await } from '../parts/states.tsx';
 import { type Choice, Heading, Picker, Tabs } from '../parts/widgets.tsx';
 import { Legend } from './colours.tsx';
 import { Branch } from './outline.tsx';
@@ -23,9 +22,8 @@ function about(as: string | undefined, map?: SiteMap): string {
 }
 
 export function MapView({ query: { as, colour, skipped } }: Place) {
-  const state = useProgress()?.state;
-  const loaded = useLoad<SiteMap>(withQuery('map', { skipped }), state === 'running');
-  if (state === 'empty') return <NoCrawl />;
+  // A picture that followed a running crawl would never hold still.
+  const loaded = useLoad<SiteMap>(useCrawlPath()('map', { skipped }), useLive().crawl?.finishedAt);
   const colours: Choice[] = [
     ['', t('Colour by outcome')],
     ['renderer', t('Colour by renderer')],
@@ -49,18 +47,14 @@ export function MapView({ query: { as, colour, skipped } }: Place) {
         />
         <Picker name="colour" label={t('Colours')} value={colour} choices={colours} />
         <label class="check">
-          <input
-            type="checkbox"
-            checked={Boolean(skipped)}
-            onChange={() => go(changed({ skipped: !skipped }), { replace: true })}
-          />
+          <input type="checkbox" checked={Boolean(skipped)} onChange={() => go(changed({ skipped: !skipped }))} />
           {t('Skipped addresses too')}
         </label>
       </div>
       {hasNoTopic && <p class="notice">{t('Only a crawl with a topic judges relevance.')}</p>}
       {as === 'outline' ? (
         <div class="card outline">
-          <Branch parent={0} look={{ by: colour, skipped: Boolean(skipped) }} />
+          <Branch above={[]} look={{ by: colour, skipped: Boolean(skipped) }} />
         </div>
       ) : (
         <Await loaded={loaded}>

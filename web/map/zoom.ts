@@ -7,14 +7,16 @@ const CLICK_TOLERANCE_PX = 4;
 
 const distance = (a: DOMPoint, b: DOMPoint) => Math.hypot(a.x - b.x, a.y - b.y);
 
+/** Where an event on the picture is, in the picture's own units. */
+export const pointOf = ({ clientX, clientY, currentTarget }: MouseEvent): DOMPoint =>
+  new DOMPoint(clientX, clientY).matrixTransform((currentTarget as SVGSVGElement).getScreenCTM()?.inverse());
+
 /** Dragging, pinching and zooming for an SVG picture whose middle is its origin. */
 export function useZoom() {
   const [view, setView] = useState(WHOLE);
   const travelled = useRef(0);
   /** Where each finger, or the mouse, was last. */
   const pressed = useRef(new Map<number, DOMPoint>()).current;
-  const pointOf = ({ clientX, clientY, currentTarget }: MouseEvent) =>
-    new DOMPoint(clientX, clientY).matrixTransform((currentTarget as SVGSVGElement).getScreenCTM()?.inverse());
 
   const zoom = (factor: number, around = { x: 0, y: 0 }) =>
     setView(({ x, y, scale }) => {

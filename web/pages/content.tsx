@@ -1,10 +1,13 @@
 import type { PageRecord, ScriptAdditions } from '../../src/http/types.ts';
 import { t } from '../language/index.ts';
-import { withQuery } from '../lib/api.ts';
-import { useLoad } from '../lib/loading.ts';
+import { request } from '../lib/api.ts';
+import { save } from '../lib/download.ts';
+import { readable } from '../lib/format.ts';
+import { useCrawlPath } from '../lib/live.ts';
+import { useAction, useLoad } from '../lib/loading.ts';
 import { Icon } from '../parts/icon.tsx';
 import { CanonicalUrl } from '../parts/links.tsx';
-import { Await, Empty } from '../parts/states.tsx';
+import { Await, Empty, Problem } from '../parts/states.tsx';
 import { Card, Tabs } from '../parts/widgets.tsx';
 import { LinkList } from './links.tsx';
 import { Prose } from './prose.tsx';
@@ -21,7 +24,8 @@ export const MainText = ({ record: { text, markdown } }: { record: PageRecord })
 const ranScripts = ({ renderer }: PageRecord) => renderer === 'light' || renderer === 'browser';
 
 export function Scripts({ record }: { record: PageRecord }) {
-  const loaded = useLoad<ScriptAdditions>(ranScripts(record) ? `pages/${record.id}/scripts` : undefined);
+  const path = useCrawlPath()(`pages/${record.id}/scripts`);
+  const loaded = useLoad<ScriptAdditions>(ranScripts(record) ? path : undefined);
   if (!ranScripts(record)) {
     return (
       <Empty icon="crawl" title={t('No scripts were run on this page')}>
@@ -69,21 +73,37 @@ export function Scripts({ record }: { record: PageRecord }) {
   );
 }
 
-export function Copy({ record, as }: { record: PageRecord; as?: string }) {
-  if (record.outcome !== 'stored') return <Empty icon="pages" title={t('No copy was stored for this address')} />;
-  const download = (
-    <a class="button" href={`api/pages/${record.id}/body`} download>
-      <Icon name="export" />
-      {t('Download the original')}
-    </a>
+/** It is named after its whole address, as a site has many an `index.html`. */
+function DownloadOriginal({ id, url, contentType }: PageRecord) {
+  const path = useCrawlPath()(`pages/${id}/body`);
+  const { error, run } = useAction();
+  const [, stem, own = ''] = /^(.*?\/.*?)(\.\w{2,5})?$/s.exec(readable(url)) ?? [];
+  const extension = /html/.test(contentType ?? '') ? '.html' : own;
+  return (
+    <>
+      <button
+        type="button"
+        class="button"
+        onClick={() => run(async () => save(await request(path), [stem], extension))}
+      >
+        <Icon name="export" />
+        {t('Download the original')}
+      </button>
+      <Problem of={error} />
+    </>
   );
+}
+
+export function Copy({ record, as }: { record: PageRecord; as?: string }) {
+  const source = useCrawlPath()(`api/pages/${record.id}/copy`, { served: as === 'served' });
+  if (record.outcome !== 'stored') return <Empty icon="pages" title={t('No copy was stored for this address')} />;
+  const download = <DownloadOriginal {...record} />;
   if (!/html/.test(record.contentType ?? 'html'))
     return (
       <Empty icon="pages" title={t('This is a file, not a web page')}>
         {download}
       </Empty>
     );
-  const source = withQuery(`api/pages/${record.id}/copy`, { served: as === 'served' });
   return (
     <div class="stack">
       <div class="row spread">

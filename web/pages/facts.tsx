@@ -1,58 +1,19 @@
-import type { ComponentChildren } from 'preact';
 import type { PageDetails, PageRecord } from '../../src/http/types.ts';
 import { rendererName } from '../language/codes.ts';
 import { t } from '../language/index.ts';
-import { moment, nameOf, percent, shown } from '../lib/format.ts';
+import { moment, percent } from '../lib/format.ts';
+import { distinctNames } from '../lib/names.ts';
 import { pageHref } from '../parts/links.tsx';
 import { Empty } from '../parts/states.tsx';
-import { Card, Table } from '../parts/widgets.tsx';
-
-const ROWS_SHOWN = 200;
-
-const Pairs = ({ pairs }: { pairs: [string, ComponentChildren][] }) => (
-  <dl class="pairs">
-    {pairs.map(
-      ([name, value]) =>
-        (value || value === 0) && (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{value}</dd>
-          </div>
-        ),
-    )}
-  </dl>
-);
-
-const Values = ({ title, values }: { title: string; values: Record<string, unknown> }) =>
-  Object.keys(values).length > 0 ? (
-    <Card title={title}>
-      <Pairs pairs={Object.entries(values).map(([name, value]) => [name, shown(value)])} />
-    </Card>
-  ) : null;
+import { Card } from '../parts/widgets.tsx';
+import { Findings, Pairs, Values } from './findings.tsx';
 
 export function Fields({ record: { fields, rows, meta, headers } }: { record: PageRecord }) {
-  const columns = [...new Set(rows.slice(0, ROWS_SHOWN).flatMap(Object.keys))];
   if ([fields, rows, meta, headers].every((each) => Object.keys(each).length === 0))
     return <Empty icon="pages" title={t('Nothing was read from this address')} />;
   return (
     <div class="stack">
-      <Values title={t('Fields')} values={fields} />
-      {rows.length > 0 && (
-        <Card
-          title={t('{n} row|{n} rows', { n: rows.length })}
-          aside={rows.length > ROWS_SHOWN && t('The first {n}', { n: ROWS_SHOWN })}
-        >
-          <Table heads={columns}>
-            {rows.slice(0, ROWS_SHOWN).map((row, at) => (
-              <tr key={at}>
-                {columns.map((name) => (
-                  <td key={name}>{shown(row[name])}</td>
-                ))}
-              </tr>
-            ))}
-          </Table>
-        </Card>
-      )}
+      <Findings fields={fields} rows={rows} />
       <Values title={t('Metadata')} values={meta} />
       <Values title={t('Headers')} values={headers} />
     </div>
@@ -62,6 +23,7 @@ export function Fields({ record: { fields, rows, meta, headers } }: { record: Pa
 export function Facts({ record, path }: PageDetails) {
   const { depth, status, contentType, renderer, fetchedAt, changedAt, relevance, topics } = record;
   const steps = [...path, record];
+  const nameOf = distinctNames(steps);
   return (
     <aside class="stack">
       <Card title={t('Facts')}>
@@ -85,7 +47,9 @@ export function Facts({ record, path }: PageDetails) {
           <ol class="path">
             {steps.map((step, at) => (
               <li key={step.id}>
-                {at > 0 && step.anchor && <small>{t('by the link “{text}”', { text: step.anchor })}</small>}
+                {at > 0 && step.anchor && step.anchor !== nameOf(step) && (
+                  <small>{t('by the link “{text}”', { text: step.anchor })}</small>
+                )}
                 {step === record ? <b>{nameOf(step)}</b> : <a href={pageHref(step.url)}>{nameOf(step)}</a>}
               </li>
             ))}

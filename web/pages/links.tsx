@@ -1,6 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { Link, ListingPage, PageRecord } from '../../src/http/types.ts';
 import { t } from '../language/index.ts';
+import { useCrawlPath } from '../lib/live.ts';
 import { useLoad } from '../lib/loading.ts';
 import { PageLink } from '../parts/links.tsx';
 import { Await } from '../parts/states.tsx';
@@ -40,31 +41,48 @@ function toOtherPages({ links, url: own }: PageRecord): Link[] {
   return [...byPage.values()];
 }
 
+/** The pages that link to a URL, from the `offset` on. */
+export function LinksIn({ id, offset = 0 }: { id: number; offset?: number }) {
+  const [hasMore, setMore] = useState(false);
+  const loaded = useLoad<ListingPage>(useCrawlPath()(`pages/${id}/links-in`, { offset, limit: AT_A_TIME }));
+  return (
+    <Await loaded={loaded}>
+      {({ total, rows }) => (
+        <>
+          {offset === 0 && (
+            <p class="muted">{total > 0 ? t('{n} page|{n} pages', { n: total }) : t('No crawled page links here.')}</p>
+          )}
+          <ul class="list">
+            {rows.map(({ url, title }) => (
+              <li key={url}>
+                <PageLink url={url} title={title} />
+              </li>
+            ))}
+          </ul>
+          {hasMore && <LinksIn id={id} offset={offset + AT_A_TIME} />}
+          {!hasMore && total > offset + AT_A_TIME && (
+            <button type="button" class="button" onClick={() => setMore(true)}>
+              {t('Show more')}
+            </button>
+          )}
+        </>
+      )}
+    </Await>
+  );
+}
+
 export function Links({ record }: { record: PageRecord }) {
-  const incoming = useLoad<ListingPage>(`pages/${record.id}/links-in`);
   const outgoing = toOtherPages(record);
-  const count = (n: number) => <span class="muted">{t('{n} page|{n} pages', { n })}</span>;
   return (
     <div class="panels">
-      <Card title={t('Links in')} aside={incoming.data && count(incoming.data.total)}>
-        <Await loaded={incoming}>
-          {({ total, rows }) => (
-            <>
-              <ul class="list">
-                {rows.map(({ id, url, title }) => (
-                  <li key={id}>
-                    <PageLink url={url} title={title} />
-                  </li>
-                ))}
-              </ul>
-              {total === 0 && <p class="muted">{t('No crawled page links here.')}</p>}
-              {total > rows.length && <p class="muted">{t('The first {n}', { n: rows.length })}</p>}
-            </>
-          )}
-        </Await>
+      <Card title={t('Links in')}>
+        <LinksIn id={record.id} />
       </Card>
-      <Card title={t('Links out')} aside={count(outgoing.length)}>
-        {outgoing.length > 0 ? <LinkList links={outgoing} /> : <p class="muted">{t('It links to no other page.')}</p>}
+      <Card title={t('Links out')}>
+        <p class="muted">
+          {outgoing.length > 0 ? t('{n} page|{n} pages', { n: outgoing.length }) : t('It links to no other page.')}
+        </p>
+        <LinkList links={outgoing} />
       </Card>
     </div>
   );

@@ -1,53 +1,29 @@
-import type { PageDetails, PageRecord } from '../../src/http/types.ts';
+import type { PageDetails } from '../../src/http/types.ts';
 import { Changes } from '../changes/list.tsx';
-import { outcomeName, warningName } from '../language/codes.ts';
+import { outcomeName } from '../language/codes.ts';
 import { t } from '../language/index.ts';
-import { withQuery } from '../lib/api.ts';
-import { readable, shortNameOf } from '../lib/format.ts';
-import { useLoad } from '../lib/loading.ts';
+import { send } from '../lib/api.ts';
+import { readable } from '../lib/format.ts';
+import { useFollowed, useLive } from '../lib/live.ts';
+import { distinctNames } from '../lib/names.ts';
 import { hrefOf, type Place, pageOf } from '../lib/router.ts';
 import { Icon } from '../parts/icon.tsx';
-import { CanonicalUrl, Outside, pageHref } from '../parts/links.tsx';
+import { CanonicalUrl, Outside } from '../parts/links.tsx';
 import { Marks } from '../parts/marks.tsx';
 import { Await, Empty } from '../parts/states.tsx';
 import { Badge, type Choice, Heading, MembersOnly, Tabs, useTitle } from '../parts/widgets.tsx';
 import { Copy, MainText, Scripts } from './content.tsx';
 import { Facts, Fields } from './facts.tsx';
 import { Links } from './links.tsx';
+import { Notices } from './notices.tsx';
 
-function Notices({ record: { detail, redirectTo, duplicateOf, warnings } }: { record: PageRecord }) {
-  const other = redirectTo ?? duplicateOf;
-  return (
-    <>
-      {detail && (
-        <p class="notice">
-          <span>
-            {detail} {other && <a href={pageHref(other)}>{readable(other)}</a>}
-          </span>
-        </p>
-      )}
-      {warnings.length > 0 && (
-        <details class="notice warnings">
-          <summary>
-            {t('{n} warning: the page may be incomplete|{n} warnings: the page may be incomplete', {
-              n: warnings.length,
-            })}
-          </summary>
-          <ul>
-            {warnings.map(({ code, detail, url }, at) => (
-              <li key={at}>
-                <b>{warningName(code)}</b> {detail} {url && <code>{url}</code>}
-              </li>
-            ))}
-          </ul>
-        </details>
-      )}
-    </>
-  );
+interface Props extends Pick<Place, 'query'> {
+  details: PageDetails;
+  onMark(useful: boolean | null): Promise<void>;
 }
 
-function Page({ details, query }: { details: PageDetails } & Pick<Place, 'query'>) {
-  const { record, useful } = details;
+function Page({ details, query, onMark }: Props) {
+  const { record, path, useful } = details;
   const { url, outcome, restricted } = record;
   const isStored = outcome === 'stored';
   const choices: Choice[] = [
@@ -73,15 +49,15 @@ function Page({ details, query }: { details: PageDetails } & Pick<Place, 'query'
   );
   return (
     <div class="stack">
-      <Heading title={shortNameOf(record)} about={about}>
-        {isStored && <Marks url={url} useful={useful} look="button" />}
+      <Heading title={distinctNames([...path, record])(record)} about={about}>
+        {isStored && <Marks useful={useful} onMark={onMark} look="button" />}
         {isStored && (
           <a class="button" href={hrefOf('', { like: url })}>
             {t('Similar pages')}
           </a>
         )}
       </Heading>
-      <Notices record={record} />
+      <Notices {...details} />
       <div class="page-body">
         <div class="stack">
           <Tabs name="tab" label={t('Parts of the page')} value={tab} choices={tabs} />
@@ -119,7 +95,14 @@ function Unknown({ url }: { url: string }) {
 }
 
 export function PageView({ query }: Place) {
-  const loaded = useLoad<PageDetails>(withQuery('page', { url: query.url }));
-  if (loaded.isMissing) return <Unknown url={query.url ?? ''} />;
-  return <Await loaded={loaded}>{(details) => <Page key={details.record.id} details={details} query={query} />}</Await>;
+  const { crawl } = useLive();
+  const loaded = useFollowed<PageDetails>('page', { url: query.url });
+  if (!query.url || loaded.error?.code === 'not-found') return <Unknown url={query.url ?? ''} />;
+  const mark = (useful: boolean | null) =>
+    send('marks', { name: crawl?.name, url: query.url, useful }).then(loaded.reload);
+  return (
+    <Await loaded={loaded}>
+      {(details) => <Page key={details.record.id} details={details} query={query} onMark={mark} />}
+    </Await>
+  );
 }

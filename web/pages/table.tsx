@@ -1,5 +1,4 @@
-import { useEffect, useRef } from 'preact/hooks';
-import type { Listing, ListingPage } from '../../src/http/types.ts';
+import type { PageList } from '../../src/http/types.ts';
 import {
   OUTCOME_CODES,
   outcomeName,
@@ -9,18 +8,16 @@ import {
   warningName,
 } from '../language/codes.ts';
 import { type Phrase, t } from '../language/index.ts';
-import { withQuery } from '../lib/api.ts';
+import { whyOf } from '../language/reasons.ts';
 import { moment, percent } from '../lib/format.ts';
-import { useLoad } from '../lib/loading.ts';
-import { useProgress } from '../lib/progress.ts';
-import { changed, go, hrefOf, type Place, pageOf } from '../lib/router.ts';
+import { useFollowed } from '../lib/live.ts';
+import { changed, hrefOf, type Place, pageOf } from '../lib/router.ts';
 import { Icon } from '../parts/icon.tsx';
 import { PageLink } from '../parts/links.tsx';
-import { Await, Empty, NoCrawl } from '../parts/states.tsx';
-import { Badge, type Choice, Heading, Pager, Picker, Table } from '../parts/widgets.tsx';
+import { Await, Empty } from '../parts/states.tsx';
+import { Badge, type Choice, Heading, Pager, Picker, Table, TextFilter } from '../parts/widgets.tsx';
 
 const ROWS = 50;
-const TYPING_PAUSE_MS = 250;
 
 /** Filters that other views lead to, which have no control here. */
 const CHIPS: Record<string, (value: string) => string> = {
@@ -30,37 +27,21 @@ const CHIPS: Record<string, (value: string) => string> = {
   depth: (depth) => t('Layer {n}', { n: depth }),
 };
 
+/** Most skipped URLs are links to other sites, and would bury the pages. Whoever looks for one by name wants it all the same. */
+const outcomeIn = ({ outcome, q, reason }: Place['query']) => outcome ?? (q || reason ? 'all' : undefined);
+
 function Filters({ query }: Place) {
-  const timer = useRef(0);
-  const input = useRef<HTMLInputElement | null>(null);
-  useEffect(() => () => clearTimeout(timer.current), []);
-  useEffect(() => {
-    if (input.current && input.current !== document.activeElement) input.current.value = query.q ?? '';
-  }, [query.q]);
-  function type() {
-    clearTimeout(timer.current);
-    timer.current = window.setTimeout(
-      () => go(changed({ q: input.current?.value.trim() }), { replace: true }),
-      TYPING_PAUSE_MS,
-    );
-  }
   const choices = (all: Phrase, codes: string[], nameOf: (code: string) => string): Choice[] => [
     ['', t(all)],
     ...codes.map((code): Choice => [code, nameOf(code)]),
   ];
   return (
     <div class="row toolbar">
-      <input
-        ref={input}
-        type="search"
-        aria-label={t('Filter by address or title')}
-        placeholder={t('Filter by address or title')}
-        onInput={type}
-      />
+      <TextFilter name="q" label={t('Filter by address or title')} value={query.q} />
       <Picker
         name="outcome"
         label={t('Outcome')}
-        value={query.outcome}
+        value={outcomeIn(query)}
         choices={choices('All but skipped', ['all', ...OUTCOME_CODES], (code) =>
           code === 'all' ? t('All outcomes') : outcomeName(code),
         )}
@@ -83,14 +64,14 @@ function Filters({ query }: Place) {
   );
 }
 
-const Row = ({ row, hasRelevance }: { row: Listing; hasRelevance: boolean }) => (
+const Row = ({ row, hasRelevance }: { row: PageList['rows'][number]; hasRelevance: boolean }) => (
   <tr>
     <td>
       <PageLink url={row.url} title={row.title} />
     </td>
-    <td title={row.detail ?? undefined}>
+    <td>
       <Badge tone={row.outcome}>{outcomeName(row.outcome)}</Badge>
-      {row.reason && <small>{row.reason === 'http-status' ? `HTTP ${row.status}` : reasonName(row.reason)}</small>}
+      {row.reason && <small>{whyOf(row)}</small>}
     </td>
     <td>{row.depth}</td>
     <td>{row.renderer && rendererName(row.renderer)}</td>
@@ -99,7 +80,7 @@ const Row = ({ row, hasRelevance }: { row: Listing; hasRelevance: boolean }) => 
   </tr>
 );
 
-function Rows({ rows, query }: Pick<ListingPage, 'rows'> & Pick<Place, 'query'>) {
+function Rows({ rows, query }: Pick<PageList, 'rows'> & Pick<Place, 'query'>) {
   const hasRelevance = rows.some(({ relevance }) => relevance !== null);
   function sorter(sort: string, label: Phrase, descendsFirst = false) {
     const isOn = query.sort === sort;
@@ -122,7 +103,7 @@ function Rows({ rows, query }: Pick<ListingPage, 'rows'> & Pick<Place, 'query'>)
   ];
   return (
     <div class="card flush">
-      <Table kind="pages" heads={hasRelevance ? [...heads, sorter('relevance', 'Relevance', true)] : heads}>
+      <Table kind="pages" hasLinks heads={hasRelevance ? [...heads, sorter('relevance', 'Relevance', true)] : heads}>
         {rows.map((row) => (
           <Row key={row.id} row={row} hasRelevance={hasRelevance} />
         ))}
@@ -134,12 +115,9 @@ function Rows({ rows, query }: Pick<ListingPage, 'rows'> & Pick<Place, 'query'>)
 export function PagesView(place: Place) {
   const { query } = place;
   const page = pageOf(place);
-  const state = useProgress()?.state;
-  // Most skipped URLs are links to other sites, and would bury the pages.
-  const outcomes = query.outcome === 'all' ? { outcome: undefined } : { except: 'skipped' };
+  const outcomes = outcomeIn(query) === 'all' ? { outcome: undefined } : { except: 'skipped' };
   const range = { page: undefined, limit: ROWS, offset: (page - 1) * ROWS };
-  const loaded = useLoad<ListingPage>(withQuery('pages', { ...query, ...outcomes, ...range }), state);
-  if (state === 'empty') return <NoCrawl />;
+  const loaded = useFollowed<PageList>('pages', { ...query, ...outcomes, ...range });
   return (
     <div class="stack">
       <Heading
@@ -151,7 +129,7 @@ export function PagesView(place: Place) {
       <Filters {...place} />
       <Await loaded={loaded}>
         {({ total, rows }) =>
-          rows.length === 0 ? (
+          total === 0 ? (
             <Empty icon="pages" title={t('No address matches')}>
               <a class="button" href={hrefOf('pages', { outcome: 'all' })}>
                 {t('Clear the filters')}
@@ -160,7 +138,7 @@ export function PagesView(place: Place) {
           ) : (
             <>
               <Rows rows={rows} query={query} />
-              <Pager page={page} pages={Math.ceil(total / ROWS)} />
+              <Pager page={page} pages={Math.ceil(total / ROWS)} isLoading={loaded.isLoading} />
             </>
           )
         }

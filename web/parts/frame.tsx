@@ -1,15 +1,15 @@
 import type { ComponentChildren } from 'preact';
-import { useContext, useEffect, useRef } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import { type Phrase, t } from '../language/index.ts';
+import { useLive } from '../lib/live.ts';
 import { prefer, preferences } from '../lib/preferences.ts';
-import { LiveContext } from '../lib/progress.ts';
-import { hrefOf } from '../lib/router.ts';
+import { changed, go, hrefOf, type Place } from '../lib/router.ts';
 import { Icon, type IconName } from './icon.tsx';
 import { Problem } from './states.tsx';
 
 const MENU: [view: string, icon: IconName, label: Phrase][] = [
   ['', 'search', 'Search'],
-  ['crawl', 'crawl', 'Crawl'],
+  ['crawls', 'crawl', 'Crawls'],
   ['pages', 'pages', 'Pages'],
   ['map', 'map', 'Map'],
   ['changes', 'changes', 'Changes'],
@@ -17,18 +17,45 @@ const MENU: [view: string, icon: IconName, label: Phrase][] = [
   ['export', 'export', 'Export'],
 ];
 
+/** The views that have no place of their own in the menu. */
+const PARENTS: Record<string, string> = { page: 'pages', crawl: 'crawls', new: 'crawls' };
+
 function Menu({ view }: { view: string }) {
-  const { progress } = useContext(LiveContext);
+  const isCrawling = useLive().crawls.some(({ state }) => state === 'running');
   return (
     <nav class="menu" aria-label={t('Views')}>
       {MENU.map(([own, icon, label]) => (
-        <a key={own} href={hrefOf(own)} aria-current={own === (view === 'page' ? 'pages' : view) ? 'page' : undefined}>
+        <a key={own} href={hrefOf(own)} aria-current={own === (PARENTS[view] ?? view) ? 'page' : undefined}>
           <Icon name={icon} />
           {t(label)}
-          {own === 'crawl' && progress?.state === 'running' && <i class="pulse" />}
+          {own === 'crawls' && isCrawling && <i class="pulse" />}
         </a>
       ))}
     </nav>
+  );
+}
+
+/** A search spans all crawls unless one is chosen, and every other view shows one. */
+function CrawlPicker({ view, query }: Place) {
+  const { crawls, crawl } = useLive();
+  if (crawls.length < 2) return null;
+  const isOfTheStore = view === 'crawls' || view === 'new';
+  const spansAll = isOfTheStore || view === '';
+  return (
+    <select
+      class="crawl-picker"
+      aria-label={t('Crawl')}
+      value={spansAll && !query.name ? '' : crawl?.name}
+      onChange={(event) => {
+        const name = event.currentTarget.value;
+        go(isOfTheStore ? hrefOf(name ? 'crawl' : 'crawls', { name }) : changed({ name }));
+      }}
+    >
+      {spansAll && <option value="">{t('All crawls')}</option>}
+      {crawls.map(({ name }) => (
+        <option key={name}>{name}</option>
+      ))}
+    </select>
   );
 }
 
@@ -67,14 +94,15 @@ function Switches({ onSignOut }: { onSignOut?(): void }) {
 }
 
 interface Props {
-  view: string;
+  place: Place;
   hasMenu: boolean;
   onSignOut?(): void;
   children: ComponentChildren;
 }
 
-export function Frame({ view, hasMenu, onSignOut, children }: Props) {
-  const { isLost } = useContext(LiveContext);
+export function Frame({ place, hasMenu, onSignOut, children }: Props) {
+  const { view } = place;
+  const { isLost, list } = useLive();
   const main = useRef<HTMLElement | null>(null);
   const shown = useRef(view);
   // As after a page load, the keyboard goes on from the top of a new view.
@@ -91,13 +119,14 @@ export function Frame({ view, hasMenu, onSignOut, children }: Props) {
       <header class="bar">
         <a class="brand" href={hrefOf('')}>
           <img src="icon.svg" alt="" />
-          nephila
+          <span>nephila</span>
         </a>
+        {hasMenu && <CrawlPicker {...place} />}
         {hasMenu && <Menu view={view} />}
         <Switches onSignOut={onSignOut} />
       </header>
       <main ref={main} tabIndex={-1}>
-        {isLost && hasMenu && <Problem text={t('The server does not answer. Is it still running?')} />}
+        {isLost && hasMenu && <Problem of={list.error} />}
         {children}
       </main>
     </div>

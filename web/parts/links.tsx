@@ -1,8 +1,9 @@
 import type { ComponentChildren } from 'preact';
+import type { Query } from '../lib/api.ts';
 import { nameOf, readable } from '../lib/format.ts';
 import { hrefOf } from '../lib/router.ts';
 
-export const pageHref = (url: string): string => hrefOf('page', { url });
+export const pageHref = (url: string, query?: Query): string => hrefOf('page', { url, ...query });
 
 /** A link to the crawled site itself. Only a web URL is ever made one. */
 export const Outside = ({

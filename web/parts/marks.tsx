@@ -1,32 +1,23 @@
-import { useState } from 'preact/hooks';
 import { t } from '../language/index.ts';
-import { send } from '../lib/api.ts';
 import { useAction } from '../lib/loading.ts';
 import { Icon } from './icon.tsx';
 import { Problem } from './states.tsx';
 
 interface Props {
-  url: string;
-  /** Without one, the mark is about the page itself. */
-  query?: string;
-  /** The page in whose list of similar pages it stands. */
-  like?: string;
-  useful?: boolean | null;
+  useful: boolean | null;
+  onMark(useful: boolean | null): Promise<unknown>;
   look: 'button' | 'quiet';
 }
 
-export function Marks({ url, query, like, useful = null, look }: Props) {
-  const [mark, setMark] = useState(useful);
+/** Pressing a button again takes its mark back. */
+export function Marks({ useful, onMark, look }: Props) {
   const { error, run } = useAction();
-  // Pressing a button again takes its mark back.
-  const change = (next: boolean | null) =>
-    run(() => send('marks', { url, query, like, useful: next }).then(() => setMark(next)));
   const button = (value: boolean, label: string) => (
     <button
       type="button"
       class={look}
-      aria-pressed={mark === value}
-      onClick={() => change(mark === value ? null : value)}
+      aria-pressed={useful === value}
+      onClick={() => run(() => onMark(useful === value ? null : value))}
     >
       <Icon name={value ? 'useful' : 'useless'} />
       {label}
@@ -36,7 +27,7 @@ export function Marks({ url, query, like, useful = null, look }: Props) {
     <>
       {button(true, t('Useful'))}
       {button(false, t('Not useful'))}
-      <Problem text={error} />
+      <Problem of={error} />
     </>
   );
 }

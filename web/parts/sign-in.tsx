@@ -28,7 +28,7 @@ export function SignIn({ onDone }: { onDone(): void }) {
           {t('Sign in')}
         </button>
       </form>
-      <Problem text={error} />
+      <Problem of={error} />
     </Empty>
   );
 }

@@ -1,10 +1,11 @@
 // What stands in a view's place while it has nothing to show.
 import type { ComponentChildren } from 'preact';
-import { useContext, useEffect } from 'preact/hooks';
+import { useEffect } from 'preact/hooks';
 import { t } from '../language/index.ts';
-import { capitalised } from '../lib/format.ts';
+import { wordsFor } from '../language/messages.ts';
+import type { Trouble } from '../lib/api.ts';
+import { useLive } from '../lib/live.ts';
 import type { Loaded } from '../lib/loading.ts';
-import { LiveContext } from '../lib/progress.ts';
 import { hrefOf } from '../lib/router.ts';
 import { Icon, type IconName } from './icon.tsx';
 
@@ -19,17 +20,44 @@ export const Empty = ({ icon, title, children }: { icon: IconName; title: string
 export const NoCrawl = () => (
   <Empty icon="crawl" title={t('Nothing has been crawled yet')}>
     <p>{t('An address is all it takes.')}</p>
-    <a class="button primary" href={hrefOf('crawl')}>
+    <a class="button primary" href={hrefOf('new')}>
       {t('Start a crawl')}
     </a>
   </Empty>
 );
 
-export const Problem = ({ text, children }: { text?: string | null; children?: ComponentChildren }) =>
+export const NoSuchCrawl = ({ name }: { name: string }) => (
+  <Empty icon="crawl" title={wordsFor({ code: 'no-such-crawl', text: '', values: { name } }).words}>
+    <a class="button" href={hrefOf('crawls', { name: undefined })}>
+      {t('All crawls')}
+    </a>
+  </Empty>
+);
+
+/** What the server has only in English. */
+export const Original = ({ text }: { text?: string | null }) =>
   text ? (
+    <details class="original">
+      <summary>{t('Technical detail')}</summary>
+      <span lang="en">{text}</span>
+    </details>
+  ) : null;
+
+export function Worded({ of }: { of: Trouble }) {
+  const { words, original } = wordsFor(of);
+  return (
+    <div>
+      {words}
+      <Original text={original} />
+    </div>
+  );
+}
+
+export const Problem = ({ of, children }: { of?: Trouble | null; children?: ComponentChildren }) =>
+  of ? (
     <div class="notice problem" role="alert">
       <Icon name="alert" />
-      <span>{capitalised(text)}</span>
+      <Worded of={of} />
       {children}
     </div>
   ) : null;
@@ -45,9 +73,9 @@ export const Loading = () => (
 export function Await<T>({ loaded, children }: { loaded: Loaded<T>; children(data: T): ComponentChildren }) {
   const { data, error, isLoading, reload } = loaded;
   // The frame says when the server is lost, and what failed meanwhile is asked for again when it is back.
-  const { isLost } = useContext(LiveContext);
+  const { isLost } = useLive();
   useEffect(() => {
-    if (error && !isLost) reload();
+    if (error && !isLost) void reload();
   }, [isLost]);
   if (data !== undefined)
     return (
@@ -57,7 +85,7 @@ export function Await<T>({ loaded, children }: { loaded: Loaded<T>; children(dat
     );
   if (!error || isLost) return <Loading />;
   return (
-    <Problem text={error}>
+    <Problem of={error}>
       <button type="button" class="button" onClick={reload}>
         {t('Try again')}
       </button>

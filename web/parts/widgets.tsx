@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import { t } from '../language/index.ts';
 import { number } from '../lib/format.ts';
 import { changed, go } from '../lib/router.ts';
@@ -105,11 +105,7 @@ export const Picker = ({
   choices: Choice[];
   value?: string;
 }) => (
-  <select
-    aria-label={label}
-    value={value}
-    onChange={(event) => go(changed({ [name]: event.currentTarget.value }), { replace: true })}
-  >
+  <select aria-label={label} value={value} onChange={(event) => go(changed({ [name]: event.currentTarget.value }))}>
     {choices.map(([own, text]) => (
       <option key={own} value={own}>
         {text}
@@ -118,15 +114,43 @@ export const Picker = ({
   </select>
 );
 
-export function Pager({ page, pages }: { page: number; pages: number }) {
-  if (pages < 2 && page === 1) return null;
+const TYPING_PAUSE_MS = 250;
+
+/** A box that sets one parameter of the URL as one types. */
+export function TextFilter({ name, label, value = '' }: { name: string; label: string; value?: string }) {
+  const timer = useRef(0);
+  const input = useRef<HTMLInputElement | null>(null);
+  useEffect(() => () => clearTimeout(timer.current), []);
+  useEffect(() => {
+    if (input.current && input.current.value.trim() !== value && !timer.current) input.current.value = value;
+  }, [value]);
+  function apply() {
+    if (!timer.current) return;
+    clearTimeout(timer.current);
+    timer.current = 0;
+    go(changed({ [name]: input.current?.value.trim() }), { replace: true });
+  }
+  function type() {
+    clearTimeout(timer.current);
+    timer.current = window.setTimeout(apply, TYPING_PAUSE_MS);
+  }
+  return <input ref={input} type="search" aria-label={label} placeholder={label} onInput={type} onBlur={apply} />;
+}
+
+/** A page past the end leads to the last one. While a list `isLoading`, its number of pages is another list's. */
+export function Pager({ page, pages, isLoading }: { page: number; pages: number; isLoading: boolean }) {
+  const isPastTheEnd = !isLoading && page > Math.max(pages, 1);
+  useEffect(() => {
+    if (isPastTheEnd) go(changed({ page: pages > 1 && pages }), { replace: true });
+  }, [isPastTheEnd]);
+  if (pages < 2) return null;
   const near = [1, page - 1, page, page + 1, pages].filter((each) => each >= 1 && each <= pages);
   const shown = [...new Set(near)].sort((a, b) => a - b);
   const to = (target: number) => changed({ page: target > 1 && target });
   return (
     <nav class="pager" aria-label={t('Pages of results')}>
       {page > 1 && (
-        <a href={to(Math.min(page - 1, pages))} aria-label={t('Previous')}>
+        <a href={to(page - 1)} aria-label={t('Previous')}>
           <Icon name="back" />
         </a>
       )}
@@ -148,13 +172,16 @@ export function Pager({ page, pages }: { page: number; pages: number }) {
 export const Table = ({
   heads,
   kind = '',
+  hasLinks,
   children,
 }: {
   heads: ComponentChildren[];
   kind?: string;
+  hasLinks?: boolean;
   children: ComponentChildren;
 }) => (
-  <div class="scroller">
+  // A table with no link in it can be scrolled by keyboard only if it takes the focus itself.
+  <div class="scroller" tabIndex={hasLinks ? undefined : 0}>
     <table class={kind}>
       <thead>
         <tr>

@@ -1,57 +1,72 @@
-import type { BrokenLinks } from '../../src/http/types.ts';
+import { useState } from 'preact/hooks';
+import type { BrokenLink, BrokenLinks } from '../../src/http/types.ts';
 import { t } from '../language/index.ts';
-import { withQuery } from '../lib/api.ts';
-import { useLoad } from '../lib/loading.ts';
-import { useProgress } from '../lib/progress.ts';
+import { whyOf } from '../language/reasons.ts';
+import { useFollowed } from '../lib/live.ts';
 import { type Place, pageOf } from '../lib/router.ts';
+import { LinksIn } from '../pages/links.tsx';
 import { PageLink } from '../parts/links.tsx';
-import { Await, Empty, NoCrawl } from '../parts/states.tsx';
+import { Await, Empty } from '../parts/states.tsx';
 import { Heading, Pager, Table } from '../parts/widgets.tsx';
 
 const ROWS = 50;
+const HOLDERS_AT_FIRST = 5;
 
-const List = ({ links, total, page }: BrokenLinks & { page: number }) => (
-  <>
-    <div class="card flush">
-      <Table kind="broken" heads={[t('Address'), t('Linked from')]}>
-        {links.map(({ url, detail, foundOn }) => (
-          <tr key={url}>
-            <td>
-              <PageLink url={url} />
-              <small class="bad">{detail}</small>
-            </td>
-            <td data-label={t('Linked from')}>
-              {foundOn.map((page) => (
-                <PageLink key={page} url={page} />
-              ))}
-              {foundOn.length === 0 && <span class="muted">{t('No crawled page links here.')}</span>}
-            </td>
-          </tr>
-        ))}
-      </Table>
-    </div>
-    <Pager page={page} pages={Math.ceil(total / ROWS)} />
-  </>
-);
+function Holders({ id, foundOn, foundOnCount: n }: BrokenLink) {
+  const [isWhole, setWhole] = useState(false);
+  if (n === 0)
+    return <span class="muted">{t('No page links here. It is a start address, or a sitemap lists it.')}</span>;
+  return (
+    <>
+      {isWhole ? (
+        <LinksIn id={id} />
+      ) : (
+        <>
+          <p class="muted">{t('{n} page|{n} pages', { n })}</p>
+          {foundOn.slice(0, HOLDERS_AT_FIRST).map((page) => (
+            <PageLink key={page} url={page} />
+          ))}
+        </>
+      )}
+      {n > HOLDERS_AT_FIRST && (
+        <button type="button" class="quiet" aria-expanded={isWhole} onClick={() => setWhole(!isWhole)}>
+          {isWhole ? t('Show fewer') : t('Show all {n}', { n })}
+        </button>
+      )}
+    </>
+  );
+}
 
 export function BrokenView(place: Place) {
   const page = pageOf(place);
-  const progress = useProgress();
-  const loaded = useLoad<BrokenLinks>(
-    withQuery('broken-links', { limit: ROWS, offset: (page - 1) * ROWS }),
-    `${progress?.state} ${progress?.outcomes.failed} ${progress?.outcomes.gone}`,
-  );
-  if (progress?.state === 'empty') return <NoCrawl />;
+  const loaded = useFollowed<BrokenLinks>('broken-links', { limit: ROWS, offset: (page - 1) * ROWS });
   return (
     <div class="stack">
       <Heading
         title={t('Broken links')}
-        about={t('Addresses that failed or are gone, and the first pages that link to each.')}
+        about={t('Addresses that failed or are gone, and the pages that link to each, directly or through redirects.')}
       />
       <Await loaded={loaded}>
-        {(found) =>
-          found.total > 0 ? (
-            <List {...found} page={page} />
+        {({ total, links }) =>
+          total > 0 ? (
+            <>
+              <div class="card flush">
+                <Table kind="broken" hasLinks heads={[t('{n} address|{n} addresses', { n: total }), t('Linked from')]}>
+                  {links.map((link) => (
+                    <tr key={link.url}>
+                      <td>
+                        <PageLink url={link.url} />
+                        <small class="bad">{whyOf(link)}</small>
+                      </td>
+                      <td data-label={t('Linked from')}>
+                        <Holders {...link} />
+                      </td>
+                    </tr>
+                  ))}
+                </Table>
+              </div>
+              <Pager page={page} pages={Math.ceil(total / ROWS)} isLoading={loaded.isLoading} />
+            </>
           ) : (
             <Empty icon="check" title={t('No broken links')}>
               <p>{t('Links that lead out of the scope are not checked.')}</p>

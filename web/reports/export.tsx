@@ -1,56 +1,75 @@
-import type { ExportRequest } from '../../src/http/types.ts';
-import { type Phrase, t } from '../language/index.ts';
-import { request, withQuery } from '../lib/api.ts';
+import { useState } from 'preact/hooks';
+import type { CrawlListing } from '../../src/http/types.ts';
+import { t } from '../language/index.ts';
+import { failure, request, withQuery } from '../lib/api.ts';
+import { fileNameOf, save } from '../lib/download.ts';
+import { timeStamp } from '../lib/format.ts';
+import { useLive } from '../lib/live.ts';
 import { useAction } from '../lib/loading.ts';
-import { useProgress } from '../lib/progress.ts';
+import type { Place } from '../lib/router.ts';
 import { Icon } from '../parts/icon.tsx';
-import { NoCrawl, Problem } from '../parts/states.tsx';
+import { PageFilters } from '../parts/page-filters.tsx';
+import { Problem } from '../parts/states.tsx';
 import { Card, Heading } from '../parts/widgets.tsx';
+import { FILTERS, FORMATS, type Format, VARIANTS, type Variant } from './formats.ts';
 
-type Variant = 'all' | 'rows';
-
-const FORMATS: Record<ExportRequest['format'], [title: Phrase, about: Phrase, variants: Variant[]]> = {
-  csv: ['Spreadsheet (CSV)', 'A line for each page, ready for Excel.', ['all', 'rows']],
-  jsonl: ['JSON Lines', 'Every field of every page, for programs.', ['all', 'rows']],
-  markdown: ['Markdown', 'The main text of each page as a file, in a zip.', []],
-  chunks: ['Chunks', 'Sections of up to 2,000 characters, for retrieval by language models.', []],
-  llms: ['llms.txt', 'A list of the public pages and their full text, for language models, in a zip.', []],
-  files: ['Offline mirror', 'The site without its scripts, to browse from a disk, in a zip.', []],
-  warc: ['Web archive (WARC)', 'Responses as they were served, for archives and replay.', ['all']],
-  graph: ['Link graph (GraphML)', 'Pages and their links, for Gephi and the like.', ['all']],
-  sitemap: ['Sitemap', 'The public pages, as sitemap.xml.', []],
-  sites: ['Catalogue of sites', 'A line for each site that was crawled.', ['all']],
-};
-
-const VARIANTS: Record<Variant, Phrase> = { all: 'With unstored addresses', rows: 'Extracted rows' };
-const KEPT_MS = 60_000;
-
-/** Fetched, and not linked, so that the wait and any failure can be shown. */
-async function download(format: string, variant?: Variant): Promise<void> {
-  const response = await request(withQuery('export', { format, ...(variant && { [variant]: true }) }));
-  if (variant === 'rows' && response.headers.get('x-records') === '0')
-    throw new Error(t('This crawl has read no rows.'));
-  const link = document.createElement('a');
-  link.download = response.headers.get('content-disposition')?.split("''")[1] ?? format;
-  link.href = URL.createObjectURL(await response.blob());
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), KEPT_MS);
+/** The file is named after its crawl, what it holds and the time. Gives the number of its records. */
+async function download({ name, urls }: CrawlListing, format: Format, given: Place['query'], variant?: Variant) {
+  const response = await request(withQuery('export', { name, format, ...given, ...(variant && { [variant]: true }) }));
+  const records = Number(response.headers.get('x-records'));
+  if (variant === 'rows' && records === 0) throw failure({ code: 'no-rows', text: '' });
+  const { stem, extension } = fileNameOf(response);
+  const crawl = name === 'default' && urls[0] ? new URL(urls[0]).hostname : name;
+  await save(response, [crawl, stem, variant, ...Object.values(given), timeStamp()], extension);
+  return records;
 }
 
-function Format({ format }: { format: ExportRequest['format'] }) {
-  const [title, about, variants] = FORMATS[format];
+function Offer({ crawl, format, query }: { crawl: CrawlListing; format: Format } & Pick<Place, 'query'>) {
+  const { title, about, variants = [], filters = FILTERS, setting } = FORMATS[format];
+  const [typed, setTyped] = useState('');
+  const [records, setRecords] = useState<number>();
   const { isBusy, error, run } = useAction();
+  const start = (variant?: Variant) => () => {
+    if (isBusy) return;
+    const own = setting && setting.variant === variant && { [setting.name]: typed.trim() };
+    const given = { ...Object.fromEntries(filters.map((filter) => [filter, query[filter]])), ...own };
+    setRecords(undefined);
+    void run(() => download(crawl, format, given, variant).then(setRecords));
+  };
+  const isUnfiltered = FILTERS.some((filter) => query[filter] && !filters.includes(filter));
   return (
-    <Card title={t(title)}>
+    <Card
+      title={t(title)}
+      aside={
+        <span class="muted" role="status">
+          {records !== undefined && t('{n} record saved|{n} records saved', { n: records })}
+        </span>
+      }
+    >
       <p class="muted">{t(about)}</p>
-      <Problem text={error} />
+      {isUnfiltered && (
+        <p class="notice">
+          {t(
+            filters.length > 0
+              ? 'The period does not apply to this format.'
+              : 'The filters do not apply to this format.',
+          )}
+        </p>
+      )}
+      {setting && (
+        <label class="row setting">
+          {t(setting.label)}
+          <input value={typed} placeholder={setting.example} onInput={(event) => setTyped(event.currentTarget.value)} />
+        </label>
+      )}
+      <Problem of={error} />
       <div class="row">
         <button
           type="button"
           class="button"
-          disabled={isBusy}
+          aria-disabled={isBusy}
           aria-label={`${t('Download')} ${t(title)}`}
-          onClick={() => run(() => download(format))}
+          onClick={start()}
         >
           <Icon name="export" />
           {t(isBusy ? 'Preparing…' : 'Download')}
@@ -60,8 +79,9 @@ function Format({ format }: { format: ExportRequest['format'] }) {
             key={variant}
             type="button"
             class="quiet"
-            disabled={isBusy}
-            onClick={() => run(() => download(format, variant))}
+            aria-disabled={isBusy}
+            aria-label={`${t(VARIANTS[variant])} ${t(title)}`}
+            onClick={start(variant)}
           >
             {t(VARIANTS[variant])}
           </button>
@@ -71,19 +91,20 @@ function Format({ format }: { format: ExportRequest['format'] }) {
   );
 }
 
-export function ExportView() {
-  const progress = useProgress();
-  if (progress?.state === 'empty') return <NoCrawl />;
+export function ExportView({ query }: Place) {
+  const { crawl } = useLive();
   return (
     <div class="stack">
       <Heading
         title={t('Export')}
-        about={t('Take the crawl with you. Pages fetched with a login are in all but the sitemap.')}
+        about={t('Take the crawl with you. Pages fetched with a login are in all but the sitemap and llms.txt.')}
       />
+      <PageFilters query={query} />
       <div class="panels exports">
-        {(Object.keys(FORMATS) as ExportRequest['format'][]).map((format) => (
-          <Format key={format} format={format} />
-        ))}
+        {crawl &&
+          (Object.keys(FORMATS) as Format[]).map((format) => (
+            <Offer key={format} crawl={crawl} format={format} query={query} />
+          ))}
       </div>
     </div>
   );

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { type Phrase, t } from '../language/index.ts';
-import { type Advanced, compose } from './query.ts';
+import { type Advanced, compose, decompose, isReversed, unknownLanguages } from './advanced-query.ts';
 
 const FIELDS: [name: keyof Advanced, label: Phrase, example?: string][] = [
   ['all', 'All of these words'],
@@ -9,18 +9,19 @@ const FIELDS: [name: keyof Advanced, label: Phrase, example?: string][] = [
   ['none', 'None of these words'],
   ['title', 'Words in the title'],
   ['site', 'Site', 'example.org/docs'],
-  ['type', 'Type', 'pdf'],
-  ['lang', 'Language', 'zh'],
+  ['type', 'Type', 'pdf, docx'],
+  ['lang', 'Language', 'English, 中文'],
+  ['other', 'Other terms', 'kind:article'],
   ['from', 'From this day'],
   ['to', 'Up to this day'],
 ];
 
 export function AdvancedForm({ query, onSearch }: { query: string; onSearch(query: string): void }) {
-  const [values, setValues] = useState<Advanced>({ all: query });
-  const composed = compose(values);
+  const [values, setValues] = useState(() => decompose(query));
+  const [composed, [unknown]] = [compose(values), unknownLanguages(values)];
   function submit(event: Event) {
     event.preventDefault();
-    onSearch(composed);
+    if (!unknown) onSearch(composed);
   }
   return (
     <form class="card advanced" aria-label={t('Advanced search')} onSubmit={submit}>
@@ -40,9 +41,19 @@ export function AdvancedForm({ query, onSearch }: { query: string; onSearch(quer
           </label>
         );
       })}
+      <p class="hints" role="status">
+        {unknown && (
+          <span class="bad">
+            {t('“{name}” is no language that is known here. Give its name, or a tag such as en.', {
+              name: unknown,
+            })}{' '}
+          </span>
+        )}
+        {isReversed(values) && t('The days are the wrong way round, so the search is from the earlier to the later.')}
+      </p>
       <footer>
         <code>{composed}</code>
-        <button type="submit" class="button primary" disabled={!composed}>
+        <button type="submit" class="button primary" disabled={!composed || Boolean(unknown)}>
           {t('Search')}
         </button>
       </footer>

@@ -1,30 +1,30 @@
 import type { Hit } from '../../src/http/types.ts';
 import { t } from '../language/index.ts';
 import { readable } from '../lib/format.ts';
+import { useLive } from '../lib/live.ts';
 import { hrefOf } from '../lib/router.ts';
 import { CanonicalUrl, Outside, pageHref } from '../parts/links.tsx';
 import { Marks } from '../parts/marks.tsx';
 import { MembersOnly } from '../parts/widgets.tsx';
+import { cutAt } from './highlights.ts';
 
-function highlighted(text: string, spans: Hit['highlights']['title']) {
-  const cuts = [0, ...spans.flat(), text.length];
-  return cuts
-    .slice(1)
-    .map((end, at) => (at % 2 === 1 ? <mark key={end}>{text.slice(cuts[at], end)}</mark> : text.slice(cuts[at], end)));
-}
+const highlighted = (text: string, spans: Hit['highlights']['title']) =>
+  cutAt(text, spans).map((piece, at) => (at % 2 === 1 ? <mark key={at}>{piece}</mark> : piece));
 
 interface Props {
   hit: Hit;
-  query: string;
-  like?: string;
-  isPublic: boolean;
+  /** Absent where the public searches. */
+  onMark?(useful: boolean | null): Promise<void>;
 }
 
-export function HitItem({ hit, query, like, isPublic }: Props) {
+export function HitItem({ hit, onMark }: Props) {
   const { url, title, section, snippet, highlights, type, date, restricted, mark } = hit;
+  const crawl = useLive().crawls.length > 1 ? hit.crawl : undefined;
+  const isPublic = !onMark;
   return (
     <li class="hit">
       <div class="hit-source">
+        {crawl && <span class="tag">{crawl}</span>}
         {type !== 'html' && <span class="tag">{type.toUpperCase()}</span>}
         {restricted && <MembersOnly />}
         <CanonicalUrl url={url} />
@@ -44,19 +44,13 @@ export function HitItem({ hit, query, like, isPublic }: Props) {
           </a>
         )}
         {!isPublic && (
-          <a class="quiet" href={pageHref(url)}>
+          <a class="quiet" href={pageHref(url, { name: crawl })}>
             {t('Details')}
           </a>
         )}
-        {!isPublic && (
-          <Marks
-            key={`${query} ${like}`}
-            url={url}
-            query={query}
-            like={like}
-            useful={mark?.isForAll ? null : mark?.useful}
-            look="quiet"
-          />
+        {onMark && <Marks useful={mark && !mark.isForAll ? mark.useful : null} onMark={onMark} look="quiet" />}
+        {mark?.isForAll && (
+          <span class="tag">{t(mark.useful ? 'Useful in every search' : 'Not useful in any search')}</span>
         )}
       </div>
     </li>

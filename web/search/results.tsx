@@ -4,9 +4,11 @@ import { withQuery } from '../lib/api.ts';
 import { number } from '../lib/format.ts';
 import { useLoad } from '../lib/loading.ts';
 import { changed, type Place, pageOf } from '../lib/router.ts';
-import { Await, Empty } from '../parts/states.tsx';
+import { Await } from '../parts/states.tsx';
 import { Pager, Tabs } from '../parts/widgets.tsx';
 import { HitItem } from './hit.tsx';
+import { MarkNote, useMarking } from './marking.tsx';
+import { Nothing } from './nothing.tsx';
 import { hasFilter, toggleFilter } from './query.ts';
 
 const HITS = 10;
@@ -42,9 +44,14 @@ function Filters({ counts, q }: { counts: SearchResult['counts']; q: string }) {
 }
 
 export function Results({ isPublic, ...place }: Place & { isPublic: boolean }) {
-  const { q = '', like, sort } = place.query;
-  const page = pageOf(place);
-  const loaded = useLoad<SearchResult>(withQuery('search', { q, like, sort, offset: (page - 1) * HITS }));
+  const { q = '', like, sort, name } = place.query;
+  const page = Math.min(pageOf(place), MOST_PAGES);
+  const loaded = useLoad<SearchResult>(
+    withQuery('search', { q, like, sort, name, offset: (page - 1) * HITS }),
+    place.visit,
+  );
+  const query = (loaded.data?.isCorrected && loaded.data.didYouMean) || q;
+  const marking = useMarking({ query, like }, place.visit, loaded.reload);
   return (
     <Await loaded={loaded}>
       {({ total, hits, counts, didYouMean, isCorrected, isIndexing }) => (
@@ -75,11 +82,7 @@ export function Results({ isPublic, ...place }: Place & { isPublic: boolean }) {
               </p>
             )}
             {isIndexing && <p class="muted">{t('Pages are still being indexed, so some may be missing.')}</p>}
-            {total === 0 && (
-              <Empty icon="search" title={t('No page matches')}>
-                <p>{t('Try fewer or other words, or drop a filter.')}</p>
-              </Empty>
-            )}
+            {total === 0 && !loaded.isLoading && <Nothing q={q} like={like} name={name} />}
             <ol>
               {hits.flatMap((hit, at) => [
                 at === hits.findLastIndex(({ hasAllWords }) => hasAllWords) + 1 && (
@@ -88,15 +91,14 @@ export function Results({ isPublic, ...place }: Place & { isPublic: boolean }) {
                   </li>
                 ),
                 <HitItem
-                  key={hit.url}
+                  key={`${hit.crawl} ${hit.url}`}
                   hit={hit}
-                  query={isCorrected && didYouMean ? didYouMean : q}
-                  like={like}
-                  isPublic={isPublic}
+                  onMark={isPublic ? undefined : (useful) => marking.mark(hit, useful)}
                 />,
               ])}
             </ol>
-            <Pager page={page} pages={Math.min(Math.ceil(total / HITS), MOST_PAGES)} />
+            <Pager page={page} pages={Math.min(Math.ceil(total / HITS), MOST_PAGES)} isLoading={loaded.isLoading} />
+            <MarkNote {...marking} />
           </div>
         </div>
       )}

@@ -1,10 +1,9 @@
 import { useState } from 'preact/hooks';
 import { t } from '../language/index.ts';
-import { useProgress } from '../lib/progress.ts';
+import { useLive } from '../lib/live.ts';
 import { changed, go, type Place } from '../lib/router.ts';
 import { Icon } from '../parts/icon.tsx';
 import { CanonicalUrl } from '../parts/links.tsx';
-import { NoCrawl } from '../parts/states.tsx';
 import { useTitle } from '../parts/widgets.tsx';
 import { AdvancedForm } from './advanced.tsx';
 import { SearchBox } from './box.tsx';
@@ -32,23 +31,23 @@ const Tips = () => (
 );
 
 export function SearchView({ isPublic, ...place }: Place & { isPublic: boolean }) {
-  const { q = '', like } = place.query;
+  const { q = '', like, name } = place.query;
   const [isAdvanced, setAdvanced] = useState(false);
-  const progress = useProgress();
+  const searched = useLive().crawls.filter((crawl) => crawl.name === (name ?? crawl.name));
+  const pages = searched.reduce((sum, { stored }) => sum + stored, 0);
   const isAsked = Boolean(q || like);
   useTitle(q || t('Search'));
 
   function search(query: string) {
     setAdvanced(false);
-    go(changed({ q: query }));
+    go(changed({ q: query, like: undefined }));
   }
 
-  if (progress?.state === 'empty') return <NoCrawl />;
   return (
     <div class={isAsked ? 'search' : 'search home'}>
       {!isAsked && <img src="icon.svg" alt="" />}
       <h1 class={isAsked ? 'unseen' : undefined}>
-        {progress ? t('Search {n} page|Search {n} pages', { n: progress.outcomes.stored }) : t('Search')}
+        {isPublic ? t('Search') : t('Search {n} page|Search {n} pages', { n: pages })}
       </h1>
       <div class="search-top">
         <SearchBox query={q} onSearch={search} />
@@ -56,7 +55,7 @@ export function SearchView({ isPublic, ...place }: Place & { isPublic: boolean }
           {t('Advanced search')}
         </button>
       </div>
-      {isAdvanced && <AdvancedForm query={q} onSearch={search} />}
+      {isAdvanced && <AdvancedForm key={q} query={q} onSearch={search} />}
       {like && (
         <a class="chip" href={changed({ like: undefined })} title={t('Remove this filter')}>
           {t('Pages like')} <CanonicalUrl url={like} /> <Icon name="close" />

@@ -106,9 +106,9 @@ export function crawlRoutes({ settings, manager }: Services): Route[] {
     route('get', '/api/options', {
       name: 'options',
       summary: 'The options that a crawl takes here, with the values that the store remembers',
-      query: named,
+      query: { ...named, blank: flag.optional().describe('as for a new crawl, with no values') },
       response: z.object({ options: OPTION_FIELD.array() }),
-      handle: async ({ name }) => ({ options: await manager.options(name) }),
+      handle: async ({ name, blank }) => ({ options: await manager.options(name, blank) }),
     }),
   ];
 }

@@ -148,8 +148,8 @@ function createManager(crawls: OpenCrawls, { name: only, mayCrawl, policy, onErr
     },
 
     /** The options that a caller may set, with the values that the crawl remembers. */
-    async options(name?: string) {
-      const { options, secrets = [] } = await (await get(name)).store.readState();
+    async options(name?: string, isBlank = false) {
+      const { options, secrets = [] } = isBlank ? {} : await (await get(name)).store.readState();
       const remembered = isMap(options) ? options : {};
       // A seed's password goes by its origin.
       const lost = secrets.map((secret) => (secret.includes('://') ? 'auth' : secret));

@@ -17,7 +17,7 @@ const SPECS = new Map<string, OptionSpec>(optionEntries);
 
 /** An option that someone forgot to mark is still refused. */
 const isAlwaysLocal = ({ local, kind }: OptionSpec) =>
-  local === true || (local === undefined && /FILE|PATH|FOLDER/.test(kind.placeholder ?? ''));
+  local === true || (local === undefined && /FILE|(?<!json:)PATH|FOLDER/.test(kind.placeholder ?? ''));
 
 export const offeredOptions = ({ allowPrivate }: RemotePolicy): typeof optionEntries =>
   optionEntries.filter(([, spec]) => !isAlwaysLocal(spec) && (allowPrivate || !spec.reaches));

@@ -13,8 +13,8 @@ const withEnds = (condition: string) => `
     FROM ways w JOIN addresses a ON a.id = w.id WHERE ${condition})`;
 
 /** Where a link leads through redirects, the page to mend is the one that links to the first. */
-const LINKS_TO = `FROM links l JOIN addresses s ON s.id = l.source_id
-  WHERE l.target_id + 0 IN (?) AND s.outcome <> 'redirect'`;
+const LINKS_TO = `FROM links l
+  WHERE l.target_id IN (?) AND (SELECT outcome FROM addresses WHERE id = l.source_id) <> 'redirect'`;
 
 interface Holder {
   id: number;

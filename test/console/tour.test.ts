@@ -1,43 +1,13 @@
 import { readFileSync } from 'node:fs';
-import { chromium as launcher } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { serveBlog } from '../src/service/demo/blog.ts';
-import { chromium, describeWithBrowser } from './support/browser.ts';
-import { crawled, latch, until } from './support/product.ts';
-import { page as article } from './support/search.ts';
-import { served, TOKEN } from './support/server.ts';
-import { html, linksTo, ownPage, serveSite } from './support/site.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { serveBlog } from '../../src/service/demo/blog.ts';
+import { describeConsole, openTab } from '../support/console.ts';
+import { crawled, latch, until } from '../support/product.ts';
+import { page as article } from '../support/search.ts';
+import { served, TOKEN } from '../support/server.ts';
+import { html, linksTo, ownPage, serveSite } from '../support/site.ts';
 
-let browser;
-
-/** A tab that fails its test if a script throws, or if it asks any server but those given. */
-async function openTab(origins, options = {}) {
-  const context = await browser.newContext({ locale: 'en-US', ...options });
-  context.setDefaultTimeout(60_000);
-  const faults = [];
-  context.on('weberror', (error) => faults.push(error.error().message));
-  await context.route(
-    (url) => !origins.includes(url.origin),
-    (route) => {
-      faults.push(`asked for ${route.request().url()}`);
-      return route.abort();
-    },
-  );
-  onTestFinished(async () => {
-    await context.close();
-    expect(faults).toEqual([]);
-  });
-  const tab = await context.newPage();
-  const named = (role, name) => tab.getByRole(role, { name, exact: true }).first();
-  return { tab, named, sees: (text) => tab.getByText(text, { exact: true }).first().waitFor() };
-}
-
-describeWithBrowser('the console', () => {
-  beforeAll(async () => {
-    browser = await launcher.launch({ executablePath: chromium });
-  });
-  afterAll(() => browser.close());
-
+describeConsole('the console', () => {
   test('crawls the demo site, searches it in both languages, marks a page and downloads an export', async () => {
     const [blog, { origin, get }] = [await serveBlog(), await served()];
     onTestFinished(blog.close);
@@ -49,7 +19,7 @@ describeWithBrowser('the console', () => {
     await tab.getByText('Limits', { exact: true }).click();
     await named('textbox', 'Max pages').fill('many');
     await named('button', 'Start crawling').click();
-    expect(await tab.getByRole('alert').innerText()).toMatch(/expected a whole number/);
+    expect(await tab.getByRole('alert').innerText()).toMatch(/whole number of 1 or more/);
     await named('textbox', 'Max pages').fill('90');
     await named('button', 'Start crawling').click();
     await sees('Finished');
@@ -81,7 +51,7 @@ describeWithBrowser('the console', () => {
 
     await named('link', '导出').click();
     const [download] = await Promise.all([tab.waitForEvent('download'), named('button', '下载 JSON Lines').click()]);
-    expect(download.suggestedFilename()).toBe('pages.jsonl');
+    expect(download.suggestedFilename()).toMatch(/^127-0-0-1-pages-[\d-]+\.jsonl$/);
     expect(
       readFileSync(await download.path(), 'utf8')
         .trim()
@@ -209,7 +179,7 @@ describeWithBrowser('the console', () => {
     });
     const { tab, named, sees } = await openTab([origin, other.origin]);
     await tab.goto(other.origin);
-    await named('searchbox', 'Search').fill('核桃');
+    await named('combobox', 'Search').fill('核桃');
     await tab.keyboard.press('Enter');
     await sees('13 pages');
     await named('link', 'Next').click();
@@ -220,6 +190,7 @@ describeWithBrowser('the console', () => {
     expect(await tab.getByRole('navigation', { name: 'Views' }).count()).toBe(0);
 
     await named('button', 'Advanced search').click();
+    await named('textbox', 'Site').clear();
     await named('textbox', 'All of these words').fill('number');
     await named('textbox', 'Any of these words').fill('3 7');
     await named('textbox', 'None of these words').fill('7');
