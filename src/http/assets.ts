@@ -16,22 +16,28 @@ const FILES = {
 /** They all lie at one level, so the console's URLs are relative and hold under a proxy's prefix. */
 const VIEWS = ['crawls', 'new', 'crawl', 'pages', 'page', 'map', 'changes', 'broken', 'export'];
 
-/** After `etag`, whose 304 keeps few headers, and a browser checks these on that too. A module is fetched with CORS. */
-const forAnySite: MiddlewareHandler = async (context, next) => {
-  await next();
-  context.header('cross-origin-resource-policy', 'cross-origin');
-  context.header('access-control-allow-origin', '*');
-};
+/** A module is fetched with CORS. */
+const FOR_ANY_SITE = { 'cross-origin-resource-policy': 'cross-origin', 'access-control-allow-origin': '*' };
+
+/** A browser checks these on a 304 too, from which `etag` drops them. So they are set after it. */
+const sending =
+  (headers: Record<string, string>): MiddlewareHandler =>
+  async (context, next) => {
+    await next();
+    for (const [name, value] of Object.entries(headers)) context.header(name, value);
+  };
 
 export function serveAssets(app: OpenAPIHono, searchOnly: boolean): void {
-  const serve = (path: string, name: string, type: string) =>
-    app.get(path, compress(), etag(), async (context) =>
-      context.body(await readFile(packageFile('dist', 'web', name), 'utf8'), 200, {
-        'content-type': `${type}; charset=utf-8`,
-        'cache-control': 'no-cache',
-      }),
+  function serve(path: string, name: string, type: string) {
+    const headers = {
+      'content-type': `${type}; charset=utf-8`,
+      'cache-control': 'no-cache',
+      ...(name === 'embed.js' && FOR_ANY_SITE),
+    };
+    app.get(path, sending(headers), compress(), etag({ weak: true }), async (context) =>
+      context.body(await readFile(packageFile('dist', 'web', name), 'utf8'), 200, headers),
     );
-  app.use('/embed.js', forAnySite);
+  }
   for (const [name, type] of Object.entries(FILES)) serve(`/${name}`, name, type);
   for (const view of ['', ...(searchOnly ? [] : VIEWS)]) serve(`/${view}`, 'index.html', 'text/html');
 }

@@ -37,6 +37,7 @@ const WORDS: Record<string, [label: string, help?: string]> = {
   strategy: ['策略', '先抓取哪些链接'],
   render: ['渲染', '是否运行页面脚本，以及在哪里运行'],
   explore: ['不点击、不选择、不滚动'],
+  warmPages: ['单页应用的每个路由都重新加载'],
   maxActions: ['操作数上限', '每页最多点击、选择和滚动多少次'],
   thirdParty: ['不让脚本加载其他域名的内容'],
   waitFor: ['等待元素', '此 CSS 选择器匹配后，页面才算加载完'],
@@ -67,6 +68,8 @@ const WORDS: Record<string, [label: string, help?: string]> = {
   ignoreWalls: ['照常保存人机验证、同意、登录和维护页面，并立即接受整站的变化'],
   insecure: ['接受任何 TLS 证书'],
   allowPrivate: ['允许访问起始地址之外的内网和本机地址'],
+  publicOnly: ['连起始地址也不允许是内网地址，适用于他人提供的起始地址'],
+  ignoreUrlPatterns: ['即使同类网址都是禁止索引或重复的页面，也全部抓取'],
   field: [
     '字段',
     '取自 css:选择器[@属性]、between:起...止 或 json:路径；可接 | number、| date 或 | regex:模式；名称[] 取全部匹配',
