@@ -34,10 +34,14 @@ const crawlee = ({ url, folder, out }, ...browser) =>
     CRAWLEE_LOG_LEVEL: 'ERROR',
   });
 
+export function findBrowser() {
+  const onPath = (name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name));
+  return process.env.CHROMIUM ?? BROWSERS.flatMap(onPath).find((path) => existsSync(path));
+}
+
 /** They read a page as soon as it has a link, and the words of `proof`. */
 export function browserPeers(proof = '') {
-  const onPath = (name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name));
-  const browser = process.env.CHROMIUM ?? BROWSERS.flatMap(onPath).find((path) => existsSync(path));
+  const browser = findBrowser();
   const peers = [
     {
       name: 'Playwright',

@@ -76,3 +76,27 @@ export async function measureProgram(command, args, env = {}, onMemory = undefin
     peakMegabytes: peakKilobytes / 1024,
   };
 }
+
+/** For a program that goes on running. The function that it returns gives the cost since then. */
+export function watchTree(pid) {
+  const cpuByPid = new Map([[String(pid), 0]]);
+  let peakKilobytes = 0;
+  function sample() {
+    let kilobytes = 0;
+    for (const entry of HAS_PROC ? processesFromProc() : processesFromPs()) {
+      if (!cpuByPid.has(entry.pid) && !cpuByPid.has(entry.parent)) continue;
+      cpuByPid.set(entry.pid, entry.seconds);
+      kilobytes += entry.kilobytes();
+    }
+    peakKilobytes = Math.max(peakKilobytes, kilobytes);
+    return [...cpuByPid.values()].reduce((total, seconds) => total + seconds);
+  }
+  // A child may be listed before its parent.
+  sample();
+  const before = sample();
+  const sampler = setInterval(sample, SAMPLE_MS * SAMPLES_PER_MEMORY_READING);
+  return () => {
+    clearInterval(sampler);
+    return { cpuSeconds: sample() - before, peakMegabytes: peakKilobytes / 1024 };
+  };
+}
