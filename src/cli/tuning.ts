@@ -9,3 +9,8 @@ export function limitInlining(): void {
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
   if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=400000');
 }
+
+/** With memory to spare, V8 lets garbage reach several times the live heap, and a busy server seems to leak. */
+export function limitHeapGrowth(): void {
+  setFlagsFromString('--heap-growing-percent=30');
+}

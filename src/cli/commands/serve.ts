@@ -4,6 +4,7 @@ import { type ServeOptions, startServer } from '../../http/index.ts';
 import { indexingNotes } from '../indexing.ts';
 import { interruptible } from '../interrupt.ts';
 import { note, printJson } from '../terminal.ts';
+import { limitHeapGrowth } from '../tuning.ts';
 
 export async function serveCommand({ json, ...flags }: ServeOptions & { json?: boolean }): Promise<void> {
   // Search is public unless a token is asked for by name.
@@ -12,6 +13,7 @@ export async function serveCommand({ json, ...flags }: ServeOptions & { json?: b
     { ...flags, token },
     { onError: (error) => note(`A request failed: ${messageOf(error)}`), onIndexing: indexingNotes() },
   );
+  if (!flags.searchOnly) limitHeapGrowth();
   await interruptible(async (signal) => {
     const what = flags.searchOnly ? 'The search page' : 'The console';
     if (json) printJson({ url: server.origin });

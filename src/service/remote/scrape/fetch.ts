@@ -85,7 +85,8 @@ export async function visitAsGuest(
       continue;
     }
     const undone = all.slice(done).find(({ type }) => type !== 'wait');
-    if (performance?.failure) {
+    // A page that was stopped while it was only waited for stands as it is, with its warning.
+    if (performance?.failure && all.length > wait.length) {
       const place = done < wait.length || done >= wait.length + actions.length ? '' : ` ${done - wait.length + 1}`;
       const what = all[done] ? `the action${place} (${all[done]?.type})` : 'the last action';
       throw new CallError('action-failed', `${what} failed: ${performance.failure}`);
