@@ -30,7 +30,8 @@ async function withServer(args, work) {
     const url = asked++ === 0 ? site.url : `${site.url}book/${asked - 1}`;
     const headers = { 'content-type': 'application/json' };
     const answer = await (await fetch(endpoint, { method: 'POST', headers, body: JSON.stringify({ url }) })).json();
-    if (!site.isWhole({ url, fullText: answer.data?.markdown ?? '' })) throw new Error(`${url} is not whole: ${answer.error}`);
+    if (!site.isWhole({ url, fullText: answer.data?.markdown ?? '' }))
+      throw new Error(`${url} is not whole: ${answer.error}`);
   }
 
   async function measure(count, callers) {
@@ -47,7 +48,12 @@ async function withServer(args, work) {
     const seconds = (performance.now() - began) / 1000;
     const { cpuSeconds, peakMegabytes } = stop();
     const median = times.sort((a, b) => a - b)[Math.floor(count / 2)];
-    return [(count / seconds).toFixed(1), median.toFixed(0), ((cpuSeconds * 1000) / count).toFixed(1), peakMegabytes.toFixed(0)];
+    return [
+      (count / seconds).toFixed(1),
+      median.toFixed(0),
+      ((cpuSeconds * 1000) / count).toFixed(1),
+      peakMegabytes.toFixed(0),
+    ];
   }
 
   try {
@@ -67,16 +73,25 @@ async function compare(name, measure) {
 
 try {
   await inScratchFolder((folder) =>
-    withServer([CLI, 'serve', '--store', join(folder, 'store'), '--port', '0', '--allow-private', '--json'], async (measure) => {
-      await compare('nephila', measure);
-      const each = Math.floor(longRun / STRETCHES);
-      for (let done = each; done <= longRun; done += each) stretches.push([done, ...(await measure(each, CALLERS.at(-1)))]);
-    }),
+    withServer(
+      [CLI, 'serve', '--store', join(folder, 'store'), '--port', '0', '--allow-private', '--json'],
+      async (measure) => {
+        await compare('nephila', measure);
+        const each = Math.floor(longRun / STRETCHES);
+        for (let done = each; done <= longRun; done += each)
+          stretches.push([done, ...(await measure(each, CALLERS.at(-1)))]);
+      },
+    ),
   );
   const browser = findBrowser();
   const peers = { contexts: 'Playwright, a context for each call', tabs: 'Playwright, reused tabs' };
-  if (!browser) console.error('\nSKIPPED Playwright, which needs a browser: install Chromium or Chrome, or put its path in CHROMIUM.');
-  else for (const [mode, name] of Object.entries(peers)) await withServer([PEER, browser, mode], (measure) => compare(name, measure));
+  if (!browser)
+    console.error(
+      '\nSKIPPED Playwright, which needs a browser: install Chromium or Chrome, or put its path in CHROMIUM.',
+    );
+  else
+    for (const [mode, name] of Object.entries(peers))
+      await withServer([PEER, browser, mode], (measure) => compare(name, measure));
 } finally {
   site.close();
 }

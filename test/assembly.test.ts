@@ -17,9 +17,10 @@ const SIGNS = {
 
 afterEach(() => vi.doUnmock('../src/engine/assemble.ts'));
 
-const NAMES = 'recrawl outages auth walls plugins fields dedup boilerplate traps patterns focus cluster sitemaps'.split(
-  ' ',
-);
+const NAMES =
+  'recrawl outages auth walls link-rules plugins fields dedup boilerplate traps patterns focus cluster sitemaps'.split(
+    ' ',
+  );
 
 test('every feature is tried below', () => expect(NAMES).toHaveLength(ASSEMBLY.length));
 
@@ -37,7 +38,7 @@ test.each(NAMES)('a build without %s lacks that feature and its options, and not
   });
   vi.resetModules();
   vi.doMock('../src/engine/assemble.ts', async (original) => {
-    const { [name]: feature } = await import(`../src/features/${name}/index.ts`);
+    const [feature] = Object.values(await import(`../src/features/${name}/index.ts`));
     return { FEATURES: (await original()).FEATURES.filter((other) => other !== feature) };
   });
   const { crawl, openStore } = await import('../src/index.ts');

@@ -20,11 +20,11 @@ test('crawl says its scope first, and ends with what it left out and what to do 
   expect(stderr).not.toMatch(/\r|\[K/);
 });
 
-test('every command has --help and --json, and all but two a store', async () => {
+test('every command has --help, all that print have --json, and all but three a store', async () => {
   const { commands } = createProgram();
   const lacking = (flag) =>
     commands.filter((each) => !each.helpInformation().includes(flag)).map((each) => each.name());
-  expect(['--help', '--json', '--store'].map(lacking)).toEqual([[], [], ['get', 'compare']]);
+  expect(['--help', '--json', '--store'].map(lacking)).toEqual([[], ['mcp'], ['get', 'map', 'compare']]);
   expect(await command(['crawl', '--help'])).toMatchObject({ code: 0, stdout: expect.stringContaining('--max-pages') });
 });
 

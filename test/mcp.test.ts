@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { packageFile } from '../src/base/package.ts';
 import { crawl } from '../src/index.ts';
 import { article } from './support/firecrawl.ts';
-import { scratch, until } from './support/product.ts';
+import { scratch, startCommand, startProgram, until } from './support/product.ts';
 import { served, TOKEN } from './support/server.ts';
 import { html, linksTo, serveSite } from './support/site.ts';
 
@@ -143,4 +143,14 @@ test("crawl_site leaves the user's own crawls alone", async () => {
   });
   expect((await call('crawl_site', { url: site.origin, name: '../out' })).isError).toBe(true);
   expect(site.requests).toHaveLength(asked);
+});
+
+test('mcp ends with its input, and a server does not load the SDK until it is called', async () => {
+  const [{ store }, env] = [scratch(), { NODE_DEBUG: 'esm' }];
+  const line = `"${process.execPath}" "${packageFile('dist', 'cli.js')}" mcp --store '${store}' < /dev/null`;
+  const { code, stdout, stderr } = await startProgram('sh', ['-c', line], { env }).done;
+  expect([code, stdout, stderr.includes('@modelcontextprotocol')]).toEqual([0, '', true]);
+  const { output } = startCommand(['serve', '--store', store, '--port', '0'], { env });
+  await until(() => output.stderr.includes('Ctrl-C'));
+  expect(output.stderr.includes('@modelcontextprotocol')).toBe(false);
 });

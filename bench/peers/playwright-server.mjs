@@ -7,7 +7,10 @@ import { chromium } from 'playwright';
 const AT_ONCE = 4;
 
 const [executablePath, mode] = process.argv.slice(2);
-const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--blink-settings=imagesEnabled=false'] });
+const browser = await chromium.launch({
+  executablePath,
+  args: ['--disable-gpu', '--blink-settings=imagesEnabled=false'],
+});
 const shared = mode === 'tabs' ? await browser.newContext() : undefined;
 const idle = await Promise.all(Array.from({ length: AT_ONCE }, () => shared?.newPage()));
 const waiting = [];
@@ -33,7 +36,9 @@ async function read(url) {
 
 const server = createServer(async (request, response) => {
   const markdown = await read((await json(request)).url);
-  response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ success: true, data: { markdown } }));
+  response
+    .writeHead(200, { 'content-type': 'application/json' })
+    .end(JSON.stringify({ success: true, data: { markdown } }));
 });
 server.listen(0, '127.0.0.1', () => console.log(JSON.stringify({ url: `http://127.0.0.1:${server.address().port}` })));
 process.on('SIGTERM', () => browser.close().then(() => process.exit()));
