@@ -196,17 +196,16 @@ test.skipIf(isOnPostgres)('a search sees what changes in a crawl that had lain u
   const later = () => vi.setSystemTime(Date.now() + 10_000);
   onTestFinished(() => vi.useRealTimers());
   later();
-  // The first may find the crawl's log still there.
-  for (let round = 0; round < 2; round++) await searched(store, 'lantern');
+  await searched(store, 'lantern');
   expect(existsSync(join(store, 'named-crawls/Brass-2/at-rest.json'))).toBe(true);
 
   const reader = await openStore(store);
   onTestFinished(() => reader.close());
-  expect((await reader.search('pot')).total).toBe(1);
+  expect((await reader.search('sold')).total).toBe(1);
   vi.useRealTimers();
   await crawl(brass.origin, { store, name: 'Brass-2', exclude: [], deferIndex: true }).done;
   later();
-  expect((await reader.search('pot sold')).total).toBe(2);
+  expect((await reader.search('sold')).total).toBe(2);
 
   await searched(store, 'lantern');
   const writer = await openStore(store, { name: 'Brass-2' });

@@ -160,7 +160,8 @@ export interface SearchIndex {
   entriesSince(version: number): Promise<{ entries: IndexEntry[]; removed: number[] }>;
   /** The ids of the rows that hold any of the terms, in ascending order. */
   postings(terms: string[]): Promise<Uint32Array>;
-  termVectors(ids: number[]): Promise<Pick<Details, 'id' | 'termVector'>[]>;
+  /** With `holding`, it may leave out those that lack these terms in a row. */
+  termVectors(ids: number[], holding?: Uint16Array): Promise<Pick<Details, 'id' | 'termVector'>[]>;
   details(ids: number[]): Promise<Details[]>;
   /** Words, the commonest first. They may outlive their pages. */
   wordsFrom(prefix: string, limit: number): Promise<string[]>;

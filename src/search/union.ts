@@ -80,7 +80,7 @@ export function unionOf<Own extends Part>(given: Own[]) {
       return rows;
     },
 
-    termVectors: (ids) => byIds(ids, (part, own) => part.index.termVectors(own)),
+    termVectors: (ids, holding) => byIds(ids, (part, own) => part.index.termVectors(own, holding)),
     details: (ids) => byIds(ids, (part, own) => part.index.details(own)),
     wordsFrom: async (prefix, limit) =>
       commonest(await each((part) => part.index.wordsFrom(prefix, limit))).slice(0, limit),

@@ -9,7 +9,7 @@ import type { View } from '../view.ts';
 import { idsIn, inAll, inAny, outside, type PageSet, sizeOf, weighingOver } from './page-set.ts';
 import type { Query } from './parse.ts';
 import { withPhrases } from './phrases.ts';
-import { pairsOf, termOf, termsOf, withTerm } from './terms.ts';
+import { pairsOf, termOf, termsOf, withAnyTerm, withTerm } from './terms.ts';
 import { spellingOf, type Unit, unitsOf } from './units.ts';
 
 export interface MatchedUnit extends Unit {
@@ -48,11 +48,18 @@ const ENOUGH = 0.25;
 export const noTerms = (): QueryTerms => ({ terms: new Map(), texts: [], spellings: [], names: [] });
 const exactly = (set: PageSet): Found => ({ all: set, byParts: set, most: set });
 const isLoose = (query: Query) => query.kind === 'words' && query.isLoose && !query.titleOnly;
-const inEach = (found: Found[], tier: keyof Found, size: number) =>
-  inAll(
-    found.map((each) => each[tier]),
-    size,
-  );
+
+/** Most often the tiers are the very same sets, and are then joined once. */
+function inEach(found: Found[], size: number): Found {
+  const joined = (tier: keyof Found) =>
+    inAll(
+      found.map((each) => each[tier]),
+      size,
+    );
+  const all = joined('all');
+  const byParts = found.every((each) => each.byParts === each.all) ? all : joined('byParts');
+  return { all, byParts, most: found.every((each) => each.most === each.byParts) ? byParts : joined('most') };
+}
 
 async function withSpelling(tokens: Token[], isExact: boolean, titleOnly: boolean, view: View): Promise<PageSet> {
   if (tokens.length === 1) return withTerm(termOf(tokens[0] as Token, view), titleOnly, view);
@@ -74,10 +81,14 @@ function addTerms(tokens: Token[], share: number, { view, queryTerms }: Search):
 async function withParts({ tokens }: Unit, titleOnly: boolean, { view, queryTerms }: Search): Promise<PageSet[]> {
   if (tokens[0]?.form.script !== 'spaced' || !/\p{L}/u.test(spellingOf(tokens))) return [];
   const words = tokens.flatMap((token) => token.form.parts ?? token);
+  if (words.length === 1) {
+    const part = partTerm(words[0] as Token);
+    addTerm(part, TERM_WEIGHTS.hump, queryTerms);
+    return (await view.postings(part)).length > 0 ? [await withTerm(part, titleOnly, view)] : [];
+  }
   const sets = words.map(async (word) => {
     const [term, part] = [termOf(word, view), partTerm(word)];
     addTerm(part, TERM_WEIGHTS.hump, queryTerms);
-    if (words.length === 1) return withTerm(part, titleOnly, view);
     addTerm(term, tokens.length === 1 ? TERM_WEIGHTS.hump : TERM_WEIGHTS.part, queryTerms);
     return inAny([await withTerm(term, titleOnly, view), await withTerm(part, titleOnly, view)], view.size);
   });
@@ -157,8 +168,7 @@ async function withPrefix(prefix: string, titleOnly: boolean, search: Search): P
   const words = [prefix, ...(await view.index.wordsFrom(prefix, 4 * MAX_EXPANSIONS))].map(tokensOf);
   const spellings = words.filter(({ length }) => length === 1).slice(0, MAX_EXPANSIONS + 1);
   for (const tokens of spellings) addTerms(tokens, TERM_WEIGHTS.expansion, search);
-  const terms = [...new Set(spellings.flat().map((token) => termOf(token, view)))];
-  return inAny(await Promise.all(terms.map((term) => withTerm(term, titleOnly, view))), view.size);
+  return withAnyTerm([...new Set(spellings.flat().map((token) => termOf(token, view)))], titleOnly, view);
 }
 
 async function find(query: Query, search: Search): Promise<Found> {
@@ -167,7 +177,7 @@ async function find(query: Query, search: Search): Promise<Found> {
   switch (query.kind) {
     case 'words': {
       const units = await withUnits(query.text, query.titleOnly, search);
-      const [all, byParts] = [inEach(units, 'all', size), inEach(units, 'byParts', size)];
+      const { all, byParts } = inEach(units, size);
       return {
         all,
         byParts,
@@ -208,11 +218,8 @@ async function find(query: Query, search: Search): Promise<Found> {
       // Beside a phrase, which a page must have, it is enough whatever loose words it lacks.
       const hasPhrase = query.parts.some(({ kind }) => kind === 'phrase');
       const needed = parts.filter((_, at) => !(hasPhrase && isLoose(query.parts[at] as Query)));
-      return {
-        all: inEach(parts, 'all', size),
-        byParts: inEach(parts, 'byParts', size),
-        most: inEach(needed, 'most', size),
-      };
+      const found = inEach(parts, size);
+      return needed.length === parts.length ? found : { ...found, most: inEach(needed, size).most };
     }
   }
 }
@@ -225,6 +232,8 @@ function isCutByDictionary(units: MatchedUnit[]): boolean {
 
 export interface Matches {
   ids: Uint32Array;
+  /** The same as a set. */
+  admitted: PageSet;
   /** Those of them that have all the words, whole or by parts. */
   complete: PageSet;
   /** Those that go before the others. */
@@ -236,7 +245,8 @@ export async function match(query: Query, view: View, lexicon: Lexicon): Promise
   const queryTerms = noTerms();
   const found = await find(query, { view, lexicon, queryTerms });
   const live = (tier: keyof Found) => inAll([found[tier], view.live], view.size);
-  const [whole, complete] = [live('all'), live('byParts')];
+  const whole = live('all');
+  const complete = found.byParts === found.all ? whole : live('byParts');
   const isQuestion = queryTerms.texts.some((units) => units.length >= QUESTION_WORDS);
   const isCut = queryTerms.texts.some(isCutByDictionary);
   const admitted = isQuestion || isCut || !complete.includes(1) ? live('most') : complete;
@@ -244,5 +254,5 @@ export async function match(query: Query, view: View, lexicon: Lexicon): Promise
   const first = isCut
     ? admitted
     : ([inAll([whole, ...named], view.size), whole].find((set) => set.includes(1)) ?? complete);
-  return { ids: idsIn(admitted), complete, first, queryTerms };
+  return { ids: idsIn(admitted), admitted, complete, first, queryTerms };
 }

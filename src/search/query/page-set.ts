@@ -9,9 +9,9 @@ export function setOf(ids: Iterable<number>, size: number): PageSet {
   return set;
 }
 
-export function setOfRows(rows: Uint32Array, size: number): PageSet {
+export function setOfRows(lists: Uint32Array[], size: number): PageSet {
   const set = new Uint8Array(size);
-  for (let at = 0; at < rows.length; at++) set[((rows[at] as number) / IMPACTS) | 0] = 1;
+  for (const rows of lists) for (let at = 0; at < rows.length; at++) set[((rows[at] as number) / IMPACTS) | 0] = 1;
   return set;
 }
 
@@ -19,7 +19,7 @@ export function setOfRows(rows: Uint32Array, size: number): PageSet {
 const inFours = (set: PageSet) => new Int32Array(set.buffer);
 
 function combined(sets: PageSet[], needsAll: boolean, size: number): PageSet {
-  const [first = new Uint8Array(size), ...others] = sets;
+  const [first = new Uint8Array(size), ...others] = new Set(sets);
   if (others.length === 0) return first;
   const found = first.slice();
   const fours = inFours(found);
@@ -44,12 +44,17 @@ export function outside(set: PageSet): PageSet {
 /** The pages whose sets weigh more than `bar` together. */
 export function weighingOver(bar: number, sets: PageSet[], weights: number[]): PageSet {
   const sums = new Float32Array(sets[0]?.length ?? 0);
+  const found = new Uint8Array(sums.length);
   for (const [at, set] of sets.entries()) {
     const weight = weights[at] as number;
-    for (let id = 0; id < sums.length; id++) sums[id] = (sums[id] as number) + weight * (set[id] as number);
+    const fours = inFours(set);
+    for (let four = 0; four < fours.length; four++) {
+      for (let id = 4 * four; fours[four] !== 0 && id < 4 * four + 4; id++) {
+        sums[id] = (sums[id] as number) + weight * (set[id] as number);
+        if ((sums[id] as number) > bar) found[id] = 1;
+      }
+    }
   }
-  const found = new Uint8Array(sums.length);
-  for (let id = 0; id < sums.length; id++) found[id] = (sums[id] as number) > bar ? 1 : 0;
   return found;
 }
 
@@ -64,6 +69,9 @@ export function sizeOf(set: PageSet): number {
 export function idsIn(set: PageSet): Uint32Array {
   const ids = new Uint32Array(sizeOf(set));
   let count = 0;
-  for (let id = 0; id < set.length; id++) if (set[id]) ids[count++] = id;
+  const fours = inFours(set);
+  for (let four = 0; count < ids.length; four++) {
+    if (fours[four] !== 0) for (let id = 4 * four; id < 4 * four + 4; id++) if (set[id]) ids[count++] = id;
+  }
   return ids;
 }

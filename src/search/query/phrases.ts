@@ -58,9 +58,12 @@ async function find({ phrases, distance, titleOnly }: PhraseQuery, view: View): 
   const hashes = new Map(
     ['', ...view.languages].map((code) => [code, phrases.map((tokens) => hashesOf(tokens, code))]),
   );
+  // The database looks for a phrase faster than it hands a page's terms over.
+  const [first] = hashes.get('') as number[][];
+  const holding = view.languages.length === 0 && !view.unordered ? Uint16Array.from(first ?? []) : undefined;
   const found: number[] = [];
   for (const batch of batchesOf(candidates, view)) {
-    for (const { id, termVector } of await view.index.termVectors(batch)) {
+    for (const { id, termVector } of await view.index.termVectors(batch, holding)) {
       const { titleLength = 0, length = 0 } = view.entries[id] ?? {};
       const isIn = (from: number, to: number) =>
         areNear(hashes.get(view.languageOf(id)) ?? [], distance, termVector.subarray(from, to));

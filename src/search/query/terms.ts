@@ -45,7 +45,10 @@ export function termsOf(tokens: Token[], view: View): [term: string, weight: num
   return [...weighted(spaced, pairs.length > 0 ? TERM_WEIGHTS.part : 1), ...weighted(pairs, 1)];
 }
 
-export async function withTerm(term: string, titleOnly: boolean, view: View): Promise<PageSet> {
-  const rows = await view.postings(term);
-  return setOfRows(titleOnly ? rows.filter((row) => IS_TITLE[row % IMPACTS]) : rows, view.size);
+export async function withAnyTerm(terms: string[], titleOnly: boolean, view: View): Promise<PageSet> {
+  const lists = await Promise.all(terms.map(view.postings));
+  return setOfRows(titleOnly ? lists.map((rows) => rows.filter((row) => IS_TITLE[row % IMPACTS])) : lists, view.size);
 }
+
+export const withTerm = (term: string, titleOnly: boolean, view: View): Promise<PageSet> =>
+  withAnyTerm([term], titleOnly, view);

@@ -1,6 +1,7 @@
 // BM25, summed over a page's fields. The impact in a row's id says which field has the term, and how often.
 import { IMPACTS } from '../../core/search-index.ts';
 import { type Field, IMPACT_LEVELS } from '../indexing/impacts.ts';
+import type { PageSet } from '../query/page-set.ts';
 import type { View } from '../view.ts';
 import { BM25, FIELD_WEIGHTS } from './weights.ts';
 
@@ -23,13 +24,17 @@ export const saturated = (frequency: number, norm = 1): number =>
 
 export const normOf = (length: number, b = BM25.b): number => 1 - b + b * length;
 
+const counted = new WeakMap<Uint32Array, number>();
+
 function pagesIn(rows: Uint32Array): number {
-  let pages = 0;
+  let pages = counted.get(rows) ?? 0;
+  if (pages > 0) return pages;
   for (let at = 0, last = -1; at < rows.length; at++) {
-    const id = Math.floor((rows[at] as number) / IMPACTS);
+    const id = ((rows[at] as number) / IMPACTS) | 0;
     if (id !== last) pages++;
     last = id;
   }
+  counted.set(rows, pages);
   return pages;
 }
 
@@ -45,15 +50,16 @@ function worthOf(id: number, impact: number, view: View): number {
   return saturated(FREQUENCIES[impact] as number, norm);
 }
 
-/** By page id. */
-export function scoresOf(terms: ScoredTerm[], view: View): Float64Array {
+/** By page id, for the pages `among` these. */
+export function scoresOf(terms: ScoredTerm[], among: PageSet, view: View): Float64Array {
   const scores = new Float64Array(view.size);
   const weights = Float64Array.from(IMPACT_LEVELS, ({ field }) => FIELD_WEIGHTS[field]);
   for (const { weight, rows } of terms) {
     for (let at = 0; at < rows.length; at++) {
+      const id = ((rows[at] as number) / IMPACTS) | 0;
+      if (id >= among.length) break;
+      if (among[id] === 0) continue;
       const impact = (rows[at] as number) % IMPACTS;
-      const id = ((rows[at] as number) - impact) / IMPACTS;
-      if (id >= view.size) break;
       scores[id] = (scores[id] as number) + weight * (weights[impact] as number) * worthOf(id, impact, view);
     }
   }

@@ -58,10 +58,11 @@ function liftComplete({ ids, first: complete }: Matches, scores: Float64Array): 
 export async function rank(matches: Matches, marks: Mark[], view: View): Promise<Ranking> {
   const { ids, first, queryTerms } = matches;
   const terms = await Promise.all([...queryTerms.terms].map(([term, weight]) => scoredTerm(term, weight, view)));
-  const scores = scoresOf(terms, view);
+  const scores = scoresOf(terms, matches.admitted, view);
   addStatic(ids, scores, view);
 
-  const isTiered = sizeOf(first) > 0 && sizeOf(first) < ids.length;
+  const leading = sizeOf(first);
+  const isTiered = leading > 0 && leading < ids.length;
   const tiered = isTiered ? scores.slice() : scores;
   if (isTiered) liftComplete(matches, tiered);
   const leaders = best(ids, tiered, RESCORING.pages);

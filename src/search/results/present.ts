@@ -23,7 +23,8 @@ const UNDATED = -1e15;
 export function countsOf(ids: Uint32Array, { kinds }: View): SearchResult['counts'] {
   const count = ({ names, codes }: View['kinds']['site']) => {
     const counts = new Uint32Array(names.length);
-    for (let at = 0; at < ids.length; at++) (counts[codes[ids[at] as number] as number] as number)++;
+    if (names.length === 1) counts[0] = ids.length;
+    else for (let at = 0; at < ids.length; at++) (counts[codes[ids[at] as number] as number] as number)++;
     const found = names.map((name, code) => ({ name, count: counts[code] as number })).filter((each) => each.count > 0);
     return found.sort((a, b) => b.count - a.count).slice(0, MAX_COUNTED_NAMES);
   };

@@ -33,5 +33,5 @@ export async function matchSimilar(page: SourcePage, view: View, among?: Matches
   const complete = inAll([sharing, among?.complete ?? view.live], view.size);
   const queryTerms = among?.queryTerms ?? noTerms();
   for (const { term } of telling) queryTerms.terms.set(term, weightOf(term));
-  return { ids: idsIn(complete), complete, first: complete, queryTerms };
+  return { ids: idsIn(complete), admitted: complete, complete, first: complete, queryTerms };
 }

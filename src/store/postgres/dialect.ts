@@ -8,6 +8,7 @@ export function translate(text: string): string {
     .replace(/\bIN \((\$\d+)\)/g, '= ANY ($1)')
     .replace(/\bAS ([a-z]+[A-Z]\w*)/g, 'AS "$1"')
     .replace(/\bINDEXED BY \w+/g, '')
+    .replace(/\binstr\((term_vector), (\$\d+)\)/g, 'position($2 IN $1)')
     .replaceAll('json_group_array(', 'json_agg(')
     .replace(/\bjson_array\(/g, 'json_build_array(');
 }

@@ -35,6 +35,7 @@ export class Database {
   readonly #patience: number;
   readonly #connection: DatabaseSyncInstance;
   readonly #statements = new Map<string, Prepared>();
+  #hasWritten = false;
 
   /**
    * `patience` is how many milliseconds a write waits for another process's. A database with a write-ahead log can
@@ -70,6 +71,7 @@ export class Database {
 
   /** Returns how many rows changed. */
   run(sql: string, ...values: Value[]): number {
+    this.#hasWritten ||= !sql.startsWith('PRAGMA');
     return this.#guarded(() => Number(this.#prepared(sql).statement.run(...values.map(bindable)).changes));
   }
 
@@ -112,7 +114,14 @@ export class Database {
 
   close(): void {
     this.#statements.clear();
-    if (this.#connection.isOpen) this.#connection.close();
+    if (!this.#connection.isOpen) return;
+    try {
+      // The driver lets go of the file only once its statements are collected, so the log may stay for long.
+      if (this.#hasWritten) this.#connection.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)');
+    } catch {
+      // What is in the log is safe there.
+    }
+    this.#connection.close();
   }
 
   #rolledBack(error: unknown): unknown {

@@ -1,6 +1,6 @@
 import type { IndexEntry, Label, SearchIndex } from '../../../core/search-index.ts';
 import { type Connection, inBatches } from '../sql.ts';
-import { bufferOf, type Inversion, listOf } from './tables.ts';
+import { bufferOf, bytesOf, type Inversion, listOf } from './tables.ts';
 import { advance, readState, stateValue, writeAnchors, writePages, writeValue } from './write.ts';
 
 const BATCH = 2000;
@@ -68,9 +68,14 @@ export const sqlIndex = (db: Connection, inversion: Inversion): SearchIndex => (
 
   postings: (terms) => inversion.postings(db, terms),
 
-  async termVectors(ids) {
-    const text = 'SELECT id, term_vector AS terms FROM details WHERE id IN (?) ORDER BY id';
-    const rows = await db.all<{ id: number; terms: Uint8Array | null }>(text, ids);
+  async termVectors(ids, holding) {
+    const filter = holding ? 'AND instr(term_vector, ?) > 0' : '';
+    const text = `SELECT id, term_vector AS terms FROM details WHERE id IN (?) ${filter} ORDER BY id`;
+    const rows = await db.all<{ id: number; terms: Uint8Array | null }>(
+      text,
+      ids,
+      ...(holding ? [bytesOf(holding)] : []),
+    );
     return rows.map(({ id, terms }) => ({ id, termVector: new Uint16Array(bufferOf(terms)) }));
   },
 
