@@ -36,8 +36,19 @@ function listingOf({ name, urls, outcomes, isRunning, state }: Overview): CrawlL
   };
 }
 
+/** A crawl may be removed between the two queries, as jobs that expire are. */
+async function overviewsIn(catalogue: Catalogue): Promise<Overview[]> {
+  const namesNow = async () => (await catalogue.entries()).map(({ name }) => name);
+  const names = await namesNow();
+  return catalogue.overviews(names).catch(async (error) => {
+    const left = await namesNow().catch(() => names);
+    if (names.every((name) => left.includes(name))) throw error;
+    return overviewsIn(catalogue);
+  });
+}
+
 export async function listingsIn(catalogue: Catalogue): Promise<CrawlListing[]> {
-  const overviews = await catalogue.overviews((await catalogue.entries()).map(({ name }) => name));
+  const overviews = await overviewsIn(catalogue);
   return overviews.filter((overview) => !isLaidOutOnly(overview)).map(listingOf);
 }
 
