@@ -35,7 +35,10 @@ function interfaceName(node: DomNode): string {
   return hostOf(node) ? 'ShadowRoot' : (BY_TYPE[node.type] as string);
 }
 
+export let objectsMade = 0;
+
 export function makeObject(node: DomNode, prototype?: object): object {
+  objectsMade++;
   const name = interfaceName(node);
   const object = create(prototype ?? prototypeOf(name));
   const handler = elementProxies.get(name)?.(node as DomElement);

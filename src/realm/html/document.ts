@@ -6,10 +6,11 @@ import { environment } from '../dom/environment.ts';
 import { selectionOf } from '../dom/ranges/selection.ts';
 import { getAttribute, setAttribute } from '../dom/tree/attributes.ts';
 import { liveDescendants } from '../dom/tree/live.ts';
+import { lookUp } from '../dom/tree/lookup.ts';
 import { insertNode, replaceNode, replaceWithText } from '../dom/tree/mutate.ts';
 import { collapseSpace } from '../dom/tree/names.ts';
 import { attachment, type DomDocument, HTML_NS, isTag, newElement } from '../dom/tree/nodes.ts';
-import { bodyOf, childTag, childText, elementFrom, firstDescendant } from '../dom/tree/walk.ts';
+import { bodyOf, childTag, childText, elementFrom } from '../dom/tree/walk.ts';
 import { elementArgument, wrap } from '../dom/wrap.ts';
 import { own } from '../idl/binding.ts';
 import { List, liveList } from '../idl/list.ts';
@@ -18,7 +19,8 @@ import { allOf } from './all.ts';
 const self = own<DomDocument>;
 
 const headOf = (document: DomDocument) => childTag(childTag(document, 'html'), 'head');
-const titleOf = (document: DomDocument) => firstDescendant(document, (element) => isTag(element, 'title'));
+const titleOf = (document: DomDocument) =>
+  lookUp(document, 'title', (element) => isTag(element, 'title'), 1)[0] ?? null;
 const assigned = attachment((_: DomDocument): { domain?: string; designMode?: string } => ({}));
 
 function setTitle(document: DomDocument, text: string): void {

@@ -50,8 +50,9 @@ export function insertRule(holder: Holder, text: string, index: number): number 
   if (index > holder.rules.length) outOfRange(index);
   const [rule, another] = parseRules(text, sheetOf(holder), holder instanceof Rule ? holder : null);
   if (!rule || another) fail('SyntaxError', `Failed to parse the rule '${text}'.`);
+  const hasOnlyGrown = !(holder instanceof Rule) && index === holder.rules.length && !/@(?:layer|import)/i.test(text);
   holder.rules.splice(index, 0, rule);
-  sheetOf(holder).changed();
+  sheetOf(holder).changed({ hasOnlyGrown });
   return index;
 }
 

@@ -29,21 +29,32 @@ export interface Match {
   rank: number;
 }
 
+const PSEUDO_ELEMENT = /[^\\](?:::[\w-]+|:before|:after)\s*$/;
+
 type Index = Map<string, IndexedSelector[]>;
 
-const indexes = new WeakMap<Sheet, { version: number; index: Index }>();
+/** `rules` counts those at the top of the sheet that are filed, and `active` all that came of them. */
+const indexes = new WeakMap<Sheet, { rewrites: number; rules: number; active: number; index: Index }>();
 
 function indexOf(sheet: Sheet): Index {
-  const known = indexes.get(sheet);
-  if (known?.version === sheet.version) return known.index;
-  const index: Index = new Map();
-  activeRules(sheet.rules).forEach(({ rule, selectors, layer }, order) => {
+  let known = indexes.get(sheet);
+  if (known?.rewrites !== sheet.rewrites) {
+    known = { rewrites: sheet.rewrites, rules: 0, active: 0, index: new Map() };
+    indexes.set(sheet, known);
+  }
+  const { index } = known;
+  if (known.rules === sheet.rules.length) return index;
+  for (const { rule, selectors, layer } of activeRules(sheet.rules.slice(known.rules))) {
+    const order = known.active++;
     for (const text of selectors.includes(',') ? splitOnCommas(selectors) : [selectors]) {
       const entry = { rule, order, layer, text, selector: undefined, classAbove: '', isUnsteady: false };
-      for (const key of keysOfSelector(text)) if (!index.get(key)?.push(entry)) index.set(key, [entry]);
+      // Those for a pseudo-element are filed apart, since few pages ask about one.
+      const prefix = PSEUDO_ELEMENT.test(text) ? ':' : '';
+      for (const key of keysOfSelector(text))
+        if (!index.get(prefix + key)?.push(entry)) index.set(prefix + key, [entry]);
     }
-  });
-  indexes.set(sheet, { version: sheet.version, index });
+  }
+  known.rules = sheet.rules.length;
   return index;
 }
 
@@ -79,13 +90,16 @@ export interface Matching {
   checkedAt: number;
 }
 
+const NO_ENTRIES: IndexedSelector[] = [];
+
 function candidatesIn(root: DomNode, element: DomElement, pseudoElement: string | null, keys: string[]): Candidate[] {
   const classesAbove = element.ancestry?.above?.classes ?? '';
   const found: Candidate[] = [];
+  const filed = pseudoElement === null ? keys : [...keys, ...keys.map((key) => `:${key}`)];
   applyingIn(root).forEach((sheet, position) => {
     const index = indexOf(sheet);
-    for (const key of keys) {
-      for (const entry of index.get(key) ?? []) {
+    for (const key of filed) {
+      for (const entry of index.get(key) ?? NO_ENTRIES) {
         if (entry.selector === undefined) {
           entry.selector = parseSelectors(entry.text)?.[0] ?? null;
           entry.classAbove = entry.selector ? classNeededAbove(entry.selector) : '';

@@ -71,6 +71,8 @@ export class Sheet {
   object: object | null = null;
   /** Moves when its rules change. */
   version = 0;
+  /** The same, but not when a plain rule is added at its end. */
+  rewrites = 0;
   #read: () => string;
   #rules: Rule[] | undefined;
 
@@ -99,7 +101,8 @@ export class Sheet {
     sheetsChanged();
   }
 
-  changed(): void {
+  changed({ hasOnlyGrown = false } = {}): void {
+    if (!hasOnlyGrown) this.rewrites++;
     this.version++;
     versions.sheets++;
     stateChanged();

@@ -1,13 +1,10 @@
 // `:has()` tries only the elements that its combinators can reach.
 import type { DomElement, DomNode } from '../../dom/tree/nodes.ts';
-import { elementFrom, firstDescendant } from '../../dom/tree/walk.ts';
-import { matchesSelector, type Selector, type Test } from './match.ts';
-
-/** The element whose `:has()` is being tried. */
-let anchor: DomElement | null = null;
+import { elementBackFrom, elementFrom, firstDescendant } from '../../dom/tree/walk.ts';
+import { matchesSelector, relative, type Selector, selectorVersion, type Test } from './match.ts';
 
 /** Stands to the left of a relative selector. */
-export const isAnchor: Test = (element) => element === anchor;
+export const isAnchor: Test = (element) => element === relative.anchor;
 
 /** From the anchor to the subject. */
 function combinatorsOf({ subject }: Selector): string {
@@ -30,21 +27,40 @@ function reachOf(selector: Selector): Test {
     return false;
   }
 
-  return (element, scope) => {
-    if (siblings === 0) return isWithin(element, levels, scope);
+  /** A query asks of one ancestor for each of its descendants, and of siblings in order. */
+  let last = {
+    element: null as DomElement | null,
+    found: null as DomElement | null,
+    scope: null as DomNode | null,
+    version: -1,
+  };
+
+  /** The element, or its later sibling, that is or holds a match. */
+  function find(element: DomElement, scope: DomNode | null): DomElement | null {
+    if (last.scope === scope && last.version === selectorVersion()) {
+      const isNext = sideways === '~' && last.element === elementBackFrom(element.previous) && last.found !== element;
+      if (last.element === element || isNext) return last.found;
+    }
+    if (siblings === 0) return isWithin(element, levels, scope) ? element : null;
     for (let at = elementFrom(element.next), n = 0; at !== null && n < siblings; at = elementFrom(at.next), n++)
-      if (isWithin(at, levels, scope)) return true;
-    return false;
+      if (isWithin(at, levels, scope)) return at;
+    return null;
+  }
+
+  return (element, scope) => {
+    const found = find(element, scope);
+    if (element.connected) last = { element, found, scope, version: selectorVersion() };
+    return found !== null;
   };
 }
 
 export function hasTest(selectors: Selector[]): Test {
   const reaches = selectors.map(reachOf);
   return (element, scope) => {
-    const outer = anchor;
-    anchor = element;
+    const outer = relative.anchor;
+    relative.anchor = element;
     const found = reaches.some((reach) => reach(element, scope));
-    anchor = outer;
+    relative.anchor = outer;
     return found;
   };
 }

@@ -1,6 +1,7 @@
 // Matches from the right, as browsers do.
 import { getAttribute } from '../../dom/tree/attributes.ts';
 import { type DomElement, type DomNode, ELEMENT, hostOf } from '../../dom/tree/nodes.ts';
+import { versions } from '../../dom/tree/versions.ts';
 import { elementBackFrom } from '../../dom/tree/walk.ts';
 
 /** `scope` is what `:scope` means. */
@@ -12,6 +13,10 @@ export interface Compound {
   id: string | null;
   classes: string[];
   tests: Test[];
+  /** For an attribute that must have a certain value, which `tests` covers too. */
+  attributeKey: string | null;
+  /** What came of the last long search through the siblings before an element, for `~`. */
+  searched: { before: DomElement; result: number; scope: DomNode | null; version: number } | null;
   /** The lists of its `:is()` and `:where()`, which `tests` covers too. */
   choices: Selector[][] | null;
   /** It is `:host`, so from inside a shadow tree it can match that tree's host. */
@@ -67,16 +72,41 @@ const FAILED_HERE = 1;
 const FAILED_FOR_SIBLINGS = 2;
 const FAILED_FOR_ANCESTORS = 3;
 
+const SHORT_SEARCH = 16;
+
+/** The element whose `:has()` is being tried. */
+export const relative = { anchor: null as DomElement | null };
+
+/** Moves with anything that a selector could see in a tree that is connected. */
+export const selectorVersion = (): number => versions.styles + versions.content;
+
+/** A query meets siblings in order, so a search can end where an earlier one began. */
+function matchAmongEarlier(element: DomElement, compound: Compound, left: Compound, scope: DomNode | null): number {
+  const { searched } = compound;
+  const mayKeep = element.connected && relative.anchor === null;
+  const known = mayKeep && searched?.scope === scope && searched.version === selectorVersion() ? searched : null;
+  let result = FAILED_HERE;
+  let steps = 0;
+  for (let at: DomElement | null = element; result === FAILED_HERE; steps++) {
+    if (at === known?.before) result = known.result;
+    else {
+      at = elementBackFrom((at as DomElement).previous);
+      result = at === null ? FAILED_FOR_SIBLINGS : matchChain(at, left, scope);
+    }
+  }
+  if (mayKeep && (steps > SHORT_SEARCH || known?.before.parent === element.parent))
+    compound.searched = { before: element, result, scope, version: selectorVersion() };
+  return result;
+}
+
 function matchChain(element: DomElement, compound: Compound, scope: DomNode | null): number {
   if (!matchesCompound(element, compound, scope)) return FAILED_HERE;
   const { left, combinator } = compound;
   if (left === null) return MATCHED;
-  if (combinator === '+' || combinator === '~') {
-    for (let at = elementBackFrom(element.previous); at !== null; at = elementBackFrom(at.previous)) {
-      const result = matchChain(at, left, scope);
-      if (result !== FAILED_HERE || combinator === '+') return result;
-    }
-    return FAILED_FOR_SIBLINGS;
+  if (combinator === '~') return matchAmongEarlier(element, compound, left, scope);
+  if (combinator === '+') {
+    const before = elementBackFrom(element.previous);
+    return before === null ? FAILED_FOR_SIBLINGS : matchChain(before, left, scope);
   }
   let at = element.parent;
   for (; at !== null && at.type === ELEMENT; at = at.parent) {

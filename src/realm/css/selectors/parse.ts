@@ -1,6 +1,7 @@
 // https://drafts.csswg.org/selectors/#grammar
 import { customStates } from '../../dom/custom/reactions.ts';
 import { inheritedAttribute } from '../../dom/tree/attributes.ts';
+import { attributeKey } from '../../dom/tree/lookup.ts';
 import { hostOf, peek } from '../../dom/tree/nodes.ts';
 import { rootOf } from '../../dom/tree/walk.ts';
 import { unescapeCss } from '../syntax/identifiers.ts';
@@ -53,6 +54,8 @@ const emptyCompound = (left: Compound | null, combinator: string): Compound => (
   id: null,
   classes: [],
   tests: [],
+  attributeKey: null,
+  searched: null,
   choices: null,
   isHost: false,
   combinator,
@@ -139,6 +142,8 @@ function readAttribute(reader: Reader, compound: Compound): boolean {
       match[6]?.toLowerCase() ?? '',
     ),
   );
+  if (match[3] === '=' && match[1] !== '*|' && !/^style$/i.test(match[2] as string))
+    compound.attributeKey = attributeKey(unescapeCss(match[2] as string), unescapeCss(value));
   reader.specificity += CLASS;
   return true;
 }

@@ -1,7 +1,8 @@
+import { classKey, lookUp } from '../../dom/tree/lookup.ts';
 import type { DomElement, DomNode } from '../../dom/tree/nodes.ts';
 import { contains, descendants, firstDescendant, parentElement } from '../../dom/tree/walk.ts';
 import { fail } from '../../idl/exception.ts';
-import { matchesAny, type Selector } from './match.ts';
+import { type Compound, matchesAny, type Selector } from './match.ts';
 import { parseSelectors } from './parse.ts';
 
 const MAX_REMEMBERED_SELECTORS = 2000;
@@ -18,6 +19,9 @@ function selectorsIn(text: string): Selector[] {
   return selectors ?? fail('SyntaxError', `'${text}' is not a valid selector.`);
 }
 
+const keyOf = ({ attributeKey, classes: [name], lowerTag }: Compound) =>
+  attributeKey ?? (name === undefined ? lowerTag : classKey(name));
+
 /** The few elements that can match, where the index of ids knows them. */
 function shortlist(root: DomNode, selectors: Selector[]): DomElement[] | null {
   const id = selectors.length === 1 ? selectors[0]?.subject.id : null;
@@ -28,17 +32,34 @@ function shortlist(root: DomNode, selectors: Selector[]): DomElement[] | null {
   return [...holders].filter((element) => contains(root, element.parent) && matchesAny(element, selectors, root));
 }
 
-/** Throws a SyntaxError DOMException for an invalid selector. */
-export function selectAll(root: DomNode, text: string): DomElement[] {
-  const selectors = selectorsIn(text);
-  return shortlist(root, selectors) ?? descendants(root, (element) => matchesAny(element, selectors, root));
+/** Under `#list li` or `#list > li`, only that one element's descendants can match. */
+function narrowed(root: DomNode, { subject }: Selector): DomNode {
+  if (!root.connected || root.document.quirks) return root;
+  for (let at = subject; at.left !== null && /[ >]/.test(at.combinator); at = at.left) {
+    const holders = at.left.id === null ? undefined : root.document.ids.get(at.left.id);
+    const [holder] = holders?.size === 1 ? holders : [];
+    if (holder && contains(root, holder)) return holder;
+  }
+  return root;
 }
 
-export function selectFirst(root: DomNode, text: string): DomElement | null {
+function select(root: DomNode, text: string, most: number): DomElement[] {
   const selectors = selectorsIn(text);
   const listed = shortlist(root, selectors);
-  return listed ? (listed[0] ?? null) : firstDescendant(root, (element) => matchesAny(element, selectors, root));
+  if (listed) return listed;
+  const test = (element: DomElement) => matchesAny(element, selectors, root);
+  const only = selectors.length === 1 ? selectors[0] : undefined;
+  const within = only ? narrowed(root, only) : root;
+  const key = only && keyOf(only.subject);
+  if (key) return lookUp(within, key, test, most);
+  const first = most === 1 ? firstDescendant(within, test) : undefined;
+  return first === undefined ? descendants(within, test) : first ? [first] : [];
 }
+
+/** Throws a SyntaxError DOMException for an invalid selector. */
+export const selectAll = (root: DomNode, text: string): DomElement[] => select(root, text, Infinity);
+
+export const selectFirst = (root: DomNode, text: string): DomElement | null => select(root, text, 1)[0] ?? null;
 
 export const matches = (element: DomElement, text: string): boolean => matchesAny(element, selectorsIn(text), element);
 

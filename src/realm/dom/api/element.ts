@@ -6,9 +6,10 @@ import { own } from '../../idl/binding.ts';
 import { fail } from '../../idl/exception.ts';
 import { define } from '../../idl/interface.ts';
 import { dictionary, stringOrEmpty } from '../../idl/plain.ts';
+import { readInnerHtml, writeInnerHtml } from '../markup/appending.ts';
 import { toHtml } from '../markup/html.ts';
-import { contextIn, parseFragment, setInnerMarkup, setMarkupWithShadows, setOuterMarkup } from '../markup/parse.ts';
-import { innerMarkup, serialize } from '../markup/xml.ts';
+import { contextIn, parseFragment, setMarkupWithShadows, setOuterMarkup } from '../markup/parse.ts';
+import { serialize } from '../markup/xml.ts';
 import { getAttribute, setAttribute } from '../tree/attributes.ts';
 import { insertNode } from '../tree/mutate.ts';
 import { DOCUMENT, type DomElement, type DomNode, newText } from '../tree/nodes.ts';
@@ -46,10 +47,10 @@ function insertAdjacent(element: DomElement, where: unknown, node: DomNode): Dom
 
 export const markupMembers = {
   get innerHTML() {
-    return innerMarkup(self(this));
+    return readInnerHtml(self(this));
   },
   set innerHTML(markup: unknown) {
-    setInnerMarkup(self(this), stringOrEmpty(markup));
+    writeInnerHtml(self(this), stringOrEmpty(markup));
   },
   setHTMLUnsafe(markup: unknown) {
     setMarkupWithShadows(self(this), `${markup}`);

@@ -1,13 +1,15 @@
 // Which form a control belongs to, and which control a label.
-import { getAttribute } from '../../dom/tree/attributes.ts';
+import { getAttribute, hasAttribute } from '../../dom/tree/attributes.ts';
 import { elementById } from '../../dom/tree/ids.ts';
-import { attachment, type DomDocument, type DomElement, HTML_NS, isTag } from '../../dom/tree/nodes.ts';
+import { attributeKey, lookUp } from '../../dom/tree/lookup.ts';
+import { attachment, type DomDocument, type DomElement, type DomNode, HTML_NS, isTag } from '../../dom/tree/nodes.ts';
 import { cachedBy } from '../../dom/tree/versions.ts';
 import {
   ancestorTag,
   contains,
   descendants,
   firstDescendant,
+  lineage,
   parentElement,
   rootOf,
   treeOrder,
@@ -56,15 +58,24 @@ export function labelledControl(label: DomElement): DomElement | null {
   return control && isLabelable(control) ? control : null;
 }
 
-export const labelsOf = (control: DomElement): DomElement[] =>
-  descendants(rootOf(control), (label) => isTag(label, 'label') && labelledControl(label) === control);
+export function labelsOf(control: DomElement): DomElement[] {
+  const isOwn = (label: DomNode) => isTag(label, 'label') && labelledControl(label as DomElement) === control;
+  const id = getAttribute(control, 'id');
+  const named =
+    id === null
+      ? []
+      : lookUp(rootOf(control), attributeKey('for', id), (each) => hasAttribute(each, 'for') && isOwn(each));
+  const around = lineage(control).filter(isOwn) as DomElement[];
+  return [...new Set([...named, ...around])].sort(treeOrder);
+}
 
 export function radioGroup(radio: DomElement): DomElement[] {
   const name = getAttribute(radio, 'name');
   if (!name || radio.parent === null) return [radio];
   const form = formOwner(radio);
-  return descendants(
+  return lookUp(
     rootOf(radio),
+    attributeKey('name', name),
     (each) => getAttribute(each, 'name') === name && controlType(each) === 'radio' && formOwner(each) === form,
   );
 }
