@@ -16,6 +16,7 @@ import type { Visitor } from '../pipeline/context.ts';
 import type { CrawlJob, Job, Plan } from '../pipeline/feature.ts';
 import { readDocument } from '../pipeline/file-content.ts';
 import { Hooks } from '../pipeline/hooks.ts';
+import { ExpectedRuns } from '../pipeline/render/expected.ts';
 import type { StepParts, Steps } from '../pipeline/steps.ts';
 import { stepsOf } from '../pipeline/steps.ts';
 import { StoredPosts } from '../pipeline/stored-posts.ts';
@@ -123,6 +124,7 @@ async function assemble(plan: Plan, given: Root[], options: JobOptions, store?: 
     form,
     posts: new StoredPosts(form, safety),
     chooser: new Chooser(siteState),
+    expectedRuns: new ExpectedRuns(),
     readDocument: async (file, signal) => readDocument(await runtime.documents(), file, signal),
   };
   const steps = stepsOf(parts);

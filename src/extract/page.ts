@@ -21,6 +21,8 @@ export interface PageSource extends Markup {
   types: ResourceType[];
   refreshHeader?: string;
   contentLanguage?: string;
+  /** Its scripts are about to run, so no more than its title, links, meta tags and plain text are of use. */
+  isScan?: boolean;
 }
 
 export interface Extracted extends PageText {
@@ -60,14 +62,15 @@ export function extractPage(source: PageSource, rules: ContentRules = {}, view =
     generator,
     setsMaths: landmarks.setsMaths,
   };
-  const { text, markdown, asides, places, kind, emphasis, isChosen, isOneText } = mainTextOf(page, rules);
-
   const links = linksOf(document, resolve, isUnshown);
   const fromHeader = parseRefresh(source.refreshHeader ?? '');
   const headerTarget = fromHeader && resolve(fromHeader.href);
   if (headerTarget) links.unshift({ url: headerTarget, text: '' });
   const refresh = fromHeader ?? metaElements.map(refreshOf).find(Boolean);
 
+  if (source.isScan) return { title, text: fullText, markdown: '', fullText, links, media: [], metas };
+
+  const { text, markdown, asides, places, kind, emphasis, isChosen, isOneText } = mainTextOf(page, rules);
   return {
     title,
     text,

@@ -18,6 +18,7 @@ export interface RawPage extends RawContent {
   /** Saves decoding the body of a page that is read from what its scripts left. */
   encoding?: string;
   types: ResourceType[];
+  isScan?(view: View): boolean;
 }
 
 export interface ExtractedContent extends Omit<Extracted, keyof Findings>, Findings {
@@ -66,7 +67,11 @@ export function extractRawContent(raw: RawPage, rules: ContentRules = {}): Extra
   const whole = merged ? viewOf(source, merged.root) : view;
   if (merged?.hasServedRows) views.push(whole);
   const { refresh: refreshHeader, 'content-language': contentLanguage } = headers;
-  const page = extractPage({ ...source, types, refreshHeader, contentLanguage }, rules, whole);
+  const page = extractPage(
+    { ...source, types, refreshHeader, contentLanguage, isScan: raw.isScan?.(view) },
+    rules,
+    whole,
+  );
   if (merged) page.links = merged.withLinks(page.links);
   const sources: FieldSources = {
     states: views,

@@ -10,8 +10,9 @@ import type { Task } from '../core/visit.ts';
 import type { Arrival } from './content.ts';
 import type { VisitContext } from './context.ts';
 import type { Hooks } from './hooks.ts';
-import type { ParseResult } from './parser/parse.ts';
+import type { ParseResult, ServedJob } from './parser/parse.ts';
 import type { Parser } from './parser/pool.ts';
+import type { ExpectedRuns } from './render/expected.ts';
 
 interface ScanDependencies {
   settings: CrawlSettings;
@@ -19,6 +20,7 @@ interface ScanDependencies {
   readDocument: DocumentReader;
   form?: FormPlan;
   hooks: Hooks;
+  expectedRuns: ExpectedRuns;
 }
 
 export type DocumentReader = (file: FetchedFile, signal: AbortSignal) => Promise<FileContent | undefined>;
@@ -28,6 +30,8 @@ export interface Scanned extends Arrival {
   file?: FileContent;
   /** The form to fill in on this page. */
   form?: FormPlan;
+  /** Extracts a page that has only been scanned, should it stand as it was served after all. */
+  extract?(): Promise<ParseResult>;
 }
 
 /** A feature's reading of a file goes before that of the built-in readers. */
@@ -94,7 +98,7 @@ export async function scan(
   const { url, response } = arrival;
   const settings = parts.settings.at(url);
   const form = formAt(url, context.task, parts.form);
-  const parsed = await parts.parser.parse({
+  const job: ServedJob = {
     kind: 'served',
     url: url.href,
     body: response.body,
@@ -103,6 +107,9 @@ export async function scan(
     rules: rulesOf(settings),
     wantsLines: await parts.hooks.first('wantsLines', url),
     wantsSource: form || context.drive ? 'always' : settings.render === 'never' ? 'never' : 'if-scripted',
-  });
-  return { ...arrival, parsed, form };
+  };
+  const expectedRuns = context.isProbe ? undefined : parts.expectedRuns.at(url);
+  const parsed = await parts.parser.parse({ ...job, expectedRuns });
+  const extract = parsed.isScan ? () => parts.parser.parse({ ...job, wantsSource: 'never' }) : undefined;
+  return { ...arrival, parsed, form, extract };
 }

@@ -21,6 +21,7 @@ import { type ExtractedContent, extractRawContent, type RawPage } from '../../ex
 import { type RenditionOrder, type Renditions, renditionsOf } from '../../extract/renditions.ts';
 import { signatureOf } from '../../extract/signature.ts';
 import { additionTo } from '../../extract/states.ts';
+import type { View } from '../../extract/view.ts';
 import { wallIn } from '../../extract/walls/index.ts';
 import { pack, packJson, packText, unpackText } from '../../store/packing.ts';
 import type { FetchedData } from './data.ts';
@@ -37,6 +38,8 @@ export interface ServedJob {
   wantsLines?: boolean;
   /** When the decoded markup is to come back, for an engine to run. */
   wantsSource: 'always' | 'if-scripted' | 'never';
+  /** A page of one of these types is only scanned. */
+  expectedRuns?: Signature[];
 }
 
 export interface RenderedJob extends Pick<ServedJob, 'url' | 'body' | 'headers' | 'types' | 'rules' | 'wantsLines'> {
@@ -93,6 +96,8 @@ export interface ParseResult extends Pick<Extracted, 'title' | 'metas' | 'anchor
   signature?: Signature;
   /** The decoded markup, for a page that has scripts to run. */
   scriptedSource?: string;
+  /** It has only been scanned, and is not fit to store. */
+  isScan?: boolean;
   /** What scripts and exploration put into the text. */
   addition?: Addition;
   packedText: Uint8Array;
@@ -194,12 +199,28 @@ function readRendered(job: RenderedJob): ParseResult {
   });
 }
 
-function readServed({ url, body, headers, types, rules, wantsSource, wantsLines }: ServedJob): ParseResult {
-  const page = extractRawContent({ url, headers, body, types }, rules);
-  const signature = wantsSource === 'never' ? undefined : signatureOf(page.view);
+function readServed({
+  url,
+  body,
+  headers,
+  types,
+  rules,
+  wantsSource,
+  wantsLines,
+  expectedRuns,
+}: ServedJob): ParseResult {
+  let signature: Signature | undefined;
+  let isScan = false;
+  function decide(view: View): boolean {
+    signature = wantsSource === 'never' ? undefined : signatureOf(view);
+    isScan = !!expectedRuns?.some((each) => each.scripts === signature?.scripts && each.markup === signature.markup);
+    return isScan;
+  }
+  const page = extractRawContent({ url, headers, body, types, isScan: decide }, rules);
   const isWanted = wantsSource === 'always' || signature !== undefined;
   return Object.assign(toParseResult(page, { url, headers }, page.encoding, body), {
-    lineKeys: wantsLines ? lineKeysOf(page) : undefined,
+    lineKeys: wantsLines ? (isScan ? [] : lineKeysOf(page)) : undefined,
+    isScan,
     signature,
     scriptedSource: isWanted ? page.view.markup() : undefined,
   });

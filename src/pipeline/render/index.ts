@@ -8,6 +8,7 @@ import type { ParseResult } from '../parser/parse.ts';
 import type { Scanned } from '../scan.ts';
 import type { AutoParts } from './auto.ts';
 import { EMPTY_TEXT_LENGTH, runIfWorthIt } from './auto.ts';
+import type { ExpectedRuns } from './expected.ts';
 import type { ScriptRun } from './scripts.ts';
 import { runScripts } from './scripts.ts';
 
@@ -32,15 +33,18 @@ function renderedContent(served: ParseResult, rendered: ParseResult): Content {
   });
 }
 
-function scriptedContent(
-  served: ParseResult,
+const asServed = async ({ parsed, extract }: Scanned) => staticContent(extract ? await extract() : parsed);
+
+async function scriptedContent(
+  page: Scanned,
   { renderer, parsed, warnings, navigations, exploration, reports, restricted }: ScriptRun,
-): Content {
+): Promise<Content> {
+  const served = page.parsed;
   // Scripts that failed and took most of the page with them have not shown what a browser would.
   const isWrecked =
     !parsed ||
     (warnings.length > 0 && served.textLength > EMPTY_TEXT_LENGTH && parsed.textLength < served.textLength / 2);
-  const content = isWrecked ? staticContent(served) : renderedContent(served, parsed);
+  const content = isWrecked ? await asServed(page) : renderedContent(served, parsed);
   const known = new Set(exploration && content.links.map(({ url }) => url));
   const isSignpost = (parsed ?? served).textLength < EMPTY_TEXT_LENGTH;
   Object.assign(content, {
@@ -70,7 +74,11 @@ function isClosed({ url, parsed, response }: Scanned, { wants, isProbe }: VisitC
   return nofollow && ((noindex && !ignoreNoindex) || !wants('html', url));
 }
 
-export async function render(page: Scanned, context: VisitContext, parts: AutoParts): Promise<Content> {
+export async function render(
+  page: Scanned,
+  context: VisitContext,
+  parts: AutoParts & { expectedRuns: ExpectedRuns },
+): Promise<Content> {
   const { url, parsed } = page;
   const { scriptedSource: html, encoding } = parsed;
   if (
@@ -79,12 +87,14 @@ export async function render(page: Scanned, context: VisitContext, parts: AutoPa
     isClosed(page, context, parts) ||
     parts.hooks.find('skipsScripts', url, parsed)
   )
-    return staticContent(parsed);
+    return asServed(page);
   const scripted = { ...page, html, encoding };
   const { render: mode } = parts.settings.at(url);
   const run =
     mode === 'auto'
       ? await runIfWorthIt(scripted, context, parts)
       : await runScripts(mode === 'browser' ? mode : 'light', scripted, context, parts);
-  return run ? scriptedContent(parsed, run) : staticContent(parsed);
+  if (parsed.signature && (run || parsed.isScan))
+    parts.expectedRuns.note(url, parsed.signature, run?.parsed !== undefined);
+  return run ? scriptedContent(page, run) : asServed(page);
 }
