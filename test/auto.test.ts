@@ -46,6 +46,15 @@ test('scripts are run for the page types that gain from them, and no others', as
   expect(stdout).toMatch(/light for 12 pages like \S+\/click\/0: scripts and exploration add text/);
 });
 
+test('a page type steps down when one page gained from its scripts, and no other does', async () => {
+  const code = (pages) =>
+    `if (/\\/(${pages})$/.test(location.pathname)) document.body.append(document.title.repeat(100))`;
+  const site = await siteOf({ once: article(code('0')), twice: article(`var twice; ${code('0|50')}`) }, 110);
+  const result = await crawled(site.origin, { concurrency: 4 });
+  expect(result.at('/once/109')).toMatchObject({ renderer: 'none', text: prose('/once/109') });
+  expect(countOf(renderersIn(result, 'twice'), 'light')).toBe(110);
+});
+
 test('a page type whose first pages get an empty list is still run', async () => {
   const code = `fetch('/comments?' + location.pathname).then((r) => r.json()).then((data) => document.body.append(...data.list))`;
   const comments = ({ url }) => jsonReply({ list: url.endsWith('/7') ? ['Well said'] : [] });
@@ -103,6 +112,15 @@ test('without a browser, a crawl says so once and goes on', async () => {
 });
 
 describeWithBrowser('a browser', () => {
+  test('is left again where the light engine has come to do as well', async () => {
+    const page = (request) =>
+      html(
+        `<script>if (/\\/0$/.test(location)) new AudioContext(); document.body.append('${prose(request.url)}')</script>`,
+      );
+    const result = await crawled((await siteOf({ app: page }, 26)).origin, { concurrency: 1 });
+    expect(renderersIn(result, 'app')).toEqual([...Array(24).fill('browser'), 'light', 'light']);
+  });
+
   test('is kept where it finds more, and given up where it does not', async () => {
     const broken = (request) => html(`<p>${request.url}</p><script>nothing()</script>`);
     const result = await crawled((await siteOf({ audio: NEEDS_BROWSER, broken }, 4)).origin);

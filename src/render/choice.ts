@@ -12,6 +12,8 @@ const MAX_TRIFLES = 12;
 const MAX_TRIFLING_GROWTH = 300;
 const FIRST_SAMPLE = 20;
 const SAMPLE_EVERY = 100;
+/** A type steps down once this many pages in a row have done as well with the cheaper engine. */
+const STEP_DOWN_AFTER = { light: 100, browser: 5 };
 /** After this many probes that taught nothing, pages stop waiting for the next. */
 const MAX_FAILED_PROBES = 3;
 const MAX_BROWSER_TRIES = 2;
@@ -32,6 +34,10 @@ export interface PageType {
   browserTries: number;
   /** The routes on which a browser was tried for a mere doubt. */
   doubted?: string[];
+  /** How many pages in a row have done as well with the next cheaper engine. */
+  streak?: number;
+  /** The engines from which it will not step down: it has needed them twice, or has stepped down from them once. */
+  needs?: RendererName[];
 }
 
 /** What running and exploring a page's scripts brought. */
@@ -60,6 +66,8 @@ export interface Choice {
   renderer: RendererName;
   /** The page's gain is wanted. */
   isProbe: boolean;
+  /** The page is to be run in the light engine as well as in a browser. Call it with whether that did as well. */
+  compareLight?(isEnough: boolean): void;
   /** The page is being explored. */
   onAction(): void;
   /** Call exactly once. A probe that failed has no gain, and teaches nothing. */
@@ -70,25 +78,52 @@ export interface Choice {
   tryBrowser(isDoubt: boolean, attempt: () => Promise<string | undefined>): Promise<void>;
 }
 
-function judge(
-  template: PageType,
-  { words, growth, links, hadData, hadEmptyList, hadEmptyWidget, byAction }: Gain,
-): void {
-  const fresh = words.filter((word) => !template.trifles.includes(word));
-  template.trifles.push(...fresh);
+/** Why a page's scripts were worth running, if they were. Its few words are added to the type's trifles. */
+function worthOf(template: PageType, gain: Gain): string | undefined {
+  const { words, growth, links, hadData, hadEmptyList, hadEmptyWidget, byAction } = gain;
+  template.trifles.push(...words.filter((word) => !template.trifles.includes(word)));
   const isText =
     growth > MAX_TRIFLING_GROWTH ||
     template.trifles.length > MAX_TRIFLES ||
     (hadData && (words.length > 0 || growth > 0));
   if (links > 0 || isText) {
+    template.trifles = [];
     const what = [isText ? 'text' : '', links > 0 ? 'links' : ''].filter(Boolean).join(' and ');
-    Object.assign(template, {
-      renderer: 'light',
-      why: `${byAction ? 'scripts and exploration' : 'scripts'} add ${what}`,
-      trifles: [],
-    });
-  } else if (hadEmptyList) Object.assign(template, { renderer: 'light', why: 'scripts ask for a list of data' });
-  else if (hadEmptyWidget) Object.assign(template, { renderer: 'light', why: 'a control asks for data' });
+    return `${byAction ? 'scripts and exploration' : 'scripts'} add ${what}`;
+  }
+  return hadEmptyList ? 'scripts ask for a list of data' : hadEmptyWidget ? 'a control asks for data' : undefined;
+}
+
+const mayLeave = ({ renderer, needs }: PageType, engine: RendererName) =>
+  renderer === engine && !needs?.includes(engine);
+
+function noteNeed(template: PageType, engine: RendererName): void {
+  Object.assign(template, { streak: 0, needs: [...(template.needs ?? []), engine] });
+}
+
+/** A type that one page has taken to the light engine goes back if no other page gains from it. */
+function judgeLight(template: PageType, gain: Gain): void {
+  template.streak = (template.streak ?? 0) + 1;
+  const isNeeded = worthOf(template, gain) !== undefined;
+  if (!isNeeded && template.streak < STEP_DOWN_AFTER.light) return;
+  if (!isNeeded)
+    Object.assign(template, { renderer: 'none', why: `scripts added nothing on its last ${template.streak} pages` });
+  noteNeed(template, 'light');
+}
+
+function judgeBrowser(template: PageType, isLightEnough: boolean): void {
+  if (!mayLeave(template, 'browser')) return;
+  template.streak = isLightEnough ? (template.streak ?? 0) + 1 : 0;
+  if (template.streak < STEP_DOWN_AFTER.browser) return;
+  const why = `a browser found no more on its last ${template.streak} pages`;
+  Object.assign(template, { renderer: 'light', why, browserTries: 0, doubted: [] });
+  noteNeed(template, 'browser');
+}
+
+function judge(template: PageType, gain: Gain): void {
+  const fresh = gain.words.filter((word) => !template.trifles.includes(word));
+  const why = worthOf(template, gain);
+  if (why !== undefined) Object.assign(template, { renderer: 'light', why });
   else if (fresh.length > 0 && template.pages > 1) Object.assign(template, { renderer: undefined, quiet: 0 });
   else if (++template.quiet >= QUIET_PROBES) {
     Object.assign(template, {
@@ -164,8 +199,10 @@ export class Chooser {
     let timer: NodeJS.Timeout | undefined;
 
     const page = ++template.pages;
-    const isSample = template.renderer === 'none' && !isLarge && (page === FIRST_SAMPLE || page % SAMPLE_EVERY === 0);
-    const isProbe = template.renderer === undefined || isSample;
+    const isSample = !isLarge && (page === FIRST_SAMPLE || page % SAMPLE_EVERY === 0);
+    const isProbe = template.renderer === undefined || (isSample && template.renderer === 'none');
+    const isWatched = !isShell && mayLeave(template, 'light');
+    const triesLight = mayLeave(template, 'browser') && (isSample || Boolean(template.streak));
     const route = `${url.pathname}${url.hash}`
       .replace(/\?.*/, '')
       .replace(/(\w\/)[^/#]+\/?$|\d+/g, '$1')
@@ -174,13 +211,15 @@ export class Chooser {
     return {
       mayDoubt: () => template.renderer === 'browser' || this.#probes.has(`${key} browser`) || mayDoubt(),
       renderer: isProbe ? 'light' : (template.renderer ?? 'light'),
-      isProbe,
+      isProbe: isProbe || isWatched,
+      compareLight: triesLight ? (isEnough) => judgeBrowser(template, isEnough) : undefined,
       onAction() {
         if (isProbe) timer ??= setTimeout(turn.letOthersGo, MAX_PROBE_WAIT_MS);
       },
       learn: (gain) => {
         if (isProbe && !gain) template.failures++;
         if (isProbe && gain && (template.renderer ?? 'none') === 'none') judge(template, gain);
+        else if (gain && mayLeave(template, 'light')) judgeLight(template, gain);
         this.#siteState.save('template', key, template);
         clearTimeout(timer);
         turn.end();
@@ -194,7 +233,7 @@ export class Chooser {
         else if (template.renderer !== 'browser') return;
         try {
           const why = await attempt();
-          if (why !== undefined) Object.assign(template, { renderer: 'browser', why });
+          if (why !== undefined) Object.assign(template, { renderer: 'browser', why, streak: 0 });
         } finally {
           own.end();
         }

@@ -67,6 +67,10 @@ async function runAsChosen(
 ): Promise<ScriptRun> {
   const inBrowser = () => parts.renderers.ifBrowser(() => runScripts('browser', page, context, parts));
   const direct = choice.renderer === 'browser' ? await inBrowser() : undefined;
+  if (direct && choice.compareLight) {
+    const light = await runScripts('light', page, context, parts);
+    choice.compareLight(!direct.wasUnlucky && faultOf(light) === undefined && !findsMore(direct, light));
+  }
   if (direct) return direct;
   const light = await runScripts('light', page, context, parts, choice.onAction);
   const fault = faultOf(light);

@@ -15,6 +15,8 @@ export const RETIRE_WHEN_IDLE_MS = 30_000;
 export const PAGES_PER_PROCESS = 16;
 /** Pages that may want a process's core at once. Others wait, or get another process. */
 export const RUNNABLE_PAGES = 3;
+/** A process that has grown this large has heavy pages, and takes another only while all of those wait. */
+export const HEAVY_AT_RESIDENT = 260 * MB;
 /** A page over its time stops itself between tasks. This much later, its process is killed. */
 export const KILL_GRACE_MS = 300;
 

@@ -26,6 +26,7 @@ export class Sandbox {
   #served = 0;
   #runningPage = 0;
   #cpuMs: number | undefined;
+  #resident = 0;
   #silentMs = 0;
   #watch: NodeJS.Timeout | undefined;
   #idle: NodeJS.Timeout | undefined;
@@ -69,7 +70,8 @@ export class Sandbox {
 
   /** Whether it has enough pages that are not waiting. More would only grow old in its heap. */
   get isBusy(): boolean {
-    return this.#active.filter((session) => !session.isWaiting).length >= limits.RUNNABLE_PAGES;
+    const runnable = this.#active.filter((session) => !session.isWaiting).length;
+    return runnable >= (this.#resident > limits.HEAVY_AT_RESIDENT ? 1 : limits.RUNNABLE_PAGES);
   }
 
   run(job: RenderJob): Promise<Ending> {
@@ -146,6 +148,7 @@ export class Sandbox {
     const usage = this.#child && (await readUsage(this.#child.pid));
     if (this.ended) return;
     const { resident = 0, cpuMs, asleep = true } = usage ?? {};
+    this.#resident = resident;
     if (resident > limits.RESIDENT_LIMIT) return this.#fail('script-memory', this.#accused());
     if (resident > limits.RETIRE_AT_RESIDENT) this.retire();
 
