@@ -85,7 +85,7 @@ describeConsole("the console's crawls", () => {
     await tab.locator('#option-maxPages:focus').fill('3');
     await tab.keyboard.press('Enter');
     await named('link', 'Stored 3').waitFor();
-    await named('button', 'Go on without it').click();
+    await named('button', 'Go on without the limit').click();
     await named('link', 'Stored 6').waitFor();
     await sees('Finished');
 

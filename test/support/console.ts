@@ -6,6 +6,8 @@ import { chromium, describeWithBrowser } from './browser.ts';
 
 export const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true };
 
+const PATIENCE_MS = 60_000;
+
 let browser;
 
 export const describeConsole = (name, tests, args = []) =>
@@ -20,7 +22,7 @@ export const describeConsole = (name, tests, args = []) =>
 /** A tab that fails its test if a script throws, or if it asks any server but those given. */
 export async function openTab(origins, { usesCache = false, ...options } = {}) {
   const context = await browser.newContext({ locale: 'en-US', ...options });
-  context.setDefaultTimeout(Number(process.env.T ?? 60_000));
+  context.setDefaultTimeout(PATIENCE_MS);
   const faults = [];
   const isForeign = (url) => !origins.includes(url.origin);
   context.on('weberror', (error) => faults.push(error.error().message));
@@ -41,7 +43,7 @@ export async function openTab(origins, { usesCache = false, ...options } = {}) {
   };
 }
 
-export const eventually = (read) => expect.poll(read, { timeout: Number(process.env.T ?? 60_000) });
+export const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS });
 
 /** Waits until nothing in the view is loading. */
 export const settled = (tab) =>

@@ -15,9 +15,8 @@ export const columnsOf = (row: Fields): string[] =>
 
 /** The first cell mostly names the row, so it weighs as much as all the others. */
 function likeness(before: Fields, after: Fields): number {
-  const [first = false, ...others] = columnsOf(before).map(
-    (name) => before[name] !== null && isSame(before[name], after[name]),
-  );
+  const filled = columnsOf(before).filter((name) => before[name] !== null || after[name] !== null);
+  const [first = false, ...others] = filled.map((name) => isSame(before[name], after[name]));
   return (Number(first) + others.filter(Boolean).length / Math.max(others.length, 1)) / 2;
 }
 

@@ -1,5 +1,5 @@
 import type { ComponentProps } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { LiveProgress } from '../../src/http/types.ts';
 import { t } from '../language/index.ts';
 import { send, type Trouble } from '../lib/api.ts';
@@ -75,7 +75,13 @@ export function CrawlForm({ name, progress: { state, outcomes, limit }, place }:
   const urls = urlsIn(text);
   const options = isRunning ? {} : optionsOf(fields, edits);
   const hasOptions = Object.keys(options).length > 0;
-  useEffect(() => focusOption(place.query.option), [place.visit, fields.length]);
+  // A link to an option leads there once, as soon as its field shows.
+  const ledAt = useRef(0);
+  useEffect(() => {
+    if (isRunning || fields.length === 0 || ledAt.current === place.visit) return;
+    ledAt.current = place.visit;
+    focusOption(place.query.option);
+  });
 
   function submit(event: Event) {
     event.preventDefault();

@@ -24,7 +24,7 @@ export function LimitNotice({ name, limit, pending, orders }: Props) {
         )}
       </span>
       <button type="button" class="button primary" onClick={() => orders.give('crawl', { options: { [limit]: '' } })}>
-        {t('Go on without it')}
+        {t('Go on without the limit')}
       </button>
       <a class="button" href={hrefOf('crawl', { name, option: limit })}>
         {t('Change the limit')}

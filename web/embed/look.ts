@@ -1,8 +1,8 @@
 // The box takes its font and its colours from the page around it.
 const RULES = `
-  :host { display: block; max-width: 28em }
+  :host { display: block }
   * { box-sizing: border-box }
-  form { display: flex; gap: .4em }
+  form { display: flex; gap: .4em; max-width: 28em }
   input, button { padding: .5em .9em; border: 1px solid #8889; border-radius: .5em; font: inherit; color: inherit }
   input { flex: 1; min-width: 0; background: none }
   input::placeholder { color: inherit; opacity: .75 }

@@ -25,7 +25,10 @@ interface Label {
 }
 
 /** A long name loses its middle, as names that begin alike differ at their ends. */
-const shortened = (name: string) => (name.length > LONGEST ? `${name.slice(0, LONGEST - 10)}…${name.slice(-9)}` : name);
+const shortened = (name: string) =>
+  name.length > LONGEST
+    ? `${name.slice(0, LONGEST - 10).replace(/\s\S*$/, ' ')}…${name.slice(-10).replace(/^\S*\s/, ' ')}`
+    : name;
 
 /** A Chinese character is as wide as two letters. */
 const pixelsOf = (text: string) => text.replace(/[\u2e80-\uffff]/g, 'xx').length * 0.56 * FONT_PX;

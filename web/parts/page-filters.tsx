@@ -19,7 +19,7 @@ export function PageFilters({ query }: Pick<Place, 'query'>) {
         name="pageKind"
         label={t('Kind of page')}
         value={query.pageKind}
-        choices={[['', t('All kinds of page')], ...kinds]}
+        choices={[['', t('All kinds')], ...kinds]}
       />
       <Picker name="since" label={t('Period')} value={query.since} choices={ages} />
     </div>

@@ -28,7 +28,7 @@ const TABLE = {
   variants: ['all', 'rows', 'history'],
   setting: {
     name: 'join',
-    label: 'Add to each row the fields of the page in its field',
+    label: 'Join rows to the pages that this field links to',
     example: 'link',
     variant: 'rows',
   },
