@@ -79,7 +79,8 @@ export async function runCrawl(
     const finishedAt = isOver ? (progress.requests === 0 && state.finishedAt) || new Date().toISOString() : undefined;
     // Other workers may have finished the crawl that this one leaves, or changed its options.
     if (!shared) await store.writeState({ ...state, finishedAt, ending });
-    else if (isOver) await store.writeState({ ...(await store.readState()), finishedAt });
+    else if (isOver) await store.writeState({ ...(await store.readState()), finishedAt, ending });
+    else if (!request.partition) await store.writeState({ ...(await store.readState()), ending });
     return {
       ...progress,
       ending,

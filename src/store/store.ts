@@ -32,7 +32,7 @@ export interface CrawlState {
   startedAt?: string;
   /** Set while nothing is left to do under the remembered options. */
   finishedAt?: string;
-  /** How the last run ended, unless workers shared it. */
+  /** How the last run ended. A worker that leaves early does not count. */
   ending?: Ending;
 }
 

@@ -34,7 +34,8 @@ export function SearchBox({ query, onSearch }: { query: string; onSearch(query: 
 
   useEffect(() => {
     setText(query);
-    if (!query) input.current?.focus();
+    // The view may come late, when the keyboard is already on its way through the menu.
+    if (!query && !document.activeElement?.matches('.bar :not([aria-current], .brand)')) input.current?.focus();
   }, [query]);
 
   useEffect(() => {
