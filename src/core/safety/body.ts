@@ -13,7 +13,8 @@ function flatten(value: unknown, name: string, depth: number): UrlParameter[] {
 }
 
 export function parametersOfBody(body: Uint8Array | undefined, type = ''): UrlParameter[] {
-  const text = body ? Buffer.from(body).toString() : '';
+  if (!body?.length) return [];
+  const text = Buffer.from(body).toString();
   if (type.startsWith('multipart/')) return [...text.matchAll(PART)].map(([, name = '', value = '']) => [name, value]);
   try {
     return flatten(JSON.parse(text), '', 0);
