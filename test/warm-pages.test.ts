@@ -113,6 +113,13 @@ describe('in the light engine', () => {
     expect(warm.pages).toEqual(fresh.pages);
   });
 
+  test('numbers with units raise no doubt', async () => {
+    const { crawl } = await serveApp({
+      show: `out.textContent = d.text + ' ' + d.n * 137 + '万元 ' + d.n * 11 + 'km'`,
+    });
+    expect((await crawl()).starts).toBe(6);
+  });
+
   test('one route that fails does not end warm pages', async () => {
     const { crawl } = await serveApp({ data: (n) => (n === 6 ? { status: 404 } : undefined) });
     expect((await crawl()).starts).toBe(8);

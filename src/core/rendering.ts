@@ -125,6 +125,8 @@ export interface Rendering {
   missingApis: string[];
   /** Its scripts took out content after reading sizes, which this engine only estimates. */
   hasFolded?: boolean;
+  /** The engine knows that nothing in it would answer a visitor. */
+  isInert?: boolean;
   session?: PageSession;
   /** For a route of a running app: the data that it was given ahead of this job, and whether a secret was sent for any. */
   earlier?: { exchanges: Exchange[]; isRestricted: boolean };

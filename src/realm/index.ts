@@ -10,6 +10,7 @@ import { fillImportMeta, importModule } from './parsing/modules.ts';
 import { connectHost } from './runtime/bridge.ts';
 import { createError, reportError, reportRejection } from './runtime/errors.ts';
 import { askExplorer } from './runtime/explorer.ts';
+import { isInert } from './runtime/inert.ts';
 import { queueTask, renewLoop } from './runtime/loop.ts';
 import { renewReport, report } from './runtime/report.ts';
 import { type Frame, settings, topFrame } from './runtime/scope.ts';
@@ -38,7 +39,7 @@ export const connect: Connect = (host) => {
     ask: askExplorer,
     respond,
     snapshot: () => (page.parser?.hasInput ? '' : snapshot(page.document) + textStyles(page.document)),
-    report: () => report(topFrame().document.url, hasFolded(page.document)),
+    report: () => report(topFrame().document.url, hasFolded(page.document), isInert(page.document)),
     allocate: (length) => new Uint8Array(length),
     createError,
     uncaught: reportError,

@@ -52,7 +52,13 @@ export function forgetListeners(target: object): void {
   targetOf(target).listeners = null;
 }
 
+const OF_LOADING = /^(?:DOMContentLoaded|load|loadend|readystatechange|error|abort|timeout|progress|message)$/;
+
+/** Something has listened for an event that is not just a part of loading. */
+export let listensForVisitor = false;
+
 export function addListener(target: Target, type: string, listener: Listener): void {
+  listensForVisitor ||= !OF_LOADING.test(type);
   const listeners = listenersOf(target, type);
   target.listeners ??= new Map();
   target.listeners.set(type, listeners === NONE ? [listener] : [...listeners, listener]);

@@ -32,9 +32,9 @@ export function noteNavigation(url: string): void {
 }
 
 /** Written out by hand, since old libraries give arrays a `toJSON` that would garble it. */
-export function report(url: string, hasFolded: boolean): string {
+export function report(url: string, hasFolded: boolean, isInert: boolean): string {
   const list = (texts: Set<string>) => [...texts].map((text) => stringify(text)).join();
   const lists = `"navigations":[${list(navigations)}],"missingApis":[${list(missingApis)}]`;
   navigations.clear();
-  return `{"url":${stringify(url.slice(0, MAX_URL_LENGTH))},${lists},"hasFolded":${hasFolded},"thrown":${thrown},"warnings":[${[...warnings.values()].join()}]}`;
+  return `{"url":${stringify(url.slice(0, MAX_URL_LENGTH))},${lists},"hasFolded":${hasFolded},"isInert":${isInert},"thrown":${thrown},"warnings":[${[...warnings.values()].join()}]}`;
 }

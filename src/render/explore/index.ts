@@ -83,14 +83,14 @@ class PageExploration {
         tap = createTap(open(), this.#responses, kind === 'reload');
         return tap.network;
       },
-      visitor: (page) => this.#explore(page, tap, kind),
+      visitor: (page, { isInert }) => this.#explore(page, tap, kind, isInert),
     });
   }
 
   #isUntried = (choice: Choice) =>
     isPager(choice.role) ? !this.#numbers.has(numberOf(choice)) : choice.isRepeat || !this.#met.has(choice.key);
 
-  async #explore(page: LivePage, tap: Tap, kind: LoadKind): Promise<void> {
+  async #explore(page: LivePage, tap: Tap, kind: LoadKind, isInert = false): Promise<void> {
     const { maxActions, form, isMember, obeysRobots, trace, onAction, watcher } = this.#options;
     const job = this.#job;
     if (kind === 'load')
@@ -100,6 +100,7 @@ class PageExploration {
         new Plan(maxActions),
         maxActions,
       ];
+    if (kind === 'load' && isInert && !form) return;
     const findings = this.#findings;
     const view = await look({ page, job }, kind !== 'load' || form !== undefined);
     if (kind === 'load' && view.isClosed && obeysRobots) return;

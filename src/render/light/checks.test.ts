@@ -39,6 +39,7 @@ test('a report cannot move a page to another origin, forge a warning or carry co
   expect(checkReport(report, 'http://a.test/')).toEqual({
     url: 'http://a.test/',
     hasFolded: false,
+    isInert: false,
     navigations: ['http://b.test/'],
     warnings: [{ code: 'limit', detail: 'a [2Jb' }],
     missingApis: ['caches'],

@@ -54,6 +54,7 @@ export function checkReport(value: unknown, pageUrl: string): Rendering {
     navigations: list(given.navigations, MAX_LIST_LENGTH).flatMap((url) => webUrl(url) ?? []),
     warnings: list(given.warnings, MAX_LIST_LENGTH).flatMap(checkWarning),
     hasFolded: given.hasFolded === true,
+    isInert: given.isInert === true,
     missingApis: list(given.missingApis, MAX_LIST_LENGTH).flatMap((name) =>
       typeof name === 'string' && /^[\w.]{1,60}$/.test(name) ? name : [],
     ),

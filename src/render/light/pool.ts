@@ -36,8 +36,8 @@ export function createPool(size: number, onUnconfined?: () => void): Pool {
 
   function place({ job, key, alone }: Waiter): Sandbox | undefined {
     // Once an app has moved to a process for the long-lived, the one where it began may have no more to do.
-    const plain = keyOf({ ...job, isLongLived: false });
-    if (job.isLongLived) for (const [sandbox, its] of keys) if (its === plain && sandbox.pages === 0) sandbox.retire();
+    const plain = job.isLongLived && keyOf({ ...job, isLongLived: false });
+    for (const [sandbox, its] of keys) if (its === plain && sandbox.pages === 0) sandbox.retire();
     const alive = [...keys.keys()].filter((sandbox) => !sandbox.ended);
     const open = alive.filter((sandbox) => !sandbox.retiring).sort((a, b) => a.load - b.load || a.pages - b.pages);
     const ours = open.filter((sandbox) => keys.get(sandbox) === key);

@@ -63,7 +63,11 @@ export const textOf = (exchanges: Exchange[]): string =>
     )
     .toLowerCase();
 
-export const wordsIn = (text: string): string[] => text.match(/[\p{L}\d]{3,}/gu) ?? [];
+const UNSPACED = '[\\u3040-\\u9fff]';
+/** A number is none, since an app may write it in any way. Chinese and Japanese come in runs. */
+const WORD = new RegExp(`${UNSPACED}{2,}|(?!${UNSPACED})\\p{L}(?:(?!${UNSPACED})[\\p{L}\\d]){2,}`, 'gu');
+
+export const wordsIn = (text: string): string[] => text.match(WORD) ?? [];
 
 /** The names in a route's JSON, and each again with its value where an app is likely to branch on that. */
 export function shapeOf({ data }: Capture): { names: Set<string>; flags: Set<string> } {

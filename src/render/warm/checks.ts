@@ -76,7 +76,7 @@ export class Checks {
     const texts = parts.filter(({ kind }) => kind === 'text' || kind === 'label').map(({ value }) => value);
     const words = [...new Set(wordsIn(texts.join(' ').toLowerCase()))].filter((word) => !this.#words.has(word));
     const inSource = new Set(wordsIn(source));
-    const stray = words.filter((word) => !inSource.has(word) && /\D/.test(word) && !this.#fresh.words.has(word));
+    const stray = words.filter((word) => !inSource.has(word) && !this.#fresh.words.has(word));
     return { own: words.length - stray.length, stray };
   }
 
