@@ -12,9 +12,19 @@ const withEnds = (condition: string) => `
   ends AS (SELECT w.start, w.id, a.outcome, a.depth, a.parent_id
     FROM ways w JOIN addresses a ON a.id = w.id WHERE ${condition})`;
 
-/** Where a link leads through redirects, the page to mend is the one that links to the first. */
+/**
+ * Where a link leads through redirects, the page to mend is the one that links to the first. The sum keeps PostgreSQL
+ * from reading the links once for each target, and the bounds let it pass over most of them in the index.
+ */
 const LINKS_TO = `FROM links l
-  WHERE l.target_id IN (?) AND (SELECT outcome FROM addresses WHERE id = l.source_id) <> 'redirect'`;
+  WHERE l.target_id BETWEEN ? AND ? AND l.target_id + 0 IN (?)
+    AND (SELECT outcome FROM addresses WHERE id = l.source_id) <> 'redirect'`;
+
+/** The parameters of `LINKS_TO`. */
+function targetsIn(ends: { start: number }[]) {
+  const ids = ends.map(({ start }) => start).sort((a, b) => a - b);
+  return [ids[0], ids.at(-1), ids];
+}
 
 interface Holder {
   id: number;
@@ -37,7 +47,7 @@ export async function holdersOf(sql: Sql, ids: number[], limit: number, offset =
        count(*) OVER (PARTITION BY id) AS total FROM joined WHERE source_id <> id GROUP BY id, source_id)
      SELECT n.id, n.source_id AS holderId, h.url, n.total FROM numbered n JOIN addresses h ON h.id = n.source_id
      WHERE n.place > ? AND n.place <= ? ORDER BY n.id, n.place`,
-    ...[ids, ids, ends.map(({ start }) => start), offset, offset + limit],
+    ...[ids, ids, ...targetsIn(ends), offset, offset + limit],
   );
 }
 
@@ -48,10 +58,7 @@ async function brokenIds(sql: Sql): Promise<number[]> {
     `${withEnds(`a.outcome IN ('failed', 'gone')`)}
      SELECT start, id, CASE WHEN outcome = 'failed' AND (depth = 0 OR parent_id IS NULL) THEN 1 ELSE 0 END AS stays FROM ends`,
   );
-  const targets = await sql.all<{ id: number }>(
-    `SELECT DISTINCT l.target_id AS id ${LINKS_TO}`,
-    ends.map(({ start }) => start),
-  );
+  const targets = await sql.all<{ id: number }>(`SELECT DISTINCT l.target_id AS id ${LINKS_TO}`, ...targetsIn(ends));
   const linked = new Set(targets.map(({ id }) => id));
   return [...new Set(ends.flatMap(({ start, id, stays }) => (stays || linked.has(start) ? id : [])))].sort(
     (a, b) => a - b,
