@@ -113,7 +113,9 @@ test('no option may name a file, a program or a plug-in, however it is spelled o
     }
   }
   expect([(await get('crawl')).state, site.requests]).toEqual(['empty', []]);
-  expect((await post('crawl', { urls: [site.origin], options: { topic: 'walnut^2 tree', rows: 'json:items' } })).status).toBe(200);
+  expect(
+    (await post('crawl', { urls: [site.origin], options: { topic: 'walnut^2 tree', rows: 'json:items' } })).status,
+  ).toBe(200);
 });
 
 test("the server's environment is never read for a caller", async () => {
