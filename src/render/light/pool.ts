@@ -44,9 +44,10 @@ export function createPool(size: number, onUnconfined?: () => void): Pool {
     const best = alone ? undefined : (ours.find((sandbox) => !sandbox.isBusy) ?? ours[0]);
     const full = open.length >= size;
     const crowded = alive.length >= 2 * size;
-    // An app keeps a core busy between the times that it is parked.
+    // Running apps are spread over the cores, and then stay together: a new process would have to optimise them anew.
     const wantsOwn = job.isLongLived && !full && !crowded && ours.length < size - 1 && best?.pages !== 0;
-    if (best && !wantsOwn && !best.isBusy && best.load < PAGES_PER_PROCESS) return best;
+    const hasRoom = best && (job.isLongLived || !best.isBusy) && best.load < PAGES_PER_PROCESS;
+    if (hasRoom && !wantsOwn) return best;
     if (best && full) return undefined;
     if (crowded) return undefined;
     if (full && !alone) open[0]?.retire();

@@ -12,8 +12,8 @@ export const MAX_LOSSES = { waiting: 2, keeping: 20 };
 
 /** A route type gets one more session for each `waitMs` that its routes wait for the network. */
 export const SESSIONS = { least: Math.min(Math.ceil(availableParallelism() / 2), 4), most: 6, waitMs: 40 };
-/** Once a route type has shown this many routes in running apps, its apps are taken to live long. */
-export const LONG_LIFE = 12;
+/** Once this many routes of a type have been shown in running apps, or are waiting to be, its apps are taken to live long. */
+export const LONG_LIFE = 8;
 /** A page that has held its session for this long is no longer waited for. */
 export const MAX_HOLD_MS = 2000;
 /** For a whole crawl. */

@@ -1,7 +1,7 @@
 // The running apps of one route type, and the pages that wait for one.
 import { unlessAborted } from '../../base/abort.ts';
 import type { PageSession } from '../../core/rendering.ts';
-import { MAX_HOLD_MS, MAX_IDLE_MS, MAX_IDLE_SESSIONS, MAX_LOSSES, SESSIONS } from './limits.ts';
+import { LONG_LIFE, MAX_HOLD_MS, MAX_IDLE_MS, MAX_IDLE_SESSIONS, MAX_LOSSES, SESSIONS } from './limits.ts';
 
 export interface App {
   session: PageSession;
@@ -37,6 +37,11 @@ export class Sessions {
 
   get isClosed(): boolean {
     return this.#isClosed;
+  }
+
+  /** Whether an app that is started now is likely to show many routes. */
+  get isLongLived(): boolean {
+    return this.routes > 0 && this.losses === 0 && this.routes + this.#waiting.length >= LONG_LIFE;
   }
 
   get #capacity(): number {

@@ -6,7 +6,7 @@ import { type Capture, captureOf, keyOf } from './capture.ts';
 import type { Checks, Route } from './checks.ts';
 import { type Drawn, routeOf, visitDrawn } from './drawn.ts';
 import type { FreshLoads } from './fresh-loads.ts';
-import { LONG_LIFE, ROUTES_PER_SESSION } from './limits.ts';
+import { ROUTES_PER_SESSION } from './limits.ts';
 import type { App, Sessions } from './sessions.ts';
 import { Traffic } from './traffic.ts';
 
@@ -157,7 +157,7 @@ export class RouteVisit implements ActionWatcher {
 
   async #afresh(job: RenderJob, type: RouteType): Promise<Rendering> {
     const { fresh, sessions } = type;
-    const isLongLived = sessions.routes >= LONG_LIFE && sessions.losses === 0;
+    const { isLongLived } = sessions;
     let capture: Capture | undefined;
     const { session, ...rendering } = await this.#around.engine.render(
       this.#watched({ ...job, isLongLived }, async (page, loaded) => {
