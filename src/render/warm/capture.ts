@@ -72,7 +72,10 @@ export const wordsIn = (text: string): string[] => text.match(WORD) ?? [];
 /** The names in a route's JSON, and each again with its value where an app is likely to branch on that. */
 export function shapeOf({ data }: Capture): { names: Set<string>; flags: Set<string> } {
   const shape = { names: new Set<string>(), flags: new Set<string>() };
-  const text = [...data.values()].map(({ response }) => Buffer.from(response?.body ?? []).toString()).join('\n');
+  const text = [...data.values()]
+    .map(({ response }) => Buffer.from(response?.body ?? []).toString())
+    .filter((each) => /^[^<[{\n]{0,20}\s*[[{]/.test(each))
+    .join('\n');
   for (const [, name = '', flag = ''] of text.matchAll(
     /"([a-z_-]{1,40})": ?(true|false|null|""|\[\]|\{\}|0(?![.\d]))?/gi,
   )) {

@@ -1,7 +1,7 @@
 // What all the fresh loads of a route type have had in common. That is the app's own, and no route's.
 import type { Warning } from '../../core/outcome.ts';
 import type { Exchange, Rendering } from '../../core/rendering.ts';
-import { type Capture, textOf, wordsIn } from './capture.ts';
+import { type Capture, keysOf, textOf, wordsIn } from './capture.ts';
 import { SAMPLES } from './limits.ts';
 
 export const common = <Item>(known: Set<Item> | undefined, now: Set<Item>): Set<Item> =>
@@ -21,7 +21,9 @@ export class FreshLoads {
   #words: Set<string> | undefined;
   #report: Pick<Rendering, 'warnings' | 'missingApis' | 'navigations'> | undefined;
 
-  add({ keys, faults, data }: Capture): void {
+  add({ parts, faults, data }: Capture): void {
+    // A bare tag, such as `em`, comes and goes with the content.
+    const keys = keysOf(parts.filter(({ kind, value }) => kind !== 'box' || value !== ''));
     if (++this.#count > SAMPLES.first) for (const key of this.keys ?? []) if (!keys.has(key)) this.dropped.set(key, 0);
     for (const [key, lacking] of this.dropped) {
       if (lacking >= SAMPLES.ofDropped && !keys.has(key)) this.dropped.delete(key);

@@ -5,15 +5,15 @@ import { availableParallelism } from 'node:os';
  * few once a part that every route had has gone, in case the app never puts it back.
  */
 export const SAMPLES = { first: 3, later: [12, 40], every: 100, ofDropped: 2 };
-/** A route type is given up once it has had this many doubts, and they are this share of its routes. */
-export const MAX_DOUBTS = { count: 16, share: 0.5 };
+/** A route type is given up once it has had this many doubts, and they are this share of its routes. Each is drawn twice. */
+export const MAX_DOUBTS = { count: 4, share: 0.3 };
 /** After this many pages in a row have left no session, others stop waiting for one, and then stop keeping any. */
 export const MAX_LOSSES = { waiting: 2, keeping: 20 };
 
 /** A route type gets one more session for each `waitMs` that its routes wait for the network. */
 export const SESSIONS = { least: Math.min(Math.ceil(availableParallelism() / 2), 4), most: 6, waitMs: 40 };
-/** Once this many routes of a type have been shown in running apps, or are waiting to be, its apps are taken to live long. */
-export const LONG_LIFE = 8;
+/** Once this many routes of a type have been taken from running apps, its apps are taken to live long. */
+export const LONG_LIFE = 7;
 /** A page that has held its session for this long is no longer waited for. */
 export const MAX_HOLD_MS = 2000;
 /** For a whole crawl. */

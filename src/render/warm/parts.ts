@@ -31,7 +31,9 @@ function partsOfTag(tag: string, attributes: Map<string, string>): Part[] {
     else if (STATE.test(name)) states.push(`${name}=${value}`);
     else if (name === 'style') states.push(...(value.match(TELLING_STYLE) ?? []));
   }
-  const names = (attributes.get('class') ?? '').replace(/\d+/g, '').split(' ').sort().join(' ').trim();
+  // Apps note on these what a visitor has done, such as closing a sidebar.
+  const classes = tag === 'html' || tag === 'body' ? '' : (attributes.get('class') ?? '');
+  const names = classes.replace(/\d+/g, '').split(' ').sort().join(' ').trim();
   const own: Part = {
     key: `<${tag} ${names} ${states.sort().join(' ')}`,
     kind: states.length > 0 ? 'state' : 'box',
@@ -45,12 +47,20 @@ export function partsOf(html: string): Part[] {
   let [tag, name, value] = ['', '', ''];
   let attributes = new Map<string, string>();
   const ignore = () => {};
-  const endTag = () => void parts.push(...partsOfTag(tag, attributes));
+  let tagStart = 0;
+  /** Most of a page's tags come many times. */
+  const byMarkup = new Map<string, Part[]>();
+  function endTag(end: number): void {
+    const markup = html.slice(tagStart, end);
+    const own = byMarkup.get(markup) ?? partsOfTag(tag, attributes);
+    byMarkup.set(markup, own);
+    for (const part of own) parts.push(part);
+  }
   const tokenizer = new Tokenizer(
     { decodeEntities: false },
     {
       onopentagname(start, end) {
-        tag = html.slice(start, end);
+        [tag, tagStart] = [html.slice(start, end), start];
         attributes = new Map();
       },
       onattribname(start, end) {

@@ -20,7 +20,7 @@ export type IdleApps = Map<App, () => void>;
 const fastestFirst = (a: App, b: App) => Number(b.isLongLived) - Number(a.isLongLived) || b.routes - a.routes;
 
 export class Sessions {
-  /** How many its apps have shown. */
+  /** How many that its apps have shown were used. */
   routes = 0;
   /** How many pages in a row have left no app running. */
   losses = 0;
@@ -41,7 +41,7 @@ export class Sessions {
 
   /** Whether an app that is started now is likely to show many routes. */
   get isLongLived(): boolean {
-    return this.routes > 0 && this.losses === 0 && this.routes + this.#waiting.length >= LONG_LIFE;
+    return this.losses === 0 && this.routes >= LONG_LIFE;
   }
 
   get #capacity(): number {

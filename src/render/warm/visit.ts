@@ -122,7 +122,6 @@ export class RouteVisit implements ActionWatcher {
   async #inSession(job: RenderJob, app: App, { fresh, sessions, checks }: RouteType): Promise<Rendering | undefined> {
     let route: Route | undefined;
     let isAccepted = false;
-    sessions.routes++;
     const shown = await app.session.navigate(
       this.#watched(job, async (_, loaded) => {
         const capture = captureOf(job.url, loaded, this.#traffic.exchanges);
@@ -140,6 +139,7 @@ export class RouteVisit implements ActionWatcher {
     const next = session && { ...app, session, routes: app.routes + 1, showing: route.keys };
     if (!isAccepted) this.#sample = { route, checks: checks.inSession, app: next };
     else if (next) sessions.give(next);
+    if (isAccepted) sessions.routes++;
     return isAccepted ? fresh.complete(rendering, route) : undefined;
   }
 
