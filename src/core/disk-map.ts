@@ -6,6 +6,8 @@ export interface DiskMap<Value> {
   add(key: string, value: Value): boolean;
   /** In the order in which the keys first came. */
   values(): Iterable<Value>;
+  /** In the order of their keys' bytes. */
+  sorted(): Iterable<Value>;
 }
 
 export type NewDiskMap = <Value>() => DiskMap<Value>;

@@ -36,6 +36,8 @@ type Notice =
   | 'host-paused'
   | 'host-back'
   | 'host-left'
+  | 'bucket-away'
+  | 'bucket-back'
   | 'webhook-failed';
 
 export type MessageCode = Refusal | Notice;

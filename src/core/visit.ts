@@ -5,6 +5,7 @@ import type { FormBody, HeaderMap } from './fetch.ts';
 import type { Fingerprint } from './fingerprint.ts';
 import type { Outcome, Reason, SkipReason, Warning } from './outcome.ts';
 import type { Fields, Link, PageKind, PageMeta, RendererName } from './record.ts';
+import type { Loaded } from './resource.ts';
 import type { Place } from './sections.ts';
 import type { CanonicalUrl } from './url.ts';
 import { urlOf } from './url.ts';
@@ -111,6 +112,8 @@ export interface RawContent {
   /** After its scripts. */
   rendered?: string;
   artefacts?: RenderArtefacts;
+  /** When the body came. A refresh may have confirmed it since. */
+  fetchedAt?: number;
 }
 
 export interface PageContent {
@@ -121,6 +124,10 @@ export interface PageContent {
   links: Link[];
   /** Compressed. Absent for a page that is read for its links and not stored. */
   packed?: { text: Uint8Array; body: Uint8Array; rendered?: Uint8Array; artefacts?: Uint8Array };
+  /** The names of the last three among the store's bodies, if they have been put there. */
+  digests?: { body: string; rendered?: string; artefacts?: string };
+  /** What its scripts fetched, where the crawl archives that. */
+  loaded?: Loaded[];
   /** Its lines, hashed, from which the site's boilerplate is learnt. */
   lineKeys?: number[];
   fingerprint?: Fingerprint;

@@ -1,4 +1,5 @@
-import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
+import { promisify } from 'node:util';
+import { brotliCompress, brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import type { PageText } from '../core/visit.ts';
 
 /** Brotli's lowest quality takes under half the time of its third, but finds repeats only within this many bytes. */
@@ -8,12 +9,19 @@ const QUICK_BLOCK_BYTES = 128 * 1024;
 export const READ_AT_ONCE = { bytes: 8_000_000, characters: 2_000_000 };
 
 /** Brotli at a low quality is quicker than gzip, and its long window folds a page's forms of text into one. */
+function optionsFor({ length }: Uint8Array) {
+  const quality = length <= QUICK_BLOCK_BYTES ? 0 : 2;
+  return { params: { [constants.BROTLI_PARAM_QUALITY]: quality, [constants.BROTLI_PARAM_SIZE_HINT]: length } };
+}
+
 export function pack(given: Uint8Array | string): Uint8Array {
   const content = typeof given === 'string' ? Buffer.from(given) : given;
-  const quality = content.length <= QUICK_BLOCK_BYTES ? 0 : 2;
-  const params = { [constants.BROTLI_PARAM_QUALITY]: quality, [constants.BROTLI_PARAM_SIZE_HINT]: content.length };
-  return brotliCompressSync(content, { params });
+  return brotliCompressSync(content, optionsFor(content));
 }
+
+/** The same, off the thread that calls it. */
+export const packLater = (content: Uint8Array): Promise<Uint8Array> =>
+  promisify(brotliCompress)(content, optionsFor(content));
 
 export const unpack = (packed: Uint8Array): Buffer => brotliDecompressSync(packed);
 

@@ -40,6 +40,7 @@ test('a page comes back whole, with both of its copies', async () => {
   expect(await store.repository.rawContentOf((await store.repository.recordByKey(start.key)).id)).toEqual({
     body: Buffer.from('served'),
     rendered: 'built',
+    fetchedAt: 1,
   });
 });
 

@@ -5,10 +5,12 @@ import type { Frontier } from '../core/frontier.ts';
 import type { Outcome, Reason, WarningCode } from '../core/outcome.ts';
 import type { Ending } from '../core/progress.ts';
 import type { PageRecord, RendererName } from '../core/record.ts';
+import type { KeptResource, Resource } from '../core/resource.ts';
 import type { IndexSource, SearchIndex } from '../core/search-index.ts';
 import type { UrlKeys } from '../core/secrets/url-keys.ts';
 import type { Note, NoteKind, Recall } from '../core/site-state.ts';
 import type { RawContent, Revision, Visit } from '../core/visit.ts';
+import type { Bodies } from './bodies/index.ts';
 import type { Listings } from './listings.ts';
 import type { Postgres } from './postgres/connection.ts';
 import type { CommitStep } from './sql/commit.ts';
@@ -80,6 +82,9 @@ export interface PageRepository {
   recordById(id: number): Promise<PageRecord | undefined>;
   recordByKey(key: string): Promise<PageRecord | undefined>;
   rawContentOf(id: number): Promise<RawContent | undefined>;
+  /** What a page needs besides itself. Nothing for one that was stored without `--archive`. */
+  resourcesOf(id: number): Promise<Resource[] | undefined>;
+  bodyOf(resource: KeptResource): Promise<Uint8Array | undefined>;
   counts(): Promise<OutcomeCounts>;
   /** Counts for each host, outcome and reason. */
   urlCounts(): AsyncIterable<UrlCount>;
@@ -153,6 +158,7 @@ export interface Store {
   readonly cluster?: Cluster;
   readonly frontier: Frontier;
   readonly repository: PageRepository;
+  readonly bodies: Bodies;
   readonly source: IndexSource;
   readonly listings: Listings;
   readonly history: History;
@@ -179,10 +185,12 @@ export interface Store {
     fingerprints: { id: number; fingerprint: StoredFingerprint; canonical?: string }[],
     notes?: Note[],
   ): Promise<void>;
-  /** All of the crawl, for another store to `load`. */
-  dump(): AsyncIterable<Rows>;
+  /** All of the crawl but its `bodies`, or some of its tables, for another store to `load`. */
+  dump(tables?: string[]): AsyncIterable<Rows>;
   /** Fills an empty store, wholly or not at all. */
   load(dump: () => AsyncIterable<Rows>): Promise<void>;
+  /** Deletes the resources and the bodies that no page needs, of those that were written by that time. */
+  collect(before: number): Promise<void>;
   /** Forgets every URL. */
   clear(): Promise<void>;
   /** Empties the search index, and writes all files anew, so that they hold nothing of what has been deleted. */

@@ -11,6 +11,8 @@ const BY_ADDRESS = [
   'responses',
   'pages',
   'copies',
+  'archived',
+  'needs',
   'marks',
   'judgements',
   'leads',

@@ -1,9 +1,11 @@
 import type { PageRecord } from '../../core/record.ts';
+import type { Bodies } from '../bodies/index.ts';
 import { READ_AT_ONCE, unpack, unpackJson } from '../packing.ts';
 import { type RecordParts, toRecord } from '../record.ts';
 import type { PageRepository } from '../store.ts';
-import { largeBody, SMALL_BODY } from './bodies.ts';
+import { rawContentOf } from './copies.ts';
 import { sqlFigures } from './figures.ts';
+import { resourcesOf } from './resources.ts';
 import { boilerplatesOf, notesOf, recall } from './site-state.ts';
 import type { Parameter, Sql } from './sql.ts';
 import { urlKeysOf } from './url-keys.ts';
@@ -71,7 +73,7 @@ const someRecords: typeof records = async (sql, rest, ...values) => {
   return found;
 };
 
-export const sqlPageRepository = (sql: Sql): PageRepository => ({
+export const sqlPageRepository = (sql: Sql, bodies: Bodies): PageRepository => ({
   ...sqlFigures(sql),
 
   async storedAfter(after, limit, since = 0) {
@@ -102,15 +104,12 @@ export const sqlPageRepository = (sql: Sql): PageRepository => ({
   recordById: async (id) => (await records(sql, 'WHERE a.id = ?', id))[0]?.record,
   recordByKey: async (key) => (await records(sql, 'WHERE a.key = ?', key))[0]?.record,
 
-  async rawContentOf(id) {
-    const row = await sql.get<Record<'body' | 'rendered' | 'aftermath', Uint8Array | null> & { bodySize: number }>(
-      `SELECT ${SMALL_BODY}, rendered, aftermath FROM copies WHERE address_id = ?`,
-      id,
-    );
-    if (!row) return undefined;
-    const rendered = row.rendered ? unpack(row.rendered).toString() : undefined;
-    const body = row.body ?? (await largeBody(sql, 'copies', 'address_id', id, row.bodySize));
-    return { body: unpack(body), rendered, artefacts: row.aftermath ? unpackJson(row.aftermath) : undefined };
+  rawContentOf: (id) => rawContentOf(sql, bodies, id),
+  resourcesOf: (id) => resourcesOf(sql, id),
+
+  async bodyOf({ digest }) {
+    const packed = await bodies.get(digest);
+    return packed && unpack(packed);
   },
 
   urlKeys: () => urlKeysOf(sql),

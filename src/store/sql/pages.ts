@@ -2,6 +2,7 @@
 import { withoutSecretHeaders } from '../../core/secrets/mask.ts';
 import type { PageContent, ResponseFacts, UrlOutcome } from '../../core/visit.ts';
 import { packJson } from '../packing.ts';
+import { copyColumns } from './copies.ts';
 import { writeFingerprints } from './fingerprints.ts';
 import { type Columns, replace, type Sql } from './sql.ts';
 
@@ -44,7 +45,7 @@ export async function writePages(sql: Sql, outcomes: [id: number, UrlOutcome][])
     if (isUnchanged) await rewritePage(sql, id, page);
     else pages.set(id, { address_id: id, changed_at: response.fetchedAt, ...page });
     if (!packed) continue;
-    copies.push({ address_id: id, body: packed.body, rendered: packed.rendered, aftermath: packed.artefacts });
+    copies.push({ address_id: id, fetched_at: response.fetchedAt, ...copyColumns(content) });
     if (fingerprint) fingerprints.push({ id, fingerprint, canonical });
   }
   await replace(sql, 'responses', ['address_id'], responses);

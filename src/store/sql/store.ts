@@ -1,4 +1,5 @@
 import type { Note } from '../../core/site-state.ts';
+import { sqlBodies } from '../bodies/index.ts';
 import type { CrawlState, Store } from '../store.ts';
 import { commitVisits } from './commit.ts';
 import { clearUrls } from './erase.ts';
@@ -7,6 +8,7 @@ import { sqlFrontier } from './frontier.ts';
 import { sqlHistory } from './history.ts';
 import { sqlListings } from './listings.ts';
 import { sqlPageRepository } from './page-repository.ts';
+import { collectUnused } from './resources.ts';
 import { commitRevisions } from './revise.ts';
 import { writeNotes } from './site-state.ts';
 import { sqlSource } from './source.ts';
@@ -18,6 +20,7 @@ import { dump, load } from './transfer.ts';
 type Particular = 'location' | 'index' | 'hold' | 'holder' | 'purge' | 'forgetSession' | 'drop' | 'close';
 
 export function sqlStore(db: Connection): Omit<Store, Particular> {
+  const bodies = sqlBodies(db);
   const withNotes = <T>(notes: Note[], work: (sql: Sql) => Promise<T>) =>
     db.transaction(async (sql) => {
       await writeNotes(sql, notes);
@@ -26,7 +29,8 @@ export function sqlStore(db: Connection): Omit<Store, Particular> {
 
   return {
     frontier: sqlFrontier(db),
-    repository: sqlPageRepository(db),
+    repository: sqlPageRepository(db, bodies),
+    bodies,
     source: sqlSource(db),
     listings: sqlListings(db),
     history: sqlHistory(db),
@@ -58,9 +62,10 @@ export function sqlStore(db: Connection): Omit<Store, Particular> {
     replaceFingerprints: (fingerprints, notes = []) =>
       withNotes(notes, (sql) => replaceFingerprints(sql, fingerprints)),
 
-    dump: () => dump(db),
+    dump: (tables) => dump(db, tables),
     load: (read) => load(db, read),
 
+    collect: (before) => collectUnused(db, bodies, before),
     clear: () => db.transaction(clearUrls),
   };
 }

@@ -164,7 +164,37 @@ export const TABLE_STEPS = [
 
   CREATE TABLE job_pages (place INTEGER PRIMARY KEY, address_id INTEGER NOT NULL, page BLOB NOT NULL);
   CREATE TABLE tracked_pages (key TEXT PRIMARY KEY, seen_at INTEGER NOT NULL, markdown BLOB NOT NULL);
-  CREATE INDEX tracked_by_age ON tracked_pages (seen_at);`,
+  CREATE INDEX tracked_by_age ON tracked_pages (seen_at);
+
+  CREATE TABLE bodies (digest TEXT PRIMARY KEY, kept_at INTEGER NOT NULL, location TEXT, body BLOB);
+  CREATE TABLE buckets (folder TEXT PRIMARY KEY) WITHOUT ROWID;
+  ALTER TABLE copies ADD COLUMN fetched_at INTEGER;
+  ALTER TABLE copies ADD COLUMN body_digest TEXT;
+  ALTER TABLE copies ADD COLUMN rendered_digest TEXT;
+  ALTER TABLE copies ADD COLUMN aftermath_digest TEXT;
+
+  CREATE TABLE resources (
+    key TEXT PRIMARY KEY,
+    url TEXT NOT NULL,
+    destination TEXT NOT NULL,
+    method TEXT NOT NULL,
+    fetched_at INTEGER NOT NULL,
+    status INTEGER,
+    content_type TEXT,
+    digest TEXT,
+    reason TEXT,
+    detail TEXT,
+    headers TEXT,
+    post_type TEXT,
+    post_body BLOB
+  );
+  CREATE TABLE archived (address_id INTEGER PRIMARY KEY);
+  CREATE TABLE needs (
+    address_id INTEGER,
+    resource TEXT,
+    by_script INTEGER NOT NULL,
+    PRIMARY KEY (address_id, resource)
+  ) WITHOUT ROWID;`,
 ];
 
 export const FORMAT_VERSION = TABLE_STEPS.length;
@@ -183,7 +213,10 @@ const ALL_TABLES = TABLE_STEPS.flatMap((step) =>
 /** The tables that triggers fill. */
 const DERIVED_TABLES = ['journal', 'totals', 'tallies'];
 
-export const CRAWL_TABLES = ALL_TABLES.filter((table) => !DERIVED_TABLES.includes(table));
+/** These tell of objects outside the store, so they are emptied and copied only through `Bodies`. */
+const BODY_TABLES = ['bodies', 'buckets'];
+
+export const CRAWL_TABLES = ALL_TABLES.filter((table) => ![...DERIVED_TABLES, ...BODY_TABLES].includes(table));
 
 export const definitionOf = (table: string): string =>
   new RegExp(`CREATE TABLE ${table} [^;]*`).exec(TABLE_STEPS.join(';'))?.[0] ?? '';

@@ -23,8 +23,8 @@ async function* withBodies(sql: Sql, table: string, rows: Columns[]): AsyncGener
   yield { table, rows: small };
 }
 
-export async function* dump(sql: Sql): AsyncGenerator<Rows> {
-  for (const table of CRAWL_TABLES) {
+export async function* dump(sql: Sql, tables = CRAWL_TABLES): AsyncGenerator<Rows> {
+  for (const table of tables) {
     const key = keyOf(table);
     const limit = /\b(body|text) BLOB/.test(definitionOf(table)) ? ROWS_AT_ONCE.withBodies : ROWS_AT_ONCE.plain;
     const hasBodies = /\bbody BLOB/.test(definitionOf(table));

@@ -25,6 +25,13 @@ export function openScratch(): { newDiskMap: NewDiskMap; close(): void } {
       },
       set: (key, value) => void db.run(`${insert} UPDATE SET value = ?2`, key, JSON.stringify(value)),
       add: (key, value) => db.run(`${insert} NOTHING`, key, JSON.stringify(value)) > 0,
+      *sorted() {
+        const text = `SELECT key, value FROM ${table} WHERE key > ? ORDER BY key LIMIT ${BATCH}`;
+        const from = (key = '') => db.all<{ key: string; value: string }>(text, key);
+        for (let rows = from(); rows.length > 0; rows = from(rows.at(-1)?.key)) {
+          for (const row of rows) yield JSON.parse(row.value);
+        }
+      },
       *values() {
         for (let rows = after(); rows.length > 0; rows = after(rows.at(-1)?.id)) {
           for (const row of rows) yield JSON.parse(row.value);

@@ -1,0 +1,117 @@
+// The four requests that bodies need, each on an `s3://` URL. Credentials stay inside the client.
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  DeleteObjectCommand,
+  GetObjectCommand,
+  ListObjectsV2Command,
+  PutObjectCommand,
+  S3Client,
+} from '@aws-sdk/client-s3';
+import { NephilaError } from '../../core/errors.ts';
+import type { Notify } from '../../core/messages.ts';
+
+const RETRY_MS = { first: 250, most: 5000 };
+const PATIENCE_MS = 15 * 60_000;
+
+/** With this, a bucket that is away is waited for. */
+export interface Patience {
+  signal: AbortSignal;
+  notify: Notify;
+}
+
+type Failure = NodeJS.ErrnoException & { $metadata?: { httpStatusCode?: number } };
+
+function isOutage({ name, code = '', $metadata: { httpStatusCode: status = 0 } = {} }: Failure): boolean {
+  if (status >= 400) return status >= 500 || status === 408 || status === 429 || name === 'RequestTimeout';
+  return name === 'TimeoutError' || /^E(CONN|HOST|NET|PIPE|TIMEDOUT|AI_AGAIN|NOTFOUND)/.test(code);
+}
+
+/** A server's own message may repeat the key that signed the request, so only the error's name is told. */
+function causeOf({ name, code, message, $metadata }: Failure): string {
+  if (name === 'CredentialsProviderError') return 'no credentials; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY';
+  if (message === 'Region is missing') return 'no region; set AWS_REGION';
+  const status = $metadata?.httpStatusCode;
+  return (status && status >= 300 ? `${status} ${name}` : (code ?? name)).replace(/[^\w ]/g, '').slice(0, 60);
+}
+
+function placeOf(url: string): { Bucket: string; Key: string } {
+  const [Bucket = '', Key = ''] = url.slice('s3://'.length).split(/\/(.*)/s);
+  return { Bucket, Key };
+}
+
+function newClient(): S3Client {
+  const { AWS_ENDPOINT_URL, AWS_ENDPOINT_URL_S3, AWS_REGION, AWS_DEFAULT_REGION } = process.env;
+  const isOwnServer = Boolean(AWS_ENDPOINT_URL || AWS_ENDPOINT_URL_S3);
+  // The client would warn, in every command, that its later releases are to need a later Node.
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
+  return new S3Client({
+    region: AWS_REGION || AWS_DEFAULT_REGION || (isOwnServer ? 'us-east-1' : undefined),
+    forcePathStyle: isOwnServer,
+    followRegionRedirects: true,
+    // Not every server takes the newer checksums, and a body is checked against its digest anyway.
+    requestChecksumCalculation: 'WHEN_REQUIRED',
+    responseChecksumValidation: 'WHEN_REQUIRED',
+    requestHandler: { connectionTimeout: 20_000, socketTimeout: 60_000 },
+  });
+}
+
+export class S3 {
+  readonly #client = newClient();
+  #isAway = false;
+
+  #report(isAway: boolean, bucket: string, { notify }: Patience): void {
+    if (isAway === this.#isAway) return;
+    this.#isAway = isAway;
+    const values = { bucket };
+    if (isAway) notify(`The bucket ${bucket} is out of reach; waiting for it.`, { code: 'bucket-away', values });
+    else notify(`The bucket ${bucket} is back.`, { code: 'bucket-back', values });
+  }
+
+  async #persist<T>(
+    url: string,
+    patience: Patience | undefined,
+    work: (how: { abortSignal?: AbortSignal }) => Promise<T>,
+  ) {
+    const [bucket, began] = [placeOf(url).Bucket, Date.now()];
+    const signal = patience?.signal;
+    for (let pause = RETRY_MS.first; ; pause = Math.min(2 * pause, RETRY_MS.most)) {
+      try {
+        const result = await work({ abortSignal: signal });
+        if (patience) this.#report(false, bucket, patience);
+        return result;
+      } catch (error) {
+        signal?.throwIfAborted();
+        if (!patience || !isOutage(error as Failure) || Date.now() - began > PATIENCE_MS)
+          throw new NephilaError('store-failed', `cannot use the bucket ${bucket}: ${causeOf(error as Failure)}`);
+        this.#report(true, bucket, patience);
+      }
+      await sleep(pause, undefined, { signal });
+    }
+  }
+
+  async put(url: string, Body: Uint8Array, patience?: Patience): Promise<void> {
+    await this.#persist(url, patience, (how) =>
+      this.#client.send(new PutObjectCommand({ ...placeOf(url), Body }), how),
+    );
+  }
+
+  get(url: string, patience?: Patience): Promise<Uint8Array> {
+    return this.#persist(url, patience, async (how) => {
+      const { Body } = await this.#client.send(new GetObjectCommand(placeOf(url)), how);
+      return (await Body?.transformToByteArray()) ?? new Uint8Array();
+    });
+  }
+
+  async delete(url: string): Promise<void> {
+    await this.#persist(url, undefined, () => this.#client.send(new DeleteObjectCommand(placeOf(url))));
+  }
+
+  /** Some of the objects in a folder. `next` asks for those that follow. */
+  async list(folder: string, after?: string, patience?: Patience): Promise<{ locations: string[]; next?: string }> {
+    const { Bucket, Key } = placeOf(folder);
+    const { Contents = [], NextContinuationToken: next } = await this.#persist(folder, patience, (how) =>
+      this.#client.send(new ListObjectsV2Command({ Bucket, Prefix: `${Key}/`, ContinuationToken: after }), how),
+    );
+    return { locations: Contents.map((object) => `s3://${Bucket}/${object.Key}`), next };
+  }
+}
