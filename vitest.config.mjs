@@ -11,6 +11,7 @@ const ON_POSTGRES_ONLY = ['test/cluster/*.test.ts'];
 const ON_BOTH = [
   'src/store/store.test.ts',
   'test/{frontier,upgrade,sitemaps,reprocess,exports,focus,refresh,changes,walls,restricted,broken-links,api,docs,named-crawls,remove,shaping}.test.ts',
+  'test/{archive,bucket}.test.ts',
   'test/search-{queries,ranking}.test.ts',
   'test/firecrawl/jobs.test.ts',
   'test/console/*.test.ts',

@@ -8,6 +8,7 @@ const BENCHMARKS = [
   'static',
   'large',
   'apps',
+  'archive',
   'scrape',
   'loops',
   'start',

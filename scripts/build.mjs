@@ -30,7 +30,8 @@ const BUILT_INS = `Array, ArrayBuffer, Date, Error, JSON, Map, Math, Number, Obj
   RegExp, Set, String, Symbol, SyntaxError, TypeError, Uint8Array, WeakMap, WeakSet`;
 
 /** Node takes longer to find the hundred files of these than to run them. */
-const INLINED = /^(?:commander|htmlparser2|jschardet|lru-cache|tldts|tough-cookie|parse5|@exodus\/bytes)(?:\/|$)/;
+const INLINED =
+  /^(?:commander|htmlparser2|jschardet|lru-cache|tldts|tough-cookie|parse5|warcio|@exodus\/bytes)(?:\/|$)/;
 
 const otherPackagesOutside = {
   name: 'other-packages-outside',

@@ -18,7 +18,7 @@ const SIGNS = {
 afterEach(() => vi.doUnmock('../src/engine/assemble.ts'));
 
 const NAMES =
-  'recrawl outages auth walls link-rules plugins fields dedup boilerplate traps patterns focus cluster sitemaps'.split(
+  'archive recrawl outages auth walls link-rules plugins fields dedup boilerplate traps patterns focus bucket cluster sitemaps'.split(
     ' ',
   );
 

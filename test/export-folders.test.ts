@@ -87,7 +87,7 @@ describeWithBrowser('a mirror, opened from the disk', () => {
     const { store, origin, top, close } = await garden();
     close();
     const { out, remarks, text } = await exported(store, 'mirror', { format: 'files' });
-    expect(remarks).toEqual({ defused: 1 });
+    expect(remarks).toEqual({ defused: 1, 'not-archived': 6 });
     expect(text(`${top}/app/news.html`)).not.toMatch(/hush|onerror|javascript:|Turn scripts on/);
 
     const browser = await playwright.launch({ executablePath: chromium });

@@ -1,7 +1,7 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { WARCParser } from 'warcio';
-import { digestOf } from '../src/export/formats/warc-record.ts';
+import { digestOf } from '../src/export/warc/record.ts';
 import { exported } from './support/exports.ts';
 import { crawled } from './support/product.ts';
 import { html, linksTo, redirectTo, serveSite } from './support/site.ts';

@@ -33,11 +33,13 @@ function pageOf(number, size, sections) {
 }
 
 /** A section is about 1.2 KB. */
-export async function serveManual(size, sections = 8) {
-  const site = await serve((path) => {
-    const number = numberOf(path);
-    return number < size && path === pathOf(number) ? ['text/html', pageOf(number, size, sections)] : undefined;
-  });
+export function pageAt(path, size, sections = 8) {
+  const number = numberOf(path);
+  return number < size && path === pathOf(number) ? pageOf(number, size, sections) : undefined;
+}
+
+export async function serveManual(size, sections) {
+  const site = await serve((path) => ['text/html', pageAt(path, size, sections)]);
   const isWhole = ({ url, fullText }) => fullText.includes(lastWords(numberOf(url)));
   return Object.assign(site, { url: `${site.origin}/`, size, isWhole });
 }

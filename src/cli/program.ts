@@ -269,6 +269,10 @@ export function createProgram(): Command {
     .addOption(nameOption())
     .requiredOption('--to <STORE>', 'a new folder, or a postgres:// address')
     .option('--to-name <NAME>', "the crawl's name there (default: the same)")
+    .option(
+      '--bodies <URL>',
+      "keep the copy's bodies under this s3:// URL, or with none in its store (default: as now)",
+    )
     .option('--json', 'print JSON')
     .action(async (flags) => (await import('./commands/copy.ts')).copyCommand(await located(flags)));
 

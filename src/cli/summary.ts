@@ -102,6 +102,13 @@ function wideningHint({ ending, store, stored, leftOut }: Summary): string[] {
   ];
 }
 
+function archiveLines({ archive }: Summary): string[] {
+  if (!archive) return [];
+  const missing = Object.values(archive.missing).reduce((sum, count) => sum + count, 0);
+  const lack = missing > 0 ? `; ${number(missing)} could not be had (${countList(archive.missing)})` : '';
+  return [`The archive has ${counted(archive.kept, 'resource')}${lack}.`];
+}
+
 export function refreshLines(summary: Summary): string[] {
   const { store, ending } = summary;
   const { added, changed, unchanged, gone, failed } = countsOf(summary);
@@ -115,6 +122,7 @@ export function refreshLines(summary: Summary): string[] {
     ...(held > 0
       ? [`${counted(held, 'page')} went or changed past recognition at once; the next refresh takes that if it agrees.`]
       : []),
+    ...(isIdle ? [] : archiveLines(summary)),
     ...(added + changed + gone > 0 ? [`To see what changed: ${commandLine('changes', store)}`] : []),
     ...resumeHint(summary),
   ];
@@ -129,6 +137,7 @@ export function summaryLines(summary: Summary): string[] {
     ...(Object.keys(warnings).length > 0
       ? [`Pages that may be incomplete (see their warnings): ${countList(warnings)}.`]
       : []),
+    ...archiveLines(summary),
     ...leftOut.map(leftOutLine),
     ...focusLines(summary.focus, HUBS_SHOWN),
     ...resumeHint(summary),

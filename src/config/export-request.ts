@@ -10,6 +10,7 @@ export const FORMATS = [
   'llms',
   'files',
   'warc',
+  'wacz',
   'graph',
   'sitemap',
   'sites',
@@ -36,8 +37,8 @@ export interface ExportRequest extends PageFilter {
   json?: boolean;
 }
 
-const NAMED_BY: Record<string, Format> = { csv: 'csv', warc: 'warc', graphml: 'graph', xml: 'sitemap' };
-const TAKES_ALL: Format[] = ['jsonl', 'csv', 'warc', 'graph', 'sites'];
+const NAMED_BY: Record<string, Format> = { csv: 'csv', warc: 'warc', wacz: 'wacz', graphml: 'graph', xml: 'sitemap' };
+const TAKES_ALL: Format[] = ['jsonl', 'csv', 'warc', 'wacz', 'graph', 'sites'];
 
 export const isGzipName = (path = ''): boolean => /\.gz$/i.test(path);
 
@@ -75,6 +76,8 @@ export function readExportRequest({
   if (all && (rows || !TAKES_ALL.includes(format))) {
     throw usageError(`${rows ? '--rows' : `--format ${format}`} writes only what was stored, so --all does not apply`);
   }
+  if (format === 'wacz' && isGzipName(out))
+    throw usageError('a WACZ file is compressed already; end its name in .wacz');
   if (format === 'markdown' || format === 'files') {
     if (out === undefined) throw usageError(`--format ${format} writes a folder; name one with --out`);
     if (isGzipName(out)) throw usageError(`--format ${format} writes a folder, which a .gz name cannot compress`);

@@ -96,6 +96,8 @@ export interface RenderJob {
   isolation: string;
   /** What the page finds in its local storage. */
   localStorage?: [key: string, value: string][];
+  /** Its snapshots are to note the rules that scripts put into style sheets, in the attributes `SCRIPTED_STYLES`. */
+  keepsStyles?: boolean;
   /** Called once for each attempt at the page. The renderer closes what it opens. */
   openNetwork(): PageNetwork;
   /** For a page that is to be captured. Without it, a browser loads no picture and no font. */

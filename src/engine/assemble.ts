@@ -2,8 +2,10 @@
 // Every command loads these for their options, so each loads its own work only when a job opens it.
 
 import type { OptionTable } from '../config/options/spec.ts';
+import { archive } from '../features/archive/index.ts';
 import { auth } from '../features/auth/index.ts';
 import { boilerplate } from '../features/boilerplate/index.ts';
+import { bucket } from '../features/bucket/index.ts';
 import { cluster } from '../features/cluster/index.ts';
 import { dedup } from '../features/dedup/index.ts';
 import { fields } from '../features/fields/index.ts';
@@ -20,6 +22,7 @@ import type { Feature } from '../pipeline/feature.ts';
 
 /** Their hooks are called in this order. */
 export const ASSEMBLY = [
+  archive,
   recrawl,
   outages,
   auth,
@@ -32,6 +35,7 @@ export const ASSEMBLY = [
   traps,
   patterns,
   focus,
+  bucket,
   cluster,
   sitemaps,
 ] as const;

@@ -7,6 +7,7 @@ import type { Control, Coordinator } from '../pipeline/control.ts';
 import type { Job } from '../pipeline/feature.ts';
 import type { Store } from '../store/store.ts';
 import { begin } from './begin.ts';
+import { collectAfterCrawl } from './collect.ts';
 import type { OpenCrawl } from './job.ts';
 import type { Consumer } from './scheduler.ts';
 import { schedule } from './scheduler.ts';
@@ -76,6 +77,7 @@ export async function runCrawl(
     await hooks.each('end', ending);
 
     const isOver = ending === 'finished' || ending === 'max-pages';
+    if (isOver) await collectAfterCrawl(store, job.notify);
     const finishedAt = isOver ? (progress.requests === 0 && state.finishedAt) || new Date().toISOString() : undefined;
     // Other workers may have finished the crawl that this one leaves, or changed its options.
     if (!shared) await store.writeState({ ...state, finishedAt, ending });

@@ -43,6 +43,7 @@ export async function finishPurge(store: Store): Promise<void> {
   const owed = await readValue<'pages' | 'crawl' | null>(store.db, 'purge');
   if (!owed) return;
   if (owed === 'crawl') await store.forgetSession();
+  await store.collect(Date.now());
   await store.purge();
   await writeValue(store.db, 'purge', null);
 }
@@ -87,13 +88,19 @@ export function removePages(location: string, globs: string[], confirm?: Confirm
   });
 }
 
+/** Its bodies in a bucket go first, while it is known where they lie. */
+async function drop(store: Store): Promise<void> {
+  if (await store.db.get('SELECT 1 FROM buckets LIMIT 1')) await erase(store, 'crawl', eraseCrawl);
+  await store.drop();
+}
+
 export async function removeCrawl(location: string, confirm?: Confirm): Promise<Erasure> {
   const { store: whole, name } = splitLocation(location);
   const erasure = await holding(
     location,
     () => true,
     confirm,
-    (store) => (name === DEFAULT_CRAWL ? erase(store, 'crawl', eraseCrawl) : store.drop()),
+    (store) => (name === DEFAULT_CRAWL ? erase(store, 'crawl', eraseCrawl) : drop(store)),
   );
   await withCatalogue(whole, (catalogue) => catalogue.sweep());
   return erasure;

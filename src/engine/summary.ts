@@ -1,6 +1,7 @@
 import type { RefreshCounts } from '../core/change.ts';
 import type { Reason, WarningCode } from '../core/outcome.ts';
 import type { Ending, FocusReport, Progress } from '../core/progress.ts';
+import type { ArchiveReport } from '../core/resource.ts';
 import type { Scope } from '../frontier/scope.ts';
 import type { FeatureReport } from '../pipeline/feature.ts';
 import type { Store, UrlCount } from '../store/store.ts';
@@ -33,6 +34,8 @@ export interface Summary extends Progress {
   leftOut: LeftOut[];
   /** Null without a topic. */
   focus: FocusReport | null;
+  /** The resources that `--archive` has kept. Null if there are none. */
+  archive: ArchiveReport | null;
 }
 
 const FLAGS: Partial<Record<Reason, string>> = {
@@ -60,13 +63,16 @@ function flagFor({ reason, host }: UrlCount, scope: Scope): string | undefined {
 }
 
 export async function featureReportOf(store: Store, reasons: Partial<Record<Reason, number>>): Promise<FeatureReport> {
-  const report = { focus: null, pagesCutAsTraps: 0 };
+  const report = { focus: null, pagesCutAsTraps: 0, archive: null };
   for (const feature of FEATURES) Object.assign(report, await feature.report?.(store, reasons));
   return report;
 }
 
 /** The part of a summary that is about the store as a whole. */
-export async function reviewOf(store: Store, scope: Scope): Promise<Pick<Summary, 'warnings' | 'leftOut' | 'focus'>> {
+export async function reviewOf(
+  store: Store,
+  scope: Scope,
+): Promise<Pick<Summary, 'warnings' | 'leftOut' | 'focus' | 'archive'>> {
   const groups = new Map<string, LeftOut>();
   for await (const group of store.repository.urlCounts()) {
     const flag = flagFor(group, scope);
@@ -76,7 +82,7 @@ export async function reviewOf(store: Store, scope: Scope): Promise<Pick<Summary
   }
   const leftOut = [...groups.values()].sort((a, b) => b.count - a.count);
   const traps = leftOut.find(({ reason }) => reason === 'trap');
-  const { focus, pagesCutAsTraps } = await featureReportOf(store, { trap: traps?.count });
+  const { focus, pagesCutAsTraps, archive } = await featureReportOf(store, { trap: traps?.count });
   if (traps) traps.pages = pagesCutAsTraps;
-  return { warnings: await store.repository.warningCounts(), leftOut, focus };
+  return { warnings: await store.repository.warningCounts(), leftOut, focus, archive };
 }

@@ -13,6 +13,7 @@ export const WRITERS: Record<Format, (job: ExportJob) => Promise<void>> = {
   llms: async (job) => (await import('./formats/llms.ts')).writeLlms(job),
   files: async (job) => (await import('./formats/mirror.ts')).writeMirror(job),
   warc: async (job) => (await import('./formats/warc.ts')).writeWarc(job),
+  wacz: async (job) => (await import('./formats/wacz.ts')).writeWacz(job),
   graph: async (job) => (await import('./formats/graph.ts')).writeGraph(job),
   sitemap: async (job) => (await import('./formats/sitemap.ts')).writeSitemap(job),
   sites: async (job) => (await import('./formats/sites.ts')).writeSites(job),

@@ -3,6 +3,7 @@ import type { ExportRequest } from '../config/export-request.ts';
 import type { EarlierText, Version } from '../core/change.ts';
 import type { NewDiskMap } from '../core/disk-map.ts';
 import type { PageRecord } from '../core/record.ts';
+import type { KeptResource, Resource } from '../core/resource.ts';
 import type { PageText, RawContent } from '../core/visit.ts';
 
 export interface PageTree {
@@ -27,6 +28,9 @@ export interface ExportSource {
   /** The earlier versions that a page has had from a time on, oldest first. */
   textsSince(record: Pick<PageRecord, 'id'>, since: number): Promise<EarlierText[]>;
   rawContentOf(record: Pick<PageRecord, 'id' | 'contentType'>): Promise<RawContent | undefined>;
+  /** What a page needs besides itself. Nothing for one that was stored without `--archive`. */
+  resourcesOf(record: Pick<PageRecord, 'id'>): Promise<Resource[] | undefined>;
+  bodyOf(resource: KeptResource): Promise<Uint8Array | undefined>;
   /** A page's URL with no session id, or nothing if the page needs a secret. */
   listedUrlOf(record: Pick<PageRecord, 'url'>): URL | undefined;
   /** The parameter of a site's hash routes that names a place in a page. */
@@ -49,6 +53,7 @@ export type Remark =
   | 'keys-left-out'
   | 'several-sites'
   | 'sitemap-parts'
+  | 'not-archived'
   | 'defused';
 
 export interface ExportJob extends ExportRequest {

@@ -1,13 +1,16 @@
 import type { RobotsCache } from '../core/cluster.ts';
 import type { FetchResult, FormBody, HeaderMap, ResourceCache } from '../core/fetch.ts';
 import type { PageNetwork } from '../core/rendering.ts';
+import type { Loaded } from '../core/resource.ts';
 import type { LinkInContext, Safety } from '../core/safety/index.ts';
 import { createClient } from './client.ts';
 import { type Cookies, createCookies } from './cookies.ts';
 import { createResolver } from './dns.ts';
 import { ACCEPT_PAGE } from './identity.ts';
+import { openAssets, type PageAssets } from './page/assets.ts';
 import { createHttpCache, type HttpCache } from './page/cache.ts';
-import { openPageNetwork } from './page/network.ts';
+import { asLoaded } from './page/loaded.ts';
+import { loadingPage, openPageNetwork } from './page/network.ts';
 import { withResourceCache } from './page/stored-resources.ts';
 import { refererFor } from './referer.ts';
 import { type Patience, Refusals } from './refusals.ts';
@@ -34,8 +37,14 @@ interface PageRequestOptions {
 interface FetchContext {
   /** One hop and one attempt: a 3xx or 5xx is a response. Rejects only when `signal` aborts or `hostSlots` rejects. */
   fetchPage(url: URL, options: PageRequestOptions): Promise<FetchResult>;
-  /** `onRestricted` hears of each response to the page that a secret was sent for. */
-  openPageNetwork(pageUrl: URL, signal?: AbortSignal, onRestricted?: () => void): PageNetwork;
+  /** `onRestricted` hears of each response to the page that a secret was sent for, and `onLoaded` of all, whole. */
+  openPageNetwork(
+    pageUrl: URL,
+    signal?: AbortSignal,
+    onRestricted?: () => void,
+    onLoaded?: (loaded: Loaded) => void,
+  ): PageNetwork;
+  openAssets(pageUrl: URL, signal: AbortSignal): PageAssets;
   /** The same for as long as it asks as the same visitor: each login and each caller has another. */
   identity(): number;
 }
@@ -112,13 +121,20 @@ export function createFetcher(options: FetcherOptions): Fetcher {
           maxSize,
         });
       },
-      openPageNetwork(pageUrl, signal, onRestricted) {
+      openPageNetwork(pageUrl, signal, onRestricted, onLoaded) {
         const watched: typeof cache = async (request, isCode) => {
           const result = await cache(request, isCode);
           if (result.kind === 'response' && result.restricted) onRestricted?.();
+          const loaded = onLoaded && result.kind === 'response' && asLoaded(request, isCode, result);
+          if (loaded) onLoaded(loaded);
           return result;
         };
         return openPageNetwork({ ...shared, cache: watched }, pageUrl, signal);
+      },
+      openAssets(pageUrl, signal) {
+        // Pictures would push the code out of the cache.
+        const forCode: typeof cache = (request, isCode) => (isCode ? cache(request, true) : send(request));
+        return openAssets(loadingPage({ ...shared, cache: forCode }, pageUrl), signal);
       },
     };
   }
@@ -144,6 +160,7 @@ export function createFetcher(options: FetcherOptions): Fetcher {
   return {
     fetchPage: (url, how) => main.fetchPage(url, how),
     openPageNetwork: (...page) => main.openPageNetwork(...page),
+    openAssets: (...page) => main.openAssets(...page),
     identity: () => main.identity(),
     anonymous: () =>
       (anonymous ??= createContext(

@@ -6,6 +6,7 @@ import type { CrawlRequest } from '../config/request.ts';
 import type { Notify } from '../core/messages.ts';
 import type { Reason } from '../core/outcome.ts';
 import type { FocusReport } from '../core/progress.ts';
+import type { ArchiveReport } from '../core/resource.ts';
 import type { Safety } from '../core/safety/index.ts';
 import type { SiteState } from '../core/site-state.ts';
 import type { UrlOutcome } from '../core/visit.ts';
@@ -78,6 +79,7 @@ export interface CrawlJob<Own = unknown> extends Job<Own> {
 export interface FeatureReport {
   focus: FocusReport | null;
   pagesCutAsTraps: number;
+  archive: ArchiveReport | null;
 }
 
 type Opened = FeatureHooks | undefined | Promise<FeatureHooks | undefined>;

@@ -44,6 +44,8 @@ export interface VisitHooks {
   /** Whether the parser is to hash this page's lines. */
   wantsLines(url: URL): HookResult<boolean>;
   skipsScripts(url: URL, served: ParseResult): boolean;
+  /** Whether every page's scripts are to run in a load of its own, and leave all that they fetched in its `loaded`. */
+  archives(): boolean;
   localStorage(url: URL): StorageItems | undefined;
   watchScripts(url: URL): ScriptWatcher | undefined;
   /** May end the visit, where what came is not the page that was asked for. */

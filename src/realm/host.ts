@@ -12,6 +12,7 @@ export interface PageSettings {
   userAgent: string;
   locale: string;
   waitFor?: string;
+  keepsStyles?: boolean;
   localStorage?: [key: string, value: string][];
 }
 

@@ -1,5 +1,6 @@
 // The web platform for one page. This bundle is evaluated in the page's own context, before any of its scripts.
 import { renewObservers } from './css/geometry/observers.ts';
+import { scriptedStyles } from './css/scripted-styles.ts';
 import { textStyles } from './css/text-styles.ts';
 import { DomDocument, hasFolded, setEnvironment, snapshot } from './dom/index.ts';
 import { environment } from './environment.ts';
@@ -38,7 +39,10 @@ export const connect: Connect = (host) => {
     step: stepOrWait,
     ask: askExplorer,
     respond,
-    snapshot: () => (page.parser?.hasInput ? '' : snapshot(page.document) + textStyles(page.document)),
+    snapshot: () =>
+      page.parser?.hasInput
+        ? ''
+        : snapshot(page.document, settings.keepsStyles ? scriptedStyles() : undefined) + textStyles(page.document),
     report: () => report(topFrame().document.url, hasFolded(page.document), isInert(page.document)),
     allocate: (length) => new Uint8Array(length),
     createError,

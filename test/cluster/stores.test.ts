@@ -101,7 +101,7 @@ test('a newer schema is refused', async () => {
 
 test('a copy that is stopped says so, and leaves its target empty', async () => {
   const [{ store }, target] = [await crawled((await slowSite(3)).origin, { store: folder() }), scratch().store];
-  await expect(copyStore(store, target, AbortSignal.abort())).rejects.toMatchObject({ name: 'AbortError' });
+  await expect(copyStore(store, target, { signal: AbortSignal.abort() })).rejects.toMatchObject({ name: 'AbortError' });
   expect(await recordsIn(target)).toEqual([]);
 });
 

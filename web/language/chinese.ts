@@ -216,8 +216,8 @@ export const CHINESE = {
   'As it was served': '原始页面',
   'Download the original': '下载原件',
   'This is a file, not a web page': '这是文件，不是网页',
-  'Scripts and the network are off, so pictures and style sheets are missing.':
-    '脚本和网络均已关闭，因此没有图片和样式表。',
+  'Scripts and the network are off. Pictures and style sheets show if the crawl archived them.':
+    '脚本和网络均已关闭。如果抓取时做了存档，图片和样式表会正常显示。',
   'Nothing found': '没有找到',
   'Change the option': '修改选项',
   '{n} font, style sheet or picture was not loaded|{n} fonts, style sheets or pictures were not loaded':
@@ -295,6 +295,9 @@ export const CHINESE = {
   'The site without its scripts, to browse from a disk, in a zip.': '去掉脚本的网站，可在本地浏览，打包为 zip。',
   'Web archive (WARC)': '网页存档（WARC）',
   'Responses as they were served, for archives and replay.': '原样保存的响应，用于存档和回放。',
+  'Replayable archive (WACZ)': '可回放的存档（WACZ）',
+  'The site with its scripts, to open in ReplayWeb.page. Crawl with the archive option first.':
+    '带脚本的网站，可用 ReplayWeb.page 打开。抓取时请先开启存档选项。',
   'Link graph (GraphML)': '链接图（GraphML）',
   'Pages and their links, for Gephi and the like.': '页面及其链接，可用 Gephi 等工具打开。',
   Chunks: '文本块',

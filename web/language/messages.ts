@@ -104,6 +104,10 @@ const MESSAGES: Record<Exclude<Trouble['code'], keyof typeof KINDS>, Pair> = {
     '{host} 已恢复，继续抓取。'],
   'host-left': ['{host} is left for the next run.',
     '{host} 留待下次运行时再抓取。'],
+  'bucket-away': ['The bucket {bucket} is out of reach; waiting for it.',
+    '无法连接存储桶 {bucket}，正在等待。'],
+  'bucket-back': ['The bucket {bucket} is back.',
+    '存储桶 {bucket} 已恢复。'],
   'webhook-failed': ['The webhook did not take the changes, and will get them after the next refresh.',
     'Webhook 没有接收这些变化，下次检查后会重新发送。'],
 };

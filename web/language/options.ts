@@ -78,6 +78,8 @@ const WORDS: Record<string, [label: string, help?: string]> = {
   rows: ['行', '在每个匹配的元素中读取字段，各成一行'],
   main: ['正文位置', '正文所在的元素（默认逐页自动判断）'],
   remove: ['剔除', '从正文中去掉这些元素'],
+  archive: ['同时保存每个页面所需的样式表、字体、图片、脚本和数据'],
+  bodies: ['正文存储桶', '把响应正文存入此存储桶，如 s3://BUCKET/PREFIX；连接方式见 AWS_* 变量'],
   comments: ['在正文中保留读者评论'],
   deferIndex: ['到第一次搜索时再建立索引'],
   topic: ['主题', '要找什么：关键词，如“茶^2 乌龙”'],

@@ -122,7 +122,9 @@ export function Copy({ record, as }: { record: PageRecord; as?: string }) {
         {download}
       </div>
       <iframe key={source} class="copy" sandbox="" src={source} title={t('Stored copy')} />
-      <small class="muted">{t('Scripts and the network are off, so pictures and style sheets are missing.')}</small>
+      <small class="muted">
+        {t('Scripts and the network are off. Pictures and style sheets show if the crawl archived them.')}
+      </small>
     </div>
   );
 }

@@ -54,6 +54,10 @@ export const FORMATS: Record<Format, Offer> = {
     about: 'Responses as they were served, for archives and replay.',
     variants: ['all'],
   },
+  wacz: {
+    title: 'Replayable archive (WACZ)',
+    about: 'The site with its scripts, to open in ReplayWeb.page. Crawl with the archive option first.',
+  },
   sitemap: { title: 'Sitemap', about: 'The public pages, as sitemap.xml.' },
   graph: {
     title: 'Link graph (GraphML)',

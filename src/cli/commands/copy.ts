@@ -9,11 +9,12 @@ export async function copyCommand(flags: {
   store: string;
   to: string;
   toName?: string;
+  bodies?: string;
   json?: boolean;
 }): Promise<void> {
   const name = flags.toName ?? splitLocation(flags.store).name;
   const to = await locate({ store: flags.to, name }, { create: true });
-  const copied = await interruptible((signal) => copyStore(flags.store, to, signal));
+  const copied = await interruptible((signal) => copyStore(flags.store, to, { signal, bodies: flags.bodies }));
   if (!copied) return note('Stopped. Nothing was copied.');
   if (flags.json) return printJson(copied);
   note(

@@ -11,6 +11,7 @@ const UNITS: Record<Format, [one: string, many?: string]> = {
   llms: ['page'],
   files: ['file'],
   warc: ['address', 'addresses'],
+  wacz: ['address', 'addresses'],
   graph: ['node'],
   sitemap: ['address', 'addresses'],
   sites: ['site'],
@@ -31,6 +32,8 @@ const REMARKS: Record<Remark, (count: number) => string> = {
     `It has ${counted(count, 'address', 'addresses')} on other sites than the first, whose robots.txt must name it too.`,
   'sitemap-parts': (count) =>
     `That is an index of ${counted(count, 'file')} beside it; put them all at the site's root.`,
+  'not-archived': (count) =>
+    `It lacks the style sheets, fonts, pictures, scripts and data of ${counted(count, 'page')}, stored without --archive; refresh --all --archive fetches them.`,
   defused: (count) => `Saved ${counted(count, 'SVG or XML file')} with scripts as .txt.`,
 };
 

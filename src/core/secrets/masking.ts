@@ -1,6 +1,7 @@
 // Masks what leaves a store: exports, feeds, webhook posts and a published search.
 
 import type { PageRecord } from '../record.ts';
+import type { Resource } from '../resource.ts';
 import type { RawContent } from '../visit.ts';
 import { createMask, type Mask, maskValue, REDACTED, withoutSecretHeaders } from './mask.ts';
 import type { UrlKeys } from './url-keys.ts';
@@ -20,6 +21,12 @@ export function maskedRecord(record: PageRecord, keys?: UrlKeys): PageRecord {
   const headers = withoutSecretHeaders(record.headers);
   return { ...maskValue({ ...record, headers, links: [] }, mask), links };
 }
+
+/** What it posted was masked before it was stored. */
+export const maskedResource = ({ post, ...rest }: Resource, keys: UrlKeys): Resource => ({
+  ...masked(rest, keys),
+  post,
+});
 
 const TEXTUAL = /^text\/|[/+](xml|json)$/;
 

@@ -29,7 +29,7 @@ const BY_TYPE: [RegExp, string][] = [
   [/^video\/quicktime$/, 'mov'],
 ];
 
-function extensionFor({ url, contentType }: PageRecord): string {
+export function extensionFor({ url, contentType }: Pick<PageRecord, 'url' | 'contentType'>): string {
   const type = contentType ?? '';
   const { pathname } = new URL(url);
   const known = BY_TYPE.find(([pattern]) => pattern.test(type))?.[1];
@@ -42,7 +42,7 @@ function extensionFor({ url, contentType }: PageRecord): string {
 }
 
 /** A browser runs the scripts in SVG and XML, and in what their entities and style sheets make of them. */
-function mayRunScripts(xml: string): boolean {
+export function mayRunScripts(xml: string): boolean {
   let isActive = /<!ENTITY[^>]*(<|&#)|<!ATTLIST/.test(xml);
   const parser = new Parser(
     {

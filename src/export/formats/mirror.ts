@@ -4,10 +4,12 @@ import type { PageRecord } from '../../core/record.ts';
 import { extensionOf } from '../folder/extension.ts';
 import { relativeLink } from '../folder/names.ts';
 import { type Listed, type Relink, writePages } from '../folder/pages.ts';
+import { MirrorResources } from '../folder/resources.ts';
 import type { ExportJob } from '../job.ts';
 import { isWebPage } from '../kinds.ts';
+import type { Look } from '../still/look.ts';
+import { stillPage } from '../still/page.ts';
 import { xmlText } from '../xml.ts';
-import { stillPage } from './still-page.ts';
 
 const INDEX = 'index.html';
 
@@ -28,10 +30,19 @@ function* indexOf(pages: Iterable<Listed>): Generator<string> {
   yield '</ol>\n';
 }
 
-async function contentOf(record: PageRecord, relink: Relink, path: string, { source }: ExportJob) {
+async function contentOf(
+  record: PageRecord,
+  relink: Relink,
+  path: string,
+  look: Look | undefined,
+  { source, remark }: ExportJob,
+) {
   const raw = await source.rawContentOf(record);
   if (!raw) return undefined;
-  if (isWebPage(record)) return stillPage(source.treeOf(record, raw), relink);
+  if (isWebPage(record)) {
+    if (!look) remark('not-archived');
+    return stillPage(source.treeOf(record, raw), relink, look);
+  }
   if (!path.endsWith('.txt') || record.encoding === null || raw.body.every((byte) => byte < 0x80)) return raw.body;
   // On a disk, only a byte order mark can tell a browser the encoding of plain text.
   return `\ufeff${decodeText(raw.body, { fallback: record.encoding }).text}`;
@@ -41,7 +52,8 @@ export const writeMirror = (job: ExportJob): Promise<void> =>
   writePages(
     {
       extensionOf: async (record) => (isWebPage(record) ? '.html' : extensionOf(record, job)),
-      contentOf: (record, relink, path) => contentOf(record, relink, path, job),
+      contentOf: (record, relink, path, look) => contentOf(record, relink, path, look, job),
+      resources: new MirrorResources(job),
       index: { path: INDEX, of: indexOf },
     },
     job,

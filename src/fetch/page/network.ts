@@ -96,6 +96,10 @@ function createPage(shared: Shared, url: URL, phase: Phase): Page & { isFull(): 
   return { url, domain: domainOf(url.hostname), thirdParty, ask, isFull: () => bytes > MAX_PAGE_BYTES };
 }
 
+/** For requests that no script makes. */
+export const loadingPage = (shared: Shared, url: URL): Page =>
+  createPage(shared, bareUrl(url), { exploration: new ExplorationState(shared.cookies) });
+
 const isStream = ({ method, destination, headers }: PageRequest) =>
   method === 'GET' && destination === 'data' && headers.accept === 'text/event-stream';
 

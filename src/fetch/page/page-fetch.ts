@@ -33,7 +33,7 @@ export interface Page {
   ask(request: Omit<FetchRequest, 'urgent'>, isCode: boolean): Promise<FetchResponse>;
 }
 
-const ACCEPT: Partial<Record<PageRequest['destination'], string>> = {
+export const ACCEPT: Partial<Record<string, string>> = {
   document: ACCEPT_PAGE,
   style: 'text/css,*/*;q=0.1',
 };

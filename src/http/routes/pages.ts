@@ -18,7 +18,7 @@ import type { Services } from '../services.ts';
 
 const MAX_ROWS = 500;
 const COPY_POLICY =
-  "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; frame-ancestors 'self'";
+  "sandbox; default-src 'none'; style-src 'unsafe-inline' data:; img-src data:; font-src data:; frame-ancestors 'self'";
 
 const params = { id: count(MAX_ID).describe("the address's id") };
 const inspector = () => import('../../service/store/inspect.ts');
@@ -111,7 +111,8 @@ export function pageRoutes({ manager }: Services): Route[] {
       response: 'text/html',
       async handle({ served, ...input }, context) {
         const [record, content] = await withContent(input);
-        const markup = (await inspector()).inertCopy(record, served ? { body: content.body } : content);
+        const copy = served ? { body: content.body } : content;
+        const markup = await (await inspector()).inertCopy(record, copy, await storeOf(input.name));
         return context.html(markup, 200, { 'content-security-policy': COPY_POLICY, 'x-dns-prefetch-control': 'off' });
       },
     }),

@@ -109,6 +109,7 @@ export async function runIfWorthIt(
     form !== undefined ||
     settings.waitFor !== undefined ||
     fieldsNeedThem ||
+    parts.hooks.find('archives') ||
     context.cached?.isScripted;
   let run: ScriptRun | undefined;
   try {

@@ -37,7 +37,7 @@ const asServed = async ({ parsed, extract }: Scanned) => staticContent(extract ?
 
 async function scriptedContent(
   page: Scanned,
-  { renderer, parsed, warnings, navigations, exploration, reports, restricted }: ScriptRun,
+  { renderer, parsed, warnings, navigations, exploration, reports, restricted, loaded }: ScriptRun,
 ): Promise<Content> {
   const served = page.parsed;
   // Scripts that failed and took most of the page with them have not shown what a browser would.
@@ -50,6 +50,7 @@ async function scriptedContent(
   Object.assign(content, {
     renderer,
     restricted,
+    loaded,
     warnings: [...warnings, ...content.warnings],
     links: [
       ...content.links,

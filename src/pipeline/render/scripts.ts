@@ -11,6 +11,7 @@ import type {
   Rendering,
   RenderJob,
 } from '../../core/rendering.ts';
+import type { Loaded } from '../../core/resource.ts';
 import { jsonPathsOf, rulesOf } from '../../core/source.ts';
 import type { Fetcher } from '../../fetch/fetcher.ts';
 import type { VisitContext } from '../context.ts';
@@ -52,6 +53,7 @@ export interface ScriptRun extends Explored {
   reports: ScriptReport[];
   /** Its scripts had a login's storage, or a secret was sent for their data. */
   restricted: boolean;
+  loaded?: Loaded[];
 }
 
 const MAX_EMPTY_LIST_BYTES = 200;
@@ -125,6 +127,8 @@ export async function runScripts(
   const onRestricted = () => {
     restricted = true;
   };
+  const loaded: Loaded[] | undefined = hooks.find('archives') ? [] : undefined;
+  const onLoaded = loaded && ((each: Loaded) => void loaded.push(each));
   const job: RenderJob = {
     url: url.href,
     html,
@@ -139,12 +143,14 @@ export async function runScripts(
     signal,
     isolation: isMember ? url.origin : '',
     localStorage,
-    openNetwork: () => watched(recorder.record(fetcher.openPageNetwork(url, signal, onRestricted)), hear),
+    keepsStyles: loaded !== undefined,
+    openNetwork: () => watched(recorder.record(fetcher.openPageNetwork(url, signal, onRestricted, onLoaded)), hear),
   };
 
   trace?.(`Running its scripts in ${renderer === 'light' ? 'the light engine' : 'a browser'}:`);
-  // An app keeps its data, so a route may not ask for all that `json:` is to read.
-  const mayBeWarm = warmPages && !isProbe && !drive && !form && !task.post && !readsData && waitFor === undefined;
+  // An app keeps its data, so a route may not ask for all that `json:` is to read, or an archive to keep.
+  const mayBeWarm =
+    warmPages && !isProbe && !drive && !form && !task.post && !readsData && !loaded && waitFor === undefined;
   const kind = [renderer, fetcher.identity(), thirdParty, response.status, page.parsed.signature?.scripts].join();
   const warm = mayBeWarm
     ? await renderers.warm(renderers[renderer], job, { kind, isRestricted: () => restricted })
@@ -202,6 +208,7 @@ export async function runScripts(
     hadEmptyList: heard.hadEmptyList,
     wasUnlucky: rendering.warnings.some(mayPass) || reported.length > 0,
     restricted,
+    loaded,
     reports,
   };
 }

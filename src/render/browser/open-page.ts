@@ -123,7 +123,7 @@ export function showPage({ tab, release }: Lease, job: RenderJob): Showing {
       for (const warning of await Promise.race([stopped, settling])) if (isLoad) report.warn(warning);
       return !isOutOfTime;
     },
-    snapshot: () => whileAlive(takeSnapshot(tab, job.url)),
+    snapshot: () => whileAlive(takeSnapshot(tab, job)),
     capture: (order) => whileAlive(capture(tab, order)),
     warnings: report.warnings,
     hasFailed: () => hasFailed,

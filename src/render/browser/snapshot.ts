@@ -1,4 +1,6 @@
+import type { RenderJob } from '../../core/rendering.ts';
 import { MAX_HTML_LENGTH, MAX_URL_LENGTH } from './limits.ts';
+import { NOTE_SCRIPTED_STYLES } from './scripted-styles.ts';
 import type { Tab } from './tab.ts';
 import { stylesComment, TEXT_STYLES } from './text-styles.ts';
 
@@ -10,7 +12,8 @@ export interface Snapshot {
 }
 
 /** The browser writes the markup itself, so nothing that the page has done to the DOM's methods gets in the way. */
-export async function takeSnapshot({ cdp }: Tab, pageUrl: string): Promise<Snapshot> {
+export async function takeSnapshot({ cdp }: Tab, { url: pageUrl, keepsStyles }: RenderJob): Promise<Snapshot> {
+  if (keepsStyles) await cdp.send('Runtime.evaluate', { expression: NOTE_SCRIPTED_STYLES });
   const [root, location, styles] = await Promise.all([
     cdp.send('Runtime.evaluate', { expression: 'document' }),
     cdp.send('Runtime.evaluate', { expression: 'location.href' }),

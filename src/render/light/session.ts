@@ -79,8 +79,8 @@ export class Session {
   }
 
   open(): Promise<Ending> {
-    const { url, encoding, contentType, referrer, userAgent, locale, waitFor, localStorage } = this.job;
-    const settings = { url, encoding, contentType, referrer, userAgent, locale, waitFor, localStorage };
+    const { url, encoding, contentType, referrer, userAgent, locale, waitFor, localStorage, keepsStyles } = this.job;
+    const settings = { url, encoding, contentType, referrer, userAgent, locale, waitFor, localStorage, keepsStyles };
     return this.#begin(
       { type: 'open', page: this.#page, settings, timeoutMs: this.job.scriptTimeoutMs },
       this.job.html,

@@ -14,6 +14,7 @@ const NAMES: Record<Format, string> = {
   llms: 'llms',
   files: 'mirror',
   warc: 'pages.warc.gz',
+  wacz: 'site.wacz',
   graph: 'links.graphml',
   sitemap: 'sitemap.xml',
   sites: 'sites.csv',

@@ -7,7 +7,7 @@ import type { ExportRequest } from '../../config/export-request.ts';
 import { usageError } from '../../core/errors.ts';
 import { type PageTests, testsOf } from '../../core/page-filter.ts';
 import type { PageRecord } from '../../core/record.ts';
-import { masked, maskedCopy, maskedRecord } from '../../core/secrets/masking.ts';
+import { masked, maskedCopy, maskedRecord, maskedResource } from '../../core/secrets/masking.ts';
 import { listedUrl, type UrlKeys } from '../../core/secrets/url-keys.ts';
 import type { SiteNote } from '../../core/site-state.ts';
 import { splitLocation } from '../../core/store-location.ts';
@@ -83,6 +83,13 @@ const sourceOf = (
   async rawContentOf({ id, contentType }) {
     const copy = await repository.rawContentOf(id);
     return copy && maskedCopy(copy, contentType, keys);
+  },
+  resourcesOf: async ({ id }) => (await repository.resourcesOf(id))?.map((each) => maskedResource(each, keys)),
+  async bodyOf(resource) {
+    const body = await repository.bodyOf(resource);
+    const { destination, contentType } = resource;
+    // The mask would take some code for a URL, and break it. A member's was cleared before it was stored.
+    return body && (destination === 'script' ? body : maskedCopy({ body }, contentType, keys).body);
   },
   listedUrlOf: ({ url }) => listedUrl(url, keys),
   anchorParameterAt: async (origin) =>

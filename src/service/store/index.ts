@@ -73,6 +73,8 @@ export function storeServiceOf({ store, location }: Pick<OpenCrawl, 'store' | 'l
     details: (url: string) => detailsOf(store, url),
     pageById: (id: number) => store.repository.recordById(id),
     rawContent: (id: number) => store.repository.rawContentOf(id),
+    resourcesOf: store.repository.resourcesOf,
+    bodyOf: store.repository.bodyOf,
     download: async (request: ExportRequest, signal: AbortSignal) =>
       (await import('./download.ts')).exportDownload(location, request, signal),
     feed: async (query: ChangeQuery) => feedOf(store, (await changes(query)).changes),

@@ -3,17 +3,19 @@
 import { usageError } from '../../core/errors.ts';
 import type { Link, PageRecord } from '../../core/record.ts';
 import type { RawContent } from '../../core/visit.ts';
-import { stillPage } from '../../export/formats/still-page.ts';
 import { isWebPage } from '../../export/kinds.ts';
+import { embeddedLook } from '../../export/still/embedded.ts';
+import { stillPage } from '../../export/still/page.ts';
 import { extractRawContent } from '../../extract/raw-content.ts';
 import { additionTo } from '../../extract/states.ts';
 import type { Parent } from '../../extract/tree.ts';
+import type { PageRepository } from '../../store/store.ts';
 import { treeOf } from './page-tree.ts';
 
 /** These pages are parsed on the main thread. */
 const MAX_MARKUP_MB = 5;
 
-/** In place of the style sheets, which were not kept. A layer gives way to any style of the page's own. */
+/** In place of the style sheets, where they were not kept. A layer gives way to any style of the page's own. */
 const PLAIN_STYLE = `<style>@layer {
   body { margin: 1rem 1.25rem; font: 15px/1.5 system-ui, sans-serif; overflow-wrap: break-word }
   a { color: #1c4f9c; text-decoration: none }
@@ -66,9 +68,15 @@ function emptyFrames(parent: Parent): void {
 }
 
 /** With no script and no URL, so that it reaches nothing even where a link is followed. */
-export function inertCopy(record: PageRecord, copy: RawContent): string {
+export async function inertCopy(
+  record: PageRecord,
+  copy: RawContent,
+  archive: Pick<PageRepository, 'resourcesOf' | 'bodyOf'>,
+): Promise<string> {
   checkMarkup(record, copy);
   const tree = treeOf(record, copy);
   emptyFrames(tree.root);
+  const resources = await archive.resourcesOf(record.id);
+  if (resources) return stillPage(tree, () => '#', await embeddedLook(resources, archive.bodyOf));
   return stillPage(tree, () => '#').replace('<meta charset="utf-8">', (first) => first + PLAIN_STYLE);
 }

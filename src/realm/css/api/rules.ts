@@ -51,6 +51,7 @@ export function insertRule(holder: Holder, text: string, index: number): number 
   const [rule, another] = parseRules(text, sheetOf(holder), holder instanceof Rule ? holder : null);
   if (!rule || another) fail('SyntaxError', `Failed to parse the rule '${text}'.`);
   const hasOnlyGrown = !(holder instanceof Rule) && index === holder.rules.length && !/@(?:layer|import)/i.test(text);
+  rule.isInserted = true;
   holder.rules.splice(index, 0, rule);
   sheetOf(holder).changed({ hasOnlyGrown });
   return index;
@@ -122,7 +123,13 @@ define('CSSRule', () => ({
 const styled = {
   get style() {
     const rule = self(this);
-    return exposeStyle({ declarations: () => rule.declarations, changed: () => rule.sheet.changed() });
+    return exposeStyle({
+      declarations: () => rule.declarations,
+      changed() {
+        rule.isRestyled = true;
+        rule.sheet.changed();
+      },
+    });
   },
 };
 const selecting = {

@@ -16,6 +16,9 @@ export class Rule {
   /** The at-keyword without its vendor prefix, or empty for a style rule. */
   readonly keyword: string;
   object: object | null = null;
+  /** A script has added it, or changed its declarations. */
+  isInserted = false;
+  isRestyled = false;
   #children: Rule[] | undefined;
   #declarations: Declarations | undefined;
   #imported: Sheet | undefined;

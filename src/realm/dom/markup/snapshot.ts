@@ -90,12 +90,12 @@ const sealed = (text: string, name: string) =>
 /** Most of a page's elements have these names, which need none of the care below. */
 const ORDINARY = /^(?:div|span|a|li|[ou]l|h[1-6]|[bi]|em|strong|code|button|label|section|svg|path)$/;
 
-function openElement(element: DomElement, agenda: Agenda, written: Written): string {
+function openElement(element: DomElement, agenda: Agenda, written: Written, more: string): string {
   let name = qualifiedName(element);
   if (element.shadow === null && ORDINARY.test(name)) {
     agenda.push(`</${name}>`);
     addChildren(agenda, element);
-    return `<${name}${attributesHtml(element)}>`;
+    return `<${name}${more}${attributesHtml(element)}>`;
   }
   const lower = name.toLowerCase();
   if (!/^[a-z]/.test(lower)) name = 'span';
@@ -103,7 +103,7 @@ function openElement(element: DomElement, agenda: Agenda, written: Written): str
     name = fitsParent(lower, element, written) ? lower : 'div';
     written.set(element, name);
   }
-  const tag = `<${name}${attributesHtml(element)}>`;
+  const tag = `<${name}${more}${attributesHtml(element)}>`;
   if (element.namespace !== SVG_NS) {
     if (VOID.test(lower)) return tag;
     if (name !== 'div' && RAW_TEXT.test(lower)) return `${tag}${sealed(childText(element), lower)}</${name}>`;
@@ -121,13 +121,17 @@ function openElement(element: DomElement, agenda: Agenda, written: Written): str
   return lower === 'pre' || lower === 'listing' ? `${tag}\n` : tag;
 }
 
-/** The document as HTML, with shadow roots as `<template shadowrootmode>`, and without comments. */
-export function snapshot(document: DomDocument): string {
+/** The document as HTML, with shadow roots as `<template shadowrootmode>`, and without comments. `more` adds attributes. */
+export function snapshot(document: DomDocument, more?: (element: DomElement) => string): string {
   const written: Written = new Map();
   const start: Agenda = [];
   addChildren(start, document);
   const html = writeAll(start, (node, agenda) =>
-    isElement(node) ? openElement(node, agenda, written) : isText(node) ? escapeText(node.data) : '',
+    isElement(node)
+      ? openElement(node, agenda, written, more?.(node) ?? '')
+      : isText(node)
+        ? escapeText(node.data)
+        : '',
   );
   return document.quirks ? html : `<!DOCTYPE html>${html}`;
 }

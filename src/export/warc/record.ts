@@ -1,7 +1,7 @@
 // One record of WARC 1.1 (ISO 28500:2017).
 import { createHash, randomUUID } from 'node:crypto';
 import { STATUS_CODES } from 'node:http';
-import type { HeaderMap } from '../../core/fetch.ts';
+import type { FormBody, HeaderMap } from '../../core/fetch.ts';
 import { isSecretHeader } from '../../core/secrets/names.ts';
 
 const BASE32 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567';
@@ -41,4 +41,10 @@ export function httpHead(status: number, headers: HeaderMap, length: number): Bu
   const lines = fieldLines({ ...Object.fromEntries(kept), 'content-length': length });
   // A header's bytes were read as Latin-1, so they go back the same way.
   return Buffer.from(`HTTP/1.1 ${status} ${STATUS_CODES[status] ?? 'Unknown'}\r\n${lines}\r\n`, 'latin1');
+}
+
+/** The store keeps no more of a request than this, as its other headers may hold secrets. */
+export function requestHead(method: string, { host, pathname, search }: URL, post?: FormBody): Buffer {
+  const lines = fieldLines({ host, 'content-type': post?.type || undefined, 'content-length': post?.body.length });
+  return Buffer.from(`${method.replace(/[^\w-]/g, '')} ${pathname}${search} HTTP/1.1\r\n${lines}\r\n`, 'latin1');
 }

@@ -1,0 +1,99 @@
+// The style sheets, pictures and fonts of a mirror, each in one file for all the pages that need it.
+import { LRUCache } from 'lru-cache';
+import { decodeText } from '../../base/encoding/index.ts';
+import type { DiskMap } from '../../core/disk-map.ts';
+import type { PageRecord } from '../../core/record.ts';
+import type { ExportJob } from '../job.ts';
+import { dataUrl, finderOf, fragmentOf, isSvg, isVisible, type Look, stillSheet, type Visible } from '../still/look.ts';
+import { extensionFor, mayRunScripts } from './extension.ts';
+import { relativeLink } from './names.ts';
+import type { OwnedFolder } from './owned.ts';
+
+/** A browser takes no mask from a file on a disk, so an SVG this small goes into the style sheet that names it. */
+const MAX_EMBEDDED_BYTES = 32_000;
+const MAX_REMEMBERED_BYTES = 32_000_000;
+
+interface Svg {
+  body: Uint8Array;
+  text: string;
+  /** Opened as a file, it would run a script. As a picture within a page, it does not. */
+  isActive: boolean;
+}
+
+function extensionOf(resource: Visible): string {
+  if (resource.destination === 'style') return '.css';
+  if (resource.contentType.startsWith('image/')) return `.${extensionFor(resource)}`;
+  return (
+    /\.(woff2?|[ot]tf|eot|a?png|jpe?g|gif|webp|avif|ico)$/i.exec(new URL(resource.url).pathname)?.[0].toLowerCase() ??
+    '.bin'
+  );
+}
+
+export class MirrorResources {
+  readonly #job: ExportJob;
+  readonly #wanted: DiskMap<{ key: string; url: string; extension: string }>;
+  readonly #paths: DiskMap<string>;
+  readonly #written: DiskMap<true>;
+  readonly #svgs = new LRUCache<string, Svg>({
+    maxSize: MAX_REMEMBERED_BYTES,
+    sizeCalculation: ({ body }) => 100 + 3 * body.length,
+  });
+
+  constructor(job: ExportJob) {
+    this.#job = job;
+    this.#wanted = job.newDiskMap();
+    this.#paths = job.newDiskMap();
+    this.#written = job.newDiskMap();
+  }
+
+  async note(record: PageRecord): Promise<void> {
+    for (const resource of (await this.#job.source.resourcesOf(record))?.filter(isVisible) ?? []) {
+      const { key, url, status } = resource;
+      if (status < 300 && URL.canParse(url)) this.#wanted.add(key, { key, url, extension: extensionOf(resource) });
+    }
+  }
+
+  /** Gives a path to each resource of the pages that have been noted. */
+  name(claim: (url: string, extension: string) => string): void {
+    for (const { key, url, extension } of this.#wanted.values()) this.#paths.set(key, claim(url, extension));
+  }
+
+  async #svgOf(resource: Visible): Promise<Svg> {
+    let svg = this.#svgs.get(resource.key);
+    if (!svg) {
+      const body = (await this.#job.source.bodyOf(resource)) ?? new Uint8Array();
+      const { text } = decodeText(body, { contentType: 'text/xml' });
+      svg = { body, text, isActive: mayRunScripts(text) };
+      this.#svgs.set(resource.key, svg);
+    }
+    return svg;
+  }
+
+  /** Writes the files that a page needs, and gives its look. A page that was not archived has none. */
+  async write(record: PageRecord, path: string, folder: OwnedFolder): Promise<Look | undefined> {
+    const resources = (await this.#job.source.resourcesOf(record))?.filter(isVisible);
+    if (!resources) return undefined;
+    const find = finderOf(resources);
+    const svgs = new Map<Visible | undefined, Svg>();
+    for (const resource of resources.filter(isSvg)) svgs.set(resource, await this.#svgOf(resource));
+
+    const locateFrom =
+      (from: string): Look['locate'] =>
+      (href, { isStyle, isInCss }) => {
+        const resource = find(href, isStyle);
+        const [svg, to] = [svgs.get(resource), resource && this.#paths.get(resource.key)];
+        if (svg && (svg.isActive || (isInCss && svg.body.length <= MAX_EMBEDDED_BYTES)))
+          return dataUrl('image/svg+xml', svg.body) + fragmentOf(href);
+        return to && relativeLink(from, to) + fragmentOf(href);
+      };
+
+    for (const resource of resources) {
+      const to = this.#paths.get(resource.key);
+      if (!to || svgs.get(resource)?.isActive || !this.#written.add(resource.key, true)) continue;
+      const body = svgs.get(resource)?.body ?? (await this.#job.source.bodyOf(resource));
+      if (body)
+        folder.write(to, [resource.destination === 'style' ? stillSheet(resource, body, locateFrom(to)) : body]);
+    }
+    return { locate: locateFrom(path), svgAt: (href) => svgs.get(find(href))?.text };
+  }
+}

@@ -1,0 +1,119 @@
+// A page that stands still: in UTF-8, without its scripts, and with links that work from a disk.
+import {
+  defaultTreeAdapter as adapter,
+  html,
+  parseFragment,
+  serialize,
+  type DefaultTreeAdapterTypes as Tree,
+} from 'parse5';
+import type { Relink } from '../folder/pages.ts';
+import type { PageTree } from '../job.ts';
+import { fragmentOf, type Look, symbolIn } from './look.ts';
+import { writeScriptedStyles } from './styles.ts';
+import { attribute, childNamed, setValue } from './tree.ts';
+import { isLocal, type Links, relinkAttributes, relinkedCss, urlFor } from './urls.ts';
+
+/** The browser enforces this, so a script stays inert even if odd markup carries it past the cleaning. */
+const POLICY = "script-src 'none'; object-src 'none'; base-uri 'none'; form-action 'none'; frame-src 'self' file:";
+const OFFLINE_POLICY = `${POLICY}; default-src 'self' file: data: 'unsafe-inline'`;
+const MAX_SYMBOLS = { kinds: 300, characters: 10_000_000 };
+
+interface Context extends PageTree, Links {
+  /** The icons that the page takes from other files, by their URL, and the room that is left for them. */
+  symbols?: { markup: Map<string, string | undefined>; room: number };
+}
+
+/** A refresh is kept only if it leads on to another file of the mirror. */
+function keepsRefresh(meta: Tree.Element, context: Context): boolean {
+  const [, seconds, href] =
+    /^\s*(\d+)[\d.]*[\s;,]+(?:url\s*=\s*)?["']?([^"']+)/i.exec(attribute(meta, 'content') ?? '') ?? [];
+  const target = href && urlFor(href, context);
+  setValue(meta, 'content', `${seconds}; url=${target}`);
+  return isLocal(target) && target !== urlFor('', context);
+}
+
+function isKept(element: Tree.Element, context: Context): boolean {
+  switch (element.tagName) {
+    case 'script':
+      return false;
+    case 'noscript':
+      return !context.scripted;
+    case 'link':
+      return /\b(stylesheet|icon|canonical|alternate)\b/i.test(attribute(element, 'rel') ?? '');
+    case 'input':
+      // These are where a page keeps a visitor's tokens.
+      return attribute(element, 'type')?.toLowerCase() !== 'hidden';
+    case 'meta': {
+      const header = attribute(element, 'http-equiv')?.toLowerCase();
+      if (header === 'refresh') return keepsRefresh(element, context);
+      return (
+        header === undefined &&
+        attribute(element, 'charset') === undefined &&
+        !/[cx]srf/i.test(attribute(element, 'name') ?? '')
+      );
+    }
+    default:
+      return true;
+  }
+}
+
+function cleanElement(element: Tree.Element, context: Context): void {
+  const { tagName } = element;
+  if (tagName === 'base') setValue(element, 'href');
+  relinkAttributes(element, context);
+  const [first] = element.childNodes;
+  if (first && adapter.isTextNode(first)) {
+    if (tagName === 'style') first.value = relinkedCss(first.value, context);
+    // The parser drops a line break that opens these, and the serializer does not put one back.
+    if (/^(pre|textarea|listing)$/.test(tagName) && first.value.startsWith('\n')) first.value = `\n${first.value}`;
+  }
+  clean('content' in element ? (element as Tree.Template).content : element, context);
+}
+
+/** A browser lets `<use>` reach no other file on a disk, so the icon is put beside it. */
+function definitionsFor(use: Tree.Element, context: Context): Tree.ChildNode[] {
+  const { look, resolve, symbols } = context;
+  const typed = attribute(use, 'href') ?? '';
+  const href = /^[^#]+#./.test(typed) ? resolve(typed)?.href : undefined;
+  if (!href || !look || !symbols) return [];
+  if (!symbols.markup.has(href) && symbols.markup.size < MAX_SYMBOLS.kinds)
+    symbols.markup.set(href, symbolIn(look.svgAt(href) ?? '', fragmentOf(typed).slice(1)));
+  const markup = symbols.markup.get(href) ?? '';
+  symbols.room -= markup.length;
+  const found = markup && symbols.room >= 0 && childNamed(parseFragment(`<svg><defs>${markup}</defs></svg>`), 'svg');
+  setValue(use, 'href', found ? fragmentOf(typed) : undefined);
+  if (!found) return [];
+  clean(found, { ...context, symbols: undefined });
+  return found.childNodes;
+}
+
+function clean(parent: Tree.ParentNode, context: Context): void {
+  parent.childNodes = parent.childNodes.flatMap((node) => {
+    if (!adapter.isElementNode(node)) return adapter.isCommentNode(node) ? [] : node;
+    if (!isKept(node, context)) return [];
+    const definitions = node.tagName === 'use' ? definitionsFor(node, context) : [];
+    cleanElement(node, context);
+    // No script will run, so what stands in for scripts is shown.
+    return node.tagName === 'noscript' ? node.childNodes : [...definitions, node];
+  });
+  for (const node of parent.childNodes) node.parentNode = parent;
+}
+
+/** With its `look`, it loads nothing from the web. */
+export function stillPage(page: PageTree, relink: Relink, look?: Look): string {
+  const { root } = page;
+  if (page.scripted) writeScriptedStyles(root);
+  clean(root, { ...page, relink, look, symbols: { markup: new Map(), room: MAX_SYMBOLS.characters } });
+  const meta = (values: Record<string, string>) =>
+    adapter.createElement(
+      'meta',
+      html.NS.HTML,
+      Object.entries(values).map(([name, value]) => ({ name, value })),
+    );
+  const policy = meta({ 'http-equiv': 'Content-Security-Policy', content: look ? OFFLINE_POLICY : POLICY });
+  childNamed(childNamed(root, 'html'), 'head')?.childNodes.unshift(meta({ charset: 'utf-8' }), policy);
+  // The serializer shortens any doctype to the modern one, which would take an old page out of quirks mode.
+  const isQuirky = 'mode' in root && root.mode === html.DOCUMENT_MODE.QUIRKS;
+  if (isQuirky) root.childNodes = root.childNodes.filter((node) => !adapter.isDocumentTypeNode(node));
+  return serialize(root);
+}

@@ -1,0 +1,90 @@
+// Archived crawls in a real browser, with their site shut down.
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { chromium as playwright } from 'playwright-core';
+import { expect, onTestFinished, test } from 'vitest';
+import { KILN_LOOK, kilnSite, LOOK } from './support/archived-site.ts';
+import { chromium, describeWithBrowser } from './support/browser.ts';
+import { exported } from './support/exports.ts';
+import { crawled } from './support/product.ts';
+import { served } from './support/server.ts';
+import { html, javascript, serveSite } from './support/site.ts';
+import { findTool } from './support/tools.ts';
+
+const player = findTool('ReplayWeb.page', 'replaywebpage/sw.js');
+
+async function archived(options = {}) {
+  const site = await serveSite(kilnSite());
+  const crawl = await crawled(site.origin, { archive: true, thirdParty: false, deferIndex: true, ...options });
+  site.close();
+  return { ...crawl, origin: site.origin };
+}
+
+async function openTab() {
+  const args = ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
+  const browser = await playwright.launch({ executablePath: chromium, args });
+  onTestFinished(() => browser.close());
+  const tab = await browser.newPage();
+  const [asked, failed] = [[], []];
+  tab
+    .on('request', (request) => asked.push(request.url()))
+    .on('requestfailed', (request) => failed.push(request.url()));
+  return { tab, asked, failed };
+}
+
+/** A player reads an archive in ranges. */
+const inRanges = (bytes) => (request) => {
+  const [, from, to] = /bytes=(\d+)-(\d*)/.exec(request.headers.range ?? '') ?? [];
+  const [start, end] = [Number(from ?? 0), Math.min(Number(to || Infinity), bytes.length - 1)];
+  const headers = { 'accept-ranges': 'bytes', 'content-length': end - start + 1 };
+  if (from) headers['content-range'] = `bytes ${start}-${end}/${bytes.length}`;
+  return { status: from ? 206 : 200, type: 'application/wacz', headers, body: bytes.subarray(start, end + 1) };
+};
+
+describeWithBrowser('an archived crawl', () => {
+  test.each(['light', 'browser'])('by the %s engine looks like its site from a disk', async (render) => {
+    const { store } = await archived({ render });
+    const { out, files, remarks } = await exported(store, 'mirror', { format: 'files' });
+    const { tab, asked, failed } = await openTab();
+    const start = files().find((path) => path.endsWith('/index.html'));
+    await tab.goto(pathToFileURL(join(out, start)).href);
+    expect(await tab.evaluate(LOOK)).toEqual(KILN_LOOK);
+    expect([...failed, ...asked.filter((url) => !/^(file|data):/.test(url))]).toEqual([]);
+    expect(asked.join()).toMatch(/paper\.png.*inserted\.png|inserted\.png.*paper\.png/);
+    expect(files().filter((path) => /active|\.js/.test(path))).toEqual([]);
+    expect(remarks).toEqual({});
+  });
+
+  test('has the same look in the console, in one request', async () => {
+    const crawl = await archived();
+    const { origin } = await served(crawl);
+    const { tab, asked } = await openTab();
+    await tab.goto(`${origin}/api/pages/${crawl.at('/').id}/copy`);
+    expect(await tab.evaluate(LOOK)).toEqual(KILN_LOOK);
+    expect(asked.filter((url) => !url.startsWith('data:'))).toHaveLength(1);
+  });
+
+  test.skipIf(!player)('replays in ReplayWeb.page, with its scripts, its posts and its redirects', async () => {
+    const { store, origin } = await archived();
+    const host = await serveSite({
+      '/': html(`<script src=/ui.js></script>
+        <replay-web-page source=/site.wacz url=${origin}/ embed=replayonly style="display:block;height:90vh"></replay-web-page>`),
+      '/ui.js': javascript(readFileSync(join(dirname(player), 'ui.js'))),
+      '/replay/sw.js': javascript(readFileSync(player)),
+      '/site.wacz': inRanges((await exported(store, 'site.wacz')).bytes()),
+    });
+    const { tab } = await openTab();
+    await tab.goto(host.origin);
+    const patience = { timeout: 60_000 };
+    const frame = () => tab.frames().find((each) => each.url().includes(`_/${origin}/`));
+    const text = () => frame()?.locator('body').innerText();
+    await expect.poll(text, patience).toMatch(/Drawn by a script.*Bisque firing/s);
+    // The picture that no script loads stays lazy here.
+    await expect.poll(() => frame().evaluate(LOOK), patience).toEqual({ ...KILN_LOOK, pictures: 5 });
+    await frame().click('#next');
+    await expect.poll(text, patience).toMatch(/Bisque firing.*Salt glaze/s);
+    await frame().click('text=to /old');
+    await expect.poll(text, patience).toContain('Ash, feldspar');
+  });
+});

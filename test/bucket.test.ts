@@ -1,0 +1,121 @@
+import { randomUUID } from 'node:crypto';
+import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
+import { crawl } from '../src/index.ts';
+import { remove } from '../src/service/crawls/remove.ts';
+import { copyStore } from '../src/service/store/copy.ts';
+import { withStore } from '../src/store/open.ts';
+import { kilnSite } from './support/archived-site.ts';
+import { startBucket, weed } from './support/bucket.ts';
+import { exported } from './support/exports.ts';
+import { command, crawled, everythingIn, isOnPostgres, scratch } from './support/product.ts';
+import { html, serveSite, treeOf } from './support/site.ts';
+
+test.each(['https://host/bucket', 's3://', 's3://id:hush@bucket/a', 's3://bucket/../a'])('%s is no bucket', (bodies) =>
+  expect(crawl('http://127.0.0.1:1', { bodies }).done).rejects.toThrow(/^(?!.*hush).*expected s3:\/\/BUCKET\/PREFIX/),
+);
+
+describe.skipIf(!weed)('bodies in a bucket', () => {
+  let bucket;
+  let prefix;
+  const options = (more = {}) => ({ bodies: `s3://crawls/${prefix}`, deferIndex: true, thirdParty: false, ...more });
+  const objects = () => bucket.keysUnder(`${prefix}/`);
+  const mirrorOf = async (store) => {
+    const { files, text } = await exported(store, 'mirror', { format: 'files' });
+    return files().map((path) => [path, text(path)]);
+  };
+  const bytesIn = (store) =>
+    withStore(store, {}, async ({ db }) => {
+      const rows = await db.all('SELECT length(body) AS size FROM copies UNION ALL SELECT length(body) FROM bodies');
+      return Math.max(...rows.map(({ size }) => size ?? 0));
+    });
+
+  beforeAll(async () => {
+    bucket = await startBucket();
+    for (const [name, value] of Object.entries(bucket.env)) vi.stubEnv(name, value);
+  });
+  afterAll(() => bucket?.close());
+  beforeEach(() => {
+    prefix = randomUUID();
+    bucket.isAway = false;
+  });
+
+  test('are moved in, across and out by copy, and each crawl has its own', async () => {
+    const site = await serveSite(kilnSite());
+    const { store: plain } = await crawled(site.origin, options({ bodies: 'none', archive: true }));
+    const whole = await mirrorOf(plain);
+    const [first, second, back] = [scratch().store, scratch().store, scratch().store];
+    await copyStore(plain, first, options());
+    const { length } = await objects();
+    await copyStore(first, second);
+    expect(await objects()).toHaveLength(2 * length);
+    expect(await bytesIn(second)).toBeLessThan(5);
+    await remove(first, { all: true });
+    expect(await objects()).toHaveLength(length);
+    expect(await mirrorOf(second)).toEqual(whole);
+    await copyStore(second, back, { bodies: 'none' });
+    bucket.isAway = true;
+    await crawled([], { store: back, refresh: true });
+    expect((await mirrorOf(back)).map(([path]) => path)).toEqual(whole.map(([path]) => path));
+  });
+
+  test('are deleted once unused, with what a killed crawl left, and nothing else is', async () => {
+    const routes = treeOf(3);
+    const site = await serveSite(routes);
+    const { store } = await crawled(site.origin, options());
+    const before = await objects();
+    expect([before.length, await bytesIn(store)]).toEqual([3, 1]);
+    const folder = before[0].replace(/[^/]*$/, '');
+    await bucket.put(`${folder}${'0'.repeat(64)}-1`, 'left by a killed crawl');
+    await bucket.put(`${folder}notes.txt`, "the user's own");
+    routes['/1'] = html('<p>This is /1 and now it says a little more</p>');
+    await crawled([], { store, refresh: true });
+    const after = await objects();
+    expect([after.length, after.filter((key) => before.includes(key)).length]).toEqual([4, 2]);
+    expect((await mirrorOf(store)).join()).toContain('a little more');
+    await remove(store, { match: '*/2' });
+    expect(await objects()).toHaveLength(3);
+  });
+
+  test('go with their named crawl, whose store and output never have the credentials', async () => {
+    const site = await serveSite(treeOf(2));
+    const { store } = scratch();
+    const named = ['--store', store, '--name', 'tree'];
+    const { code, stderr } = await command(['crawl', site.origin, ...named, '--bodies', options().bodies]);
+    expect([code, (await objects()).length]).toEqual([0, 2]);
+    expect(stderr + (isOnPostgres ? '' : everythingIn(`${store}/named-crawls/tree`))).not.toMatch(/hush|Warning/);
+    const refused = await command(['export', ...named, '--format', 'warc'], {
+      env: { AWS_SECRET_ACCESS_KEY: 'hush-2' },
+    });
+    expect(refused.stderr).toMatch(/^(?!.*hush).*cannot use the bucket crawls: 403/s);
+    await remove(store, { name: 'tree', all: true });
+    expect(await objects()).toEqual([]);
+  });
+
+  test('a bucket that is away pauses the crawl, which may also be stopped then, and loses nothing', async () => {
+    const site = await serveSite(treeOf(15));
+    const { store } = scratch();
+    const first = crawl(site.origin, options({ store, concurrency: 2 }));
+    first.once('page', () => (bucket.isAway = true)).on('notice', () => first.stop());
+    const { stored, failed, pending } = await first.done;
+    expect([stored < 15, failed, pending > 0]).toEqual([true, 0, true]);
+    expect(await mirrorOf(store).catch(({ message }) => message)).toMatch(/^cannot use the bucket crawls: E/);
+
+    const notices = [];
+    const second = crawl([], { store }).on('notice', (notice) => {
+      notices.push(notice);
+      bucket.isAway = false;
+    });
+    expect(await second.done).toMatchObject({ stored: 15, failed: 0 });
+    expect(notices).toEqual(['The bucket crawls is out of reach; waiting for it.', 'The bucket crawls is back.']);
+    expect([(await mirrorOf(store)).length, (await objects()).length]).toEqual([16, 15]);
+  });
+
+  test('a bucket that does not exist ends the crawl with its pages pending', async () => {
+    const site = await serveSite(treeOf(3));
+    const { store } = scratch();
+    await expect(crawl(site.origin, options({ store, bodies: 's3://mistyped' })).done).rejects.toThrow(
+      'cannot use the bucket mistyped: 404 NoSuchBucket',
+    );
+    expect((await crawled([], options({ store }))).stored).toHaveLength(3);
+  });
+});
