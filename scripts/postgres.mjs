@@ -39,8 +39,8 @@ export async function freePort() {
   }
 }
 
-/** PostgreSQL refuses to run as root. */
-function owner() {
+/** PostgreSQL and OpenSearch refuse to run as root. */
+export function owner() {
   if (process.getuid?.() !== 0) return {};
   const idOf = (flag) => Number(execFileSync('id', [flag, 'nobody']));
   return { uid: idOf('-u'), gid: idOf('-g') };

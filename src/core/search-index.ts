@@ -115,6 +115,8 @@ export interface IndexState {
   unweighed: number;
   /** Pages in the graph at that time. */
   weighed: number;
+  /** The name of the OpenSearch index that has the pages' terms and details, if one does. */
+  remote?: string;
 }
 
 export interface PageBatch {
@@ -140,6 +142,9 @@ export interface AnchorBatch extends Pick<StaticRanks, 'anchorHashes'> {
   rows: TermRow[];
 }
 
+/** More to do in a write, while no other can be under way. If it fails, nothing is written. */
+export type Alongside = () => Promise<void>;
+
 export interface SearchIndex {
   /** Set where only others may write it, and so keep it in step. */
   readonly isReadOnly?: boolean;
@@ -147,9 +152,10 @@ export interface SearchIndex {
   readonly isTemporary?: boolean;
   state(): Promise<IndexState>;
   /** Writes all or nothing. It is nothing, and false, unless `next` follows the version that the index has. */
-  writePages(batch: PageBatch, next: IndexState): Promise<boolean>;
-  writeAnchors(batch: AnchorBatch, next: IndexState): Promise<boolean>;
-  writeRanks(ranks: Float32Array, next: IndexState): Promise<boolean>;
+  writePages(batch: PageBatch, next: IndexState, alongside?: Alongside): Promise<boolean>;
+  writeAnchors(batch: AnchorBatch, next: IndexState, alongside?: Alongside): Promise<boolean>;
+  writeRanks(ranks: Float32Array, next: IndexState, alongside?: Alongside): Promise<boolean>;
+  empty(next: IndexState, alongside?: Alongside): Promise<boolean>;
   digests(ids: number[]): Promise<Map<number, string>>;
   boilerplates(): Promise<{ origin: string; boilerplate: number }[]>;
   pagesUnder(origin: string, boilerplate: number): Promise<number[]>;

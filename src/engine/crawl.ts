@@ -25,7 +25,7 @@ export interface Beginning {
 }
 
 export interface Observer extends Consumer, Pick<Job, 'signal' | 'notify'> {
-  onStart(beginning: Beginning, control: Control, defersIndex: boolean): void;
+  onStart(beginning: Beginning, control: Control, indexing: { isDeferred: boolean; address?: string }): void;
   onProgress(progress: Progress): void;
 }
 
@@ -56,8 +56,11 @@ export async function runCrawl(
   try {
     const { stored, pending } = await store.repository.counts();
     const shared = await hooks.first('coordinator');
-    const { hours, deferIndex } = settings.overall;
-    observer.onStart({ scope: scope.describe(), stored, pending }, control, deferIndex || request.detach);
+    const { hours, deferIndex, index: address } = settings.overall;
+    observer.onStart({ scope: scope.describe(), stored, pending }, control, {
+      isDeferred: deferIndex || request.detach,
+      address,
+    });
     if (pending > 0 && untilHours(hours) > 0)
       job.notify(`Waiting for the hours ${hours}, local time.`, {
         code: 'waiting-hours',

@@ -1,5 +1,7 @@
 // Erases pages or a whole crawl. One transaction takes them out, and `finishPurge` then clears the files of them.
+
 import { compileUrlGlobs } from '../base/glob.ts';
+import { isChosen } from '../config/options/spec.ts';
 import { DEFAULT_CRAWL, splitLocation } from '../core/store-location.ts';
 import { REMOVED } from '../frontier/rules.ts';
 import { withCatalogue, withStore } from '../store/open.ts';
@@ -56,6 +58,21 @@ async function erase(store: Store, extent: 'pages' | 'crawl', work: (sql: Sql) =
   await finishPurge(store);
 }
 
+/** OpenSearch loses the crawl first, so that nothing is erased while it is away, and again in case a search came between. */
+async function withoutRemoteIndex(store: Store, erases: boolean, work: () => Promise<void>): Promise<void> {
+  const { index: address } = ((await store.readState()).options ?? {}) as { index?: string };
+  if (!erases || !isChosen(address)) return work();
+  const index = await (await import('./crawl-index.ts')).CrawlIndex.open(store);
+  try {
+    const drop = await index.dropper();
+    await drop();
+    await work();
+    await drop();
+  } finally {
+    await index.close();
+  }
+}
+
 async function holding(
   location: string,
   test: (url: URL) => boolean,
@@ -67,7 +84,7 @@ async function holding(
     await finishPurge(store);
     const erasure = await surveyOf(store, test);
     if (erasure.addresses > 0) await confirm?.(erasure);
-    await work(store, erasure);
+    await withoutRemoteIndex(store, erasure.addresses > 0, () => work(store, erasure));
     return erasure;
   });
 }

@@ -11,6 +11,8 @@ export type IndexerOrder = 'finish' | 'stop';
 
 export interface IndexerData {
   location: string;
+  /** The crawl's `--index`, with its password. */
+  address?: string;
   /** It indexes what is there, and ends. */
   once?: { isAtRest: boolean };
 }
@@ -24,11 +26,12 @@ export function startThread(workerData: IndexerData): Worker {
  * Keeps the store's index in step from a thread of its own. Returns the function that ends it, which may be called
  * again to cut a finish short. What is left undone is done by the next crawl or search.
  */
-export function startIndexer(location: string, notify: (notice: string) => void) {
+export function startIndexer(data: IndexerData, notify: (notice: string) => void) {
   let worker: Worker | undefined;
   let ended: Promise<unknown> | undefined;
   const start = () => {
-    const thread = startThread({ location });
+    const thread = startThread(data);
+    thread.on('message', (cause) => notify(`Indexing waits, and the crawl goes on: ${cause}`));
     thread.on('error', (error) => notify(`Indexing stopped, and is left to the first search: ${messageOf(error)}`));
     ended = new Promise((resolve) => thread.on('exit', resolve));
     worker = thread;

@@ -169,8 +169,8 @@ class ActiveRun extends EventEmitter implements CrawlRun {
           onCommit: (committed) => this.#announce(store, committed),
           onProgress: (progress) => this.emit('progress', progress),
           notify,
-          onStart: (beginning, control, defersIndex) => {
-            if (!defersIndex && !temporary) this.#endIndexer = startIndexer(location, notify);
+          onStart: (beginning, control, { isDeferred, address }) => {
+            if (!isDeferred && !temporary) this.#endIndexer = startIndexer({ location, address }, notify);
             this.#control = control;
             this.#feed.onRead = () => control.wake();
             if (this.#stopping.signal.aborted) control.stop();

@@ -11,6 +11,9 @@ import { crawl, openStore } from '../../src/index.ts';
 /** Whether this run of the tests keeps its stores in PostgreSQL. */
 export const isOnPostgres = inject('postgres') !== undefined;
 
+/** The server, where this run of the tests keeps its indexes in OpenSearch. */
+export const openSearch = inject('opensearch');
+
 /** A folder that lasts until the test ends, and the place for a store. */
 export function scratch() {
   const path = mkdtempSync(join(tmpdir(), 'nephila-test-'));
@@ -41,7 +44,8 @@ export async function recordsIn(location, options = { all: true }) {
 /** Crawls through the library, and reads the whole store back. Addresses are given back as paths. */
 export async function crawled(addresses, options = {}) {
   const store = options.store ?? scratch().store;
-  const summary = await crawl(addresses, { ...options, store }).done;
+  const summary = await crawl(addresses, { ...(openSearch && { index: `${openSearch}/test` }), ...options, store })
+    .done;
   const records = await recordsIn(store);
   const pathOf = ({ url }) => url.slice(new URL(url).origin.length);
   const paths = (outcome) =>

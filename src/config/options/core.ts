@@ -3,7 +3,9 @@
 
 import { VERSION } from '../../base/package.ts';
 import { RESOURCE_TYPES } from '../../core/resource-type.ts';
+import { withoutPassword } from '../../core/store-location.ts';
 import * as content from './content.ts';
+import { indexAddress } from './index-address.ts';
 import * as secrets from './secrets.ts';
 import type { OptionTable, SettingsOf } from './spec.ts';
 import { forPages, forSites, isSet } from './spec.ts';
@@ -131,6 +133,8 @@ export const CORE_OPTIONS = {
     help: "keep readers' comments in the main content" },
   deferIndex: { group: 'Content', kind: onOff, default: false,
     help: 'leave the search index to be built at the first search' },
+  index: { group: 'Content', kind: indexAddress, local: true, remembered: withoutPassword,
+    help: 'keep the search index in OpenSearch, at http(s)://HOST/PREFIX' },
 } as const satisfies OptionTable;
 
 export type Settings = SettingsOf<typeof CORE_OPTIONS>;

@@ -20,8 +20,8 @@ export interface Trust {
   checkOptions(used?: (name: string) => boolean): void;
   /** Gives the test of whether a seed may be sent the secrets in `choices`. Refuses if they could go nowhere. */
   checkSeeds(choices: Choices, notify: (notice: string) => void): (seed: SeedUrl) => boolean;
-  /** Whether this user gave the `--every` that the store remembers, so that a server may act on it unasked. */
-  readonly ownsSchedule: boolean;
+  /** Whether this user gave the option as the store remembers it, so that a server or a search may act on it unasked. */
+  owns(name: 'every' | 'index'): boolean;
   /** Whether this user gave this very URL: as a start, an example or a page of `--seeds-from`. */
   isOwnUrl(url: string): boolean;
   /** Call it before `options` or new seeds are written, so that no worker meets them unsigned. */
@@ -85,7 +85,7 @@ export async function openTrust(store: Store, stored: unknown, remembered: Choic
       return (seed) => ownSites.has(seedSiteOf(seed));
     },
 
-    ownsSchedule: verified.includes('every'),
+    owns: (name) => verified.includes(name),
 
     isOwnUrl: (url) => ownUrls.has(urlDigest({ url })),
 

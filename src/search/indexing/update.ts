@@ -28,8 +28,8 @@ async function prepare(ids: number[], index: SearchIndex, source: IndexSource) {
   while (taken < Math.min(ids.length, BATCH.pages) && characters < BATCH.characters && words.size < BATCH.words) {
     const read = await source.somePages(ids.slice(taken, taken + BATCH.readAtOnce), { links: true });
     const [stored, digests] = [read.pages, await index.digests(ids.slice(taken, taken + read.taken))];
+    batch.removed.push(...ids.slice(taken, taken + read.taken).filter((id) => !stored.some((page) => page.id === id)));
     taken += read.taken;
-    batch.removed.push(...[...digests.keys()].filter((id) => !stored.some((page) => page.id === id)));
     const changed = stored
       .filter((page) => {
         const provenance = provenanceOf(page);
@@ -93,16 +93,11 @@ const needsSettling = async ({ unweighed, weighed }: IndexState, isAtRest: Updat
   unweighed > 0 && (unweighed >= weighed || (await isAtRest()));
 
 /** Whether `updateIndex` has anything to do. */
-export async function isBehind(index: SearchIndex, source: IndexSource, { isAtRest }: UpdateOptions): Promise<boolean> {
-  const state = await index.state();
-  return (
-    !index.isReadOnly && ((await source.changesAfter(state.cursor, 1)).length > 0 || needsSettling(state, isAtRest))
-  );
-}
+export const isBehind = async (state: IndexState, source: IndexSource, { isAtRest }: UpdateOptions): Promise<boolean> =>
+  (await source.changesAfter(state.cursor, 1)).length > 0 || needsSettling(state, isAtRest);
 
 export async function updateIndex(index: SearchIndex, source: IndexSource, options: UpdateOptions): Promise<void> {
   const { isAtRest, signal, onProgress } = options;
-  if (index.isReadOnly) return;
   for (let read = 0, hasMore = true; hasMore && !signal?.aborted; ) {
     const state = await index.state();
     const changes = await source.changesAfter(state.cursor, BATCH.pages);

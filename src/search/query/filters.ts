@@ -1,11 +1,16 @@
 import { PAGE_KINDS } from '../../core/record.ts';
-import type { IndexEntry } from '../../core/search-index.ts';
 import { siteOf } from '../../core/url.ts';
 import { foldWord } from '../analysis/fold.ts';
 import { tokensOf } from '../analysis/tokens.ts';
 import { readableUrl } from '../indexing/entry.ts';
 
-export type Filter = (entry: IndexEntry) => boolean;
+export type Filter =
+  | { field: 'type' | 'kind' | 'url' | 'restricted'; is: string | true }
+  /** `site` has a port only where one was asked for. */
+  | { field: 'site'; site: string; path: string }
+  /** As `urlKey`, `authorKey` and `foldWord` write them. */
+  | { field: 'address' | 'author' | 'language' | 'topics'; has: string }
+  | { field: 'date' | 'length'; range: Span };
 
 /** From its first number up to, and without, its second. */
 type Span = [number, number];
@@ -32,62 +37,44 @@ function rangeOf(text: string, spanOf: (text: string) => Span | undefined): Span
   return [low[0], high[1]];
 }
 
-const within = (range: Span | undefined, name: 'date' | 'length'): Filter | undefined =>
-  range &&
-  ((entry) => {
-    const value = entry[name];
-    return value !== null && value >= range[0] && value < range[1];
-  });
-
-/** Many pages share a site or an author, so each is tested once. */
-function eachOnce(name: 'site' | 'author', test: (value: string) => boolean): Filter {
-  const known = new Map<string, boolean>();
-  return (entry) => known.get(entry[name]) ?? known.set(entry[name], test(entry[name])).get(entry[name]) === true;
-}
+const within = (range: Span | undefined, field: 'date' | 'length'): Filter | undefined => range && { field, range };
 
 function siteFilter(value: string): Filter | undefined {
-  const href = `http://${value.replace(/^\w+:\/\/|^\*?\./, '')}`;
-  if (!URL.canParse(href)) return undefined;
-  const { host, port, pathname } = new URL(href);
-  const wanted = `.${siteOf(host)}`;
-  const isOfSite = eachOnce('site', (site) => `.${port ? site : site.replace(/:\d+$/, '')}`.endsWith(wanted));
-  return (entry) => isOfSite(entry) && entry.url.startsWith(pathname, entry.url.indexOf('/', 'https://'.length));
+  const url = URL.parse(`http://${value.replace(/^\w+:\/\/|^\*?\./, '')}`);
+  return url ? { field: 'site', site: siteOf(url.host), path: url.pathname } : undefined;
 }
 
-function urlFilter(value: string): Filter {
-  const pattern = new RegExp(readableUrl(value).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i');
-  return ({ url }) => pattern.test(url.includes('%') ? readableUrl(url) : url);
-}
+export const urlKey = (url: string): string => (url.includes('%') ? readableUrl(url) : url).toLowerCase();
 
-const folded = (name: string) =>
+export const authorKey = (name: string): string =>
   tokensOf(name)
     .map(({ form }) => ` ${form.word}`)
     .join('');
 
+export const pathIn = (url: string): string => url.slice(url.indexOf('/', 'https://'.length));
+
+/** What `site:` finds it by: each of its domains, with its port and without. */
+export function namesOfSite(site: string): string[] {
+  const domains = site.split('.').map((_, at, labels) => labels.slice(at).join('.'));
+  return [...new Set(domains.flatMap((domain) => [domain, domain.replace(/:\d+$/, '')]))];
+}
+
+/** What `lang:` finds it by: `zh-hant-tw`, `zh-hant` and `zh`. */
+export const namesOfLanguage = (tag: string): string[] =>
+  tag.split('-').map((_, at, parts) => parts.slice(0, at + 1).join('-'));
+
 /** Each gives nothing for a value that it cannot read, which is then searched for as text. */
 const FILTERS: Record<string, (value: string) => Filter | undefined> = {
   site: siteFilter,
-  url: urlFilter,
-  type(value) {
-    const wanted = foldWord(value);
-    return ({ type }) => type === wanted;
-  },
+  url: (value) => ({ field: 'address', has: urlKey(value) }),
+  type: (value) => ({ field: 'type', is: foldWord(value) }),
   kind(value) {
-    const wanted = PAGE_KINDS.find((kind) => kind === value.toLowerCase());
-    return wanted && (({ kind }) => kind === wanted);
+    const is = PAGE_KINDS.find((kind) => kind === value.toLowerCase());
+    return is && { field: 'kind', is };
   },
-  lang(value) {
-    const wanted = value.toLowerCase();
-    return ({ language }) => language === wanted || language.startsWith(`${wanted}-`);
-  },
-  author(value) {
-    const wanted = folded(value);
-    return wanted ? eachOnce('author', (author) => folded(author).includes(wanted)) : undefined;
-  },
-  topic(value) {
-    const wanted = foldWord(value);
-    return ({ topics }) => topics?.some((name) => foldWord(name) === wanted) === true;
-  },
+  lang: (value) => ({ field: 'language', has: value.toLowerCase() }),
+  author: (value) => (authorKey(value) ? { field: 'author', has: authorKey(value) } : undefined),
+  topic: (value) => ({ field: 'topics', has: foldWord(value) }),
   date: (value) => within(rangeOf(value, spanOfDate), 'date'),
   length: (value) => within(rangeOf(value, spanOfNumber), 'length'),
 };

@@ -3,13 +3,12 @@ import type { Lexicon } from '../analysis/lexicon.ts';
 import { namesIn, nameTerm, partTerm } from '../analysis/names.ts';
 import { isTraditional, wordsFor } from '../analysis/regional.ts';
 import { type Token, tokensOf } from '../analysis/tokens.ts';
+import type { Corpus } from '../corpus.ts';
 import { idf } from '../ranking/bm25.ts';
 import { TERM_WEIGHTS } from '../ranking/weights.ts';
-import type { View } from '../view.ts';
-import { idsIn, inAll, inAny, outside, type PageSet, sizeOf, weighingOver } from './page-set.ts';
+import { type Condition, inAll, inAny, outside, withTerm } from './condition.ts';
 import type { Query } from './parse.ts';
-import { withPhrases } from './phrases.ts';
-import { pairsOf, termOf, termsOf, withAnyTerm, withTerm } from './terms.ts';
+import { pairsOf, termOf, termsOf, withPhrases } from './terms.ts';
 import { spellingOf, type Unit, unitsOf } from './units.ts';
 
 export interface MatchedUnit extends Unit {
@@ -32,10 +31,10 @@ export interface QueryTerms {
 }
 
 /** The pages with all the words; those too that have them in or as the parts of names; and those with enough. */
-type Found = Record<'all' | 'byParts' | 'most', PageSet>;
+type Found = Record<'all' | 'byParts' | 'most', Condition>;
 
 interface Search {
-  view: View;
+  corpus: Corpus;
   lexicon: Lexicon;
   queryTerms: QueryTerms;
 }
@@ -46,62 +45,55 @@ const MAX_EXPANSIONS = 50;
 const ENOUGH = 0.25;
 
 export const noTerms = (): QueryTerms => ({ terms: new Map(), texts: [], spellings: [], names: [] });
-const exactly = (set: PageSet): Found => ({ all: set, byParts: set, most: set });
+const exactly = (pages: Condition): Found => ({ all: pages, byParts: pages, most: pages });
 const isLoose = (query: Query) => query.kind === 'words' && query.isLoose && !query.titleOnly;
 
-/** Most often the tiers are the very same sets, and are then joined once. */
-function inEach(found: Found[], size: number): Found {
-  const joined = (tier: keyof Found) =>
-    inAll(
-      found.map((each) => each[tier]),
-      size,
-    );
+/** Most often the tiers are the very same, and are then looked for once. */
+function inEach(found: Found[]): Found {
+  const joined = (tier: keyof Found) => inAll(found.map((each) => each[tier]));
   const all = joined('all');
   const byParts = found.every((each) => each.byParts === each.all) ? all : joined('byParts');
   return { all, byParts, most: found.every((each) => each.most === each.byParts) ? byParts : joined('most') };
 }
 
-async function withSpelling(tokens: Token[], isExact: boolean, titleOnly: boolean, view: View): Promise<PageSet> {
-  if (tokens.length === 1) return withTerm(termOf(tokens[0] as Token, view), titleOnly, view);
+function withSpelling(tokens: Token[], isExact: boolean, titleOnly: boolean, corpus: Corpus): Condition {
+  if (tokens.length === 1) return withTerm(termOf(tokens[0] as Token, corpus), titleOnly);
   const pairs = pairsOf(tokens);
   const pairsSuffice = pairs.length === tokens.length - 1 && (pairs.length === 1 || !isExact);
-  if (!pairsSuffice) return withPhrases({ phrases: [tokens], distance: 0, titleOnly }, view);
-  return inAll(await Promise.all(pairs.map((pair) => withTerm(pair, titleOnly, view))), view.size);
+  if (!pairsSuffice) return withPhrases({ phrases: [tokens], distance: 0, titleOnly }, corpus);
+  return inAll(pairs.map((pair) => withTerm(pair, titleOnly)));
 }
 
 const addTerm = (term: string, weight: number, { terms }: QueryTerms) =>
   terms.set(term, Math.max(terms.get(term) ?? 0, weight));
 
-function addTerms(tokens: Token[], share: number, { view, queryTerms }: Search): void {
-  for (const [term, weight] of termsOf(tokens, view)) addTerm(term, weight * share, queryTerms);
+function addTerms(tokens: Token[], share: number, { corpus, queryTerms }: Search): void {
+  for (const [term, weight] of termsOf(tokens, corpus)) addTerm(term, weight * share, queryTerms);
   queryTerms.spellings.push(tokens);
 }
 
 /** The pages with each word of a name, on its own or in a camelCase one. The numbers of a version mean nothing apart. */
-async function withParts({ tokens }: Unit, titleOnly: boolean, { view, queryTerms }: Search): Promise<PageSet[]> {
+async function withParts({ tokens }: Unit, titleOnly: boolean, { corpus, queryTerms }: Search): Promise<Condition[]> {
   if (tokens[0]?.form.script !== 'spaced' || !/\p{L}/u.test(spellingOf(tokens))) return [];
   const words = tokens.flatMap((token) => token.form.parts ?? token);
-  if (words.length === 1) {
-    const part = partTerm(words[0] as Token);
+  const parts = words.map((word) => {
+    const [term, part] = [termOf(word, corpus), partTerm(word)];
     addTerm(part, TERM_WEIGHTS.hump, queryTerms);
-    return (await view.postings(part)).length > 0 ? [await withTerm(part, titleOnly, view)] : [];
-  }
-  const sets = words.map(async (word) => {
-    const [term, part] = [termOf(word, view), partTerm(word)];
-    addTerm(part, TERM_WEIGHTS.hump, queryTerms);
+    if (words.length === 1) return withTerm(part, titleOnly);
     addTerm(term, tokens.length === 1 ? TERM_WEIGHTS.hump : TERM_WEIGHTS.part, queryTerms);
-    return inAny([await withTerm(term, titleOnly, view), await withTerm(part, titleOnly, view)], view.size);
+    return inAny([withTerm(term, titleOnly), withTerm(part, titleOnly)]);
   });
-  return [inAll(await Promise.all(sets), view.size)];
+  const pages = inAll(parts);
+  return (await corpus.count(pages)) > 0 ? [pages] : [];
 }
 
 /** The other side's words count where the query or some page is Taiwan's, or where no page has the word. */
-function regionalWords({ tokens }: Unit, isUnknown: boolean, text: string, view: View): Token[][] {
+function regionalWords({ tokens }: Unit, isUnknown: boolean, text: string, corpus: Corpus): Token[][] {
   if (tokens[0]?.form.script !== 'han' || tokens.length < 2) return [];
   const word = spellingOf(tokens);
   return [
     ...(isUnknown || isTraditional(text) ? wordsFor('mainland', word) : []),
-    ...(isUnknown || view.hasTraditionalPages ? wordsFor('taiwan', word) : []),
+    ...(isUnknown || corpus.hasTraditionalPages ? wordsFor('taiwan', word) : []),
   ].map(tokensOf);
 }
 
@@ -111,29 +103,21 @@ async function withUnit(
   titleOnly: boolean,
   search: Search,
 ): Promise<Found & { unit: MatchedUnit }> {
-  const { view } = search;
-  const own = await withSpelling(unit.tokens, unit.synonyms !== undefined, titleOnly, view);
-  const others = [...(unit.synonyms ?? []), ...regionalWords(unit, !own.includes(1), text, view)];
-  const all = inAny(
-    [own, ...(await Promise.all(others.map((tokens) => withSpelling(tokens, true, titleOnly, view))))],
-    view.size,
-  );
+  const { corpus } = search;
+  const own = withSpelling(unit.tokens, unit.synonyms !== undefined, titleOnly, corpus);
+  const ownPages = await corpus.count(own);
+  const others = [...(unit.synonyms ?? []), ...regionalWords(unit, ownPages === 0, text, corpus)];
+  const all = inAny([own, ...others.map((tokens) => withSpelling(tokens, true, titleOnly, corpus))]);
   addTerms(unit.tokens, 1, search);
   for (const tokens of others) addTerms(tokens, TERM_WEIGHTS.synonym, search);
-  const byParts = inAny([all, ...(unit.synonyms ? [] : await withParts(unit, titleOnly, search))], view.size);
-  const pages = sizeOf(all);
+  const parts = unit.synonyms ? [] : await withParts(unit, titleOnly, search);
+  const byParts = inAny([all, ...parts]);
+  const pages = all === own ? ownPages : await corpus.count(all);
   // A run that no page has may have been cut wrongly, as a name that the dictionary lacks often is.
   const pairs = pages === 0 && unit.tokens[0]?.form.script !== 'spaced' ? pairsOf(unit.tokens) : [];
-  const most = inAny(
-    [byParts, ...(await Promise.all(pairs.map((pair) => withTerm(pair, titleOnly, view))))],
-    view.size,
-  );
-  return {
-    all,
-    byParts,
-    most,
-    unit: { ...unit, pages, isFound: byParts.includes(1), spellings: [unit.tokens, ...others] },
-  };
+  const most = inAny([byParts, ...pairs.map((pair) => withTerm(pair, titleOnly))]);
+  const isFound = pages > 0 || parts.length > 0;
+  return { all, byParts, most, unit: { ...unit, pages, isFound, spellings: [unit.tokens, ...others] } };
 }
 
 /** The pages for each of a text's units. */
@@ -156,38 +140,30 @@ async function withUnits(text: string, titleOnly: boolean, search: Search): Prom
 }
 
 /** The pages with a good share of what the words tell. A word that no page has tells nothing. */
-function withEnough(sets: PageSet[], view: View): PageSet {
-  if (sets.length === 1) return sets[0] as PageSet;
-  const weights = sets.map(sizeOf).map((pages) => (pages > 0 ? idf(pages, view) : 0));
-  return weighingOver(ENOUGH * weights.reduce((sum, weight) => sum + weight), sets, weights);
+async function withEnough(parts: Condition[], corpus: Corpus): Promise<Condition> {
+  if (parts.length <= 1) return inAny(parts);
+  const counts = await Promise.all(parts.map((part) => corpus.count(part)));
+  const weights = counts.map((pages) => (pages > 0 ? idf(pages, corpus) : 0));
+  return { kind: 'weighing', parts, weights, bar: ENOUGH * weights.reduce((sum, weight) => sum + weight) };
 }
 
-async function withPrefix(prefix: string, titleOnly: boolean, search: Search): Promise<PageSet> {
-  const { view } = search;
+async function withPrefix(prefix: string, titleOnly: boolean, search: Search): Promise<Condition> {
+  const { corpus } = search;
   // The list of words has whole names too.
-  const words = [prefix, ...(await view.index.wordsFrom(prefix, 4 * MAX_EXPANSIONS))].map(tokensOf);
+  const words = [prefix, ...(await corpus.words.wordsFrom(prefix, 4 * MAX_EXPANSIONS))].map(tokensOf);
   const spellings = words.filter(({ length }) => length === 1).slice(0, MAX_EXPANSIONS + 1);
   for (const tokens of spellings) addTerms(tokens, TERM_WEIGHTS.expansion, search);
-  return withAnyTerm([...new Set(spellings.flat().map((token) => termOf(token, view)))], titleOnly, view);
+  return { kind: 'terms', terms: [...new Set(spellings.flat().map((token) => termOf(token, corpus)))], titleOnly };
 }
 
 async function find(query: Query, search: Search): Promise<Found> {
-  const { view, queryTerms } = search;
-  const { size } = view;
+  const { corpus, queryTerms } = search;
   switch (query.kind) {
     case 'words': {
       const units = await withUnits(query.text, query.titleOnly, search);
-      const { all, byParts } = inEach(units, size);
-      return {
-        all,
-        byParts,
-        most: isLoose(query)
-          ? withEnough(
-              units.map(({ most }) => most),
-              view,
-            )
-          : byParts,
-      };
+      const { all, byParts } = inEach(units);
+      const mosts = units.map(({ most }) => most);
+      return { all, byParts, most: isLoose(query) ? await withEnough(mosts, corpus) : byParts };
     }
     case 'phrase':
     case 'near': {
@@ -195,31 +171,29 @@ async function find(query: Query, search: Search): Promise<Found> {
       await withUnits(texts.join(' '), query.titleOnly, search);
       const phrases = texts.map(tokensOf);
       queryTerms.spellings.push(...phrases);
-      return exactly(await withPhrases({ phrases, distance, titleOnly: query.titleOnly }, view));
+      return exactly(withPhrases({ phrases, distance, titleOnly: query.titleOnly }, corpus));
     }
     case 'prefix':
       return exactly(await withPrefix(query.text, query.titleOnly, search));
     case 'filter':
-      return exactly(view.where(query.test));
+      return exactly(query);
     case 'not':
       return exactly(outside((await find(query.part, { ...search, queryTerms: noTerms() })).all));
     default: {
       const parts: Found[] = [];
       for (const part of query.parts) parts.push(await find(part, search));
       if (query.kind === 'or') {
-        const inOne = (tier: keyof Found) =>
-          inAny(
-            parts.map((part) => part[tier]),
-            size,
-          );
-        const byParts = inOne('byParts');
-        return { all: inOne('all'), byParts, most: byParts };
+        const all = inAny(parts.map((part) => part.all));
+        const byParts = parts.every((part) => part.byParts === part.all)
+          ? all
+          : inAny(parts.map((part) => part.byParts));
+        return { all, byParts, most: byParts };
       }
       // Beside a phrase, which a page must have, it is enough whatever loose words it lacks.
       const hasPhrase = query.parts.some(({ kind }) => kind === 'phrase');
       const needed = parts.filter((_, at) => !(hasPhrase && isLoose(query.parts[at] as Query)));
-      const found = inEach(parts, size);
-      return needed.length === parts.length ? found : { ...found, most: inEach(needed, size).most };
+      const found = inEach(parts);
+      return needed.length === parts.length ? found : { ...found, most: inEach(needed).most };
     }
   }
 }
@@ -231,28 +205,23 @@ function isCutByDictionary(units: MatchedUnit[]): boolean {
 }
 
 export interface Matches {
-  ids: Uint32Array;
-  /** The same as a set. */
-  admitted: PageSet;
-  /** Those of them that have all the words, whole or by parts. */
-  complete: PageSet;
+  admitted: Condition;
+  total: number;
+  /** The pages that have all the words, whole or by parts. */
+  complete: Condition;
   /** Those that go before the others. */
-  first: PageSet;
+  first: Condition;
   queryTerms: QueryTerms;
 }
 
-export async function match(query: Query, view: View, lexicon: Lexicon): Promise<Matches> {
+export async function match(query: Query, corpus: Corpus, lexicon: Lexicon): Promise<Matches> {
   const queryTerms = noTerms();
-  const found = await find(query, { view, lexicon, queryTerms });
-  const live = (tier: keyof Found) => inAll([found[tier], view.live], view.size);
-  const whole = live('all');
-  const complete = found.byParts === found.all ? whole : live('byParts');
+  const { all: whole, byParts: complete, most } = await find(query, { corpus, lexicon, queryTerms });
+  const exists = async (pages: Condition) => (await corpus.count(pages)) > 0;
   const isQuestion = queryTerms.texts.some((units) => units.length >= QUESTION_WORDS);
   const isCut = queryTerms.texts.some(isCutByDictionary);
-  const admitted = isQuestion || isCut || !complete.includes(1) ? live('most') : complete;
-  const named = await Promise.all(queryTerms.names.map((name) => withTerm(name, false, view)));
-  const first = isCut
-    ? admitted
-    : ([inAll([whole, ...named], view.size), whole].find((set) => set.includes(1)) ?? complete);
-  return { ids: idsIn(admitted), admitted, complete, first, queryTerms };
+  const admitted = isQuestion || isCut || !(await exists(complete)) ? most : complete;
+  const named = inAll([whole, ...queryTerms.names.map((name) => withTerm(name))]);
+  const first = isCut ? admitted : (await exists(named)) ? named : (await exists(whole)) ? whole : complete;
+  return { admitted, total: await corpus.count(admitted), complete, first, queryTerms };
 }

@@ -5,7 +5,7 @@ import { type Piece, piecesOf, type Text } from './pieces.ts';
 export type Query =
   /** Loose words stand side by side with no operator, so a page may lack some of them. */
   | (Text & { isLoose?: boolean })
-  | { kind: 'filter'; test: Filter }
+  | { kind: 'filter'; filter: Filter }
   | { kind: 'near'; texts: string[]; distance: number; titleOnly: boolean }
   | { kind: 'not'; part: Query }
   | { kind: 'and' | 'or'; parts: Query[] };

@@ -11,7 +11,7 @@ export interface Text {
 
 export type Piece =
   | Text
-  | { kind: 'filter'; test: Filter }
+  | { kind: 'filter'; filter: Filter }
   | { kind: 'NEAR'; distance: number }
   | { kind: '(' | ')' | 'AND' | 'OR' | 'NOT' | 'title' };
 
@@ -52,7 +52,7 @@ export function piecesOf(query: string): Piece[] {
     if (bracket) return [{ kind: bracket as '(' | ')' }];
     if (minus || title) return [{ kind: minus ? 'NOT' : 'title' }];
     if (phrase !== undefined) return textPiece('phrase', phrase);
-    const test = field && filterOf(field.toLowerCase(), quotedValue ?? value ?? '');
-    return test ? [{ kind: 'filter', test }] : wordPieces(whole);
+    const filter = field && filterOf(field.toLowerCase(), quotedValue ?? value ?? '');
+    return filter ? [{ kind: 'filter', filter }] : wordPieces(whole);
   });
 }

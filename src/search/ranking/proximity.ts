@@ -1,7 +1,9 @@
 // Rewards pages on which a query's neighbouring words stand as they do in the query, or near each other.
+import type { IndexEntry } from '../../core/search-index.ts';
+import { stemmedLanguage } from '../analysis/stem.ts';
+import type { Corpus } from '../corpus.ts';
 import type { MatchedUnit, QueryTerms } from '../query/match.ts';
 import { hashesOf, placesOf } from '../query/terms.ts';
-import type { View } from '../view.ts';
 import { idf, normOf, saturated } from './bm25.ts';
 import { RESCORING } from './weights.ts';
 
@@ -15,10 +17,11 @@ export interface Placed extends Pick<MatchedUnit, 'at' | 'pages'> {
 }
 
 /** By text. */
-export const placeUnits = (id: number, termVector: Uint16Array, { texts }: QueryTerms, view: View): Placed[][] =>
-  texts.map((units) =>
+export function placeUnits(entry: IndexEntry, termVector: Uint16Array, { texts }: QueryTerms): Placed[][] {
+  const language = stemmedLanguage(entry.language);
+  return texts.map((units) =>
     units.map(({ tokens, spellings, at, pages }) => {
-      const [own = [], ...others] = spellings.map((each) => placesOf(hashesOf(each, view.languageOf(id)), termVector));
+      const [own = [], ...others] = spellings.map((each) => placesOf(hashesOf(each, language), termVector));
       return {
         at,
         pages,
@@ -27,6 +30,7 @@ export const placeUnits = (id: number, termVector: Uint16Array, { texts }: Query
       };
     }),
   );
+}
 
 /** Each place of the one counts by how close the nearest place of the other is. */
 function closeness(one: Placed, other: Placed): number {
@@ -42,12 +46,12 @@ function closeness(one: Placed, other: Placed): number {
   return sum;
 }
 
-export function proximityOf(id: number, texts: Placed[][], view: View) {
-  const norm = normOf(view.lengths[id] as number);
+export function proximityOf({ length }: IndexEntry, texts: Placed[][], corpus: Corpus) {
+  const norm = normOf(length / corpus.means.length);
   const found = { phrase: 0, nearness: 0 };
   for (const placed of texts.filter(({ length }) => length > 1)) {
     placed.reduce((first, second) => {
-      const weight = idf(Math.max(first.pages, second.pages), view);
+      const weight = idf(Math.max(first.pages, second.pages), corpus);
       const seconds = new Set(second.places);
       const together = first.places.filter((place) => seconds.has(place + second.at - first.at)).length;
       found.phrase += RESCORING.phrase * weight * saturated(together, norm);

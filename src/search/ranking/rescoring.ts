@@ -1,11 +1,12 @@
 // What only a page's own terms in order can tell. Each part is a bonus, so these pages stay ahead of all the others.
 import { LIST_URL } from '../../core/list-url.ts';
-import type { Details, Mark } from '../../core/search-index.ts';
+import type { Details, IndexEntry } from '../../core/search-index.ts';
+import { stemmedLanguage } from '../analysis/stem.ts';
 import { type Token, tokensOf } from '../analysis/tokens.ts';
+import type { Candidate, Corpus } from '../corpus.ts';
 import { nameInUrl } from '../indexing/entry.ts';
-import type { Matches } from '../query/match.ts';
+import type { QueryTerms } from '../query/match.ts';
 import { hashesOf } from '../query/terms.ts';
-import type { View } from '../view.ts';
 import { idf } from './bm25.ts';
 import { type Placed, placeUnits, proximityOf } from './proximity.ts';
 import { bestSection } from './sections.ts';
@@ -16,7 +17,6 @@ export type Bonuses = Partial<
   Record<'phrase' | 'nearness' | 'name' | 'coverage' | 'section' | 'agreement' | 'likeMarked', number>
 >;
 
-const MAX_MARKED = 20;
 /** A query of up to so many words may be ambiguous, and its results should not close ranks around one meaning. */
 const KEYWORDS = 5;
 
@@ -29,9 +29,12 @@ const spelled = (text: string) =>
  * The query is what the page is called: its title up to any subtitle, or the end of its URL. Short of that, the title
  * counts by how much it has in common with the query.
  */
-function nameShare({ id, title, termVector }: Details, tokens: Token[], view: View): number {
-  const { url = '', titleLength = 0 } = view.entries[id] ?? {};
-  const hashes = hashesOf(tokens, view.languageOf(id));
+function nameShare(
+  { url, titleLength, language }: IndexEntry,
+  { title, termVector }: Details,
+  tokens: Token[],
+): number {
+  const hashes = hashesOf(tokens, stemmedLanguage(language));
   let shared = 0;
   for (let at = 0; at < titleLength; at++) if (hashes.includes(termVector[at] as number)) shared++;
   const share = shared && (shared / titleLength) * Math.min(shared / tokens.length, 1);
@@ -47,10 +50,15 @@ function nameShare({ id, title, termVector }: Details, tokens: Token[], view: Vi
   );
 }
 
-function bonusesOf(details: Details, { queryTerms, complete }: Matches, view: View): Bonuses {
-  const { id, termVector } = details;
-  const placed = placeUnits(id, termVector, queryTerms, view);
-  const weightOf = (units: Placed[]) => units.reduce((sum, { pages }) => sum + (pages > 0 ? idf(pages, view) : 0), 0);
+function bonusesOf(
+  { entry, isComplete }: Candidate,
+  details: Details,
+  queryTerms: QueryTerms,
+  corpus: Corpus,
+): Bonuses {
+  const placed = placeUnits(entry, details.termVector, queryTerms);
+  const isList = entry.kind === 'list';
+  const weightOf = (units: Placed[]) => units.reduce((sum, { pages }) => sum + (pages > 0 ? idf(pages, corpus) : 0), 0);
   const [weight, present] = [
     weightOf(placed.flat()),
     weightOf(placed.flat().filter(({ places }) => places.length > 0)),
@@ -59,13 +67,13 @@ function bonusesOf(details: Details, { queryTerms, complete }: Matches, view: Vi
   // No page has all of a long question, and there its details count for less than its general sense.
   const share = Math.min(1, KEYWORDS / placed.flat().length) ** 2;
   // Its heading is its name again, and its sections are other pages'.
-  const isArchive = view.lists[id] && LIST_URL.test(view.entries[id]?.url ?? '');
+  const isArchive = isList && LIST_URL.test(entry.url);
   return {
-    ...proximityOf(id, placed, view),
+    ...proximityOf(entry, placed, corpus),
     // A tag's page is called by the very word that people search for.
-    name: view.lists[id] ? 0 : weight * nameShare(details, tokens, view),
-    coverage: share * (RESCORING.coverage * present + (complete[id] ? RESCORING.whole * weight : 0)),
-    section: isArchive ? 0 : share * RESCORING.section * bestSection(details, placed, view).score,
+    name: isList ? 0 : weight * nameShare(entry, details, tokens),
+    coverage: share * (RESCORING.coverage * present + (isComplete ? RESCORING.whole * weight : 0)),
+    section: isArchive ? 0 : share * RESCORING.section * bestSection(entry, details, placed, corpus).score,
   };
 }
 
@@ -95,23 +103,33 @@ function feedback(count: number, marked: { at: number; useful: boolean }[], simi
   return pulls.map((pull) => pull - lowest);
 }
 
-export async function rescore(ids: number[], scores: Float64Array, matches: Matches, marks: Mark[], view: View) {
-  const taught = marks.filter(({ query, id }) => query !== '' && view.live[id]).slice(0, MAX_MARKED);
-  const read = [...new Set([...ids, ...taught.map(({ id }) => id)])];
-  const details = new Map((await view.index.details(read)).map((detail) => [detail.id, detail]));
-  const termVectors = read.map((id) => details.get(id)?.termVector ?? new Uint16Array());
-  const bonuses = ids.map((id) => details.get(id)).map((own) => (own ? bonusesOf(own, matches, view) : {}));
+/** Gives each page's bonuses, with the details that were read for them. */
+export async function rescore(
+  pages: Candidate[],
+  queryTerms: QueryTerms,
+  taught: { page: Candidate; useful: boolean }[],
+  corpus: Corpus,
+): Promise<{ bonuses: Bonuses; details?: Details }[]> {
+  const isSame = (one: Candidate, other: Candidate) => one.crawl === other.crawl && one.entry.id === other.entry.id;
+  const read = [...pages, ...taught.map(({ page }) => page).filter((page) => !pages.some((own) => isSame(own, page)))];
+  const found = await corpus.detailsOf(read);
+  const rescored = pages.map((page) => {
+    const details = found.get(page);
+    return { details, bonuses: details ? bonusesOf(page, details, queryTerms, corpus) : {} };
+  });
 
-  const seeksAgreement = matches.queryTerms.texts.flat().length > KEYWORDS;
-  if (!seeksAgreement && taught.length === 0) return { bonuses, details };
-  const similarity = similarityAmong(termVectors);
-  const totals = ids.map((id, at) => Object.values(bonuses[at] ?? {}).reduce((a, b) => a + b, scores[id] as number));
+  const seeksAgreement = queryTerms.texts.flat().length > KEYWORDS;
+  if (!seeksAgreement && taught.length === 0) return rescored;
+  const similarity = similarityAmong(read.map((page) => found.get(page)?.termVector ?? new Uint16Array()));
+  const totals = pages.map(({ score }, at) =>
+    Object.values(rescored[at]?.bonuses ?? {}).reduce((a, b) => a + b, score),
+  );
   const gains = seeksAgreement ? agreements(totals, similarity) : [];
-  const marked = taught.map(({ id, useful }) => ({ at: read.indexOf(id), useful }));
-  const pulls = feedback(ids.length, marked, similarity);
+  const marked = taught.map(({ page, useful }) => ({ at: read.findIndex((own) => isSame(own, page)), useful }));
+  const pulls = feedback(pages.length, marked, similarity);
   const reach = SHARES.likeMarked * Math.max(...totals);
-  return {
-    bonuses: bonuses.map((own, at) => ({ ...own, agreement: gains[at] ?? 0, likeMarked: reach * (pulls[at] ?? 0) })),
+  return rescored.map(({ details, bonuses }, at) => ({
     details,
-  };
+    bonuses: { ...bonuses, agreement: gains[at] ?? 0, likeMarked: reach * (pulls[at] ?? 0) },
+  }));
 }

@@ -1,6 +1,6 @@
 // Finds the section of a page that answers a query best, from its term vector.
-import { type Details, SECTION_FIELDS } from '../../core/search-index.ts';
-import type { View } from '../view.ts';
+import { type Details, type IndexEntry, SECTION_FIELDS } from '../../core/search-index.ts';
+import type { Corpus } from '../corpus.ts';
 import { idf, normOf } from './bm25.ts';
 import type { Placed } from './proximity.ts';
 import { SECTIONS } from './weights.ts';
@@ -94,17 +94,18 @@ function isCalledSo(section: Section, own: (Mentions | undefined)[], units: Plac
 
 /** `at` counts the page's sections. It is 0 for the top of the page, also where no section has a word of the query. */
 export function bestSection(
+  { titleLength }: IndexEntry,
   details: Details,
   texts: Placed[][],
-  view: View,
+  corpus: Corpus,
   among?: Set<number>,
 ): { at: number; score: number } {
   const units = texts.flat();
-  const sections = sectionsIn(details, view.entries[details.id]?.titleLength ?? 0);
+  const sections = sectionsIn(details, titleLength);
   const best = { at: 0, score: 0 };
   if (sections.length === 0) return best;
   const mentions = units.map((unit, at) => mentionsOf(unit, units[at + 1], sections));
-  const weights = units.map(({ pages }) => (pages > 0 ? idf(pages, view) : 0));
+  const weights = units.map(({ pages }) => (pages > 0 ? idf(pages, corpus) : 0));
   const isAbove = (unit: number, parent: number): boolean =>
     parent >= 0 &&
     ((mentions[unit]?.get(parent)?.inHeading ?? -1) >= 0 || isAbove(unit, (sections[parent] as Section).parent));

@@ -51,6 +51,9 @@ export const RESCORING = {
   mostAlike: 0.3,
 };
 
+/** Keeps pages in the order of their links where a query has no words. */
+export const LEAST_SCORE = 0.01;
+
 /** Shares of a page's own score, or of the best one. */
 export const SHARES = { links: 0.15, list: 0.3, mark: 0.3, likeMarked: 0.5 };
 

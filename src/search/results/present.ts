@@ -1,41 +1,27 @@
 // Ranked pages to what a user sees.
-import type { IndexEntry, IndexSource, Mark, SourcePage } from '../../core/search-index.ts';
+import type { Details, SourcePage } from '../../core/search-index.ts';
 import { masked } from '../../core/secrets/masking.ts';
 import type { UrlKeys } from '../../core/secrets/url-keys.ts';
 import { withoutZeroWidth } from '../analysis/fold.ts';
+import { stemmedLanguage } from '../analysis/stem.ts';
 import { tokensIn } from '../analysis/tokens.ts';
+import type { Corpus } from '../corpus.ts';
 import { maskedPage } from '../indexing/masking.ts';
 import { searchedIn } from '../indexing/searched.ts';
-import type { Matches } from '../query/match.ts';
-import { best } from '../ranking/best.ts';
+import type { Matches, QueryTerms } from '../query/match.ts';
 import { placeUnits } from '../ranking/proximity.ts';
-import type { Ranking } from '../ranking/rank.ts';
+import { partsOf, type Ranked } from '../ranking/rank.ts';
 import { bestSection } from '../ranking/sections.ts';
-import type { View } from '../view.ts';
-import type { checkOptions, Hit, SearchResult } from './request.ts';
+import type { Hit, SearchResult } from './request.ts';
 import { sectionLink, sectionsWithOption } from './section.ts';
 import { highlightsIn, snippetOf } from './snippet.ts';
 
 const MAX_COUNTED_NAMES = 20;
-/** Before any real date, so that pages with none come last. */
-const UNDATED = -1e15;
 
-export function countsOf(ids: Uint32Array, { kinds }: View): SearchResult['counts'] {
-  const count = ({ names, codes }: View['kinds']['site']) => {
-    const counts = new Uint32Array(names.length);
-    if (names.length === 1) counts[0] = ids.length;
-    else for (let at = 0; at < ids.length; at++) (counts[codes[ids[at] as number] as number] as number)++;
-    const found = names.map((name, code) => ({ name, count: counts[code] as number })).filter((each) => each.count > 0);
-    return found.sort((a, b) => b.count - a.count).slice(0, MAX_COUNTED_NAMES);
-  };
-  return { sites: count(kinds.site), types: count(kinds.type) };
-}
-
-/** Of pages with one date, the better comes first. */
-function byDate(ids: Uint32Array, scores: Float64Array, { entries, size }: View): Float64Array {
-  const values = new Float64Array(size);
-  for (const id of ids) values[id] = (entries[id]?.date ?? UNDATED) + Math.min(scores[id] as number, 999);
-  return values;
+export async function countsOf({ admitted }: Matches, corpus: Corpus): Promise<SearchResult['counts']> {
+  const { site, type } = await corpus.tally(admitted);
+  const named = (list: typeof site) => list.slice(0, MAX_COUNTED_NAMES).map(([name, count]) => ({ name, count }));
+  return { sites: named(site), types: named(type) };
 }
 
 /** The index has every key masked, since only the whole store tells which of them name a page. */
@@ -45,67 +31,62 @@ function publishedUrl(url: string, indexed: string, keys: UrlKeys | undefined): 
 }
 
 interface Setting {
-  view: View;
-  source: IndexSource;
-  /** Those that the audience may see. */
-  marks: Mark[];
-  /** Present for a published search, whose URLs are masked. */
-  urlKeys?(id: number): Promise<UrlKeys>;
-  crawlOf(id: number): string;
+  corpus: Corpus;
+  queryTerms: QueryTerms;
+  /** URLs are masked, and marks are not shown. */
+  isPublished: boolean;
+  explain?: boolean;
 }
 
-export async function hitsOf(
-  { ids, complete, queryTerms }: Matches,
-  { scores, explain, details: rescored }: Ranking,
-  options: ReturnType<typeof checkOptions>,
-  { view, source, marks, urlKeys, crawlOf }: Setting,
-): Promise<Hit[]> {
-  const order = options.sort === 'date' ? byDate(ids, scores, view) : scores;
-  const shown = best(ids, order, options.offset + options.limit).slice(options.offset);
-  const unread = shown.filter((id) => !rescored.has(id));
-  const others = unread.length > 0 ? await view.index.details(unread) : [];
-  const spellings = [
-    ...new Map(queryTerms.spellings.map((list) => [list.map(({ form }) => form.term).join(), list])).values(),
-  ];
-  const hits: Hit[] = [];
-  for (let rest = shown; rest.length > 0; ) {
-    const { pages, taken } = await source.somePages(rest);
-    const mayHaveKeys = pages.some(({ id, url }) => url !== view.entries[id]?.url);
-    const keys = mayHaveKeys ? await urlKeys?.(rest[0] as number) : undefined;
-    hits.push(...pages.flatMap((page) => hitOf(page, keys)));
-    rest = rest.slice(taken);
-  }
-  return hits;
+function hitOf(ranked: Ranked, details: Details, page: SourcePage, url: string, setting: Setting): Hit {
+  const { corpus, queryTerms, isPublished, explain } = setting;
+  const { entry, mark } = ranked;
+  const { type, date, titleLength } = entry;
+  const shownPage = maskedPage({ ...page, emphasis: undefined, meta: undefined });
+  const [title, language] = [withoutZeroWidth(shownPage.title), stemmedLanguage(entry.language)];
+  const searched = searchedIn(shownPage);
+  const placed = placeUnits(entry, details.termVector, queryTerms);
+  const { at } = bestSection(entry, details, placed, corpus, sectionsWithOption(searched, queryTerms.names));
+  const wanted = { language, spellings: queryTerms.spellings.map((tokens) => tokensIn(language, tokens)) };
+  const snippet = snippetOf(searched, at, wanted, { details, titleLength });
+  return {
+    crawl: ranked.crawl.name,
+    url,
+    title,
+    section: sectionLink(url, searched, at),
+    // A part of a string would keep the page's whole text in memory.
+    snippet: structuredClone(snippet),
+    score: ranked.score,
+    highlights: { title: highlightsIn(title, wanted), snippet: highlightsIn(snippet, wanted) },
+    hasAllWords: ranked.isComplete,
+    type,
+    date: date === null ? null : new Date(date).toISOString().slice(0, 10),
+    restricted: page.restricted,
+    mark: mark && !isPublished ? { useful: mark.useful, isForAll: mark.query === '' } : null,
+    ...(explain ? { parts: partsOf(ranked) } : {}),
+  };
+}
 
-  function hitOf(page: SourcePage, keys: UrlKeys | undefined): Hit | [] {
-    const { id } = page;
-    const details = rescored.get(id) ?? others.find((each) => each.id === id);
-    if (!details) return [];
-    const shownPage = maskedPage({ ...page, emphasis: undefined, meta: undefined });
-    const [title, language] = [withoutZeroWidth(shownPage.title), view.languageOf(id)];
-    const { type, date, titleLength, url: indexedUrl } = view.entries[id] as IndexEntry;
-    const url = urlKeys ? publishedUrl(page.url, indexedUrl, keys) : page.url;
-    const searched = searchedIn(shownPage);
-    const placed = placeUnits(id, details.termVector, queryTerms, view);
-    const { at } = bestSection(details, placed, view, sectionsWithOption(searched, queryTerms.names));
-    const wanted = { language, spellings: spellings.map((tokens) => tokensIn(language, tokens)) };
-    const snippet = snippetOf(searched, at, wanted, { details, titleLength });
-    const mark = marks.findLast((each) => each.id === id);
-    return {
-      crawl: crawlOf(id),
-      url,
-      title,
-      section: sectionLink(url, searched, at),
-      // A part of a string would keep the page's whole text in memory.
-      snippet: structuredClone(snippet),
-      score: scores[id] as number,
-      highlights: { title: highlightsIn(title, wanted), snippet: highlightsIn(snippet, wanted) },
-      hasAllWords: complete[id] === 1,
-      type,
-      date: date === null ? null : new Date(date).toISOString().slice(0, 10),
-      restricted: page.restricted,
-      mark: mark ? { useful: mark.useful, isForAll: mark.query === '' } : null,
-      ...(options.explain ? { parts: explain(id) } : {}),
-    };
+/** A page that has gone since it was indexed is left out. */
+export async function hitsOf(shown: Ranked[], given: Setting): Promise<Hit[]> {
+  const { corpus, queryTerms, isPublished } = given;
+  const spellings = new Map(queryTerms.spellings.map((list) => [list.map(({ form }) => form.term).join(), list]));
+  const setting = { ...given, queryTerms: { ...queryTerms, spellings: [...spellings.values()] } };
+  const unread = await corpus.detailsOf(shown.filter(({ details }) => !details));
+  const hits = new Map<Ranked, Hit>();
+  for (const crawl of new Set(shown.map((page) => page.crawl))) {
+    const own = new Map(shown.filter((page) => page.crawl === crawl).map((page) => [page.entry.id, page]));
+    for (let rest = [...own.keys()]; rest.length > 0; ) {
+      const { pages, taken } = await crawl.source.somePages(rest);
+      rest = rest.slice(taken);
+      for (const page of pages) {
+        const ranked = own.get(page.id) as Ranked;
+        const details = ranked.details ?? unread.get(ranked);
+        const keys = isPublished && page.url !== ranked.entry.url ? await crawl.urlKeys() : undefined;
+        const url = isPublished ? publishedUrl(page.url, ranked.entry.url, keys) : page.url;
+        if (details) hits.set(ranked, hitOf(ranked, details, page, url, setting));
+      }
+    }
   }
+  return shown.flatMap((page) => hits.get(page) ?? []);
 }

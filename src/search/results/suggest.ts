@@ -3,12 +3,12 @@ import { foldWord } from '../analysis/fold.ts';
 import { namesIn, nameTerm } from '../analysis/names.ts';
 import { isTraditional, toTraditional } from '../analysis/regional.ts';
 import { type Token, tokensOf } from '../analysis/tokens.ts';
+import type { Corpus } from '../corpus.ts';
 import { spellingsOf } from '../indexing/word-counts.ts';
+import { ANY_PAGE, type Condition, inAll, UNRESTRICTED, withTerm } from '../query/condition.ts';
 import type { QueryTerms } from '../query/match.ts';
-import { inAll, outside, type PageSet } from '../query/page-set.ts';
-import { termsOf, withTerm } from '../query/terms.ts';
+import { termsOf } from '../query/terms.ts';
 import { spellingOf } from '../query/units.ts';
-import type { View } from '../view.ts';
 
 const ALPHABET = [...'abcdefghijklmnopqrstuvwxyz'];
 const LOOKED_THROUGH = 2000;
@@ -21,23 +21,23 @@ const TRIES = 5;
 const UNFINISHED_NAME = /(?:--|__?|[\p{sc=Latin}\d](?=[\p{sc=Latin}\d]*(?:[._-]|::)))(?:[\p{sc=Latin}\d._-]|::)*$/u;
 
 /** The list of words is not pruned when pages go, so a word is offered only if a page `among` these still has it. */
-async function stillUsed(words: string[], count: number, view: View, among = view.live): Promise<string[]> {
+async function stillUsed(words: string[], count: number, corpus: Corpus, among = ANY_PAGE): Promise<string[]> {
   const used: string[] = [];
   // Otherwise a visitor could list the words of a restricted page, by completing after one of its own.
-  const readable = view.unordered ? inAll([among, outside(view.unordered)], view.size) : among;
+  const readable = corpus.hidesOrder ? inAll([among, UNRESTRICTED]) : among;
   for (const word of words) {
     if (used.length === count) break;
     const tokens = tokensOf(word);
-    const term = namesIn(word, tokens).length > 0 ? nameTerm(word) : termsOf(tokens, view)[0]?.[0];
-    if (term && inAll([await withTerm(term, false, view), readable], view.size).includes(1)) used.push(word);
+    const term = namesIn(word, tokens).length > 0 ? nameTerm(word) : termsOf(tokens, corpus)[0]?.[0];
+    if (term && (await corpus.count(inAll([withTerm(term), readable]))) > 0) used.push(word);
   }
   return used;
 }
 
 /** A folded word with its accents, if most pages give it any. */
-async function asWritten(word: string, { index }: View): Promise<string> {
-  const [entry] = await index.wordsFrom(spellingsOf(word), 1);
-  const isUsual = entry !== undefined && (await index.wordsAmong([word, entry]))[0] === entry;
+async function asWritten(word: string, { words }: Corpus): Promise<string> {
+  const [entry] = await words.wordsFrom(spellingsOf(word), 1);
+  const isUsual = entry !== undefined && (await words.wordsAmong([word, entry]))[0] === entry;
   return isUsual ? entry.slice(spellingsOf(word).length) : word;
 }
 
@@ -56,15 +56,15 @@ function endingsOf(text: string): [start: number, spelling: string][] {
 export async function completionsOf(
   text: string,
   count: number,
-  view: View,
-  pagesWith: (query: string) => Promise<PageSet>,
+  corpus: Corpus,
+  pagesWith: (query: string) => Promise<Condition>,
 ): Promise<string[]> {
   for (const [start, spelling] of endingsOf(text)) {
     const before = text.slice(0, start);
     const words = await stillUsed(
-      await view.index.wordsFrom(spelling, TRIES * count),
+      await corpus.words.wordsFrom(spelling, TRIES * count),
       count,
-      view,
+      corpus,
       await pagesWith(before),
     );
     const typed = (word: string) => text.slice(start) + [...toTraditional(word)].slice([...spelling].length).join('');
@@ -72,7 +72,7 @@ export async function completionsOf(
     const elided = /^.*['’]/.exec(text.slice(start))?.[0] ?? '';
     const lead = foldWord(text.slice(start + elided.length)) === spelling ? elided : '';
     const shown = async (word: string) =>
-      before + (isTraditional(text) && /\p{sc=Han}/u.test(word) ? typed(word) : lead + (await asWritten(word, view)));
+      before + (isTraditional(text) && /\p{sc=Han}/u.test(word) ? typed(word) : lead + (await asWritten(word, corpus)));
     if (words.length > 0) return Promise.all(words.map(shown));
   }
   return [];
@@ -102,21 +102,23 @@ function isWithin(slips: number, a: string, b: string): boolean {
   return rests.some((rest) => isWithin(slips - 1, ...rest));
 }
 
-async function corrected(word: string, view: View): Promise<string | undefined> {
-  const known = await view.index.wordsAmong(oneSlipFrom(word));
+async function corrected(word: string, corpus: Corpus): Promise<string | undefined> {
+  const known = await corpus.words.wordsAmong(oneSlipFrom(word));
   // Two letters in the wrong order are likelier than a stray one: `dumsp` is `dumps`, though `dump` be commoner.
   const isSwapped = (other: string) => `${[...other].sort()}` === `${[...word].sort()}`;
-  const [close] = await stillUsed([...known.filter(isSwapped), ...known], 1, view);
+  const [close] = await stillUsed([...known.filter(isSwapped), ...known], 1, corpus);
   if (close) return close;
   const slips = word.length < LONG_WORD ? 1 : 2;
   // Names that share their opening are many, so more of it is taken for granted.
   const opening = /^[_-]*[^._:-]+[._:-]/.exec(word)?.[0] ?? word.charAt(0);
-  const similar = (await view.index.wordsFrom(opening, LOOKED_THROUGH)).filter((other) => isWithin(slips, word, other));
-  return (await stillUsed(similar, 1, view))[0];
+  const similar = (await corpus.words.wordsFrom(opening, LOOKED_THROUGH)).filter((other) =>
+    isWithin(slips, word, other),
+  );
+  return (await stillUsed(similar, 1, corpus))[0];
 }
 
 /** The query with each name or word that no page has replaced by the commonest one like it. */
-export async function correctionOf(query: string, { texts }: QueryTerms, view: View): Promise<string | null> {
+export async function correctionOf(query: string, { texts }: QueryTerms, corpus: Corpus): Promise<string | null> {
   const units = texts.flat();
   const unknown = new Set(
     units.filter(({ pages }) => pages === 0).flatMap(({ tokens }) => tokens.map(({ form }) => form.word)),
@@ -140,9 +142,9 @@ export async function correctionOf(query: string, { texts }: QueryTerms, view: V
   for (const { spelling, start, end } of slips.slice(0, MAX_CORRECTED)) {
     const correction = mends.some((mend) => start < mend.end && end > mend.start)
       ? undefined
-      : await corrected(spelling, view);
+      : await corrected(spelling, corpus);
     if (correction && correction !== spelling)
-      mends.push({ start, end, correction: await asWritten(correction, view) });
+      mends.push({ start, end, correction: await asWritten(correction, corpus) });
   }
   const mended = mends
     .sort((a, b) => b.start - a.start)

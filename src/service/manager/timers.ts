@@ -39,7 +39,7 @@ async function planFor(store: Store, sitemapsReadAt: number): Promise<WatchPlan 
   // A refresh that met an outage has not finished, and is still to be followed by the next.
   if (!finishedAt && (!(await store.history.hasBegun()) || (await hasIntent(store, 'halted')))) return undefined;
   const trust = await openTrust(store, options, readChoices(options ?? {}), { choices: {}, seeds: [] });
-  return trust.ownsSchedule ? nextRecrawlOf(store, sitemapsReadAt) : undefined;
+  return trust.owns('every') ? nextRecrawlOf(store, sitemapsReadAt) : undefined;
 }
 
 interface TimerParts {

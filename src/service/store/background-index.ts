@@ -2,9 +2,9 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Worker } from 'node:worker_threads';
-import type { IndexSource, SearchIndex } from '../../core/search-index.ts';
+import type { CrawlIndex } from '../../engine/crawl-index.ts';
 import { startThread } from '../../engine/indexer.ts';
-import { isBehind, type UpdateOptions } from '../../search/indexing/update.ts';
+import type { UpdateOptions } from '../../search/indexing/update.ts';
 
 /** Searches wait for a thread in its first moments, which is enough for a few new pages. */
 const PATIENCE_MS = 5000;
@@ -15,8 +15,8 @@ export class BackgroundIndex {
   #running: { thread: Promise<Worker>; ended: Promise<void>; waited: Promise<unknown> } | undefined;
   #failure: unknown;
 
-  constructor(location: string, index: SearchIndex, source: IndexSource, options: UpdateOptions) {
-    this.#isBehind = () => isBehind(index, source, options);
+  constructor(location: string, index: CrawlIndex, options: UpdateOptions) {
+    this.#isBehind = () => index.isBehind(options);
     this.#start = async () => startThread({ location, once: { isAtRest: await options.isAtRest() } });
   }
 

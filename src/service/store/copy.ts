@@ -57,6 +57,8 @@ export const copyStore = (from: string, to: string, { signal, bodies }: CopyOpti
         await (await openTrust(target, state.options, remembered, given)).sign(options);
         await target.writeState({ ...state, options });
       }
+      // The copy gets indexes of its own in OpenSearch.
+      await target.db.run(`DELETE FROM state WHERE name = 'indexId'`);
       const { stored, pending } = await target.repository.counts();
       return { from: source.location, to: target.location, stored, pending };
     });

@@ -1,7 +1,10 @@
 // Joins search to a store.
 import { quoted, usageError } from '../../core/errors.ts';
+import type { UrlKeys } from '../../core/secrets/url-keys.ts';
 import { splitLocation } from '../../core/store-location.ts';
-import type { EngineParts } from '../../search/engine.ts';
+import { CrawlIndex } from '../../engine/crawl-index.ts';
+import type { Backend } from '../../search/backend.ts';
+import type { SearchedCrawl } from '../../search/corpus.ts';
 import type { Store } from '../../store/store.ts';
 import { BackgroundIndex } from './background-index.ts';
 import { findPage } from './pages.ts';
@@ -53,25 +56,41 @@ function idleCheck(store: Store): () => Promise<boolean> {
   };
 }
 
-/** What an engine needs of one crawl. */
-export async function enginePartsOf(store: Store, location: string, { onIndexing, indexInBackground }: StoreOptions) {
-  const [index, isAtRest] = [await store.index(), idleCheck(store)];
-  const { name } = splitLocation(location);
-  // No other thread can reach a temporary index.
-  const background =
-    indexInBackground && !index.isTemporary
-      ? new BackgroundIndex(location, index, store.source, { isAtRest })
-      : undefined;
-  return {
-    index,
-    background,
-    source: store.source,
-    pageId: (url) => storedPageId(store, url),
-    urlKeys: () => store.repository.urlKeys(),
-    crawlOf: () => name,
-    isAtRest,
-    onProgress: onIndexing,
-  } satisfies EngineParts;
+export interface CrawlSearch {
+  /** Indexes what is new. Make one call at a time. */
+  current(): Promise<SearchedCrawl>;
+  close(): Promise<void>;
 }
 
-export type CrawlParts = Awaited<ReturnType<typeof enginePartsOf>>;
+export async function openCrawlSearch(store: Store, location: string, options: StoreOptions): Promise<CrawlSearch> {
+  const index = await CrawlIndex.open(store);
+  const updating = { isAtRest: idleCheck(store), onProgress: options.onIndexing };
+  const background =
+    options.indexInBackground && !index.isTemporary ? new BackgroundIndex(location, index, updating) : undefined;
+  // They stand for as long as the index does.
+  const keys = new WeakMap<Backend, UrlKeys>();
+  return {
+    async current() {
+      if (background) await background.catchUp();
+      else if (await index.isBehind(updating)) await index.sync(updating);
+      const backend = await index.backend();
+      return {
+        name: splitLocation(location).name,
+        backend,
+        source: store.source,
+        pageId: (url) => storedPageId(store, url),
+        async urlKeys() {
+          const own = keys.get(backend) ?? (await store.repository.urlKeys());
+          keys.set(backend, own);
+          return own;
+        },
+        isIndexing: background?.isBusy === true,
+      };
+    },
+
+    async close() {
+      await background?.stop();
+      await index.close();
+    },
+  };
+}

@@ -17,7 +17,8 @@ const creation = (schema: string) => `DROP SCHEMA IF EXISTS "${schema}" CASCADE;
   CREATE INDEX by_term ON terms USING gin ((${TERMS}));
   ${markVersion(INDEX_FORMAT)}`;
 
-const GIN: Inversion = {
+export const GIN: Inversion = {
+  dropAll: 'DELETE FROM terms',
   addRows: (sql, rows) =>
     sql.insert(
       'terms',

@@ -52,7 +52,8 @@ async function postings(sql: Sql, terms: string[]): Promise<Uint32Array> {
   return numbersIn(list, count);
 }
 
-const FTS5: Inversion = {
+export const FTS5: Inversion = {
+  dropAll: `INSERT INTO terms (terms) VALUES ('delete-all')`,
   addRows: (sql, rows) =>
     sql.insert(
       'terms',

@@ -97,9 +97,10 @@ export function openSqliteStore(folder: string, create: boolean, isOneOfMany = f
 
     async purge() {
       await this.index();
+      const { FTS5 } = await import('./search.ts');
       const index = connectionTo(new Database(join(folder, 'index.sqlite'), WRITE_PATIENCE_MS));
       try {
-        await index.transaction((sql) => emptyIndex(sql, `INSERT INTO terms (terms) VALUES ('delete-all')`));
+        await index.transaction((sql) => emptyIndex(sql, FTS5.dropAll));
         for (const file of [index, db]) {
           await file.run('VACUUM');
           const { busy } = (await file.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')) ?? {};

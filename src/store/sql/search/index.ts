@@ -1,5 +1,6 @@
 import type { IndexEntry, Label, SearchIndex } from '../../../core/search-index.ts';
 import { type Connection, inBatches } from '../sql.ts';
+import { emptyIndex } from './empty.ts';
 import { bufferOf, bytesOf, type Inversion, listOf } from './tables.ts';
 import { advance, readState, stateValue, writeAnchors, writePages, writeValue } from './write.ts';
 
@@ -8,9 +9,10 @@ const LAST_CHARACTER = '\u{10ffff}';
 
 export const sqlIndex = (db: Connection, inversion: Inversion): SearchIndex => ({
   state: () => readState(db),
-  writePages: (batch, next) => advance(db, next, (sql) => writePages(sql, inversion, batch, next.version)),
-  writeAnchors: (batch, next) => advance(db, next, (sql) => writeAnchors(sql, inversion, batch)),
-  writeRanks: (ranks, next) => advance(db, next, (sql) => writeValue(sql, 'ranks', ranks)),
+  writePages: (batch, next, also) => advance(db, next, also, (sql) => writePages(sql, inversion, batch, next.version)),
+  writeAnchors: (batch, next, also) => advance(db, next, also, (sql) => writeAnchors(sql, inversion, batch)),
+  writeRanks: (ranks, next, also) => advance(db, next, also, (sql) => writeValue(sql, 'ranks', ranks)),
+  empty: (next, also) => advance(db, next, also, (sql) => emptyIndex(sql, inversion.dropAll)),
 
   async digests(ids) {
     const rows = await db.all<{ id: number; digest: string }>(

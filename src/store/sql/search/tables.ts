@@ -21,6 +21,8 @@ export interface Inversion {
   /** In ascending order of their ids. */
   addRows(sql: Sql, rows: TermRow[]): Promise<void>;
   dropRows(sql: Sql, ids: number[]): Promise<void>;
+  /** The statement that empties it. */
+  dropAll: string;
   /** `counts` is a JSON object. */
   countWords(sql: Sql, counts: string): Promise<void>;
   postings(sql: Sql, terms: string[]): Promise<Uint32Array>;

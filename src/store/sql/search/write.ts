@@ -1,4 +1,5 @@
 import {
+  type Alongside,
   type AnchorBatch,
   IMPACTS,
   type IndexState,
@@ -21,9 +22,15 @@ export async function readState(sql: Sql): Promise<IndexState> {
 }
 
 /** A crawl and a search may both be indexing. The first to write a version wins, and the other reads on from there. */
-export const advance = (db: Connection, next: IndexState, work: (sql: Sql) => Promise<void>): Promise<boolean> =>
+export const advance = (
+  db: Connection,
+  next: IndexState,
+  alongside: Alongside | undefined,
+  work: (sql: Sql) => Promise<void>,
+): Promise<boolean> =>
   db.transaction(async (sql) => {
     if ((await readState(sql)).version !== next.version - 1) return false;
+    await alongside?.();
     await work(sql);
     await writeValue(sql, 'progress', Buffer.from(JSON.stringify(next)));
     return true;

@@ -1,8 +1,9 @@
 // The index at one version, with what every query needs of it in memory.
 import { LRUCache } from 'lru-cache';
-import type { IndexEntry, SearchIndex } from '../core/search-index.ts';
-import { stemmedLanguage } from './analysis/stem.ts';
-import type { PageSet } from './query/page-set.ts';
+import type { IndexEntry, SearchIndex } from '../../core/search-index.ts';
+import { stemmedLanguage } from '../analysis/stem.ts';
+import { standingOf } from '../ranking/bm25.ts';
+import type { PageSet } from './page-set.ts';
 
 const CACHE_BYTES = 64e6;
 
@@ -11,32 +12,22 @@ export interface View {
   version: number;
   /** The next multiple of 4 above the highest page id. The arrays below are by id. */
   size: number;
-  pages: number;
   live: PageSet;
   entries: (IndexEntry | undefined)[];
-  /** Each text's and title's length against the mean. */
   lengths: Float32Array;
   titleLengths: Float32Array;
-  ranks: Float32Array;
+  standings: Float32Array;
   /** Each page's site and type, as a place in a list of names. */
   kinds: Record<'site' | 'type', { names: string[]; codes: Uint32Array }>;
   /** Each page's `stemmedLanguage`, and those that any page has besides English. */
   languageOf(id: number): string;
   languages: string[];
-  hasTraditionalPages: boolean;
   lists: PageSet;
-  /** Pages whose words may be found, but not their order. */
-  unordered?: PageSet;
   /** Of several terms parted by spaces, the rows with any. */
   postings(term: string): Promise<Uint32Array>;
   /** Keeps a list of ids for as long as the view lasts. */
   cached(key: string, read: () => Promise<Uint32Array>): Promise<Uint32Array>;
   where(test: (entry: IndexEntry) => boolean): PageSet;
-}
-
-function relative(entries: View['entries'], pages: number, name: 'length' | 'titleLength'): Float32Array {
-  const mean = entries.reduce((sum, entry) => sum + (entry?.[name] ?? 0), 0) / pages || 1;
-  return new Float32Array(entries.map((entry) => (entry?.[name] ?? 0) / mean));
 }
 
 function coded(entries: View['entries'], name: 'site' | 'type' | 'language'): View['kinds']['site'] {
@@ -50,9 +41,7 @@ function coded(entries: View['entries'], name: 'site' | 'type' | 'language'): Vi
 }
 
 /** Reads only what has changed since the `earlier` view. */
-export async function viewOf(index: SearchIndex, earlier?: View): Promise<View> {
-  const { version } = await index.state();
-  if (version === earlier?.version) return earlier;
+export async function viewOf(index: SearchIndex, version: number, earlier?: View): Promise<View> {
   const changes = await index.entriesSince(earlier?.version ?? 0);
   const size = changes.entries.reduce((most, { id }) => Math.max(most, (id | 3) + 1), earlier?.size ?? 4);
   const entries = Array.from({ length: size }, (_, id) => earlier?.entries[id]);
@@ -62,7 +51,7 @@ export async function viewOf(index: SearchIndex, earlier?: View): Promise<View> 
 }
 
 /** `entries` are by id, and as many as the view's `size`. */
-export function viewOver(index: SearchIndex, version: number, entries: View['entries'], pageRanks: Float32Array): View {
+function viewOver(index: SearchIndex, version: number, entries: View['entries'], pageRanks: Float32Array): View {
   const size = entries.length;
   const where = (test: (entry: IndexEntry) => boolean) => {
     const set = new Uint8Array(size);
@@ -70,9 +59,8 @@ export function viewOver(index: SearchIndex, version: number, entries: View['ent
     return set;
   };
   const live = where(() => true);
-  const pages = live.reduce((sum, has) => sum + has, 0);
-  const ranks = new Float32Array(size);
-  ranks.set(pageRanks.subarray(0, size));
+  const standings = new Float32Array(size);
+  standings.set(pageRanks.subarray(0, size).map(standingOf));
 
   const tags = coded(entries, 'language');
   const languages = tags.names.map(stemmedLanguage);
@@ -90,17 +78,15 @@ export function viewOver(index: SearchIndex, version: number, entries: View['ent
     index,
     version,
     size,
-    pages,
     live,
     entries,
-    ranks,
+    standings,
     where,
-    lengths: relative(entries, pages, 'length'),
-    titleLengths: relative(entries, pages, 'titleLength'),
+    lengths: Float32Array.from(entries, (entry) => entry?.length ?? 0),
+    titleLengths: Float32Array.from(entries, (entry) => entry?.titleLength ?? 0),
     kinds: { site: coded(entries, 'site'), type: coded(entries, 'type') },
     languageOf: (id) => languages[tags.codes[id] as number] ?? '',
     languages: [...new Set(languages)].filter(Boolean),
-    hasTraditionalPages: tags.names.some((tag) => /^zh[-_](tw|hk|mo|hant)/.test(tag)),
     lists: where(({ kind }) => kind === 'list'),
     postings: (term) => cached(term, () => index.postings(term.split(' '))),
     cached,

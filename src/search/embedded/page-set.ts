@@ -18,7 +18,7 @@ export function setOfRows(lists: Uint32Array[], size: number): PageSet {
 /** A set's length is a multiple of 4, so that it can be read four pages at a time. */
 const inFours = (set: PageSet) => new Int32Array(set.buffer);
 
-function combined(sets: PageSet[], needsAll: boolean, size: number): PageSet {
+export function combined(sets: PageSet[], needsAll: boolean, size: number): PageSet {
   const [first = new Uint8Array(size), ...others] = new Set(sets);
   if (others.length === 0) return first;
   const found = first.slice();
@@ -30,11 +30,7 @@ function combined(sets: PageSet[], needsAll: boolean, size: number): PageSet {
   return found;
 }
 
-export const inAll = (sets: PageSet[], size: number): PageSet => combined(sets, true, size);
-
-export const inAny = (sets: PageSet[], size: number): PageSet => combined(sets, false, size);
-
-export function outside(set: PageSet): PageSet {
+export function complement(set: PageSet): PageSet {
   const found = set.slice();
   const fours = inFours(found);
   for (let at = 0; at < fours.length; at++) (fours[at] as number) ^= 0x01010101;
