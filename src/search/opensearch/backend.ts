@@ -34,6 +34,13 @@ const ORDERS = {
   date: [{ date: { order: 'desc', missing: '_last' } }, '_score', 'id'],
 };
 
+/** Half an answer would pass for a whole one. */
+function whole(reply: Reply | undefined, server: Server): Reply {
+  const failure = reply ? (reply.error ?? reply._shards.failures?.[0]?.reason) : { type: 'status', reason: '404' };
+  if (failure) throw server.refusal(failure);
+  return reply as Reply;
+}
+
 /** Searches that are asked for together are sent together. */
 function searcherOf(server: Server, index: string) {
   let gathering: { bodies: object[]; replies: Promise<Reply[]> } | undefined;
@@ -47,11 +54,7 @@ function searcherOf(server: Server, index: string) {
     const bodies = gathering?.bodies ?? [];
     gathering ??= { bodies, replies: send(bodies) };
     const at = bodies.push(body) - 1;
-    const reply = (await gathering.replies)[at];
-    // Half an answer would pass for a whole one.
-    const failure = reply ? (reply.error ?? reply._shards.failures?.[0]?.reason) : { type: 'status', reason: '404' };
-    if (failure) throw server.refusal(failure);
-    return reply as Reply<Aggregations>;
+    return whole((await gathering.replies)[at], server) as Reply<Aggregations>;
   };
 }
 
@@ -98,6 +101,9 @@ export async function openSearchBackend(
   };
   const live = (pages: Condition): Query => allOf([LIVE, queryFor(pages, target)]);
   const counts = new LRUCache<string, number>({ max: MOST.keptCounts });
+  // Only a search that is sent alone gives the scores of its named parts.
+  const explained = async (body: object) =>
+    whole(await server.send('POST', `/${index}/_search?include_named_queries_score=true`, body), server);
 
   return {
     totals,
@@ -122,13 +128,12 @@ export async function openSearchBackend(
     retrieve: (retrieval) =>
       Promise.all(
         retrieval.lists.map(async ({ pages, order, count }) => {
-          const { hits } = await search({
+          const { hits } = await (retrieval.explains ? explained : search)({
             size: count,
             query: scoredQuery(live(pages), retrieval, target),
             sort: ORDERS[order],
             track_scores: true,
             track_total_hits: false,
-            include_named_queries_score: retrieval.explains,
             _source: ['entry', 'standing'],
           });
           return hits.hits.map(foundOf);
