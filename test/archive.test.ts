@@ -96,6 +96,27 @@ test('every route of an app has all that a fresh load of it needs', async () => 
   expect(responses.map(({ path }) => path).sort()).toEqual(['/api/shop', '/app.js', '/item/11']);
 });
 
+test('the mirror has what exploration added to a page, but nothing that it left open over one', async () => {
+  const opening = (code) =>
+    html(
+      `<main><p>Clay</p><button onclick="this.onclick = null; ${code}">Show more</button></main>`,
+      '<style>p { top: 0 }</style>',
+    );
+  const added = (words) =>
+    `Object.assign(document.createElement('div'), { textContent: '${words} and a few words more' })`;
+  const site = await serveSite({
+    '/': html(linksTo('/longer', '/covered')),
+    '/longer': opening(`document.querySelector('main').append(${added('Further down')})`),
+    '/covered': opening(`document.body.append(${added('An overlay')})`),
+  });
+  const { store, at } = await crawled(site.origin, { ...ARCHIVE, keepDuplicates: true });
+  expect(at('/covered').fullText).toContain('An overlay');
+  const { files, text } = await exported(store, 'mirror', { format: 'files' });
+  const page = (name) => text(files().find((path) => path.includes(name)));
+  expect(page('longer')).toMatch(/top: 0.*Further down/s);
+  expect(page('covered')).not.toContain('An overlay');
+});
+
 test('a refresh asks whether resources have changed, though their page has not, and drops the unused', async () => {
   const state = { background: 'first', isDown: false };
   const tagged = (reply) => (request) => {

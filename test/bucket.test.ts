@@ -79,8 +79,9 @@ describe.skipIf(!weed)('bodies in a bucket', () => {
   test('go with their named crawl, whose store and output never have the credentials', async () => {
     const site = await serveSite(treeOf(2));
     const { store } = scratch();
+    const env = { AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: undefined };
     const named = ['--store', store, '--name', 'tree'];
-    const { code, stderr } = await command(['crawl', site.origin, ...named, '--bodies', options().bodies]);
+    const { code, stderr } = await command(['crawl', site.origin, ...named, '--bodies', options().bodies], { env });
     expect([code, (await objects()).length]).toEqual([0, 2]);
     expect(stderr + (isOnPostgres ? '' : everythingIn(`${store}/named-crawls/tree`))).not.toMatch(/hush|Warning/);
     const refused = await command(['export', ...named, '--format', 'warc'], {

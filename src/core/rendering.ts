@@ -167,6 +167,8 @@ export interface Exploration {
   states: string[];
   /** The first state holds all that the page showed when it had loaded. */
   coversLoad: boolean;
+  /** That state with its `<style>` elements, which `states` lack. */
+  styledState?: string;
   /** Where actions led. */
   links: { url: string; text: string }[];
   posts: PostedForm[];

@@ -38,7 +38,7 @@ const FIRINGS = [
 /** A site whose look comes from every place that a look can come from. */
 export const kilnSite = () => ({
   '/': html(
-    `<h1>Kiln</h1><div id=app></div><ul id=list></ul><button id=next>Load more</button><x-card></x-card><x-card></x-card>
+    `<h1>Kiln</h1><div id=app></div><ul id=list></ul><button id=next>Load more</button><style>h1 { margin: 3px }</style><x-card></x-card><x-card></x-card>
     <img src=/pics/plain.png><img srcset="/pics/wide.png 1x, /pics/narrow.png 0.5x"><img data-src=/pics/lazy.png>
     <img src=/pics/moved.png><img src=/pics/active.svg><img class=lost src=/pics/lost.png>
     <svg><use href="/pics/icons.svg#pot"></use></svg>${linksTo('/glazes', '/old')}<script src=/app.js></script>`,
@@ -72,6 +72,8 @@ export const LOOK = `({
   colours: [...['h1', '#app', '#list'].map((selector) => document.querySelector(selector)),
     ...[...document.querySelectorAll('x-card')].map((card) => card.shadowRoot.querySelector('b'))].map((each) => getComputedStyle(each).color),
   pictures: [...document.images].filter((image) => image.naturalWidth > 0).length,
+  margin: getComputedStyle(document.querySelector('h1')).marginTop,
+  mode: document.compatMode,
   card: getComputedStyle(document.querySelector('x-card')).display,
   icon: document.querySelector('use').getBBox().width,
 })`;
@@ -79,6 +81,8 @@ export const LOOK = `({
 export const KILN_LOOK = {
   colours: ['rgb(1, 2, 3)', 'rgb(4, 5, 6)', 'rgb(7, 8, 9)', 'rgb(10, 11, 12)', 'rgb(10, 11, 12)'],
   pictures: 6,
+  margin: '3px',
+  mode: 'CSS1Compat',
   card: 'inline',
   icon: 7,
 };

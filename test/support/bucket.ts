@@ -47,6 +47,7 @@ export async function startBucket() {
     await sleep(100);
   }
   const endpoint = `http://127.0.0.1:${ports[0]}`;
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
   const client = new S3Client({ endpoint, credentials, region: 'us-east-1', forcePathStyle: true, maxAttempts: 10 });
   const Bucket = 'crawls';
   await client.send(new CreateBucketCommand({ Bucket }));

@@ -16,6 +16,11 @@ import { isLocal, type Links, relinkAttributes, relinkedCss, urlFor } from './ur
 /** The browser enforces this, so a script stays inert even if odd markup carries it past the cleaning. */
 const POLICY = "script-src 'none'; object-src 'none'; base-uri 'none'; form-action 'none'; frame-src 'self' file:";
 const OFFLINE_POLICY = `${POLICY}; default-src 'self' file: data: 'unsafe-inline'`;
+/** The tree has no doctype, only the mode of layout that it chose. None at all chooses quirks mode. */
+const DOCTYPES: Record<string, string> = {
+  'no-quirks': '<!DOCTYPE html>',
+  'limited-quirks': '<!DOCTYPE html PUBLIC "-//W3C//DTD XHTML 1.0 Transitional//EN">',
+};
 const MAX_SYMBOLS = { kinds: 300, characters: 10_000_000 };
 
 interface Context extends PageTree, Links {
@@ -112,8 +117,5 @@ export function stillPage(page: PageTree, relink: Relink, look?: Look): string {
     );
   const policy = meta({ 'http-equiv': 'Content-Security-Policy', content: look ? OFFLINE_POLICY : POLICY });
   childNamed(childNamed(root, 'html'), 'head')?.childNodes.unshift(meta({ charset: 'utf-8' }), policy);
-  // The serializer shortens any doctype to the modern one, which would take an old page out of quirks mode.
-  const isQuirky = 'mode' in root && root.mode === html.DOCUMENT_MODE.QUIRKS;
-  if (isQuirky) root.childNodes = root.childNodes.filter((node) => !adapter.isDocumentTypeNode(node));
-  return serialize(root);
+  return (DOCTYPES['mode' in root ? root.mode : ''] ?? '') + serialize(root);
 }

@@ -28,7 +28,7 @@ export function urlFor(href: string, { resolve, relink, look }: Links, load?: Lo
   const url = resolve(typed);
   if (!url || url.protocol === 'file:') return undefined;
   if (!look || !load) return relink(url.href) ?? url.href;
-  return look.locate(url.href, load) ?? (load.isStyle ? undefined : relink(url.href));
+  return look.locate(url.href, load) ?? (load.isStyle ? undefined : [relink(url.href)].find(isLocal));
 }
 
 export function relinkedCss(css: string, links: Links): string {

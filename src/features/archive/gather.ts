@@ -21,8 +21,9 @@ function* referencesOf({ url, headers, encoding, raw: { body, rendered, artefact
   const served = decodeHtml(body, { contentType: headers['content-type'], url }).text;
   const how = { encoding: encoding ?? 'utf-8', scripted: rendered !== undefined };
   yield* referencesInPage(served, url, how);
-  for (const state of rendered === undefined ? [] : [rendered, ...(artefacts?.states ?? [])])
-    yield* referencesInPage(state, artefacts?.url ?? url, how);
+  const { states = [], styledState } = artefacts ?? {};
+  for (const state of [rendered, styledState, ...states.slice(styledState ? 1 : 0)])
+    if (state !== undefined) yield* referencesInPage(state, artefacts?.url ?? url, how);
 }
 
 const nameOf = ({ destination, url }: Reference) => `${destination} ${url.href}`;

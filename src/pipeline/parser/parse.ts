@@ -51,7 +51,7 @@ export interface RenderedJob extends Pick<ServedJob, 'url' | 'body' | 'headers' 
   fetched: FetchedData[];
   /** The page is behind a login. */
   isPrivate: boolean;
-  exploration?: Pick<Exploration, 'states' | 'coversLoad'>;
+  exploration?: Pick<Exploration, 'states' | 'coversLoad' | 'styledState'>;
   /** The packed text of the page as it was served. */
   servedText: Uint8Array;
 }
@@ -188,8 +188,8 @@ function toParseResult(
 function readRendered(job: RenderedJob): ParseResult {
   const { url, headers, body, types, encoding, rules = {}, wantsLines } = job;
   const { exploration, servedText, html, finalUrl, fetched, isPrivate } = job;
-  const { states = [], coversLoad = false } = exploration ?? {};
-  const artefacts = { url: finalUrl, states, coversLoad, data: jsonToKeep(fetched, rules, isPrivate) };
+  const { states = [], coversLoad = false, styledState } = exploration ?? {};
+  const artefacts = { url: finalUrl, states, coversLoad, styledState, data: jsonToKeep(fetched, rules, isPrivate) };
   const page = extractRawContent({ url, headers, body, types, encoding, rendered: html, artefacts }, rules);
   const { text: added, ...addition } = additionTo(unpackText(servedText).fullText, page.fullText);
   return Object.assign(toParseResult(page, { url: finalUrl, headers }, page.encoding, html, added), {

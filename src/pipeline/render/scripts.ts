@@ -174,6 +174,7 @@ export async function runScripts(
   restricted ||= rendering.earlier?.isRestricted === true;
   if (trace) traceEnd(rendering, trace);
 
+  const { exploration } = rendering;
   const parsed =
     rendering.html === undefined
       ? undefined
@@ -187,7 +188,7 @@ export async function runScripts(
           types,
           rules,
           html: rendering.html,
-          exploration: rendering.exploration,
+          exploration: exploration && { ...exploration, styledState: loaded && exploration.styledState },
           wantsLines: page.parsed.lineKeys !== undefined,
           fetched: recorder.data(),
           isPrivate: isMember,

@@ -17,7 +17,7 @@ function sourceOf(rule: Rule): string {
 const textOf = (rules: Rule[]) => rules.map(sourceOf).join('');
 
 const written = (name: string, value: string) =>
-  ` data-nephila-${name}="${value.replace(/&/g, '&amp;').replace(/"/g, '&quot;')}"`;
+  ` data-nephila-${name}="${value.replace(/&/g, '&amp;').replace(/"/g, '&quot;').replace(/</g, '&lt;').replace(/>/g, '&gt;')}"`;
 
 function ownRules(element: DomElement): string {
   const sheet = sheetOwnedBy(element);

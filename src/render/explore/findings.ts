@@ -41,6 +41,7 @@ export class Findings {
   readonly #seen = new Set<string>();
   readonly #states: string[] = [];
   #coversLoad = false;
+  #styledState: string | undefined;
   #size = Infinity;
   /** An action has shown the same thing a second time, so the next state must not stand in for the last. */
   #hasEcho = false;
@@ -81,6 +82,7 @@ export class Findings {
     const isShown = (item: string) => this.#shown.has(item) || (item[0] === UNSEEN && this.#shown.has(item.slice(1)));
     const holdsLast = !this.#hasEcho && !opener && [...(this.#kept ?? [])].every(isShown);
     if (holdsLast && this.#states.pop() === undefined) this.#coversLoad = true;
+    if (this.#coversLoad && this.#states.length === 0) this.#styledState = snapshot;
     // The loaded page has the styles, which in many apps are most of the markup.
     const html = snapshot.replace(/<style\b[^>]*>[^<]*<\/style>/g, '');
     this.#states.push(opener ? withOpener(html, opener) : html);
@@ -93,6 +95,7 @@ export class Findings {
     return {
       states: this.#states,
       coversLoad: this.#coversLoad,
+      styledState: this.#styledState,
       links,
       posts: this.posts,
       actions: this.actions,

@@ -5,11 +5,35 @@ import type { PageTree } from '../../export/job.ts';
 import { landmarksOf } from '../../extract/landmarks.ts';
 import { resolverFor } from '../../extract/links.ts';
 import { parseMarkup } from '../../extract/parse/index.ts';
+import { attribute, classOf, type Element, isElement, type Parent, parentOf, walk } from '../../extract/tree.ts';
+
+const isOpenDialog = (element: Element) =>
+  element.tagName === 'dialog' ? attribute(element, 'open') !== undefined : /dialog/.test(element.tag.role ?? '');
+
+/** What changes when a click opens something over the page, or gives it another theme. */
+function frameOf(root: Parent): string {
+  const { body } = landmarksOf(root);
+  const outer = [body && parentOf(body), body].map((each) => each && [classOf(each), attribute(each, 'style')]);
+  const layers = body?.childNodes.filter(isElement).filter(({ tagName }) => !/^(script|style|link)$/.test(tagName));
+  let dialogs = 0;
+  walk(root, (element) => {
+    dialogs += Number(isOpenDialog(element) && !element.isHidden);
+  });
+  return JSON.stringify([outer, dialogs, [...new Set(layers?.map((each) => each.tagName + classOf(each)))]]);
+}
+
+/** An explored state shows more, but a page without scripts could never close what it has left open. */
+function rootOf(rendered: string, artefacts: RawContent['artefacts']): Parent {
+  if (!artefacts?.styledState) return parseMarkup((artefacts?.coversLoad && artefacts.states[0]) || rendered, true);
+  const [loaded, explored] = [parseMarkup(rendered, true), parseMarkup(artefacts.styledState, true)];
+  return frameOf(loaded) === frameOf(explored) ? explored : loaded;
+}
 
 /** A web page as a visitor last saw it. */
 export function treeOf({ url, headers, encoding }: PageRecord, { body, rendered, artefacts }: RawContent): PageTree {
-  const shown = (artefacts?.coversLoad ? artefacts.states[0] : undefined) ?? rendered;
-  const scripted = shown !== undefined;
-  const root = parseMarkup(shown ?? decodeHtml(body, { contentType: headers['content-type'], url }).text, scripted);
+  const scripted = rendered !== undefined;
+  const root = scripted
+    ? rootOf(rendered, artefacts)
+    : parseMarkup(decodeHtml(body, { contentType: headers['content-type'], url }).text, false);
   return { root, scripted, resolve: resolverFor(landmarksOf(root), artefacts?.url ?? url, encoding ?? 'utf-8') };
 }
