@@ -2,7 +2,6 @@
 // they may then find it, but not read it or piece it together.
 import type { Vocabulary } from './backend.ts';
 import { RESTRICTED_WORD } from './indexing/word-counts.ts';
-import type { Hit } from './results/request.ts';
 
 export type Audience = 'members' | 'public' | 'public-with-titles';
 
@@ -34,11 +33,3 @@ const openWords = (index: Vocabulary): Vocabulary => ({
 
 export const vocabularyFor = (showsRestricted: boolean, words: Vocabulary): Vocabulary =>
   showsRestricted ? allWords(words) : openWords(words);
-
-export function hitFor(audience: Audience, hit: Hit): Hit | undefined {
-  if (audience === 'members' || !hit.restricted) return hit;
-  // It has become restricted since it was indexed.
-  if (audience === 'public') return undefined;
-  const { parts: _, ...rest } = hit;
-  return { ...rest, section: null, snippet: '', highlights: { title: hit.highlights.title, snippet: [] }, date: null };
-}

@@ -5,6 +5,7 @@ import type { UrlKeys } from '../../core/secrets/url-keys.ts';
 import { withoutZeroWidth } from '../analysis/fold.ts';
 import { stemmedLanguage } from '../analysis/stem.ts';
 import { tokensIn } from '../analysis/tokens.ts';
+import type { Audience } from '../audience.ts';
 import type { Corpus } from '../corpus.ts';
 import { maskedPage } from '../indexing/masking.ts';
 import { searchedIn } from '../indexing/searched.ts';
@@ -89,4 +90,12 @@ export async function hitsOf(shown: Ranked[], given: Setting): Promise<Hit[]> {
     }
   }
   return shown.flatMap((page) => hits.get(page) ?? []);
+}
+
+export function hitFor(audience: Audience, hit: Hit): Hit | undefined {
+  if (audience === 'members' || !hit.restricted) return hit;
+  // It has become restricted since it was indexed.
+  if (audience === 'public') return undefined;
+  const { parts: _, ...rest } = hit;
+  return { ...rest, section: null, snippet: '', highlights: { title: hit.highlights.title, snippet: [] }, date: null };
 }
