@@ -136,6 +136,13 @@ test('new rules reach the stored pages with no request and no change, and can be
   expect((await withStore(store, {}, (own) => own.readState())).options).toEqual({ field: {}, main: '' });
 });
 
+test('an empty list of types stands for the usual ones', async () => {
+  const site = await serveSite({ '/': listOf({ A: 1 }), '*': item });
+  const { store } = scratch();
+  await command(['crawl', site.origin, '--store', store, '--types', '']);
+  expect((await recordsIn(store)).map(({ outcome }) => outcome)).toEqual(['stored', 'stored']);
+});
+
 test('an export after a kill during a change of rules has the new ones throughout', async () => {
   const site = await serveSite(treeOf(50));
   const { store, write } = scratch();

@@ -86,6 +86,8 @@ export const isGuarded = ({ local, guarded, reaches, group }: OptionSpec): boole
 
 /** An empty value takes an option back to its default, and so does `none` for a list that has no such item. */
 export function readOrClear({ kind, default: usual }: OptionSpec, input: unknown): unknown {
+  // A list reads it as no item, which is not the default of every list.
+  if (input === '' && kind.repeats && typeof usual === 'string') return undefined;
   try {
     return kind.read(input as never);
   } catch (error) {
