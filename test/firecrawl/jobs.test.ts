@@ -192,6 +192,7 @@ test('map lists sitemaps and links, and search finds what has been crawled', asy
   );
   expect((await api.search('silk', { includeDomains: ['127.0.0.1', 'a.test'] })).web).not.toEqual([]);
   for (const filter of [{ includeDomains: ['a.test'] }, { excludeDomains: ['127.0.0.1'] }, { categories: ['pdf'] }])
-    expect((await api.search('silk', filter)).web).toEqual([]);
+    for (const query of ['silk', 'silk NOT', `silk ${'.'.repeat(1000)}`])
+      expect((await api.search(query, filter)).web).toEqual([]);
   expect(site.requests).toHaveLength(asked);
 });

@@ -108,7 +108,8 @@ export async function search(remote: Remote, request: z.output<typeof searchRequ
     .replace(/\bfiletype:/g, 'type:')
     .replace(/\binurl:/g, 'url:')
     .replace(/\bintitle:/g, 'title:');
-  const query = [/\bOR\b/.test(words) && filters.length > 0 ? `(${words})` : words, ...filters].join(' ');
+  // The filters go first, since a long query is cut, and one that ends in NOT would turn them round.
+  const query = [...filters, /\bOR\b/.test(words) && filters.length > 0 ? `(${words})` : words].join(' ');
   const ask = () => remote.search(query, { limit, sort: request.tbs?.includes('sbd:1') ? 'date' : 'relevance' });
   const deadline = Date.now() + timeout;
   let result = await ask();
