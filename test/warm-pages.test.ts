@@ -143,6 +143,12 @@ describe('in the light engine', () => {
     expect([starts, at(`/item/${ODD}`).fields]).toEqual([COUNT + 1, { shop: 'Spider shop' }]);
   });
 
+  test.each(['css:main@data-sku', 'between:data-sku="..."'])('the field %s is as if fresh', async (source) => {
+    const { crawl } = await serveApp({ show: `${SHOW}; out.dataset.sku ??= 'S' + d.n` });
+    const { at } = await crawl({ field: { sku: source } });
+    expect(numbers.map((n) => at(`/item/${n}`).fields.sku)).toEqual(numbers.map((n) => `S${n}`));
+  });
+
   test('two crawls of one app at once never share it', async () => {
     const { site } = await serveApp({ show: `out.textContent = (window.who ??= d.who) + ' ' + d.text` });
     const seen = await Promise.all([1, 2].map(() => crawled(site.origin, { concurrency: 1 })));

@@ -193,3 +193,7 @@ export interface Signature {
   scripts: string;
   markup: string;
 }
+
+/** Those whose values a warm page is checked by. */
+export const COMPARED_ATTRIBUTE =
+  /^(?:href|src|srcset|data-src|poster|action|alt|title|datetime|value|aria-label|content)$/;

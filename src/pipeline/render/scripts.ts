@@ -22,6 +22,7 @@ import type { Parser } from '../parser/pool.ts';
 import type { Scanned } from '../scan.ts';
 import { dataRecorder } from './loaded-data.ts';
 import type { Renderers } from './renderers.ts';
+import { readsUnchecked } from './unchecked-rules.ts';
 
 export interface ScriptParts {
   settings: CrawlSettings;
@@ -149,8 +150,8 @@ export async function runScripts(
 
   trace?.(`Running its scripts in ${renderer === 'light' ? 'the light engine' : 'a browser'}:`);
   // An app keeps its data, so a route may not ask for all that `json:` is to read, or an archive to keep.
-  const mayBeWarm =
-    warmPages && !isProbe && !drive && !form && !task.post && !readsData && !loaded && waitFor === undefined;
+  const needsFreshLoad = readsData || loaded !== undefined || readsUnchecked(rules) || waitFor !== undefined;
+  const mayBeWarm = warmPages && !isProbe && !drive && !form && !task.post && !needsFreshLoad;
   const kind = [renderer, fetcher.identity(), thirdParty, response.status, page.parsed.signature?.scripts].join();
   const warm = mayBeWarm
     ? await renderers.warm(renderers[renderer], job, { kind, isRestricted: () => restricted })

@@ -1,5 +1,6 @@
 // A snapshot as a list of its parts: all that a record could be made of, without the ids that an app counts up.
 import { Tokenizer } from 'htmlparser2';
+import { COMPARED_ATTRIBUTE } from '../../core/rendering.ts';
 
 export interface Part {
   /** The same for the same part of any page. */
@@ -10,7 +11,6 @@ export interface Part {
 }
 
 const LABEL = /^(?:title|h1|script)$/;
-const VALUE = /^(?:href|src|srcset|data-src|poster|action|alt|title|datetime|value|aria-label|content)$/;
 const STATE = /^(?:hidden|open|disabled|checked|selected|lang|dir|aria-(?:hidden|selected|expanded|checked))$/;
 const TELLING_STYLE = /display:\s*none|visibility:\s*hidden|line-through/g;
 const TELLING_LINK = /canonical|alternate|next|prev/i;
@@ -27,7 +27,8 @@ function partsOfTag(tag: string, attributes: Map<string, string>): Part[] {
   const values: Part[] = [];
   const states: string[] = [];
   for (const [name, value] of attributes) {
-    if (VALUE.test(name)) values.push({ key: `<${tag} ${name}=${value}`, kind: 'value', value: unescaped(value) });
+    if (COMPARED_ATTRIBUTE.test(name))
+      values.push({ key: `<${tag} ${name}=${value}`, kind: 'value', value: unescaped(value) });
     else if (STATE.test(name)) states.push(`${name}=${value}`);
     else if (name === 'style') states.push(...(value.match(TELLING_STYLE) ?? []));
   }
