@@ -94,6 +94,8 @@ export interface RenderJob {
   waitFor?: string;
   /** Pages with different keys never share a process. */
   isolation: string;
+  /** Differs for each login and each caller. Nothing that one's pages have loaded may serve another's. */
+  identity?: number;
   /** What the page finds in its local storage. */
   localStorage?: [key: string, value: string][];
   /** Its snapshots are to note the rules that scripts put into style sheets, in the attributes `SCRIPTED_STYLES`. */

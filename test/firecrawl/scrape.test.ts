@@ -153,6 +153,22 @@ test("calls share robots.txt and cacheable scripts, and neither cookies nor one 
   expect(await read('/away', { headers: { 'X-Key': 'k' } })).toBe('Sent: undefined undefined');
 });
 
+test.each(['/account?PHPSESSID=0123456789abcdef0123456789abcdef', '/enter'])(
+  'what %s opened reaches no other caller through the cache or a comparison',
+  async (path) => {
+    const site = await serveSite({
+      '/enter': redirectTo('/account', 302, { 'set-cookie': 'session=abc' }),
+      '/account': ({ url, headers }) =>
+        html(`<p>${headers.cookie || url.includes('?') ? 'Balance 42' : 'Welcome'}</p>`),
+    });
+    const { api } = await firecrawl();
+    const formats = ['markdown', { type: 'changeTracking', modes: ['git-diff'] }];
+    expect((await api.scrape(site.origin + path, { formats })).markdown).toBe('Balance 42');
+    expect((await api.scrape(`${site.origin}/account`, { maxAge: 60_000 })).markdown).toBe('Welcome');
+    expect((await api.scrape(`${site.origin}/account`, { formats })).changeTracking.changeStatus).toBe('new');
+  },
+);
+
 const SHOP = {
   '/': html(`<button id="more" onclick="setTimeout(() => out.textContent = 'Shown by a click', 300)">More</button><p id="out"></p>
     <form action="/find"><input name="q"></form><form method="post" action="/order"><button id="buy">Buy</button></form>`),
@@ -206,6 +222,18 @@ describeWithBrowser('in a browser', () => {
     const { api } = await firecrawl();
     const { actions } = await expectActions(api, (await serveSite(SHOP)).origin, [{ type: 'pdf' }]);
     expect(actions.pdfs[0]).toMatch(/^data:application\/pdf;base64,JVBER/);
+  });
+
+  test("a script that one caller's cookie opened is not run for the next", async () => {
+    const site = await serveSite({
+      '/enter': redirectTo('/', 302, { 'set-cookie': 'name=Ada' }),
+      '/': html('<p id="p"></p><script src="/me.js"></script>'),
+      '/me.js': ({ headers }) =>
+        javascript(`p.textContent = 'For ${headers.cookie ?? 'anyone'}'`, { 'cache-control': 'private, max-age=600' }),
+    });
+    const { api } = await firecrawl();
+    const read = async (path) => (await api.scrape(site.origin + path, { actions: [{ type: 'pdf' }] })).markdown;
+    expect([await read('/enter'), await read('/')]).toEqual(['For name=Ada', 'For anyone']);
   });
 
   test('a screenshot has its size and its pictures, which obey robots.txt', async () => {

@@ -143,6 +143,7 @@ export async function runScripts(
     waitFor,
     signal,
     isolation: isMember ? url.origin : '',
+    identity: fetcher.identity(),
     localStorage,
     keepsStyles: loaded !== undefined,
     openNetwork: () => watched(recorder.record(fetcher.openPageNetwork(url, signal, onRestricted, onLoaded)), hear),
@@ -152,7 +153,7 @@ export async function runScripts(
   // An app keeps its data, so a route may not ask for all that `json:` is to read, or an archive to keep.
   const needsFreshLoad = readsData || loaded !== undefined || readsUnchecked(rules) || waitFor !== undefined;
   const mayBeWarm = warmPages && !isProbe && !drive && !form && !task.post && !needsFreshLoad;
-  const kind = [renderer, fetcher.identity(), thirdParty, response.status, page.parsed.signature?.scripts].join();
+  const kind = [renderer, thirdParty, response.status, page.parsed.signature?.scripts].join();
   const warm = mayBeWarm
     ? await renderers.warm(renderers[renderer], job, { kind, isRestricted: () => restricted })
     : undefined;

@@ -28,8 +28,8 @@ interface Kept {
 }
 
 /** A tab keeps scripts in its memory cache, so it serves only pages that would be given the same ones. */
-const keyOf = ({ isolation, url, userAgent, locale }: RenderJob) =>
-  JSON.stringify([isolation, new URL(url).origin, userAgent, locale]);
+const keyOf = ({ isolation, identity, url, userAgent, locale }: RenderJob) =>
+  JSON.stringify([isolation, identity, new URL(url).origin, userAgent, locale]);
 
 export function createPool(named: string | undefined): Pool {
   const queue: (() => void)[] = [];

@@ -24,8 +24,18 @@ export interface WarmPage extends Pick<Renderer, 'render'> {
 }
 
 function shellOf(job: RenderJob, kind: string): string {
-  const { url, isolation, localStorage, userAgent, locale, contentType, encoding, html } = job;
-  const terms = [kind, new URL(url).origin, isolation, localStorage, userAgent, locale, contentType, encoding];
+  const { url, isolation, identity, localStorage, userAgent, locale, contentType, encoding, html } = job;
+  const terms = [
+    kind,
+    new URL(url).origin,
+    isolation,
+    identity,
+    localStorage,
+    userAgent,
+    locale,
+    contentType,
+    encoding,
+  ];
   return hash('sha1', JSON.stringify(terms) + html, 'base64');
 }
 

@@ -65,7 +65,8 @@ export function createScraper({ guard, calls, closing, trackingStore }: ScraperP
     const seed = guard.page(typed, fetching.headers);
     const options = guard.options(singlePageOptionsOf(fetching));
     checkSelectors(reading);
-    const key = JSON.stringify([seed.key, /#.*/s.exec(typed)?.[0], fetching, seed.account]);
+    // Not by its key, which leaves out a session's id.
+    const key = JSON.stringify([seed.url, /#.*/s.exec(typed)?.[0], fetching, seed.account]);
     const cached = cachedFor(key, order);
     return calls.run(seed.host, call, async (signal) => {
       await Promise.all([runtime.servers(), runtime.light()]);

@@ -1,7 +1,7 @@
 // Compares a page with what the same call gave the time before. Those texts lie in a crawl of their own, which has no URL.
 import { structuredPatch } from 'diff';
 import { keyedHash } from '../../../core/secrets/user-key.ts';
-import { canonicalize } from '../../../core/url.ts';
+import { parseSeed } from '../../../core/seed.ts';
 import { pack, unpack } from '../../../store/packing.ts';
 import { replace, type Sql } from '../../../store/sql/sql.ts';
 import type { Store } from '../../../store/store.ts';
@@ -37,8 +37,9 @@ async function swap(sql: Sql, key: string, markdown: string | undefined) {
 export async function track(store: Store, page: ScrapedPage, { fetching, reading }: ScrapeOrder): Promise<Tracking> {
   const { tracking, only, without } = reading;
   const { headers, locale, actions } = fetching;
-  const account = /^(?:\w+:\/\/)?([^/@]*)@/.exec(page.sourceUrl)?.[1];
-  const terms = [canonicalize(new URL(page.url)).key, account, tracking?.tag, only, without, headers, locale, actions];
+  // The URL as it was given, since it may hold a session's id, or log in and then redirect.
+  const { url, account } = parseSeed(page.sourceUrl);
+  const terms = [url, account, tracking?.tag, only, without, headers, locale, actions];
   const isGone = page.status === 404 || page.status === 410;
   const markdown = page.error === undefined ? page.markdown : undefined;
   const earlier = await write(store, (sql) => swap(sql, keyedHash('tracking', JSON.stringify(terms)), markdown));
