@@ -36,6 +36,7 @@ test('a hit leads to the heading, the definition or the row that matches', async
   expect(await placeOf('str.split')).toEqual(['#str.split', 'split(sep)']);
   expect(await placeOf('split')).toEqual(['#str.split', 'split(sep)']);
   expect(await placeOf('epipe')).toEqual(['#e2', 'EPIPE']);
+  expect(await placeOf('separ*')).toEqual(['#str.split', 'split(sep)']);
   expect(await placeOf('librarian')).toEqual(['#:~:text=Further%20reading', 'Further reading']);
   expect((await search('str.split')).hits[0].snippet).toMatch(/^split\(sep\) Cuts it/);
 });

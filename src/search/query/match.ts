@@ -19,11 +19,15 @@ export interface MatchedUnit extends Unit {
   spellings: Token[][];
 }
 
+export type PlacedUnit = Pick<MatchedUnit, 'at' | 'tokens' | 'pages' | 'spellings'>;
+
 /** What the query asks for, as against what it rules out. */
 export interface QueryTerms {
   terms: Map<string, number>;
   /** The units of each text, in order. */
   texts: MatchedUnit[][];
+  /** Each prefix as a text of one unit. They help to choose a hit's section, and not to rescore it. */
+  prefixes: PlacedUnit[][];
   /** Every spelling that is worth highlighting. */
   spellings: Token[][];
   /** The terms of its whole names, unless it is a question. */
@@ -44,7 +48,7 @@ const QUESTION_WORDS = 4;
 const MAX_EXPANSIONS = 50;
 const ENOUGH = 0.25;
 
-export const noTerms = (): QueryTerms => ({ terms: new Map(), texts: [], spellings: [], names: [] });
+export const noTerms = (): QueryTerms => ({ terms: new Map(), texts: [], prefixes: [], spellings: [], names: [] });
 const exactly = (pages: Condition): Found => ({ all: pages, byParts: pages, most: pages });
 const isLoose = (query: Query) => query.kind === 'words' && query.isLoose && !query.titleOnly;
 
@@ -153,7 +157,11 @@ async function withPrefix(prefix: string, titleOnly: boolean, search: Search): P
   const words = [prefix, ...(await corpus.words.wordsFrom(prefix, 4 * MAX_EXPANSIONS))].map(tokensOf);
   const spellings = words.filter(({ length }) => length === 1).slice(0, MAX_EXPANSIONS + 1);
   for (const tokens of spellings) addTerms(tokens, TERM_WEIGHTS.expansion, search);
-  return { kind: 'terms', terms: [...new Set(spellings.flat().map((token) => termOf(token, corpus)))], titleOnly };
+  const byTerm = new Map(spellings.map((tokens) => [termOf(tokens[0] as Token, corpus), tokens]));
+  const found: Condition = { kind: 'terms', terms: [...byTerm.keys()], titleOnly };
+  const unit = { at: 0, tokens: spellings[0] ?? [], spellings: [...byTerm.values()], pages: await corpus.count(found) };
+  search.queryTerms.prefixes.push([unit]);
+  return found;
 }
 
 async function find(query: Query, search: Search): Promise<Found> {

@@ -2,7 +2,7 @@
 import type { IndexEntry } from '../../core/search-index.ts';
 import { stemmedLanguage } from '../analysis/stem.ts';
 import type { Corpus } from '../corpus.ts';
-import type { MatchedUnit, QueryTerms } from '../query/match.ts';
+import type { PlacedUnit } from '../query/match.ts';
 import { hashesOf, placesOf } from '../query/terms.ts';
 import { idf, normOf, saturated } from './bm25.ts';
 import { RESCORING } from './weights.ts';
@@ -11,13 +11,13 @@ import { RESCORING } from './weights.ts';
 const REACH = 100;
 
 /** A unit of the query, and where a page has it in any spelling. */
-export interface Placed extends Pick<MatchedUnit, 'at' | 'pages'> {
+export interface Placed extends Pick<PlacedUnit, 'at' | 'pages'> {
   places: number[];
   length: number;
 }
 
 /** By text. */
-export function placeUnits(entry: IndexEntry, termVector: Uint16Array, { texts }: QueryTerms): Placed[][] {
+export function placeUnits(entry: IndexEntry, termVector: Uint16Array, texts: PlacedUnit[][]): Placed[][] {
   const language = stemmedLanguage(entry.language);
   return texts.map((units) =>
     units.map(({ tokens, spellings, at, pages }) => {

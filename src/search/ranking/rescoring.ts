@@ -56,7 +56,7 @@ function bonusesOf(
   queryTerms: QueryTerms,
   corpus: Corpus,
 ): Bonuses {
-  const placed = placeUnits(entry, details.termVector, queryTerms);
+  const placed = placeUnits(entry, details.termVector, queryTerms.texts);
   const isList = entry.kind === 'list';
   const weightOf = (units: Placed[]) => units.reduce((sum, { pages }) => sum + (pages > 0 ? idf(pages, corpus) : 0), 0);
   const [weight, present] = [

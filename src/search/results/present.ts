@@ -46,7 +46,7 @@ function hitOf(ranked: Ranked, details: Details, page: SourcePage, url: string, 
   const shownPage = maskedPage({ ...page, emphasis: undefined, meta: undefined });
   const [title, language] = [withoutZeroWidth(shownPage.title), stemmedLanguage(entry.language)];
   const searched = searchedIn(shownPage);
-  const placed = placeUnits(entry, details.termVector, queryTerms);
+  const placed = placeUnits(entry, details.termVector, [...queryTerms.texts, ...queryTerms.prefixes]);
   const { at } = bestSection(entry, details, placed, corpus, sectionsWithOption(searched, queryTerms.names));
   const wanted = { language, spellings: queryTerms.spellings.map((tokens) => tokensIn(language, tokens)) };
   const snippet = snippetOf(searched, at, wanted, { details, titleLength });
