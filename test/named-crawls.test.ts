@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startServer } from '../src/http/index.ts';
 import { crawl, listCrawls, openStore } from '../src/index.ts';
+import { withCrawls } from '../src/service/crawls/open.ts';
+import { remove } from '../src/service/crawls/remove.ts';
 import { withStore } from '../src/store/open.ts';
 import { command, isOnPostgres, latch, scratch, until } from './support/product.ts';
 import { served } from './support/server.ts';
@@ -118,6 +120,22 @@ test('the API runs, lists, searches and removes crawls by name', async () => {
   await post('crawl', { urls: copper.origin, name: 'shop' });
   await finished('shop');
   expect(await found('lantern copper')).toEqual(['shop']);
+});
+
+test('a search of all crawls answers though one is removed meanwhile', async () => {
+  const { store } = await twoCrawls();
+  const found = await withCrawls(store, {}, async (crawls) => {
+    const { source } = (await crawls.get('Brass-2')).store;
+    const { somePages } = source;
+    vi.spyOn(source, 'somePages').mockImplementationOnce(async (ids) => {
+      await remove(store, { name: 'Brass-2', all: true });
+      // As any other request to a server does.
+      await crawls.names();
+      return somePages.call(source, ids);
+    });
+    return crawls.engine.search('lantern');
+  });
+  expect(found).toMatchObject({ total: 1, hits: [{ crawl: expect.not.stringContaining('Brass') }] });
 });
 
 test('a server refreshes the crawls for which this user gave --every, unless it only searches', async () => {

@@ -25,6 +25,7 @@ export class OpenCrawls {
   readonly #options: StoreOptions;
   readonly #open = new Map<string, { id: string | undefined; crawl: Promise<OpenCrawl> }>();
   #ids = new Map<string, string>();
+  #removals = 0;
   #search: Promise<Engine> | undefined;
 
   private constructor(location: string, catalogue: Catalogue, options: StoreOptions) {
@@ -51,7 +52,9 @@ export class OpenCrawls {
   async names(): Promise<string[]> {
     const { name: only } = this.#options;
     const entries = (await this.catalogue.entries()).filter(({ name }) => name === (only ?? name));
-    this.#ids = new Map(entries.map(({ name, id }) => [name, id]));
+    const ids = new Map(entries.map(({ name, id }) => [name, id]));
+    if ([...this.#ids].some(([name, id]) => id !== ids.get(name))) this.#removals++;
+    this.#ids = ids;
     const stale = [...this.#open].filter(([name, { id }]) => id !== this.#ids.get(name));
     for (const [name] of stale) this.#open.delete(name);
     await Promise.all(stale.map(([, { crawl }]) => close(crawl)));
@@ -85,9 +88,20 @@ export class OpenCrawls {
     return all;
   }
 
+  /** Reads again if that failed while a crawl was removed, as a job is when it expires. */
+  async despiteRemovals<T>(read: () => Promise<T>): Promise<T> {
+    const removals = this.#removals;
+    return read().catch(async (error) => {
+      await this.names().catch(() => {});
+      if (removals === this.#removals) throw error;
+      return this.despiteRemovals(read);
+    });
+  }
+
   readonly engine: Engine = {
-    search: async (query, settings) => (await this.#engine()).search(query, settings),
-    complete: async (text, limit, name) => (await this.#engine()).complete(text, limit, name),
+    search: (query, settings) => this.despiteRemovals(async () => (await this.#engine()).search(query, settings)),
+    complete: (text, limit, name) =>
+      this.despiteRemovals(async () => (await this.#engine()).complete(text, limit, name)),
     mark: async (url, mark) => (await this.#engine()).mark(url, mark),
   };
 

@@ -35,7 +35,8 @@ export function openRemote(manager: Manager, policy: RemotePolicy, onError: (err
     scrape: scraper.scrape,
     read: scraper.read,
     crawlSite: remoteCrawls.crawlSite,
-    search: (query: string, options: SearchOptions) => searchStore(manager, query, options),
+    search: (query: string, options: SearchOptions) =>
+      manager.unchecked.crawls.despiteRemovals(() => searchStore(manager, query, options)),
 
     async map(url: string, { scope, sitemaps, locale, ...rest }: RemoteMapOptions, call: Call) {
       const { host } = guard.page(url);
