@@ -69,6 +69,7 @@ async function multiply() {
   await copy('pages', { sequence: 'n', address_id: 'n', title: `'Book ' || n || ' of the library'` });
   await rows(`${numbers} INSERT INTO links SELECT a.n, 1 + (a.n * 31 + b.n * 47) % ${size}
     FROM numbers a, (SELECT n FROM numbers LIMIT ${LINKS_ON_A_PAGE}) b`);
+  await rows('INSERT INTO links SELECT parent_id, id FROM addresses WHERE id > 1 ON CONFLICT DO NOTHING');
   // Search has a benchmark of its own.
   await rows('DELETE FROM journal WHERE address_id > 1');
   if (isDatabase) await rows('VACUUM ANALYZE');

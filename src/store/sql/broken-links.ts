@@ -51,14 +51,23 @@ export async function holdersOf(sql: Sql, ids: number[], limit: number, offset =
   );
 }
 
-/** No page led to a seed or to a sitemap's URL, so these stay for as long as they fail. */
+/**
+ * No page led to a seed or to a sitemap's URL, so these stay for as long as they fail. Most others are still linked from
+ * the page on which they were found, and the links are read only for the rest.
+ */
 async function brokenIds(sql: Sql): Promise<number[]> {
   if (!(await sql.get(`SELECT count FROM totals WHERE outcome IN ('failed', 'gone') AND count > 0`))) return [];
   const ends = await sql.all<{ start: number; id: number; stays: number }>(
     `${withEnds(`a.outcome IN ('failed', 'gone')`)}
-     SELECT start, id, CASE WHEN outcome = 'failed' AND (depth = 0 OR parent_id IS NULL) THEN 1 ELSE 0 END AS stays FROM ends`,
+     SELECT start, id, CASE WHEN outcome = 'failed' AND (depth = 0 OR parent_id IS NULL) THEN 1 ELSE coalesce((
+       SELECT 1 FROM addresses s JOIN addresses p ON p.id = s.parent_id
+         JOIN links l ON l.source_id = p.id AND l.target_id = s.id
+       WHERE s.id = ends.start AND p.outcome <> 'redirect'), 0) END AS stays FROM ends`,
   );
-  const targets = await sql.all<{ id: number }>(`SELECT DISTINCT l.target_id AS id ${LINKS_TO}`, ...targetsIn(ends));
+  const staying = new Set(ends.flatMap(({ id, stays }) => (stays ? id : [])));
+  const rest = ends.filter(({ id }) => !staying.has(id));
+  const query = `SELECT DISTINCT l.target_id AS id ${LINKS_TO}`;
+  const targets = rest.length > 0 ? await sql.all<{ id: number }>(query, ...targetsIn(rest)) : [];
   const linked = new Set(targets.map(({ id }) => id));
   return [...new Set(ends.flatMap(({ start, id, stays }) => (stays || linked.has(start) ? id : [])))].sort(
     (a, b) => a - b,
