@@ -69,3 +69,13 @@ test('marks move a page, and pages like it, for that query alone', async () => {
   expect(await paths('engine')).toBe('/car2 /car1');
   await expect(mark(`${origin}/none`, { useful: true })).rejects.toThrow('is not a stored page');
 });
+
+test('words that stand together in a long page beat the same words far apart in a short one', async () => {
+  const filler = (count, seed) => Array.from({ length: count }, (_, at) => `w${seed}x${at}`).join(' ');
+  const { paths } = await searchable({
+    '/apart': page('One', `walnut ${filler(60, 1)} bowl`),
+    '/together': page('Two', `${filler(60, 2)}</p><h2>Care</h2><p>Oiling a walnut bowl. ${filler(60, 3)}`),
+    '/other': page('Three', 'Nothing of the kind.'),
+  });
+  expect(await paths('walnut bowl')).toBe('/together /apart');
+});

@@ -46,7 +46,8 @@ function closeness(one: Placed, other: Placed): number {
   return sum;
 }
 
-export function proximityOf({ length }: IndexEntry, texts: Placed[][], corpus: Corpus) {
+/** `share` is how much it counts that two words stand together at all. */
+export function proximityOf({ length }: IndexEntry, texts: Placed[][], share: number, corpus: Corpus) {
   const norm = normOf(length / corpus.means.length);
   const found = { phrase: 0, nearness: 0 };
   for (const placed of texts.filter(({ length }) => length > 1)) {
@@ -55,6 +56,7 @@ export function proximityOf({ length }: IndexEntry, texts: Placed[][], corpus: C
       const seconds = new Set(second.places);
       const together = first.places.filter((place) => seconds.has(place + second.at - first.at)).length;
       found.phrase += RESCORING.phrase * weight * saturated(together, norm);
+      if (together > 0) found.phrase += RESCORING.together * share * weight;
       found.nearness += RESCORING.nearness * weight * saturated(closeness(first, second), norm);
       return second;
     });

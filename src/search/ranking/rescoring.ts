@@ -69,7 +69,7 @@ function bonusesOf(
   // Its heading is its name again, and its sections are other pages'.
   const isArchive = isList && LIST_URL.test(entry.url);
   return {
-    ...proximityOf(entry, placed, corpus),
+    ...proximityOf(entry, placed, share, corpus),
     // A tag's page is called by the very word that people search for.
     name: isList ? 0 : weight * nameShare(entry, details, tokens),
     coverage: share * (RESCORING.coverage * present + (isComplete ? RESCORING.whole * weight : 0)),

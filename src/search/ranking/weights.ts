@@ -35,6 +35,8 @@ export const TERM_WEIGHTS = {
 export const RESCORING = {
   pages: 50,
   phrase: 0.1,
+  /** Having two neighbouring words as the query does, however seldom and however long the page. */
+  together: 0.6,
   nearness: 0.3,
   name: 1.5,
   /** How much of the title and of the query is the same. */
