@@ -154,3 +154,13 @@ test('mcp ends with its input, and a server does not load the SDK until it is ca
   await until(() => output.stderr.includes('Ctrl-C'));
   expect(output.stderr.includes('@modelcontextprotocol')).toBe(false);
 });
+
+test('among several crawls, a tool asks which is meant', async () => {
+  const [{ origin }, { store }] = [await serveSite({ '/': article('silk') }), scratch()];
+  await crawl(origin, { store }).done;
+  const { call } = await connect('http', { store });
+  expect(await call('crawl_status', {})).toMatchObject({ state: 'finished' });
+  await call('crawl_site', { url: origin, name: 'notes' });
+  for (const tool of ['crawl_status', 'changes'])
+    expect(await call(tool, {})).toMatchObject({ isError: true, text: expect.stringContaining('default, notes') });
+});

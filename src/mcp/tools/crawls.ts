@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { OUTCOMES } from '../../core/outcome.ts';
 import { CRAWL_STATES } from '../../service/crawls/list.ts';
 import { answer, cut, progressOf } from '../answer.ts';
-import { crawlName, defineTool, READS_THE_STORE, url } from './tool.ts';
+import { crawlName, defineTool, meantCrawl, READS_THE_STORE, url } from './tool.ts';
 
 const LOOK_EVERY_MS = 500;
 
@@ -47,7 +47,9 @@ export const crawlStatus = defineTool({
     ...Object.fromEntries(OUTCOMES.map((outcome) => [outcome, z.int()])),
     error: z.string().nullable().describe('Why the crawl failed, if it did'),
   },
-  async run({ name, waitSeconds }, { manager }, extra) {
+  async run({ name: given, waitSeconds }, remote, extra) {
+    const { manager } = remote;
+    const name = await meantCrawl(given, remote);
     const report = progressOf(extra);
     const deadline = Date.now() + waitSeconds * 1000;
     let progress = await manager.progress(name);

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { CHANGE_KINDS, type Change } from '../../core/change.ts';
 import { masked } from '../../core/secrets/masking.ts';
 import { answer, cut, fitting, MAX_CHARACTERS, NOTICE, untrusted } from '../answer.ts';
-import { crawlName, defineTool, READS_THE_STORE } from './tool.ts';
+import { crawlName, defineTool, meantCrawl, READS_THE_STORE } from './tool.ts';
 
 const MOST = { section: 4000, difference: 1500, changes: 100, crawlsNamed: 20 };
 
@@ -106,8 +106,9 @@ export const changes = defineTool({
     ),
     notice: z.string(),
   },
-  async run({ name, since }, { manager }) {
-    const { total, changes: all } = await (await manager.storeOf(name)).changes({ since, limit: MOST.changes });
+  async run({ name, since }, remote) {
+    const store = await remote.manager.storeOf(await meantCrawl(name, remote));
+    const { total, changes: all } = await store.changes({ since, limit: MOST.changes });
     const changes = fitting(
       masked(all).map((change) => ({
         kind: change.kind,
