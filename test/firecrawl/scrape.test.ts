@@ -217,6 +217,21 @@ test('actions click, type, run scripts and go on to the next page, with no brows
   expect(site.paths()).not.toContain('/order');
 });
 
+test('after a click on a route, the URL is that of the route', async () => {
+  const { origin } = await serveSite({
+    '/': html(
+      `<p id="p">Home</p><button onclick="history.pushState(0, '', '/silk'); p.textContent = 'Silk'">Go</button>`,
+    ),
+  });
+  const { api } = await firecrawl();
+  const { markdown, metadata } = await api.scrape(origin, { actions: [{ type: 'click', selector: 'button' }] });
+  expect([markdown, metadata.sourceURL, metadata.url]).toEqual([
+    expect.stringContaining('Silk'),
+    origin,
+    `${origin}/silk`,
+  ]);
+});
+
 describeWithBrowser('in a browser', () => {
   test('the same actions hold, and a page can be printed', async () => {
     const { api } = await firecrawl();

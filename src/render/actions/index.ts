@@ -15,6 +15,8 @@ export interface Performance {
   done: number;
   /** Where the last of them led. The rest are for that page. */
   leadsTo?: string;
+  /** The URL that the page had after them, which an app's router may have changed. */
+  url?: string;
   /** Why the next could not be done. */
   failure?: string;
 }
@@ -85,7 +87,7 @@ export async function runActions(
         if (performance.leadsTo) break;
       }
       last = { html: await page.snapshot(), url };
-      performance.failure = undefined;
+      Object.assign(performance, { url, failure: undefined });
     } catch (error) {
       if (!(error instanceof ActionFailed)) throw error;
       performance.failure = error.message;

@@ -17,6 +17,7 @@ export interface Visited {
   end: UrlOutcome;
   results?: ActionResults;
   screenshot?: string;
+  urlAfterActions?: string;
 }
 
 type How = Pick<VisitContext, 'signal' | 'trace'>;
@@ -96,6 +97,6 @@ export async function visitAsGuest(
       end.content?.warnings.push({ code: 'limit', detail });
     }
     const own = screenshot && !undone ? results.screenshots.pop() : undefined;
-    return { end, results: actions.length > 0 ? results : undefined, screenshot: own };
+    return { end, screenshot: own, ...(actions.length > 0 && { results, urlAfterActions: performance?.url }) };
   }
 }

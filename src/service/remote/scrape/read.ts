@@ -40,7 +40,7 @@ export async function readPage(
   const { record, results, screenshot } = fetched;
   const { url, status, outcome, detail, contentType, title, meta, markdown, links, warnings, fetchedAt } = record;
   return {
-    url,
+    url: fetched.urlAfterActions ?? url,
     sourceUrl,
     status: status ?? 200,
     error: outcome === 'stored' ? undefined : (detail ?? undefined),

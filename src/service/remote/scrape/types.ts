@@ -52,6 +52,7 @@ export interface Fetched {
   copy(): RawContent | undefined | Promise<RawContent | undefined>;
   results?: ActionResults;
   screenshot?: string;
+  urlAfterActions?: string;
 }
 
 export interface Hunk {
