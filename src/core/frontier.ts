@@ -17,7 +17,7 @@ export interface SetAside {
 }
 
 /** The part of a frontier that says what to visit next. */
-export type TaskQueue = Pick<Frontier, 'waitingHosts' | 'next'>;
+export type TaskQueue = Pick<Frontier, 'waitingHosts' | 'next'> & Partial<Pick<Frontier, 'storedOn'>>;
 
 /** The frontier's side of a store. */
 export interface Frontier {

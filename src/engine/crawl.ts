@@ -32,6 +32,7 @@ export interface Observer extends Consumer, Pick<Job, 'signal' | 'notify'> {
 const alone = ({ commit }: Store): Coordinator => ({
   commit,
   attend: (_, visit) => visit(),
+  claim: async () => true,
   whenAllIdle: (work) => work(),
   end: async () => {},
 });

@@ -65,7 +65,8 @@ export class Visits {
   }
 
   async #visit({ task, skip, claim, fetched }: Lease): Promise<Visit> {
-    const { visit, steps, settings, hooks, control } = this.#parts.job;
+    const { job, coordinator } = this.#parts;
+    const { visit, steps, settings, hooks, control } = job;
     if (skip) return (await hooks.first('skipped', task)) ?? endedAs(task, { outcome: 'skipped', ...skip });
     const signal = control.abandoning;
     let isFetching = true;
@@ -84,7 +85,7 @@ export class Visits {
       wants: (kind, url) => settings.at(url).types.some((type) => type === kind),
       async follows(url) {
         const target = await steps.redirectOutlink(url, { task, signal });
-        return !target.skip && claim(target);
+        return !target.skip && (await coordinator.claim(task, target)) && claim(target);
       },
       fetched: arrived,
     }).finally(arrived);

@@ -58,10 +58,13 @@ export class WorkQueue {
 
   #newQueue(): Queue {
     const { store, settings, scope, rules, politeness, hooks, control, roots, updateRoots } = this.#job;
-    const { waitingHosts, next } =
-      this.#coordinator.queue ?? (control.isRevisiting ? hooks.revisits : undefined) ?? store.frontier;
+    const {
+      waitingHosts,
+      next,
+      storedOn = store.frontier.storedOn,
+    } = this.#coordinator.queue ?? (control.isRevisiting ? hooks.revisits : undefined) ?? store.frontier;
     return new Queue({
-      frontier: { ...store.frontier, waitingHosts, next },
+      frontier: { ...store.frontier, waitingHosts, next, storedOn },
       settings,
       scope,
       rules,

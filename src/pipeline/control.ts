@@ -3,6 +3,7 @@
 import type { TaskQueue } from '../core/frontier.ts';
 import type { Ending } from '../core/progress.ts';
 import type { Note } from '../core/site-state.ts';
+import type { CanonicalUrl } from '../core/url.ts';
 import type { Task, Visit } from '../core/visit.ts';
 import type { CommitStep } from '../store/sql/commit.ts';
 import type { Committed } from '../store/sql/url-batch.ts';
@@ -31,6 +32,8 @@ export interface Coordinator {
   commit(visits: Visit[], notes: Note[], steps: CommitStep[]): Promise<Committed>;
   /** Gives the visit once it is committed, or nothing if the URL has passed to another worker. */
   attend(task: Task, visit: () => Promise<Visit>): Promise<Visit | undefined>;
+  /** Asks to go on to a redirect's target in this task's visit. Refused when another worker has it. */
+  claim(task: Task, target: CanonicalUrl): Promise<boolean>;
   /** Runs `work` if nobody has anything left to do, and otherwise waits a little. */
   whenAllIdle(work: () => Promise<void>): Promise<void>;
   /** No visit is in progress any more. */

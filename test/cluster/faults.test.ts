@@ -53,7 +53,7 @@ test('a page that kills every worker fails alone', async () => {
   while ((await startWorker(store, 'a').done).code !== 0) {
     expect(++deaths).toBeLessThan(8);
     // As if the lease had run out.
-    await query(store, 'UPDATE workers SET seen_at = 0; UPDATE slices SET cut_at = 0');
+    await query(store, 'UPDATE workers SET seen_at = 0; UPDATE nephila_queue.job SET locked_until_ms = 0');
   }
   const unstored = (await recordsIn(store)).filter(({ outcome }) => outcome !== 'stored');
   expect(unstored).toMatchObject([{ url: `${site.origin}/25`, outcome: 'failed', reason: 'crashed' }]);

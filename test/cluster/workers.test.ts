@@ -175,7 +175,7 @@ test('a worker that is stopped leaves nothing held, and `crawl` finishes the res
   await site.reached(50);
   worker.signal('SIGINT');
   expect((await worker.done).code).toBe(130);
-  const held = 'SELECT FROM workers UNION ALL SELECT FROM slices WHERE worker_id IS NOT NULL';
+  const held = 'SELECT FROM workers UNION ALL SELECT FROM queued';
   expect(await query(store, held)).toEqual([]);
   expect(await crawl([], { store }).done).toMatchObject({ ending: 'finished', stored: 200 });
 });
@@ -229,21 +229,22 @@ test("a redirect's target is not fetched again from the same batch", async () =>
   expect(site.timesAsked('/new')).toBe(1);
 });
 
-test('a page that two workers reach by redirects at once is stored once', async () => {
+test('a page that two workers reach by redirects at once is visited once', async () => {
   const [late, store] = [latch(), scratch().store];
   const site = await serveSite({
     '/': html(linksTo('/first')),
     '/first': redirectTo('/target'),
     '/second': redirectTo('/target'),
-    '/target': (request, _, times) => (times === 1 ? late.opened.then(() => ({ status: 403 })) : ownPage(request)),
+    '/target': (request) => late.opened.then(() => ownPage(request)),
   });
   const runs = [crawl(site.origin, { store, concurrency: 1, deferIndex: true })];
   await until(() => site.timesAsked('/target') === 1);
   runs.push(crawl(`${site.origin}/second`, { store, add: true }));
   // The first worker may take the new address in hand, and gives it back in time.
-  await until(async () => (await storedIn(store)) === 2);
+  await until(async () => (await recordsIn(store)).some(({ outcome }) => outcome === 'redirect'));
   late.open();
   await Promise.all(runs.map(({ done }) => done));
+  expect(site.timesAsked('/target')).toBe(1);
   const outcomes = (await recordsIn(store)).map(({ url, outcome }) => [new URL(url).pathname, outcome]);
   expect(Object.fromEntries(outcomes)).toEqual({
     '/': 'stored',

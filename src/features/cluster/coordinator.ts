@@ -14,15 +14,15 @@ import { LocalQueue } from './local-queue.ts';
 import { Bounds } from './partition.ts';
 import { shareSlots } from './slots.ts';
 import { Supply } from './supply.ts';
-import type { Member, Pulse } from './types.ts';
+import type { Delivery, Member, Pulse } from './types.ts';
 
 const BEAT_MS = 2000;
 const RATE_OVER_BEATS = 5;
 const SUPPLY_EVERY_MS = { busy: 100, idle: 400 };
 const STUCK_AFTER_MS = 2000;
 const BATCHES_FOR_EACH_PLACE = 16;
-/** A URL that was in the hands of this many lost workers is visited with no other beside it. */
-const SUSPECT_STRIKES = 2;
+/** The URLs of a job that has stalled this often are visited with no other beside them. */
+const SUSPECT_STALLS = 2;
 
 const termsOf = ({ options, secrets, plugins }: CrawlState) => JSON.stringify([options, secrets, plugins]);
 
@@ -34,6 +34,8 @@ export class ClusterCoordinator implements Coordinator {
   readonly #bounds: Bounds;
   readonly #isolation = new Isolation();
   readonly #refused = new WeakSet<Visit>();
+  /** Of the visits in progress, by the ids of their URLs. */
+  readonly #deliveries = new Map<number, Delivery>();
   readonly #hunger = new Alarm();
   readonly #news = new Alarm();
   readonly #leaving = new AbortController();
@@ -90,24 +92,35 @@ export class ClusterCoordinator implements Coordinator {
     const claim = this.#localQueue.begin(task.id);
     if (!claim) return undefined;
     this.#peak = Math.max(this.#peak, ++this.#visits);
+    const { delivery } = claim;
+    const isSuspect = delivery.stalls >= SUSPECT_STALLS;
+    this.#deliveries.set(task.id, delivery);
+    if (this.#localQueue.waiting() < this.#places) this.#hunger.ring();
     try {
       const done = await this.#isolation.run(async () => {
-        if (claim.strikes > 0) await this.#member.batches.begin(task.id);
+        if (isSuspect) await delivery.beginAlone(task.id);
         return visit();
-      }, claim.strikes >= SUSPECT_STRIKES);
-      await claim.end();
+      }, isSuspect);
+      claim.end().catch(this.#job.control.fail);
       return this.#refused.has(done) ? undefined : done;
     } finally {
+      this.#deliveries.delete(task.id);
       this.#visits--;
       this.#lastEndedAt = Date.now();
       if (this.#localQueue.waiting() < this.#places / 2) this.#hunger.ring();
     }
   }
 
+  readonly claim: Coordinator['claim'] = async (task, target) => {
+    const delivery = this.#deliveries.get(task.id);
+    return delivery !== undefined && this.#member.batches.claim(delivery, task, target);
+  };
+
   readonly commit: Coordinator['commit'] = async (visits, notes, steps) => {
     // Whoever takes a page's links must find the cookies that came with it.
     await this.#cookies?.push();
-    const { accepted, ...committed } = await this.#member.batches.commit(visits, notes, steps);
+    const leases = visits.map(({ task }) => this.#deliveries.get(task.id)?.lease ?? '');
+    const { accepted, ...committed } = await this.#member.batches.commit(visits, leases, notes, steps);
     for (const visit of visits) if (!accepted.has(visit.task.id)) this.#refused.add(visit);
     this.#stored += committed.settled.filter(({ outcome }) => outcome === 'stored').length;
     await this.#localQueue.drop(committed.settled.map(({ id }) => id));
@@ -140,23 +153,23 @@ export class ClusterCoordinator implements Coordinator {
     for (let lookedAt = 0; !this.#leaving.signal.aborted; ) {
       const { choosesLate, lateSize } = supply;
       const free = this.#places - this.#localQueue.waiting();
-      let lacking = Math.ceil(choosesLate ? (free - this.#visits) / lateSize : free / 4);
+      let lacking = Math.ceil(choosesLate ? (free - this.#visits) / lateSize : (free + this.#visits) / 4);
       if (Date.now() - lookedAt >= SUPPLY_EVERY_MS.busy) {
         lacking = Math.max(lacking, (choosesLate ? Math.floor : Math.ceil)((this.#places - this.#peak) / 4));
         [lookedAt, this.#peak] = [Date.now(), this.#visits];
       }
       // A worker that is stuck would take again what it has just given back.
       if (this.#visits >= this.#places && Date.now() - this.#lastEndedAt > STUCK_AFTER_MS) lacking = 0;
-      let got = 0;
       const room = BATCHES_FOR_EACH_PLACE * this.#places - this.#localQueue.size;
-      for await (const batch of supply.take(this.#job.control.stopping.aborted ? 0 : Math.min(lacking, room))) {
-        await Promise.all([this.#learnRoots(batch.rootsVersion), this.#cookies?.pull()]);
+      const batches = await supply.take(this.#job.control.stopping.aborted ? 0 : Math.min(lacking, room));
+      if (batches.length > 0) await this.#cookies?.pull();
+      for (const batch of batches) {
+        await this.#learnRoots(batch.rootsVersion);
         await this.#localQueue.add(batch);
-        this.#job.control.wake([batch.host]);
+        this.#job.control.wake([batch.delivery.host]);
         this.#news.ring();
-        got++;
       }
-      await this.#hunger.sleep(got + this.#visits > 0 ? SUPPLY_EVERY_MS.busy : SUPPLY_EVERY_MS.idle);
+      await this.#hunger.sleep(batches.length + this.#visits > 0 ? SUPPLY_EVERY_MS.busy : SUPPLY_EVERY_MS.idle);
     }
   }
 
@@ -173,9 +186,9 @@ export class ClusterCoordinator implements Coordinator {
 
     supply.workers = pulse.workers.length;
     this.#bounds.learnOf(pulse.workers);
-    if (pulse.workers.length > 1) this.#job.siteState.forget();
     await Promise.all([
-      this.#localQueue.tidy(pulse.batchIds, at),
+      pulse.workers.length > 1 && this.#job.siteState.refresh(),
+      this.#localQueue.tidy(this.#job.control.abandoned),
       this.#learnRoots(pulse.rootsVersion),
       this.#cookies?.pull(),
     ]);

@@ -1,16 +1,15 @@
 import type { Frontier, TaskQueue } from '../../core/frontier.ts';
-import type { Batch, Batches } from './types.ts';
+import type { Task } from '../../core/visit.ts';
+import type { Batch, Batches, Delivery } from './types.ts';
 
 /** What has not been begun by then goes back, so that a slow host or worker keeps nothing from the others for long. */
 const BATCH_MS = 10_000;
-
-type Claimed = Batch['tasks'][number];
 
 interface HeldBatch {
   batch: Batch;
   takenAt: number;
   /** By URL id. */
-  waiting: Map<number, Claimed>;
+  waiting: Map<number, Task>;
   begun: Set<number>;
 }
 
@@ -40,29 +39,30 @@ export class LocalQueue implements TaskQueue {
   }
 
   readonly waitingHosts = async (): Promise<string[]> => [
-    ...new Set([...this.#held].flatMap(({ batch, waiting }) => (waiting.size > 0 ? batch.host : []))),
+    ...new Set([...this.#held].flatMap(({ batch, waiting }) => (waiting.size > 0 ? batch.delivery.host : []))),
   ];
+
+  /** Room for these URLs is reserved, so the count need not be the latest. */
+  readonly storedOn = async (host: string): Promise<number> => this.#on(host).at(-1)?.batch.stored ?? 0;
 
   /** One at a time, since any may go back at any moment. */
   readonly next: Frontier['next'] = async (host, busyKeys) => {
     const task = this.#on(host)
-      .flatMap(({ waiting }) => [...waiting.values()])
+      .flatMap(({ batch, waiting }) => (batch.delivery.isLost ? [] : [...waiting.values()]))
       .find(({ key }) => !busyKeys.includes(key));
     return task && [task];
   };
 
   /** Gives nothing if the URL has gone back since it was handed out. `end` says that its visit is committed. */
-  begin(id: number): { strikes: number; end(): Promise<void> } | undefined {
+  begin(id: number): { delivery: Delivery; end(): Promise<void> } | undefined {
     for (const held of this.#held) {
-      const task = held.waiting.get(id);
-      if (!task) continue;
-      held.waiting.delete(id);
+      if (held.batch.delivery.isLost || !held.waiting.delete(id)) continue;
       held.begun.add(id);
       const end = () => {
         held.begun.delete(id);
         return this.#releaseIfDone(held);
       };
-      return { strikes: task.strikes, end };
+      return { delivery: held.batch.delivery, end };
     }
     return undefined;
   }
@@ -72,29 +72,31 @@ export class LocalQueue implements TaskQueue {
     for (const held of [...this.#held]) {
       const dropped = ids.filter((id) => held.waiting.delete(id));
       if (dropped.length === 0) continue;
-      await this.#batches.giveBack(held.batch.id, dropped);
+      await this.#batches.giveBack(held.batch.delivery, dropped);
       await this.#releaseIfDone(held);
     }
   }
 
-  /** Gives back what has waited too long, and forgets what the store, asked at `askedAt`, no longer counted as `ours`. */
-  async tidy(ours: number[], askedAt: number): Promise<void> {
+  /** Gives back what has waited too long or never will be visited, and forgets what the queue has taken back. */
+  async tidy(abandonedHosts: ReadonlySet<string>): Promise<void> {
     for (const held of [...this.#held]) {
-      const isLost = held.takenAt < askedAt && !ours.includes(held.batch.id);
-      if (held.waiting.size === 0 || (!isLost && Date.now() - held.takenAt < BATCH_MS)) continue;
+      const { isLost, stalls, host } = held.batch.delivery;
+      // A job that has stalled is kept, or the count of the workers that its URLs have cost would be lost.
+      const isOverdue = stalls === 0 && Date.now() - held.takenAt >= BATCH_MS;
+      if (held.waiting.size === 0 || !(isLost || isOverdue || abandonedHosts.has(host))) continue;
       const ids = [...held.waiting.keys()];
       held.waiting.clear();
-      if (held.begun.size > 0) await this.#batches.giveBack(held.batch.id, ids);
+      if (held.begun.size > 0) await this.#batches.giveBack(held.batch.delivery, ids);
       await this.#releaseIfDone(held);
     }
   }
 
   #on(host: string | undefined): HeldBatch[] {
-    return [...this.#held].filter(({ batch }) => host === undefined || batch.host === host);
+    return [...this.#held].filter(({ batch }) => host === undefined || batch.delivery.host === host);
   }
 
   async #releaseIfDone(held: HeldBatch): Promise<void> {
     if (held.waiting.size + held.begun.size === 0 && this.#held.delete(held))
-      await this.#batches.release(held.batch.id);
+      await this.#batches.release(held.batch.delivery);
   }
 }

@@ -40,27 +40,22 @@ export class Supply {
   }
 
   /** Up to `wanted` batches. Those that wait in the queue come first. */
-  async *take(wanted: number): AsyncGenerator<Batch> {
+  async take(wanted: number): Promise<Batch[]> {
+    if (wanted <= 0) return [];
     const { batches } = this.#parts;
-    let mayCut = true;
-    for (let left = wanted; left > 0; ) {
-      const batch = await batches.take();
-      if (batch) {
-        left--;
-        yield batch;
-        continue;
-      }
-      const cut: number = mayCut ? await this.#cut(left) : 0;
-      if (cut === 0) return;
-      [left, mayCut] = [cut, false];
-    }
+    const [waiting, hosts] = await Promise.all([batches.take(1), this.#choose(wanted)]);
+    return [...waiting, ...(await batches.take(waiting.length > 0 ? wanted - 1 : await this.#cut(hosts)))];
   }
 
-  async #cut(wanted: number): Promise<number> {
-    const { batches, settings } = this.#parts;
+  async #choose(wanted: number): Promise<Map<string, WaitingHost>> {
     const hosts = new Map<string, WaitingHost>();
-    if (this.choosesLate && settings.overall.strategy === 'best') await this.#gatherBest(hosts, wanted);
+    if (this.choosesLate && this.#parts.settings.overall.strategy === 'best') await this.#gatherBest(hosts, wanted);
     else for (const untouched of [true, false]) await this.#gather(hosts, wanted, untouched);
+    return hosts;
+  }
+
+  async #cut(hosts: Map<string, WaitingHost>): Promise<number> {
+    const { batches, settings } = this.#parts;
     if (hosts.size === 0) return 0;
     const orders = [...hosts.values()].map(({ host, url, pending }) => ({
       host,
@@ -74,7 +69,7 @@ export class Supply {
     });
   }
 
-  /** Slices shrink as a host runs out, so that its last pages are shared too. */
+  /** Batches shrink as a host runs out, so that its last pages are shared too. */
   #sizeFor(pending: number): number {
     if (this.choosesLate) return this.lateSize;
     return Math.max(BATCH_SIZE.least, Math.min(Math.ceil(pending / (2 * this.workers)), BATCH_SIZE.most));

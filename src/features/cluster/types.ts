@@ -2,16 +2,33 @@
 
 import type { Rest, RobotsCache, SlotTerms, WorkerInfo } from '../../core/cluster.ts';
 import type { Note } from '../../core/site-state.ts';
+import type { CanonicalUrl } from '../../core/url.ts';
 import type { Skip, Task, Visit } from '../../core/visit.ts';
 import type { CommitStep } from '../../store/sql/commit.ts';
 import type { Committed } from '../../store/sql/url-batch.ts';
 
-/** Some of one host's pending URLs, in one worker's hands. */
-export interface Batch {
-  id: number;
+/** A job of the queue, in this worker's hands until it is finished or its lock lapses. */
+export interface Delivery {
+  batchId: string;
   host: string;
-  /** `strikes` counts the workers that were lost while they had the URL. */
-  tasks: (Task & { strikes: number })[];
+  /** The token of the job's lock. Each delivery has another. */
+  lease: string;
+  /** How many workers were lost while they had it. */
+  stalls: number;
+  /** The ids of the URLs that those workers began with no other in hand, once for each time. */
+  begunAlone: number[];
+  /** The queue has taken it back. */
+  isLost: boolean;
+  beginAlone(urlId: number): Promise<void>;
+  finish(): void;
+}
+
+/** Some of one host's pending URLs. */
+export interface Batch {
+  delivery: Delivery;
+  tasks: Task[];
+  /** The pages that the host had stored when the batch was taken. */
+  stored: number;
   /** Changes when the crawl gains a seed, or one redirects. */
   rootsVersion: number;
 }
@@ -40,8 +57,6 @@ export interface SealedCookie {
 
 export interface Pulse {
   workers: WorkerInfo[];
-  /** The batches that are still this worker's. */
-  batchIds: number[];
   rootsVersion: number;
   /** The time since `crawl` was last called. */
   runMs: number;
@@ -61,15 +76,20 @@ export interface Batches {
   }): Promise<WaitingHost[]>;
   /** Cuts batches and queues them. What is in batches counts as stored, so that page limits hold. Returns how many. */
   cut(orders: BatchOrder[], limits: { maxPages: number; hostFull: Skip; revisits?: boolean }): Promise<number>;
-  /** The next batch in this worker's queue. */
-  take(): Promise<Batch | undefined>;
-  /** Says that a visit starts, so that it alone is blamed if the worker is lost. */
-  begin(urlId: number): Promise<void>;
-  /** Writes those of the visits that are still this worker's to make, and says which those were. */
-  commit(visits: Visit[], notes: Note[], steps: CommitStep[]): Promise<Committed & { accepted: Set<number> }>;
-  giveBack(batchId: number, urlIds: number[]): Promise<void>;
+  /** The next batches in this worker's queue. */
+  take(most: number): Promise<Batch[]>;
+  /** Keeps a redirect's target from other workers until the visit is committed. False if one of them has it. */
+  claim(delivery: Delivery, task: Task, target: CanonicalUrl): Promise<boolean>;
+  /** Writes those of the visits that are still this worker's to make, and says which those were. `leases` are theirs. */
+  commit(
+    visits: Visit[],
+    leases: string[],
+    notes: Note[],
+    steps: CommitStep[],
+  ): Promise<Committed & { accepted: Set<number> }>;
+  giveBack(delivery: Delivery, urlIds: number[]): Promise<void>;
   /** Ends a batch, and gives back what is left of it. */
-  release(batchId: number): Promise<void>;
+  release(delivery: Delivery): Promise<void>;
   /** Runs `work` if no batch is out and nothing is pending but on these hosts, and says whether it did. */
   whenIdle(exceptHosts: string[], work: () => Promise<void>): Promise<boolean>;
 }
@@ -92,7 +112,7 @@ export interface Member {
   readonly slots: SharedSlots;
   readonly jar: SealedJar;
   readonly robots: RobotsCache;
-  /** Shows that the worker lives, and frees what lost workers held. Call it every few seconds. */
+  /** Shows that the worker lives, and frees lost workers' slots. Call it every few seconds. */
   beat(progress: { stored: number; rate: number }): Promise<Pulse>;
   leave(): Promise<void>;
 }

@@ -5,6 +5,7 @@ import type { PageContent, UrlOutcome, Visit } from '../../core/visit.ts';
 import { isStoredAlready } from '../../core/visit.ts';
 import type { CrawlJob } from '../../pipeline/feature.ts';
 import { defineFeature } from '../../pipeline/feature.ts';
+import type { Sql } from '../../store/sql/sql.ts';
 import { isDuplicateOf, isNearDuplicateOf, isPrintViewOf } from './duplicates.ts';
 import type { DedupSettings } from './options.ts';
 import { DEDUP_OPTIONS } from './options.ts';
@@ -45,18 +46,25 @@ function asDuplicate(end: UrlOutcome, { url }: NearDuplicate): UrlOutcome {
   };
 }
 
+/** The page as it is compared, and the stored pages that may be like it. Nothing, if it is not to be compared. */
+async function lookUp(visit: Visit, sql: Sql) {
+  const { content, outcome, url, key } = visit.end;
+  // A page that is stored stays so: as a list moves on, each of its pages is for a while a duplicate of the next.
+  if (!content?.fingerprint || outcome !== 'stored' || isStoredAlready(visit)) return [];
+  const page = { ...content.fingerprint, url, key, canonical: content.canonical };
+  const stored = mayBeIncomplete(content) ? undefined : await nearDuplicates(sql, page.keys, page.canonical);
+  return [{ visit, page, stored }];
+}
+
 async function markDuplicates(visits: Visit[], { store, settings }: CrawlJob<DedupSettings>): Promise<void> {
   const batch: NearDuplicate[] = [];
   const displacedKeys = new Set<string>();
-  for (const visit of visits) {
+  const found = await Promise.all(visits.map((visit) => lookUp(visit, store.db.pipelined ?? store.db)));
+  for (const { visit, page, stored } of found.flat()) {
     const { end, task } = visit;
-    const { content } = end;
-    // A page that is stored stays so: as a list moves on, each of its pages is for a while a duplicate of the next.
-    if (!content?.fingerprint || end.outcome !== 'stored' || isStoredAlready(visit)) continue;
-    const page = { ...content.fingerprint, url: end.url, key: end.key, canonical: content.canonical };
-    const others = (
-      mayBeIncomplete(content) ? [] : [...(await nearDuplicates(store.db, page.keys, page.canonical)), ...batch]
-    ).filter(({ key }) => key !== end.key && key !== task.key && !displacedKeys.has(key));
+    const others = (stored ? [...stored, ...batch] : []).filter(
+      ({ key }) => key !== end.key && key !== task.key && !displacedKeys.has(key),
+    );
     const { original, displaced } = matchAmong(others, page);
     if (original || displaced) visit.likeness = original ? 'duplicate' : 'original';
     else if (others.some((other) => isNearDuplicateOf(page, other))) visit.likeness = 'near';

@@ -25,7 +25,7 @@ async function learnFrom(visit: Visit, traps: Traps): Promise<void> {
   }
 }
 
-export function hooksOf({ siteState, settings, probe }: CrawlJob<TrapsSettings>): FeatureHooks {
+export function hooksOf({ store, siteState, settings, probe }: CrawlJob<TrapsSettings>): FeatureHooks {
   const known = new Traps(siteState, settings);
   const softErrors = new SoftErrors();
   return {
@@ -50,6 +50,8 @@ export function hooksOf({ siteState, settings, probe }: CrawlJob<TrapsSettings>)
     },
 
     async beforeCommit(visits) {
+      // Asked for together, the notes take one round trip.
+      if (store.db.pipelined) await Promise.all(visits.map(({ task, end }) => known.readAhead(end.url, task.parent)));
       for (const visit of visits) await learnFrom(visit, known);
     },
   };

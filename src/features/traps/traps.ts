@@ -99,6 +99,10 @@ export class Traps {
     return this.#siteState.open<PatternYield>('family', patternOf(url), { drought: 0 });
   }
 
+  async readAhead(url: string, parent: string | null): Promise<void> {
+    await Promise.all([this.#yieldAt(new URL(url)), parent && this.#yieldAt(new URL(parent))]);
+  }
+
   #change(url: URL, known: PatternYield, changes: Partial<PatternYield>): void {
     if (Object.entries(changes).some(([name, value]) => value !== (known[name as keyof PatternYield] ?? 0)))
       this.#siteState.save('family', patternOf(url), Object.assign(known, changes));

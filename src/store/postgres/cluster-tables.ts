@@ -1,4 +1,5 @@
 // Who is doing what. None of it is part of the crawl: with no worker running, all of it may be lost.
+import { NAME_LOCK_CLASS } from './layout.ts';
 
 /** A slot is its worker's id above this many bits of a ticket number, so it lapses with its worker. */
 export const TICKET_BITS = 20;
@@ -102,4 +103,43 @@ export const CLUSTER_TABLES = `
     UPDATE hosts SET strain = floor(strain * ${BACKOFF_EASED_TO}) WHERE host = name AND pause = 0 AND strain > 0;
     UPDATE hosts SET strain = pause, strained_by = worker, strained_until = now_ms() + pause + ${BACKOFF_KEPT_MS}
     WHERE host = name AND pause != strain AND (pause > strain OR strained_by = worker OR strained_until < now_ms());
+  END $$;`;
+
+/** Of format 2. What workers of format 1 held is still pending, and so is queued again. */
+export const QUEUE_TABLES = `
+  DROP TABLE claims, slices;
+
+  -- The URLs that are in a job, or that a redirect from one has led to. \`address_id\` is then the first one's.
+  CREATE TABLE queued (
+    digest bytea PRIMARY KEY,
+    address_id bigint NOT NULL,
+    is_target boolean NOT NULL DEFAULT false,
+    host text COLLATE "C" NOT NULL,
+    batch uuid NOT NULL,
+    lease text NOT NULL,
+    territory text NOT NULL,
+    queued_at bigint NOT NULL DEFAULT now_ms()
+  );
+  CREATE INDEX queued_address ON queued (address_id);
+  CREATE INDEX queued_in_batch ON queued (batch);
+  CREATE INDEX queued_on_host ON queued (host);
+
+  CREATE TABLE idle_turn (
+    is_taken boolean PRIMARY KEY DEFAULT true,
+    worker_id bigint NOT NULL REFERENCES workers ON DELETE CASCADE
+  );
+
+  -- How many more URLs may be queued. A commit turns queued ones into stored ones at once, so it need not be waited
+  -- for. Those who ask about one limit take turns, each for the length of its statement.
+  CREATE FUNCTION room_for(name text, most bigint, most_on_host bigint) RETURNS bigint LANGUAGE plpgsql AS $$ BEGIN
+    -- If the server crashes, such URLs are simply queued again.
+    SET LOCAL synchronous_commit = off;
+    IF most IS NULL AND most_on_host IS NULL THEN RETURN NULL; END IF;
+    PERFORM pg_advisory_xact_lock(${NAME_LOCK_CLASS},
+      hashtext(current_schema() || ' room ' || CASE WHEN most IS NULL THEN name ELSE '' END));
+    RETURN greatest(0, least(
+      CASE WHEN most IS NOT NULL THEN most - (SELECT count(*) FROM queued WHERE NOT is_target)
+        - (SELECT coalesce(sum(count), 0) FROM total_parts WHERE outcome = 'stored') END,
+      most_on_host - (SELECT count(*) FROM queued WHERE host = name AND NOT is_target)
+        - (SELECT coalesce(sum(count), 0) FROM tally_parts WHERE host = name AND outcome = 'stored')));
   END $$;`;

@@ -1,5 +1,6 @@
 // What a database knows of the workers that share it.
 import type { Partition, WorkerInfo } from '../../core/cluster.ts';
+import type { Sql } from '../sql/sql.ts';
 import type { Cluster } from '../store.ts';
 import type { Postgres } from './connection.ts';
 import { layoutOf } from './layout.ts';
@@ -13,7 +14,7 @@ type WorkerRow = Pick<WorkerInfo, 'id' | 'name' | 'stored' | 'rate'> & {
   seen: number;
 };
 
-export async function liveWorkers(db: Postgres): Promise<WorkerInfo[]> {
+export async function liveWorkers(db: Sql): Promise<WorkerInfo[]> {
   const rows = await db.all<WorkerRow>(
     `SELECT id, name, territory AS partition, started_at AS started, seen_at AS seen, stored, rate FROM workers
      WHERE seen_at >= now_ms() - ${LEASE_MS} ORDER BY id`,

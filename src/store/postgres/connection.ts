@@ -4,17 +4,18 @@ import pg from 'pg';
 import { messageOf, NephilaError } from '../../core/errors.ts';
 import { withoutPassword } from '../../core/store-location.ts';
 import type { Connection, Sql } from '../sql/sql.ts';
+import { LOCK_CLASS } from './layout.ts';
+import { pipelineOver } from './pipeline.ts';
 import { poolConfig, Silence } from './pool-config.ts';
 import { reach } from './reach.ts';
-import { type Query, queryOn, sqlOver } from './statements.ts';
+import { queryOn, sqlOver } from './statements.ts';
+import { runAlone, runBesideOthers, type Work } from './transactions.ts';
 
-const CONNECTIONS = 4;
+const CONNECTIONS = 5;
 const OUTAGE_PATIENCE_MS = 10 * 60_000;
 /** Long enough for a frozen writer to be ended. */
 const LOCK_PATIENCE_MS = 30_000;
 const RETRY_MS = { first: 100, most: 2000 };
-/** "NEPH": with a second number, it names our advisory locks. */
-export const LOCK_CLASS = 0x4e455048;
 
 // Every query was written to follow an index. Statistics lag behind a young crawl's growth, and would choose scans.
 const SETTINGS = `SET enable_seqscan = off; SET enable_mergejoin = off; SET enable_hashjoin = off; SET jit = off;
@@ -38,7 +39,7 @@ const ADVICE: Record<string, string> = {
 };
 
 const codeOf = (error: unknown) => (error as { code?: string }).code ?? '';
-const isContention = (error: unknown) => /^(55P03|40P01)$/.test(codeOf(error));
+const isContention = (error: unknown) => /^(55P03|40P01|40001)$/.test(codeOf(error));
 
 function isOutage(error: unknown): boolean {
   if (error instanceof pg.DatabaseError) return /^(08|57P|25P03|53300)/.test(codeOf(error));
@@ -50,7 +51,11 @@ function isOutage(error: unknown): boolean {
 export interface Postgres extends Connection {
   /** Runs statements that take no values, as they are. */
   script(text: string): Promise<void>;
-  transaction<T>(work: (sql: Sql, query: Query) => Promise<T>): Promise<T>;
+  transaction<T>(work: Work<T>): Promise<T>;
+  concurrently<T>(work: Work<T>): Promise<T>;
+  pipelined: Sql;
+  /** For short statements that may wait for a lock or the disk, and would hold up those of `pipelined`. */
+  newPipeline(): Sql;
   /** Takes a lock that lasts as long as this process does, and returns what frees it; or nothing if another has it. */
   tryLock(lock: number): Promise<(() => void) | undefined>;
   /** For a library that makes connections of its own, and works in that schema. */
@@ -73,7 +78,8 @@ async function openPool(address: string) {
   const endpoint = await reach(address).catch((error) => Promise.reject(failureAt(address, error)));
   const silence = new Silence();
   const config = poolConfig(endpoint, silence, SETTINGS);
-  const pool = new pg.Pool({ ...config, types, max: CONNECTIONS, allowExitOnIdle: true }).on('error', () => {});
+  const own = { types, max: CONNECTIONS, allowExitOnIdle: true, pipeline: true };
+  const pool = new pg.Pool({ ...config, ...own }).on('error', () => {});
   return { endpoint, silence, pool };
 }
 
@@ -100,7 +106,7 @@ async function joinPool(address: string, sharers: Sharers | undefined) {
 
 const schemaOf = new WeakMap<pg.PoolClient, string>();
 
-/** Transactions take turns by the advisory lock `writeLock`. A server that cannot be reached now is an error at once. */
+/** Transactions hold the advisory lock `writeLock`. A server that cannot be reached now is an error at once. */
 export async function connect(
   address: string,
   schema: string,
@@ -134,11 +140,11 @@ export async function connect(
     trouble = now;
   }
 
-  async function persist<T>(work: (client: pg.PoolClient) => Promise<T>): Promise<T> {
+  async function retry<T>(work: () => Promise<T>): Promise<T> {
     const began = Date.now();
     for (let pause = RETRY_MS.first; ; pause = Math.min(2 * pause, RETRY_MS.most)) {
       try {
-        const result = await attempt(work);
+        const result = await work();
         if (trouble !== LOCKED || Date.now() - began >= LOCK_PATIENCE_MS) report(undefined);
         return result;
       } catch (error) {
@@ -154,24 +160,26 @@ export async function connect(
     }
   }
 
+  const persist: typeof attempt = (work) => retry(() => attempt(work));
+  const newPipeline = () => {
+    const query = pipelineOver(attempt);
+    return sqlOver((text, values) => retry(() => query(text, values)));
+  };
+
   const db: Postgres = {
     ...sqlOver((text, values) => persist((client) => queryOn(client)(text, values))),
+    pipelined: newPipeline(),
+    newPipeline,
     script: async (text) => void (await persist((client) => client.query(text))),
 
     transaction(work) {
       // Waiting here, and not for the lock, leaves the other connections to readers.
-      const result = queue.then(() =>
-        persist(async (client) => {
-          const query = queryOn(client);
-          await query(`BEGIN; SELECT pg_advisory_xact_lock(${LOCK_CLASS}, ${writeLock})`);
-          const value = await work(sqlOver(query), query);
-          await query('COMMIT');
-          return value;
-        }),
-      );
+      const result = queue.then(() => persist((client) => runAlone(client, writeLock, work)));
       queue = result.catch(() => {});
       return result;
     },
+
+    concurrently: (work) => persist((client) => runBesideOthers(client, writeLock, work)),
 
     async tryLock(lock) {
       const client = await pool.connect().catch((error) => Promise.reject(failure(error)));

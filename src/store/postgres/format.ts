@@ -1,7 +1,8 @@
 import { NephilaError, usageError } from '../../core/errors.ts';
 import type { Sql } from '../sql/sql.ts';
 import { FORMAT_VERSION, refuseIfNewer, TABLE_STEPS } from '../sql/tables.ts';
-import { CLUSTER_TABLES } from './cluster-tables.ts';
+import { CLUSTER_TABLES, QUEUE_TABLES } from './cluster-tables.ts';
+import { CONCURRENCY_TABLES, countInParts } from './concurrency.ts';
 import type { Postgres } from './connection.ts';
 import { translateTables } from './dialect.ts';
 
@@ -30,6 +31,9 @@ const trigger = (name: string, event: keyof typeof ROWS, table: string, body: st
   CREATE FUNCTION ${name}() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN ${body} RETURN NULL; END $$;
   CREATE TRIGGER ${name} AFTER ${event} ON ${table} REFERENCING ${ROWS[event]} FOR EACH STATEMENT EXECUTE FUNCTION ${name}();`;
 
+const newBody = (name: string, body: string) => `
+  CREATE OR REPLACE FUNCTION ${name}() RETURNS trigger LANGUAGE plpgsql AS $$ DECLARE done integer; BEGIN ${body} RETURN NULL; END $$;`;
+
 const rowsOf = (table: string, change: number) => `SELECT id, host, outcome, reason, ${change} FROM ${table}`;
 const storedIn = (table: string) => `SELECT id FROM ${table} WHERE outcome = 'stored'`;
 const LOST_OR_REGAINED = `SELECT address_id FROM pages WHERE address_id IN (
@@ -53,6 +57,11 @@ const OWN_STEPS = [
   ${trigger('pages_revised', 'UPDATE', 'pages', enterInJournal('SELECT address_id FROM fresh'))}
   ${trigger('pages_deleted', 'DELETE', 'pages', enterInJournal('SELECT address_id FROM stale'))}
   ${CLUSTER_TABLES}`,
+
+  `${CONCURRENCY_TABLES}
+  ${newBody('addresses_added', countInParts(rowsOf('fresh', 1)))}
+  ${newBody('addresses_changed', countInParts(`${rowsOf('fresh', 1)} UNION ALL ${rowsOf('stale', -1)}`) + enterInJournal(LOST_OR_REGAINED))}
+  ${QUEUE_TABLES}`,
 ];
 
 /** After rows have come with numbers of their own, new ones must be numbered from there on. */

@@ -5,6 +5,11 @@ import { DEFAULT_CRAWL, splitLocation } from '../../core/store-location.ts';
 export const DEFAULT_SCHEMA = 'nephila';
 export const SCHEMA_PREFIX = 'nephila_crawl_';
 
+/** "NEPH": with a second number, it names our advisory locks. */
+export const LOCK_CLASS = 0x4e455048;
+/** The same, where the second number is the hash of a name. */
+export const NAME_LOCK_CLASS = LOCK_CLASS + 1;
+
 export interface Layout {
   /** The database's, with its password. */
   address: string;
@@ -13,7 +18,7 @@ export interface Layout {
   schema: string;
   indexSchema: string;
   locks: {
-    /** For the length of a transaction. */
+    /** For the length of a transaction. Those that may run side by side share it. */
     write: number;
     indexWrite: number;
     /** For the length of a command that must have the crawl to itself. */

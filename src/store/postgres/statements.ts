@@ -1,5 +1,6 @@
 import type { ClientBase, QueryResult } from 'pg';
 import { type Columns, type Parameter, type Sql, type Value, withoutNul } from '../sql/sql.ts';
+import { concurrencyOver } from './concurrency.ts';
 import { translate } from './dialect.ts';
 
 /** The protocol allows 65,535 values, and a gigabyte. */
@@ -44,18 +45,23 @@ function* inParts(rows: Columns[], columns: string[]): Generator<Value[][]> {
   if (part.length > 0) yield part;
 }
 
-export function sqlOver(query: Query): Sql {
-  const send = (text: string, values: Parameter[]) => query(translate(text), values.map(bindable));
+/** `write` takes the statements whose results nobody reads. */
+export function sqlOver(query: Query, write: (...statement: Parameters<Query>) => Promise<unknown> = query): Sql {
+  const read = async (text: string, values: Parameter[]) => (await query(translate(text), values.map(bindable))).rows;
+  const plain: Pick<Sql, 'all' | 'get' | 'run'> = {
+    all: (text, ...values) => read(text, values),
+    get: async (text, ...values) => (await read(text, values))[0],
+    run: async (text, ...values) => void (await write(translate(text), values.map(bindable))),
+  };
   return {
-    all: async (text, ...values) => (await send(text, values)).rows,
-    get: async (text, ...values) => (await send(text, values)).rows[0],
-    run: async (text, ...values) => (await send(text, values)).rowCount ?? 0,
+    ...plain,
+    concurrency: concurrencyOver(plain),
 
     async insert(table, rows, onConflict = '') {
       const columns = Object.keys(rows[0] ?? {});
       for (const part of inParts(rows, columns)) {
         const places = part.map((_, row) => `(${columns.map((_, at) => `$${row * columns.length + at + 1}`)})`);
-        await query(`INSERT INTO ${table} (${columns}) VALUES ${places} ${onConflict}`, part.flat().map(bindable));
+        await write(`INSERT INTO ${table} (${columns}) VALUES ${places} ${onConflict}`, part.flat().map(bindable));
       }
     },
 
@@ -63,13 +69,13 @@ export function sqlOver(query: Query): Sql {
       const firsts = [...pairs].flatMap(([first, seconds]) => seconds.map(() => first));
       if (firsts.length === 0) return;
       const text = `INSERT INTO ${table} SELECT * FROM unnest($1::bigint[], $2::bigint[]) ON CONFLICT DO NOTHING`;
-      await query(text, [firsts, [...pairs.values()].flat()]);
+      await write(text, [firsts, [...pairs.values()].flat()]);
     },
 
     async update(table, rows) {
       const changes = Object.keys(rows[0] ?? {}).flatMap((name) => (name === 'id' ? [] : `${name} = given.${name}`));
       if (changes.length === 0) return;
-      await query(
+      await write(
         `UPDATE ${table} SET ${changes} FROM json_populate_recordset(NULL::${table}, $1) given WHERE ${table}.id = given.id`,
         [toJson(rows)],
       );

@@ -6,9 +6,9 @@ import { load } from '../sql/transfer.ts';
 import type { Store } from '../store.ts';
 import { clusterOf, liveWorkers } from './cluster.ts';
 import type { Postgres } from './connection.ts';
-import { connect, LOCK_CLASS } from './connection.ts';
+import { connect } from './connection.ts';
 import { CONTINUE_NUMBERING, upgrade } from './format.ts';
-import { layoutOf } from './layout.ts';
+import { LOCK_CLASS, layoutOf } from './layout.ts';
 import { GIN, openIndex } from './search.ts';
 
 const IS_HELD = `SELECT FROM pg_locks JOIN pg_database d ON d.oid = database
@@ -67,7 +67,7 @@ export async function openPostgresStore(address: string, create: boolean, isShar
 
     async clear() {
       await shared.clear();
-      await db.script('DELETE FROM claims');
+      await db.script('DELETE FROM queued');
     },
 
     async load(dump) {
@@ -81,7 +81,7 @@ export async function openPostgresStore(address: string, create: boolean, isShar
       for (const own of index ? [index, db] : [db]) await rewriteTables(own);
     },
 
-    forgetSession: () => db.script('DELETE FROM jar; DELETE FROM claims; DELETE FROM slices'),
+    forgetSession: () => db.script('DELETE FROM jar; DELETE FROM queued'),
 
     drop: () => db.script(`DROP SCHEMA IF EXISTS "${schema}", "${indexSchema}" CASCADE`),
 

@@ -23,7 +23,16 @@ export interface CommitWork {
 }
 
 /** Called before the batch is changed, and again if the transaction has to be. */
-export type CommitStep = (sql: Sql, batch: UrlBatch, visits: Visit[]) => Promise<CommitWork | undefined>;
+export interface CommitStep {
+  (sql: Sql, batch: UrlBatch, visits: Visit[], read?: unknown): Promise<CommitWork | undefined>;
+  read?(sql: Sql): Promise<unknown>;
+}
+
+/** A step that must first `read` something, which is then asked for in the same round trip as the batch. */
+export const stepAfter = <Read>(
+  read: (sql: Sql) => Promise<Read>,
+  step: (sql: Sql, batch: UrlBatch, visits: Visit[], read: Read) => ReturnType<CommitStep>,
+): CommitStep => Object.assign(step as CommitStep, { read });
 
 interface Work {
   batch: UrlBatch;
@@ -97,22 +106,22 @@ function noteVisit(work: Work, { task, redirects, end, found, hasNothingNew }: V
   );
 }
 
-/** Call it in a transaction. It makes a dozen statements, however many visits there are. */
+/** Call it in a transaction. It makes a dozen statements, however many visits there are, and reads before it writes. */
 export async function commitVisits(sql: Sql, visits: Visit[], steps: CommitStep[]): Promise<Committed> {
   const fetched = visits.flatMap(({ task, redirects, end }) => [task, end, ...redirects]);
   const keys = fetched.map(({ key }) => key);
   const touched = new Set(keys);
   for (const { found } of visits) for (const { key } of found) touched.add(key);
-  const batch = await UrlBatch.load(sql, touched);
-  const lineages = await sql.all<Lineage>(
-    'SELECT id, parent_id, anchor, attempts FROM addresses WHERE id IN (?)',
-    keys.flatMap((key) => batch.find(key)?.id ?? []),
-  );
+  const [batch, lineages, prepared] = await Promise.all([
+    UrlBatch.load(sql, touched),
+    sql.all<Lineage>('SELECT id, parent_id, anchor, attempts FROM addresses WHERE key IN (?)', [...new Set(keys)]),
+    Promise.all(steps.map((step) => step.read?.(sql))),
+  ]);
   const work: Work = { batch, lineages: new Map(lineages.map((row) => [row.id, row])), verdicts: [], links: new Map() };
   const works: CommitWork[] = [];
   let written = visits;
-  for (const step of steps) {
-    const own = (await step(sql, batch, written)) ?? {};
+  for (const [at, step] of steps.entries()) {
+    const own = (await step(sql, batch, written, prepared[at])) ?? {};
     works.push(own);
     written = own.visits ?? written;
   }

@@ -2,7 +2,7 @@ import type { Frontier, SetAside } from '../../core/frontier.ts';
 import type { Outcome } from '../../core/outcome.ts';
 import type { Cause, Task } from '../../core/visit.ts';
 import { enter } from './enter.ts';
-import type { Connection } from './sql.ts';
+import { type Connection, concurrently } from './sql.ts';
 import { rankSign, readValue, writeValue } from './state.ts';
 import { GIVEN, UrlBatch } from './url-batch.ts';
 
@@ -78,7 +78,7 @@ export const sqlFrontier = (db: Connection): Frontier => ({
     }),
 
   addListed: (addresses) =>
-    db.transaction(async (sql) => {
+    concurrently(db, async (sql) => {
       const batch = await UrlBatch.load(sql, keysOf(addresses));
       for (const address of addresses) {
         if (!batch.find(address.key)) enter(batch, address, { depth: 1, ...NO_PARENT, listed: 1 }, address.skip);
@@ -136,7 +136,7 @@ export const sqlFrontier = (db: Connection): Frontier => ({
     }),
 
   flagUnsafe: (addresses) =>
-    db.transaction(async (sql) => {
+    concurrently(db, async (sql) => {
       for (const { key, parentId } of addresses) {
         const [ofParent, values] = parentId === undefined ? ['', []] : ['AND parent_id = ?', [parentId]];
         await sql.run(`UPDATE addresses SET unsafe = 1 WHERE key = ? ${ofParent}`, key, ...values);

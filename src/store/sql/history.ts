@@ -5,7 +5,7 @@ import type { Change, ChangeFilter, Differences, History, Version } from '../../
 import { unpackJson, unpackText } from '../packing.ts';
 import { refreshReport } from './refresh-report.ts';
 import { boilerplatesOf } from './site-state.ts';
-import type { Parameter, Sql } from './sql.ts';
+import { lastWithoutGap, type Parameter, type Sql } from './sql.ts';
 import { readValue } from './state.ts';
 
 type ChangeRow = Pick<Change, 'id' | 'kind' | 'url' | 'title' | 'detail'> & {
@@ -55,7 +55,9 @@ export const sqlHistory = (sql: Sql): History => ({
   },
 
   async changes(filter, { limit, offset = 0, oldestFirst }) {
-    const [where, values] = whereOf(filter);
+    const { afterId = 0, beforeId = Number.MAX_SAFE_INTEGER } = filter;
+    const last = await lastWithoutGap(sql, 'changes', 'id', afterId);
+    const [where, values] = whereOf(last < beforeId ? { ...filter, beforeId: last + 1 } : filter);
     const rows = await sql.all<ChangeRow>(
       `SELECT c.id, c.kind, c.at, a.url, c.title, c.detail, ${RESTRICTED} AS restricted, c.differences
        FROM changes c JOIN addresses a ON a.id = c.address_id

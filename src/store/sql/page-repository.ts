@@ -7,7 +7,7 @@ import { rawContentOf } from './copies.ts';
 import { sqlFigures } from './figures.ts';
 import { resourcesOf } from './resources.ts';
 import { boilerplatesOf, notesOf, recall } from './site-state.ts';
-import type { Parameter, Sql } from './sql.ts';
+import { type Connection, lastWithoutGap, type Parameter, type Sql } from './sql.ts';
 import { urlKeysOf } from './url-keys.ts';
 
 type RecordRow = Omit<RecordParts, 'headers' | 'warnings' | 'links' | 'topics'> & {
@@ -73,14 +73,15 @@ const someRecords: typeof records = async (sql, rest, ...values) => {
   return found;
 };
 
-export const sqlPageRepository = (sql: Sql, bodies: Bodies): PageRepository => ({
+export const sqlPageRepository = (sql: Connection, bodies: Bodies): PageRepository => ({
   ...sqlFigures(sql),
 
   async storedAfter(after, limit, since = 0) {
     const found = await someRecords(
       sql,
-      `WHERE p.sequence > ? AND a.outcome = 'stored' AND p.changed_at >= ? ORDER BY p.sequence LIMIT ?`,
+      `WHERE p.sequence > ? AND p.sequence <= ? AND a.outcome = 'stored' AND p.changed_at >= ? ORDER BY p.sequence LIMIT ?`,
       after,
+      await lastWithoutGap(sql, 'pages', 'sequence', after),
       since,
       limit,
     );
@@ -113,6 +114,6 @@ export const sqlPageRepository = (sql: Sql, bodies: Bodies): PageRepository => (
   },
 
   urlKeys: () => urlKeysOf(sql),
-  recall: (kind, key) => recall(sql, kind, key),
+  recall: (kind, key) => recall(sql.pipelined ?? sql, kind, key),
   notes: (kind) => notesOf(sql, kind),
 });

@@ -4,7 +4,7 @@ import { withoutSiteName } from '../../core/site-name.ts';
 import { canonicalize } from '../../core/url.ts';
 import { READ_AT_ONCE, unpackJson, unpackText } from '../packing.ts';
 import { boilerplatesOf, shortKey } from './site-state.ts';
-import { replace, type Sql } from './sql.ts';
+import { lastWithoutGap, replace, type Sql } from './sql.ts';
 
 type SourceRow = Pick<SourcePage, 'id' | 'url' | 'title' | 'contentType'> & {
   headers: string;
@@ -65,8 +65,12 @@ async function readableAtOnce(sql: Sql, ids: number[]): Promise<number[]> {
 }
 
 export const sqlSource = (sql: Sql): IndexSource => ({
-  changesAfter: (cursor, limit) =>
-    sql.all('SELECT cursor, address_id AS id FROM journal WHERE cursor > ? ORDER BY cursor LIMIT ?', cursor, limit),
+  async changesAfter(cursor, limit) {
+    const text =
+      'SELECT cursor, address_id AS id FROM journal WHERE cursor > ? AND cursor <= ? ORDER BY cursor LIMIT ?';
+    const last = await lastWithoutGap(sql, 'journal', 'cursor', cursor);
+    return last > cursor ? sql.all(text, cursor, last, limit) : [];
+  },
 
   pages: async (ids, { links = false } = {}) =>
     Array.from((await readPages(sql, ids, links)).values(), (unpacked) => unpacked()),

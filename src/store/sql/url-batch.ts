@@ -39,6 +39,19 @@ export interface Committed {
 
 const UNSETTLED = { reason: null, detail: null, redirect_to: null, duplicate_of: null };
 
+type Versioned = Known & { version: number };
+
+/** Gives the ids for those of the keys that are new, one by one. */
+async function idsFor(sql: Sql, keys: string[]): Promise<() => number> {
+  if (sql.concurrency) {
+    const ids = (await sql.concurrency.newIds(keys)).reverse();
+    return () => ids.pop() as number;
+  }
+  // Transactions take turns, so the next ids are this one's.
+  let last = (await sql.get<{ id: number | null }>('SELECT max(id) AS id FROM addresses'))?.id ?? 0;
+  return () => ++last;
+}
+
 /** The URLs that one transaction touches: read in one query, changed in memory, and written in a few. */
 export class UrlBatch {
   /** Hosts whose pending URLs are more, or in another order. */
@@ -48,25 +61,32 @@ export class UrlBatch {
   readonly #sql: Sql;
   readonly #known: Map<string, Known>;
   readonly #sign: number;
-  #lastId: number;
+  readonly #newId: () => number;
+  /** By id, as they were read. */
+  readonly #versions: Map<number, number>;
   readonly #added = new Map<number, Columns>();
   readonly #changed = new Map<number, Columns & { id: number }>();
   readonly #moves: [number, CrawlPosition][] = [];
 
-  private constructor(sql: Sql, rows: Known[], sign: number, lastId: number) {
+  private constructor(sql: Sql, rows: Versioned[], sign: number, newId: () => number) {
     this.#sql = sql;
     this.#known = new Map(rows.map((row) => [row.key, row]));
+    this.#versions = new Map(sql.concurrency && rows.map(({ id, version }) => [id, version]));
     this.#sign = sign;
-    this.#lastId = lastId;
+    this.#newId = newId;
   }
 
   static async load(sql: Sql, keys: Iterable<string>): Promise<UrlBatch> {
-    const text =
-      'SELECT id, key, depth, outcome, reason, given, listed, doubtful, unsafe, score FROM addresses WHERE key IN (?)';
-    const rows = await sql.all<Known>(text, [...new Set(keys)]);
-    // Transactions take turns, so the next ids are this one's.
-    const last = await sql.get<{ id: number | null }>('SELECT max(id) AS id FROM addresses');
-    return new UrlBatch(sql, rows, await rankSign(sql), last?.id ?? 0);
+    const wanted = [...new Set(keys)];
+    const text = `SELECT id, key, depth, outcome, reason, given, listed, doubtful, unsafe, score,
+      ${sql.concurrency?.version ?? 0} AS version FROM addresses WHERE key IN (?)`;
+    // Ids go first: a key that another enters meanwhile then leaves one over, and not one short.
+    const [newId, rows, sign] = await Promise.all([
+      idsFor(sql, wanted),
+      sql.all<Versioned>(text, wanted),
+      rankSign(sql),
+    ]);
+    return new UrlBatch(sql, rows, sign, newId);
   }
 
   find(key: string): Known | undefined {
@@ -76,7 +96,7 @@ export class UrlBatch {
   /** Enters a new URL as pending. */
   add({ key, url, host, post }: CanonicalUrl & { post?: FormBody }, way: Way): Known {
     const { depth, parentId, anchor, listed, doubtful = 0 } = way;
-    const id = ++this.#lastId;
+    const id = this.#newId();
     const row = {
       id,
       key,
@@ -134,7 +154,14 @@ export class UrlBatch {
   }
 
   async write(): Promise<void> {
-    await this.#sql.insert('addresses', [...this.#added.values()]);
+    const { concurrency } = this.#sql;
+    const added = [...this.#added.values()];
+    if (concurrency) {
+      await concurrency.expectUnchanged(new Map([...this.#versions].filter(([id]) => this.#changed.has(id))));
+      // Transactions that enter keys in one order cannot deadlock.
+      added.sort((a, b) => (String(a.key) < String(b.key) ? -1 : 1));
+    }
+    await this.#sql.insert('addresses', added);
     const byColumns = new Map<string, (Columns & { id: number })[]>();
     for (const row of this.#changed.values()) {
       const columns = Object.keys(row).join();

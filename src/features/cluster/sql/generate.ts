@@ -1,10 +1,22 @@
-// Slices are cut from the frontier, which is the truth about what is left to do.
+// Batches are cut from the frontier, which is the truth about what is left to do. `queued` marks the URLs that are in
+// a job. Its key keeps a URL out of two, and its rows count against the limits of pages.
 
-import type { Skip } from '../../../core/visit.ts';
+import { randomUUID } from 'node:crypto';
 import type { Sql } from '../../../store/sql/sql.ts';
 import type { Batches, BatchOrder, WaitingHost } from '../types.ts';
+import type { BatchJob, Jobs } from './job-queue.ts';
 
-const IS_UNCLAIMED = 'NOT EXISTS (SELECT FROM claims c WHERE c.address_id = a.id AND c.slice_id IS NOT NULL)';
+export interface Holder {
+  workerId: number;
+  /** Its partition. Each has a queue of its own. */
+  territory: string;
+  /** Every lease of this worker begins with it. It is the whole lease of what it has cut, and nobody has taken yet. */
+  leasePrefix: string;
+}
+
+const ADDED_WITHIN_MS = 5000;
+
+const IS_UNCLAIMED = 'NOT EXISTS (SELECT FROM queued q WHERE q.digest = key_digest(a.key))';
 const IS_FREE = `a.outcome = 'pending' AND ${IS_UNCLAIMED}`;
 const firstDue = (columns: string, host: string, now: string, limit: string, revisits = false) =>
   revisits
@@ -12,59 +24,67 @@ const firstDue = (columns: string, host: string, now: string, limit: string, rev
        WHERE v.host = ${host} AND v.due_at <= ${now} AND ${IS_UNCLAIMED} ORDER BY v.place, v.address_id LIMIT ${limit}`
     : `SELECT ${columns} FROM addresses a WHERE a.host = ${host} AND a.due_at <= ${now} AND ${IS_FREE} ORDER BY a.rank, a.id LIMIT ${limit}`;
 
+/** A host may come more than once, since its count may be in parts. */
 export const waitingHosts = (
   sql: Sql,
   { after, limit, untouched, revisits, bestFirst }: Parameters<Batches['waitingHosts']>[0],
 ) =>
   sql.all<WaitingHost>(
     `SELECT t.id AS cursor, t.host, first.url, first.rank, t.count AS pending
-     FROM tallies t, LATERAL (${firstDue('a.url, a.rank', 't.host', '?1', '1', revisits)}) AS first
+     FROM tally_parts t, LATERAL (${firstDue('a.url, a.rank', 't.host', '?1', '1', revisits)}) AS first
      WHERE ${revisits ? '' : `t.outcome = 'pending' AND`} t.count > 0 AND t.id > ?2
-       ${untouched ? 'AND NOT EXISTS (SELECT FROM slices s WHERE s.host = t.host)' : ''}
+       ${untouched ? 'AND NOT EXISTS (SELECT FROM queued q WHERE q.host = t.host)' : ''}
      ORDER BY ${bestFirst ? 'first.rank,' : ''} t.id LIMIT ?3`,
     ...[Date.now(), after, limit],
   );
 
-async function roomOverall(sql: Sql, maxPages: number): Promise<number> {
-  if (maxPages === Infinity) return maxPages;
-  const used = await sql.get<{ count: number }>(
-    `SELECT coalesce((SELECT count FROM totals WHERE outcome = 'stored'), 0) +
-       (SELECT count(*) FROM claims WHERE slice_id IS NOT NULL) AS count`,
-  );
-  return maxPages - (used?.count ?? 0);
-}
-
-async function roomOn(sql: Sql, { host, maxPages }: BatchOrder, hostFull: Skip): Promise<number> {
-  if (maxPages === Infinity) return maxPages;
-  const { stored = 0, claimed = 0 } =
-    (await sql.get<{ stored: number; claimed: number }>(
-      `SELECT coalesce((SELECT count FROM tallies WHERE host = ?1 AND outcome = 'stored'), 0) AS stored,
-         (SELECT count(*) FROM slices s JOIN claims ON slice_id = s.id WHERE s.host = ?1) AS claimed`,
-      host,
-    )) ?? {};
-  if (stored >= maxPages) {
-    const text = `UPDATE addresses a SET outcome = 'skipped', reason = ?, detail = ? WHERE a.host = ? AND ${IS_FREE}`;
-    await sql.run(text, hostFull.reason, hostFull.detail, host);
-  }
-  return maxPages - stored - claimed;
-}
+const SKIP_IF_FULL = `UPDATE addresses SET outcome = 'skipped', reason = ?3, detail = ?4 WHERE id IN (
+  SELECT id FROM addresses a WHERE (SELECT count FROM tallies WHERE host = ?1 AND outcome = 'stored') >= ?2
+    AND a.host = ?1 AND ${IS_FREE} FOR UPDATE SKIP LOCKED)`;
 
 const cut = (revisits?: boolean) => `
-  WITH chosen AS (${firstDue('a.id', '?1', '?2', '?3', revisits)}),
-  slice AS (INSERT INTO slices (host) SELECT ?1 WHERE EXISTS (SELECT FROM chosen) RETURNING id)
-  INSERT INTO claims (address_id, slice_id) SELECT chosen.id, slice.id FROM chosen, slice
-  ON CONFLICT (address_id) DO UPDATE SET slice_id = excluded.slice_id RETURNING slice_id AS id`;
+  WITH chosen AS (${firstDue('a.id, a.key', '?1', '?2', 'least(?3, room_for(?1, ?4, ?5))', revisits)})
+  INSERT INTO queued (digest, address_id, host, batch, lease, territory)
+  SELECT key_digest(key), id, ?1, ?6::uuid, ?7, ?8 FROM chosen ORDER BY id ON CONFLICT DO NOTHING RETURNING address_id`;
 
-/** Call it in a transaction. Returns the new batches' ids. */
-export async function generateBatches(sql: Sql, ...[orders, limits]: Parameters<Batches['cut']>): Promise<number[]> {
-  const ids: number[] = [];
-  let room = await roomOverall(sql, limits.maxPages);
-  for (const order of orders) {
-    // A page that is visited again takes no more room.
-    const size = limits.revisits ? order.size : Math.min(order.size, room, await roomOn(sql, order, limits.hostFull));
-    const claims = size > 0 ? await sql.all<{ id: number }>(cut(limits.revisits), order.host, Date.now(), size) : [];
-    if (claims[0]) ids.push(claims[0].id);
-    room -= claims.length;
+/** Each batch is cut by one statement, so that no lock is held over a round trip. */
+export async function generateBatches(
+  sql: Sql,
+  { leasePrefix, territory }: Holder,
+  ...[orders, { maxPages, hostFull, revisits }]: Parameters<Batches['cut']>
+): Promise<BatchJob[]> {
+  // A page that is visited again takes no more room.
+  const limit = (most: number) => (revisits || most === Infinity ? null : most);
+  async function cutOne({ host, size, maxPages: mostOnHost }: BatchOrder): Promise<BatchJob[]> {
+    const batchId = randomUUID();
+    const [chosen] = await Promise.all([
+      sql.all(
+        cut(revisits),
+        host,
+        Date.now(),
+        size,
+        limit(maxPages),
+        limit(mostOnHost),
+        batchId,
+        leasePrefix,
+        territory,
+      ),
+      limit(mostOnHost) !== null && sql.run(SKIP_IF_FULL, host, mostOnHost, hostFull.reason, hostFull.detail),
+    ]);
+    return chosen.length > 0 ? [{ batchId, host }] : [];
   }
-  return ids;
+  return (await Promise.all(orders.map(cutOne))).flat();
+}
+
+/**
+ * A worker may be lost between cutting a batch and adding its job, so old batches are added again: the queue ignores
+ * a job that it has. The URLs of a queue that has no worker left go back to the frontier.
+ */
+export async function queueAgain(sql: Sql, jobs: Jobs, { territory }: Holder): Promise<void> {
+  const old = await sql.all<BatchJob>(
+    `WITH unserved AS (DELETE FROM queued WHERE territory NOT IN (SELECT territory FROM workers))
+     SELECT DISTINCT batch AS batchId, host FROM queued WHERE territory = ? AND queued_at < now_ms() - ${ADDED_WITHIN_MS}`,
+    territory,
+  );
+  await jobs.add(old);
 }

@@ -1,36 +1,60 @@
-// Slices wait in BullMQ, one queue for each partition of a crawl. A job only names its batch, so a lost one is simply cut again.
+// Each batch is a job in BullMQ, with one queue for each partition of a crawl. BullMQ renews a job's lock while its
+// worker lives, hands the job to another when it stalls, and counts how often it has.
 
-import { createHash, randomUUID } from 'node:crypto';
-import { createPostgresBackend, type Job, type PostgresPoolConfig, Queue, Worker } from 'bullmq';
-import type { Partition } from '../../../core/cluster.ts';
+import { createHash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  createPostgresBackend,
+  type Job,
+  type JobProgress,
+  type PostgresPoolConfig,
+  type PostgresQueueBackend,
+  Queue,
+  Worker,
+} from 'bullmq';
 import { messageOf, NephilaError } from '../../../core/errors.ts';
-import { DEFAULT_CRAWL } from '../../../core/store-location.ts';
+import { LEASE_MS } from '../../../store/postgres/cluster.ts';
 import type { Postgres } from '../../../store/postgres/connection.ts';
+import type { Delivery } from '../types.ts';
 
 const SCHEMA = 'nephila_queue';
-const LOCK_MS = 30_000;
-const RENEW_AFTER_MS = 10_000;
+const CONNECTIONS = 3;
+const GOODBYE_MS = 1000;
 /** A worker waits for the store between two tries, so this many failures in a row are no restart. */
-const MOST_FAILURES = 50;
+const MOST_FAILURES = 200;
+
+const LOCKS = {
+  lockDuration: LEASE_MS,
+  lockRenewTime: LEASE_MS / 3,
+  stalledInterval: 1000,
+  runRetryDelay: 1000,
+  // It is a URL that fails, and never its whole batch.
+  maxStalledCount: 1_000_000,
+};
+
+export type BatchJob = Pick<Delivery, 'batchId' | 'host'>;
+type JobData = Pick<Delivery, 'host' | 'begunAlone'>;
 
 export interface Jobs {
-  add(batchIds: number[]): Promise<void>;
-  /** Jobs are asked for one by one, as the worker has room. */
-  next(): Promise<number | undefined>;
-  complete(batchId: number): Promise<void>;
-  renewLocks(): Promise<void>;
-  close(): Promise<void>;
+  add(batches: BatchJob[]): Promise<void>;
+  next(): Promise<Delivery | undefined>;
+  /** With `finishes`, the jobs in hand are finished. Otherwise they are left to stall. */
+  close(finishes: boolean): Promise<void>;
 }
 
-const nameOf = ({ domains, networks }: Partition) =>
-  `slices-${createHash('sha1')
-    .update([...domains, ...networks].sort().join())
-    .digest('hex')
-    .slice(0, 12)}`;
+/** It asks for jobs as the crawl has room, which no fixed concurrency can tell. */
+class AskingWorker extends Worker<JobData, void, string, PostgresQueueBackend, JobProgress, PostgresPoolConfig> {
+  async start(): Promise<void> {
+    // A worker that is closed before it is ready leaves a connection open.
+    await this.waitUntilReady().catch(() => {});
+    await this.startStalledCheckTimer();
+    this.lockManager.start();
+  }
+}
 
-export async function openJobs(db: Postgres, partition: Partition, crawl: string): Promise<Jobs> {
-  const name = crawl === DEFAULT_CRAWL ? nameOf(partition) : `${nameOf(partition)}-${crawl}`;
-  const connection = { ...db.poolConfigFor(SCHEMA), schema: SCHEMA, max: 2 } as PostgresPoolConfig;
+export async function openJobs(db: Postgres, queueKey: string, leasePrefix: string): Promise<Jobs> {
+  const name = `batches-${createHash('sha1').update(queueKey).digest('hex').slice(0, 16)}`;
+  const connection = { ...db.poolConfigFor(SCHEMA), schema: SCHEMA, max: CONNECTIONS } as PostgresPoolConfig;
   const queue = new Queue(name, { connection: { ...connection, max: 1, migrate: true } }, createPostgresBackend);
   queue.on('error', () => {});
   try {
@@ -39,17 +63,24 @@ export async function openJobs(db: Postgres, partition: Partition, crawl: string
     await queue.close().catch(() => {});
     throw new NephilaError('store-failed', `cannot set up the queue: ${messageOf(error)}`);
   }
-  const options = { connection, lockDuration: LOCK_MS, stalledInterval: LOCK_MS / 2, maxStalledCount: 100 };
-  // Made as for a queue, it opens no connection to listen on, which would be outside the pool and its time limits.
-  const worker = new Worker(name, null, options, () => createPostgresBackend(name, options));
-  worker.on('error', () => {});
-  // A worker that is closed before it is ready leaves a connection open.
-  await worker.waitUntilReady().catch(() => {});
-  await worker.startStalledCheckTimer();
 
-  const token = randomUUID();
-  const held = new Map<number, { job: Job; lockedAt: number }>();
-  let failures = 0;
+  const held = new Map<string | undefined, { delivery: Delivery; finished: Promise<void> }>();
+  const processing = new Set<Promise<unknown>>();
+  const options = { connection, autorun: false, ...LOCKS };
+  const worker = new AskingWorker(
+    name,
+    async (_, lease) => held.get(lease)?.finished,
+    options,
+    // Made as for a queue, it opens no connection to listen on, which would be outside the pool and its time limits.
+    () => createPostgresBackend(name, options),
+  );
+  const lose = (ids: string[]) => {
+    for (const { delivery } of held.values()) delivery.isLost ||= ids.includes(delivery.batchId);
+  };
+  worker.on('error', () => {}).on('lockRenewalFailed', lose);
+  await worker.start();
+
+  let [leases, failures] = [0, 0];
 
   async function tolerate<T>(work: Promise<T>): Promise<T | undefined> {
     try {
@@ -62,34 +93,46 @@ export async function openJobs(db: Postgres, partition: Partition, crawl: string
     }
   }
 
+  function deliver(job: Job<JobData>, lease: string): Delivery {
+    const batchId = job.id as string;
+    lose([batchId]);
+    let finish = () => {};
+    const finished = new Promise<void>((resolve) => {
+      finish = resolve;
+    });
+    const beginAlone = (id: number) =>
+      tolerate(job.updateData({ ...job.data, begunAlone: [...job.data.begunAlone, id] }));
+    const delivery = { ...job.data, batchId, lease, stalls: job.stalledCounter, isLost: false, beginAlone, finish };
+    held.set(lease, { delivery, finished });
+    const processed: Promise<unknown> = worker
+      .processJob(job, lease, () => false)
+      .catch(() => {})
+      .then(() => held.delete(lease) && processing.delete(processed));
+    processing.add(processed);
+    return delivery;
+  }
+
   return {
-    async add(batchIds) {
-      const opts = { removeOnComplete: true, removeOnFail: true };
-      await tolerate(queue.addBulk(batchIds.map((slice) => ({ name: 'slice', data: { slice }, opts }))));
+    async add(batches) {
+      const jobs = batches.map(({ batchId, host }) => ({
+        name: 'batch',
+        data: { host, begunAlone: [] },
+        opts: { jobId: batchId, removeOnComplete: true, removeOnFail: true },
+      }));
+      if (jobs.length > 0) await tolerate(queue.addBulk(jobs));
     },
 
     async next() {
-      const job = await tolerate(worker.getNextJob(token, { block: false }));
-      if (job) held.set(job.data.slice, { job, lockedAt: Date.now() });
-      return job?.data.slice;
+      const lease = `${leasePrefix}${++leases}`;
+      const job = await tolerate(worker.getNextJob(lease, { block: false }));
+      return job && deliver(job, lease);
     },
 
-    async complete(batchId) {
-      const job = held.get(batchId)?.job;
-      held.delete(batchId);
-      // If its lock has lapsed, it comes round again and finds its batch gone.
-      await job?.moveToCompleted(null, token, false).catch(() => {});
-    },
-
-    async renewLocks() {
-      for (const entry of held.values()) {
-        if (Date.now() - entry.lockedAt < RENEW_AFTER_MS) continue;
-        entry.lockedAt = Date.now();
-        await entry.job.extendLock(token, LOCK_MS).catch(() => {});
+    async close(finishes) {
+      if (finishes) {
+        for (const { delivery } of held.values()) delivery.finish();
+        await Promise.race([Promise.all(processing), sleep(GOODBYE_MS, undefined, { ref: false })]);
       }
-    },
-
-    async close() {
       await Promise.allSettled([worker.close(true), queue.close()]);
     },
   };

@@ -1,49 +1,60 @@
+import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { Partition } from '../../../core/cluster.ts';
 import { splitLocation, withoutPassword } from '../../../core/store-location.ts';
-import { liveWorkers } from '../../../store/postgres/cluster.ts';
+import { LEASE_MS, liveWorkers } from '../../../store/postgres/cluster.ts';
 import type { Postgres } from '../../../store/postgres/connection.ts';
 import { busyError } from '../../../store/sql/holder.ts';
 import type { Cluster } from '../../../store/store.ts';
 import type { Member, Pulse } from '../types.ts';
 import { batchesOf } from './batches.ts';
+import { queueAgain } from './generate.ts';
 import { jarIn, robotsIn, sharedSlotsOf } from './shared.ts';
-import { freeClaims, sweep } from './takeover.ts';
 
-/** A worker that was taken for lost comes back under its own id, with nothing in hand. */
+/** A worker that was taken for lost comes back under its own id. */
 const REPORT = `INSERT INTO workers VALUES (?, ?, ?, now_ms(), now_ms(), ?, ?)
   ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at, stored = excluded.stored, rate = excluded.rate`;
 
-const PULSE = `SELECT (SELECT last_value FROM roots_version) AS rootsVersion, (SELECT now_ms() - started_at FROM run) AS runMs,
-  (SELECT json_agg(id) FROM slices WHERE worker_id = ?) AS slices`;
+const PULSE = `SELECT (SELECT last_value FROM roots_version) AS rootsVersion, (SELECT now_ms() - started_at FROM run) AS runMs`;
+
+/** Their slots lapse with them. When the server has just come back, no worker has had the chance to report yet. */
+const DROP_LOST = `DELETE FROM workers
+  WHERE seen_at < now_ms() - ${LEASE_MS} AND pg_postmaster_start_time() < now() - interval '${LEASE_MS} ms'`;
 
 async function enrol(db: Postgres, partition: Partition, crawl: string): Promise<Member> {
-  const jobs = await (await import('./job-queue.ts')).openJobs(db, partition, crawl);
-  const { id = 0 } = (await db.get<{ id: number }>(`SELECT nextval('worker_ids') AS id`)) ?? {};
-  const identity = [id, `process ${process.pid} on ${hostname()}`, JSON.stringify(partition)];
-  await db.run(REPORT, ...identity, 0, 0);
+  const sql = db.newPipeline();
+  const { id = 0 } = (await sql.get<{ id: number }>(`SELECT nextval('worker_ids') AS id`)) ?? {};
+  const [territory, leasePrefix] = [JSON.stringify(partition), `${randomUUID()}:`];
+  const jobs = await (await import('./job-queue.ts')).openJobs(db, `${crawl} ${territory}`, leasePrefix);
+  const identity = [id, `process ${process.pid} on ${hostname()}`, territory];
+  await sql.run(REPORT, ...identity, 0, 0);
+  const holder = { workerId: id, territory, leasePrefix };
 
   return {
-    batches: batchesOf(db, jobs, id),
-    slots: sharedSlotsOf(db, id),
+    batches: batchesOf(db, sql, jobs, holder),
+    slots: sharedSlotsOf(db.pipelined, id),
     jar: jarIn(db),
-    robots: robotsIn(db),
+    robots: robotsIn(db.pipelined),
 
     async beat({ stored, rate }) {
-      await db.run(REPORT, ...identity, stored, rate);
-      await Promise.all([jobs.renewLocks(), sweep(db)]);
-      const { slices, ...pulse } = (await db.get(PULSE, id)) as Omit<Pulse, 'workers' | 'batchIds'> & {
-        slices: string | null;
-      };
-      return { ...pulse, batchIds: JSON.parse(slices ?? '[]'), workers: await liveWorkers(db) };
+      await sql.run(REPORT, ...identity, stored, rate);
+      const [pulse, workers] = await Promise.all([
+        sql.get<Omit<Pulse, 'workers'>>(PULSE),
+        liveWorkers(sql),
+        sql.run(DROP_LOST),
+        queueAgain(sql, jobs, holder),
+      ]);
+      return { rootsVersion: 0, runMs: 0, ...pulse, workers };
     },
 
     async leave() {
-      const text = `WITH own AS (DELETE FROM slices WHERE worker_id = ?1 RETURNING id),
-        ${freeClaims('slice_id IN (SELECT id FROM own)')} DELETE FROM workers WHERE id = ?1`;
-      // If this fails, the others find the worker gone by themselves.
-      await db.run(text, id).catch(() => {});
-      await jobs.close();
+      const text = 'WITH own AS (DELETE FROM queued WHERE starts_with(lease, ?)) DELETE FROM workers WHERE id = ?';
+      // If this fails, its jobs stall, and the others find the worker gone by themselves.
+      const hasLeft = await db.run(text, leasePrefix, id).then(
+        () => true,
+        () => false,
+      );
+      await jobs.close(hasLeft);
     },
   };
 }

@@ -3,13 +3,13 @@ import { createHash } from 'node:crypto';
 import type { RobotsCache } from '../../../core/cluster.ts';
 import { TICKET_BITS } from '../../../store/postgres/cluster-tables.ts';
 import type { Postgres } from '../../../store/postgres/connection.ts';
-import { replace } from '../../../store/sql/sql.ts';
+import { replace, type Sql } from '../../../store/sql/sql.ts';
 import type { SealedJar, SharedSlots } from '../types.ts';
 
 const TICKETS = 2 ** TICKET_BITS;
 const MOST_SLOTS = 2 ** 30;
 
-export function sharedSlotsOf(db: Postgres, workerId: number): SharedSlots {
+export function sharedSlotsOf(db: Sql, workerId: number): SharedSlots {
   const slotOf = (ticket: number) => workerId * TICKETS + (ticket % TICKETS);
   return {
     async take(host, ticket, { slots, gapMs }, maxRequests) {
@@ -33,20 +33,21 @@ export const jarIn = (db: Postgres): SealedJar => ({
 
   changedAfter: (version) => db.all('SELECT id, sealed, version FROM jar WHERE version > ? ORDER BY version', version),
 
-  // In a transaction, versions become visible in their order.
   put: (cookies) =>
-    db.transaction((sql) =>
-      sql.insert(
+    db.concurrently(async (sql) => {
+      // Versions must become visible in their order.
+      await sql.concurrency?.lock(['jar']);
+      await sql.insert(
         'jar',
         cookies.map(({ id, sealed }) => ({ id, sealed })),
         'ON CONFLICT (id) DO UPDATE SET sealed = excluded.sealed, version = excluded.version',
-      ),
-    ),
+      );
+    }),
 });
 
 const digest = (key: string) => createHash('sha1').update(key).digest('base64');
 
-export const robotsIn = (db: Postgres): RobotsCache => ({
+export const robotsIn = (db: Sql): RobotsCache => ({
   async get(key) {
     const row = await db.get<{ value: string }>('SELECT value FROM robots WHERE key = ?', digest(key));
     return row && JSON.parse(row.value);

@@ -2,7 +2,7 @@
 
 import type { Outcome } from '../../../core/outcome.ts';
 import type { Recheck, Task, Visit } from '../../../core/visit.ts';
-import type { CommitStep, Outcomes } from '../../../store/sql/commit.ts';
+import { type Outcomes, stepAfter } from '../../../store/sql/commit.ts';
 import { forgetFingerprints } from '../../../store/sql/fingerprints.ts';
 import { responseRow } from '../../../store/sql/pages.ts';
 import { recall, writeNotes } from '../../../store/sql/site-state.ts';
@@ -88,7 +88,13 @@ class RecrawlWork {
       if (recheck.finding !== 'passed' && recheck.finding !== 'held')
         counts[recheck.finding === 'failed' ? 'failed' : 'unchanged']++;
     }
-    await writeValue(this.#sql, 'round', this.#recrawl);
+  }
+
+  /** Every commit changes this one row, so it comes last. */
+  async count(): Promise<void> {
+    const { concurrency } = this.#sql;
+    const { counts, walls, held } = this.#recrawl;
+    await (concurrency?.addToValue('round', { counts, walls, held }) ?? writeValue(this.#sql, 'round', this.#recrawl));
   }
 
   async #entries(outcomes: Outcomes): Promise<ChangeEntry[]> {
@@ -188,9 +194,20 @@ class RecrawlWork {
   }
 }
 
+/** Beside other commits, each counts from nought, and adds its counts to theirs. */
+const fromNought = (recrawl: Recrawl): Recrawl => ({
+  ...recrawl,
+  counts: { added: 0, changed: 0, unchanged: 0, gone: 0, failed: 0 },
+  walls: recrawl.walls === undefined ? undefined : 0,
+  held: undefined,
+});
+
 /** It does nothing in a store that has never been recrawled. */
-export const commitRecrawl: CommitStep = async (sql, batch, visits) => {
-  const latest = visits.length > 0 ? await readRecrawl(sql) : undefined;
-  const work = latest && new RecrawlWork(sql, batch, latest, visits);
-  return work && { visits: work.toWrite, beforePages: (outcomes) => work.write(outcomes) };
-};
+export const commitRecrawl = stepAfter(readRecrawl, async (sql, batch, visits, latest) => {
+  if (!latest || visits.length === 0) return undefined;
+  // A host's pace of change, and whether most of it has changed, are judged from all its revisits so far.
+  const hosts = visits.flatMap(({ task }) => (task.revisit ? `revisits ${task.host}` : []));
+  if (hosts.length > 0) await sql.concurrency?.lock(hosts);
+  const work = new RecrawlWork(sql, batch, sql.concurrency ? fromNought(latest) : latest, visits);
+  return { visits: work.toWrite, beforePages: (outcomes) => work.write(outcomes), afterPages: () => work.count() };
+});

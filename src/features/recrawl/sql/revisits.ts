@@ -3,7 +3,7 @@
 import type { Cause } from '../../../core/visit.ts';
 import { pack, unpack } from '../../../store/packing.ts';
 import { TASKS, type TaskRow, toTask } from '../../../store/sql/frontier.ts';
-import { type Connection, IGNORE, replace, type Sql } from '../../../store/sql/sql.ts';
+import { type Connection, concurrently, IGNORE, replace, type Sql } from '../../../store/sql/sql.ts';
 import { readValue, writeValue } from '../../../store/sql/state.ts';
 import { firstWait } from '../schedule.ts';
 import type { Earlier, Recrawl, Revisits, Scheduled } from '../types.ts';
@@ -149,7 +149,7 @@ export const sqlRevisits = (db: Connection): Revisits => ({
       headers: JSON.stringify(headers),
       body: pack(body),
     }));
-    return db.transaction((sql) => replace(sql, 'answers', ['key'], rows));
+    return concurrently(db, (sql) => replace(sql, 'answers', ['key'], rows));
   },
 
   beginRecrawl: (keepVersions, looksForWalls) =>
