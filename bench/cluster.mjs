@@ -1,30 +1,33 @@
-// `npm run bench -- cluster [PAGES]`: how the rate grows with the workers, and what a page costs a cluster.
-import { availableParallelism, cpus } from 'node:os';
+// `npm run bench -- cluster [workers|alone|costs]`: how the rate grows with the workers and falls with the distance
+// to the database, and what a page costs. NEPHILA_CLI names the `cli.js` of another build to measure.
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { availableParallelism, cpus, loadavg } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { crawl, openStore } from '../dist/index.js';
+import { promisify } from 'node:util';
+import pg from 'pg';
+import { openStore } from '../dist/index.js';
 import { hasPostgres, newDatabase, startPostgres } from '../scripts/postgres.mjs';
+import { startRelay } from '../scripts/relay.mjs';
 import { watchDatabase } from './database-cost.mjs';
 import { measureProgram } from './process-tree.mjs';
 import { serveLibrary } from './site/library.mjs';
 import { serveSlowHosts } from './site/slow-hosts.mjs';
 
-const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
-const SLOW = { hosts: 200, answerMs: 500, concurrency: 12 };
+const CLI = process.env.NEPHILA_CLI ?? fileURLToPath(new URL('../dist/cli.js', import.meta.url));
+const DISTANCES_MS = (process.env.DISTANCES_MS ?? '0,2,20').split(',').map(Number);
+const SITES = { hosts: 32, pagesEach: 10_000 };
+const WARM_UP_MS = 5000;
+const TIMED_MS = 10_000;
+const COSTED_PAGES = 3000;
 
-const pagesEach = Math.ceil(Number(process.argv[2] ?? 3000) / SLOW.hosts);
-if (!(pagesEach >= 1) || !hasPostgres) {
-  console.error("usage: npm run bench -- cluster [PAGES]; it needs PostgreSQL's server programs, such as initdb");
-  process.exit(2);
-}
-const pages = pagesEach * SLOW.hosts;
-
-async function seeded(server, starts, options) {
+async function seeded(server, starts, flags) {
   const store = newDatabase(server.address);
-  await crawl(starts, { store, detach: true, deferIndex: true, sitemaps: false, ...options }).done;
+  const args = [CLI, 'crawl', ...starts, '--store', store, '--detach', '--defer-index', '--no-sitemaps', ...flags];
+  await promisify(execFile)(process.execPath, args);
   return store;
 }
-
-const runWorker = (store) => measureProgram(process.execPath, [CLI, 'worker', '--store', store]);
 
 async function expectAllStored(location, size) {
   const store = await openStore(location);
@@ -33,35 +36,61 @@ async function expectAllStored(location, size) {
   if (stored !== size) throw new Error(`the crawl stored ${stored} pages of ${size}, so its figures mean nothing`);
 }
 
-/** The clock runs from the first request to the last answer. */
-async function scaling(server) {
-  const web = await serveSlowHosts({ ...SLOW, pagesEach });
-  const rates = [];
-  for (const workers of [1, 2, 4]) {
-    console.error(`Crawling ${SLOW.hosts} slow hosts with ${workers} worker${workers > 1 ? 's' : ''}…`);
-    const store = await seeded(server, web.starts, { concurrency: SLOW.concurrency });
-    await Promise.all(Array.from({ length: workers }, () => runWorker(store)));
-    await expectAllStored(store, pages);
-    const log = web.takeLog();
-    const seconds = (log.at(-1).askedAt + SLOW.answerMs - log[0].askedAt) / 1000;
-    rates.push({ workers, rate: pages / seconds, twice: log.filter(({ isPage }) => isPage).length - pages });
+async function startWorker(store) {
+  const child = spawn(process.execPath, [CLI, 'worker', '--store', store], { stdio: ['ignore', 'ignore', 'pipe'] });
+  const ended = once(child, 'exit');
+  let said = '';
+  await new Promise((resolve, reject) => {
+    child.stderr.on('data', (chunk) => {
+      said += chunk;
+      if (said.includes('Joined')) resolve();
+    });
+    ended.then(() => reject(new Error(`a worker ended: ${said}`)));
+  });
+  return async () => {
+    if (child.exitCode !== null) throw new Error(`a worker ended: ${said}`);
+    child.kill('SIGKILL');
+    await ended;
+  };
+}
+
+/** Pages stored in a second, by the database's own count, once every worker is under way. */
+async function rateOf(server, { workers, distanceMs, answerMs, flags }) {
+  console.error(`${workers} × a worker, ${distanceMs} ms from the database, on sites that take ${answerMs} ms…`);
+  const web = await serveSlowHosts({ ...SITES, answerMs });
+  const store = await seeded(server, web.starts, flags);
+  const [relay, client] = [await startRelay(store, distanceMs), new pg.Client({ connectionString: store })];
+  await client.connect();
+  const stops = await Promise.all(Array.from({ length: workers }, () => startWorker(relay.address)));
+  async function storedAfter(ms) {
+    await sleep(ms);
+    const { rows } = await client.query(`SELECT count::int FROM nephila.totals WHERE outcome = 'stored'`);
+    return { pages: rows[0]?.count ?? 0, at: performance.now() };
   }
+  const [first, last] = [await storedAfter(WARM_UP_MS), await storedAfter(TIMED_MS)];
+  await Promise.all([...stops.map((stop) => stop()), client.end()]);
+  relay.close();
   web.close();
-  return [
-    '| Workers | Pages a second | Against one | Pages fetched twice |\n| --- | --- | --- | --- |',
-    ...rates.map(
-      ({ workers, rate, twice }) =>
-        `| ${workers} | ${rate.toFixed(1)} | ${(rate / rates[0].rate).toFixed(2)} | ${twice} |`,
-    ),
-  ];
+  return (1000 * (last.pages - first.pages)) / (last.at - first.at);
+}
+
+async function rates(server, title, counts, terms) {
+  const lines = [`| ${title} | ${DISTANCES_MS.map((ms) => `${ms} ms`).join(' | ')} |`];
+  lines.push(`| --- |${' --- |'.repeat(DISTANCES_MS.length)}`);
+  for (const workers of counts) {
+    const row = [];
+    for (const distanceMs of DISTANCES_MS) row.push(await rateOf(server, { workers, distanceMs, ...terms }));
+    lines.push(`| ${workers} | ${row.map((rate) => rate.toFixed(1)).join(' | ')} |`);
+  }
+  return lines;
 }
 
 async function costs(server) {
-  const size = 3 * pages;
+  const size = COSTED_PAGES;
   const site = await serveLibrary(size);
-  const store = await seeded(server, site.url, { render: 'never', perHost: 64, concurrency: 64 });
+  const store = await seeded(server, [site.url], ['--render', 'never', '--per-host', '64', '--concurrency', '64']);
   const steps = {
-    Crawling: () => runWorker(store),
+    Crawling: () => measureProgram(process.execPath, [CLI, 'worker', '--store', store]),
     Indexing: () => measureProgram(process.execPath, [CLI, 'search', '--store', store, 'the']),
   };
   const rows = [];
@@ -77,17 +106,32 @@ async function costs(server) {
   site.close();
   await expectAllStored(store, size);
   return [
-    `| For each of ${size} pages | Worker CPU ms | Database CPU ms | Write lock ms | Rows written | Log kB | Stored kB |`,
+    `| For each of ${size} pages | Worker CPU ms | Database CPU ms | Sole lock ms | Rows written | Log kB | Stored kB |`,
     '| --- | --- | --- | --- | --- | --- | --- |',
     ...rows,
   ];
 }
 
+const PARTS = {
+  workers: (server) =>
+    rates(server, 'Workers on slow sites', [1, 2, 4], { answerMs: 200, flags: ['--concurrency', '8'] }),
+  alone: (server) => rates(server, 'Workers on quick sites', [1], { answerMs: 0, flags: [] }),
+  costs,
+};
+const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+if (!hasPostgres || asked.some((name) => !PARTS[name])) {
+  console.error(
+    "usage: npm run bench -- cluster [workers|alone|costs]; it needs PostgreSQL's server programs, such as initdb",
+  );
+  process.exit(2);
+}
+
 const server = await startPostgres({ durable: true });
 try {
-  const tables = [await scaling(server), await costs(server)].map((lines) => lines.join('\n'));
-  console.log(`Node ${process.versions.node}; ${availableParallelism()} cores of ${cpus()[0]?.model}\n`);
-  console.log(tables.join('\n\n'));
+  for (const name of asked) console.log(`${(await PARTS[name](server)).join('\n')}\n`);
+  console.log(
+    `Node ${process.versions.node}; ${availableParallelism()} cores of ${cpus()[0]?.model}; load ${loadavg()[0].toFixed(1)}`,
+  );
 } finally {
   await server.remove();
 }

@@ -8,7 +8,7 @@ const TICKS_PER_SECOND = 100;
 
 const TOTALS = `SELECT (tup_inserted + tup_updated + tup_deleted)::float AS rows, pg_database_size(datid)::float AS bytes,
   (pg_current_wal_lsn() - '0/0')::float AS log FROM pg_stat_database WHERE datname = current_database()`;
-const WRITE_LOCK_IS_TAKEN = `SELECT FROM pg_locks WHERE locktype = 'advisory' AND granted AND objid IN (1, 2)`;
+const WRITE_LOCK_IS_TAKEN = `SELECT FROM pg_locks WHERE locktype = 'advisory' AND granted AND mode = 'ExclusiveLock' AND objid IN (1, 2)`;
 
 /** A process's CPU time, with that of its children that have ended. */
 function secondsOf(pid) {

@@ -6,7 +6,6 @@ import { sentencesOf } from './library.mjs';
 const CHILDREN = 4;
 
 export async function serveSlowHosts({ hosts, pagesEach, answerMs }) {
-  let log = [];
   const pageOf = (host, n) => {
     const children = Array.from({ length: CHILDREN }, (_, at) => n * CHILDREN + at + 1).filter((to) => to < pagesEach);
     const text = sentencesOf(host * pagesEach + n).join('. ');
@@ -14,9 +13,8 @@ export async function serveSlowHosts({ hosts, pagesEach, answerMs }) {
   };
   const serve = async (_, host) => {
     const server = createServer((request, response) => {
-      const [askedAt, n] = [performance.now(), Number(request.url.slice(1))];
+      const n = Number(request.url.slice(1));
       setTimeout(() => {
-        log.push({ askedAt, isPage: n < pagesEach });
         if (!(n < pagesEach)) return response.writeHead(404).end();
         response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' }).end(pageOf(host, n));
       }, answerMs);
@@ -27,12 +25,6 @@ export async function serveSlowHosts({ hosts, pagesEach, answerMs }) {
   const servers = await Promise.all(Array.from({ length: hosts }, serve));
   return {
     starts: servers.map((server) => `http://${server.address().address}:${server.address().port}/`),
-    /** The requests since the last call. */
-    takeLog() {
-      const taken = log;
-      log = [];
-      return taken;
-    },
     close() {
       for (const server of servers) server.close();
     },
