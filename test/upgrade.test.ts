@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import pg from 'pg';
 import { expect, test } from 'vitest';
-import { TABLE_STEPS } from '../src/store/sql/tables.ts';
+import { CONTINUE_NUMBERING, markVersion, migrationFrom } from '../src/store/postgres/format.ts';
+import { CRAWL_TABLES, TABLE_STEPS } from '../src/store/sql/tables.ts';
 import { Database } from '../src/store/sqlite/database.ts';
 import { crawled, isOnPostgres, recordsIn } from './support/product.ts';
 import { html, linksTo, ownPage, serveSite } from './support/site.ts';
@@ -14,7 +15,14 @@ async function toFormat1(store) {
   if (isOnPostgres) {
     const client = new pg.Client(store);
     await client.connect();
-    await client.query(`SET search_path = nephila; ${undoing} UPDATE format SET version = 1`);
+    await client.query(`SET search_path = nephila; ${undoing} ALTER SCHEMA nephila RENAME TO newer;
+      CREATE SCHEMA nephila; ${migrationFrom(0)} ${markVersion(1)}`);
+    for (const table of CRAWL_TABLES.filter((name) => TABLE_STEPS[0].includes(`CREATE TABLE ${name} `)))
+      await client.query(`INSERT INTO ${table} SELECT * FROM newer.${table}`);
+    // A worker was killed with the pending URLs in hand.
+    await client.query(`${CONTINUE_NUMBERING}; DROP SCHEMA newer CASCADE; DROP SCHEMA IF EXISTS nephila_index CASCADE;
+      INSERT INTO slices (host, worker_id) SELECT min(host), 1 FROM addresses;
+      INSERT INTO claims SELECT id, 1 FROM addresses WHERE outcome = 'pending'`);
     return client.end();
   }
   const db = new Database(join(store, 'crawl.sqlite'), 0);

@@ -64,6 +64,9 @@ const OWN_STEPS = [
   ${QUEUE_TABLES}`,
 ];
 
+export const migrationFrom = (format: number): string =>
+  `${translateTables(`${TABLE_STEPS[format]}`)} ${OWN_STEPS[format] ?? ''}`;
+
 /** After rows have come with numbers of their own, new ones must be numbered from there on. */
 export const CONTINUE_NUMBERING = `DO $$ DECLARE c record; BEGIN
   FOR c IN SELECT table_name t, column_name n FROM information_schema.columns WHERE table_schema = current_schema() AND is_identity = 'YES' LOOP
@@ -103,7 +106,7 @@ export async function upgrade(db: Postgres, schema: string, location: string, cr
   await db.transaction(async (sql, query) => {
     await query(`CREATE SCHEMA IF NOT EXISTS "${schema}"`);
     for (let step = await versionOf(sql); step < FORMAT_VERSION; step++) {
-      await query(`${translateTables(`${TABLE_STEPS[step]}`)} ${OWN_STEPS[step] ?? ''}`);
+      await query(migrationFrom(step));
     }
     await query(markVersion(FORMAT_VERSION));
   });
