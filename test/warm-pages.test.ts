@@ -113,6 +113,13 @@ describe('in the light engine', () => {
     expect(warm.pages).toEqual(fresh.pages);
   });
 
+  test('a place in a hash route is no route of its own', async () => {
+    const nav = linksTo(...numbers.flatMap((n) => [`/#/item/${n}#top`, `/#/item/${n}#end`]));
+    const { site, crawl } = await serveApp({ hash: true, nav });
+    expect((await crawl()).stored).toHaveLength(COUNT + 1);
+    expect(site.timesAsked(`/api?n=${ODD}`)).toBe(1);
+  });
+
   test('numbers with units raise no doubt', async () => {
     const { crawl } = await serveApp({
       show: `out.textContent = d.text + ' ' + d.n * 137 + '万元 ' + d.n * 11 + 'km'`,

@@ -47,14 +47,15 @@ export function newUrlResolver<Place>({ source, newDiskMap }: ExportJob): UrlRes
     if (!isRoute(url.hash)) return at(url, url.hash);
     const exact = at(url, '');
     if (exact) return exact;
-    const [route = '', query = ''] = url.hash.split(/\?(.*)/s);
+    const [, whole = '', place = ''] = /^(#[^#]*)(.*)/s.exec(url.hash) ?? [];
+    const [route = '', query = ''] = whole.split(/\?(.*)/s);
     const prefix = `${anchorParameters.get(url.origin)}=`;
     const pairs = query.split('&');
     const anchor = pairs.find((pair) => pair.startsWith(prefix));
     const rest = pairs.filter((pair) => pair && pair !== anchor).join('&');
     url.hash = rest ? `${route}?${rest}` : route;
     // Where scripts did not run, the crawl took a route for the page that holds it.
-    return at(url, anchor ? `#${anchor.slice(prefix.length)}` : '') ?? at(url, '', false);
+    return at(url, anchor ? `#${anchor.slice(prefix.length)}` : place) ?? at(url, '', false);
   }
 
   function find(href: string): Found<Place> | undefined {

@@ -56,6 +56,12 @@ function withoutAnchor(target: Target | undefined, { origin }: URL, parameter: s
   return targetAt(Object.assign(new URL(target.url), { hash: rest.length > 0 ? `${route}?${rest.join('&')}` : route }));
 }
 
+/** Routers write a place in a page after the route, as in `#/guide#setup`. */
+function withoutSecondFragment(target: Target | undefined): Target | undefined {
+  const route = target?.hasFragment && /^(#[/!][^#]*)#/.exec(target.url.hash)?.[1];
+  return route ? targetAt(Object.assign(new URL(target.url), { hash: route })) : target;
+}
+
 async function anchorParameterAt({ origin }: URL, { anchorParameter }: Content, { siteState }: LinkDependencies) {
   const note = await siteState.open<SiteNote>('site', origin, {});
   if (anchorParameter && !note.anchorParameter)
@@ -86,7 +92,8 @@ function linksOf({ url: from, content }: LinkingPage, anchorParameter: string | 
   const followed = content.followed && new Set(content.followed);
   const candidates: PageLink[] = [];
   const add = (url: string, text: string, isAstray = false, isMedia = false, post?: FormBody, signs?: LinkSigns) => {
-    const target = anchorParameter ? withoutAnchor(targetOf(url), from, anchorParameter) : targetOf(url);
+    const whole = withoutSecondFragment(targetOf(url));
+    const target = anchorParameter ? withoutAnchor(whole, from, anchorParameter) : whole;
     candidates.push({ href: url, target, text, isAstray, isMedia, post, signs });
   };
   for (const { url, text, signs } of content.links)
