@@ -296,3 +296,21 @@ test.runIf(process.platform === 'linux' && process.geteuid() === 0)(
     expect((await own.ask('/api/status')).status).toBe(200);
   },
 );
+
+test("a site that was crawled may read its own crawl's published search, and not the others'", async () => {
+  const site = await serveSite({ '/': ownPage });
+  const { store } = await crawled(site.origin, { render: 'never' });
+  await crawled(site.origin, { render: 'never', store, name: 'outside' });
+  await command(['add', 'https://seed.test/', '--store', store, '--name', 'outside']);
+  const { ask } = await served({ store, searchOnly: true });
+  const statusOf = async (query) =>
+    (await ask(`/api/search?q=this${query}`, { headers: { origin: 'https://seed.test' } })).status;
+  const queries = ['&name=outside', '', '&name=default', '&name=', '&name=outside&name=default'];
+  expect((await Promise.all(queries.map(statusOf))).map((status) => status === 200)).toEqual([
+    true,
+    false,
+    false,
+    false,
+    false,
+  ]);
+});

@@ -71,10 +71,9 @@ test('marks move a page, and pages like it, for that query alone', async () => {
 });
 
 test('words that stand together in a long page beat the same words far apart in a short one', async () => {
-  const filler = (count, seed) => Array.from({ length: count }, (_, at) => `w${seed}x${at}`).join(' ');
   const { paths } = await searchable({
-    '/apart': page('One', `walnut ${filler(60, 1)} bowl`),
-    '/together': page('Two', `${filler(60, 2)}</p><h2>Care</h2><p>Oiling a walnut bowl. ${filler(60, 3)}`),
+    '/apart': page('One', `walnut ${filler('a', 60)} bowl`),
+    '/together': page('Two', `${filler('b', 60)}</p><h2>Care</h2><p>Oiling a walnut bowl. ${filler('c', 60)}`),
     '/other': page('Three', 'Nothing of the kind.'),
   });
   expect(await paths('walnut bowl')).toBe('/together /apart');

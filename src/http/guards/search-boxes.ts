@@ -14,20 +14,24 @@ export function orSearchBoxes(guard: MiddlewareHandler, { settings, manager }: S
   const { searchOnly, token, names, origins } = settings;
   if (!searchOnly || token !== undefined) return guard;
   const ownDomains = names.flatMap((name) => URL.parse(`http://${name}`)?.href ?? []).map(domainIn);
-  const seedDomains = new LRUCache<'all', string[]>({
+  const seeded = new LRUCache<'all', { name: string; domains: string[] }[]>({
     max: 1,
     ttl: SEEDS_KEPT_MS,
-    fetchMethod: async () => (await manager.list()).flatMap(({ urls }) => urls.map(domainIn)),
+    fetchMethod: async () => (await manager.list()).map(({ name, urls }) => ({ name, domains: urls.map(domainIn) })),
   });
 
-  async function admits({ host, hostname }: URL): Promise<boolean> {
+  async function admits({ host, hostname }: URL, name: string | undefined): Promise<boolean> {
     if (isLoopback(hostname) || origins.includes('*') || origins.includes(host)) return true;
-    return [...ownDomains, ...((await seedDomains.fetch('all')) ?? [])].includes(domainOf(hostname));
+    const domain = domainOf(hostname);
+    if (ownDomains.includes(domain)) return true;
+    // That a site was crawled gives it no right to the store's other crawls.
+    const searched = ((await seeded.fetch('all')) ?? []).filter((crawl) => crawl.name === (name ?? crawl.name));
+    return searched.length > 0 && searched.every(({ domains }) => domains.includes(domain));
   }
 
   return async (context, next) => {
     const from = URL.parse(context.req.header('origin') ?? '');
-    if (!from || !(await admits(from))) return guard(context, next);
+    if (!from || !(await admits(from, context.req.queries('name')?.join() || undefined))) return guard(context, next);
     await next();
     context.header('access-control-allow-origin', from.origin);
   };
