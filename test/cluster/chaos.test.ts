@@ -1,16 +1,20 @@
 // A crawl meets faults that a seed chooses. FUZZ_SEED gives others.
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { hasOpenSearch, startOpenSearch } from '../../scripts/opensearch.mjs';
 import { startRelay } from '../../scripts/relay.mjs';
 import { openStore } from '../../src/index.ts';
 import { connectStore } from '../../src/store/open.ts';
+import { startBucket, weed } from '../support/bucket.ts';
 import { detached, endsOf, expectEachStoredOnce, query, startWorker } from '../support/cluster.ts';
 import { scratch, until } from '../support/product.ts';
 import { html, linksTo, serveSite } from '../support/site.ts';
 
 const PAGES = 400;
 const WORKERS = 2;
+/** The indexer pauses for a little less between its rounds. */
+const INDEXER_ROUND_MS = 3500;
 
 /** Each page also links far ahead, so that workers find the same URLs at once. No page is given beyond `ration.left`. */
 function tangledSite(ration) {
@@ -50,15 +54,35 @@ async function relayTo(address, ms) {
   return relay;
 }
 
+/** Starts the bucket and OpenSearch, where they are installed. Gives the relays to them, and the options that name those. */
+async function otherServers() {
+  const [relays, options] = [{}, {}];
+  const [bucket, search] = await Promise.all([weed && startBucket(), hasOpenSearch && startOpenSearch()]);
+  if (bucket) {
+    onTestFinished(bucket.close);
+    relays.s3 = await relayTo(bucket.env.AWS_ENDPOINT_URL);
+    for (const [name, value] of Object.entries({ ...bucket.env, AWS_ENDPOINT_URL: relays.s3.address }))
+      vi.stubEnv(name, value);
+    options.bodies = 's3://crawls/tangled';
+  }
+  if (search) {
+    onTestFinished(search.remove);
+    relays.opensearch = await relayTo(search.origin);
+    options.index = `${relays.opensearch.address}tangled`;
+  }
+  return { relays, options, bucket };
+}
+
 test('workers are killed and servers cut off, and each page is stored and indexed once', {
-  timeout: 300_000,
+  timeout: 500_000,
 }, async () => {
   const { store } = scratch();
   const ration = { left: 0 };
   const site = await tangledSite(ration);
   // Workers reach each server through its relay, and each relay is cut off twice.
-  const relays = { postgres: await relayTo(store, 2) };
-  await detached(site.origin, { store, deferIndex: false, sitemaps: false, concurrency: 8 });
+  const { relays, options, bucket } = await otherServers();
+  relays.postgres = await relayTo(store, 2);
+  await detached(site.origin, { store, deferIndex: false, sitemaps: false, concurrency: 8, ...options });
   const finishJournal = await followJournal(store);
 
   async function joined() {
@@ -91,7 +115,7 @@ test('workers are killed and servers cut off, and each page is stored and indexe
       workers[worker] = await joined();
     } else {
       relays[fault].cut();
-      await sleep(ms);
+      await sleep(fault === 'opensearch' ? INDEXER_ROUND_MS + ms : ms);
       relays[fault].restore();
     }
   }
@@ -105,6 +129,7 @@ test('workers are killed and servers cut off, and each page is stored and indexe
   onTestFinished(() => opened.close());
   expect((await opened.status()).outcomes).toMatchObject({ stored: PAGES, pending: 0 });
   expect((await opened.search('tangled')).total).toBe(PAGES);
+  if (bucket) expect(await bucket.keysUnder('tangled/')).toHaveLength(PAGES);
   const detours =
     'SELECT FROM links JOIN addresses s ON s.id = source_id JOIN addresses t ON t.id = target_id WHERE t.depth > s.depth + 1';
   expect(await query(store, detours)).toEqual([]);
