@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium as playwright } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
-import { KILN_LOOK, kilnSite, LOOK } from './support/archived-site.ts';
+import { KILN_LOOK, kilnSite, LOOK, picture, styleSheet } from './support/archived-site.ts';
 import { chromium, describeWithBrowser } from './support/browser.ts';
 import { exported } from './support/exports.ts';
 import { crawled } from './support/product.ts';
@@ -54,6 +54,49 @@ describeWithBrowser('an archived crawl', () => {
     expect(asked.join()).toMatch(/paper\.png.*inserted\.png|inserted\.png.*paper\.png/);
     expect(files().filter((path) => /active|\.js/.test(path))).toEqual([]);
     expect(remarks).toEqual({});
+  });
+
+  test('shows embedded drawings, the pictures of inline frames and those in custom properties', async () => {
+    const far = 'https://elsewhere.invalid';
+    const site = await serveSite({
+      '/': html(
+        `<p style="--paper: url(/paper.png)">Plans</p><object data=a.svg>No plug-in</object><embed src=b.svg><iframe src=c.svg></iframe>
+        <iframe srcdoc="<img src=framed.png><link rel=preconnect href=${far}><input type=hidden value=hush>"></iframe>`,
+        `<link rel=stylesheet href=/css/site.css><link rel="alternate dns-prefetch" href=${far}>`,
+      ),
+      '/css/site.css': styleSheet('p { background: var(--paper) }'),
+      '/paper.png': picture(),
+      '/framed.png': picture(),
+      '*': {
+        type: 'image/svg+xml',
+        body: `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><image href="${far}/a.png"/></svg>`,
+      },
+    });
+    const { store } = await crawled(site.origin, { archive: true, thirdParty: false, deferIndex: true });
+    const { out, files, text } = await exported(store, 'mirror', { format: 'files' });
+    const start = files().find((path) => path.endsWith('/index.html'));
+    const { tab, asked, failed } = await openTab();
+    await tab.goto(pathToFileURL(join(out, start)).href);
+    const widths = tab.frames().map((frame) => frame.evaluate('[...document.images].map((each) => each.naturalWidth)'));
+    expect(await Promise.all(widths)).toEqual([[9, 9, 9], [1]]);
+    expect(await tab.evaluate(`getComputedStyle(document.querySelector('p')).backgroundImage`)).toContain('image/png');
+    expect([...failed, ...asked.filter((url) => !/^(file|data):/.test(url))]).toEqual([]);
+    expect(text(start)).not.toMatch(/preconnect|prefetch|hush/);
+  });
+
+  test('lets no misnested markup lead the mirror to the web', async () => {
+    const refresh = '<meta http-equiv=refresh content=0;url=https://elsewhere.invalid/>';
+    const site = await serveSite({
+      '/': html(`<p>Odd</p><form><math><mtext></form><form><mglyph><style></math>${refresh}</style>`),
+    });
+    const { store } = await crawled(site.origin, { archive: true, thirdParty: false, deferIndex: true });
+    const { files, text } = await exported(store, 'mirror', { format: 'files' });
+    const { tab } = await openTab();
+    const markup = text(files().find((path) => path.endsWith('/index.html')));
+    const refreshes = (page) =>
+      new DOMParser().parseFromString(page, 'text/html').querySelectorAll('[http-equiv=refresh]').length;
+    expect(markup).toContain('Odd');
+    expect(await tab.evaluate(refreshes, markup)).toBe(0);
   });
 
   test('has the same look in the console, in one request', async () => {

@@ -96,26 +96,29 @@ test('every route of an app has all that a fresh load of it needs', async () => 
   expect(responses.map(({ path }) => path).sort()).toEqual(['/api/shop', '/app.js', '/item/11']);
 });
 
-test('the mirror has what exploration added to a page, but nothing that it left open over one', async () => {
-  const opening = (code) =>
-    html(
-      `<main><p>Clay</p><button onclick="this.onclick = null; ${code}">Show more</button></main>`,
-      '<style>p { top: 0 }</style>',
-    );
-  const added = (words) =>
-    `Object.assign(document.createElement('div'), { textContent: '${words} and a few words more' })`;
-  const site = await serveSite({
-    '/': html(linksTo('/longer', '/covered')),
-    '/longer': opening(`document.querySelector('main').append(${added('Further down')})`),
-    '/covered': opening(`document.body.append(${added('An overlay')})`),
-  });
-  const { store, at } = await crawled(site.origin, { ...ARCHIVE, keepDuplicates: true });
-  expect(at('/covered').fullText).toContain('An overlay');
-  const { files, text } = await exported(store, 'mirror', { format: 'files' });
-  const page = (name) => text(files().find((path) => path.includes(name)));
-  expect(page('longer')).toMatch(/top: 0.*Further down/s);
-  expect(page('covered')).not.toContain('An overlay');
-});
+test.each([true, false])(
+  'with archive: %s, the mirror has what exploration added, but nothing that it left open',
+  async (archive) => {
+    const opening = (code) =>
+      html(
+        `<main><p>Clay</p><button onclick="this.onclick = null; ${code}">Show more</button></main>`,
+        '<style>p { top: 0 }</style>',
+      );
+    const added = (words) =>
+      `Object.assign(document.createElement('div'), { textContent: '${words} and a few words more' })`;
+    const site = await serveSite({
+      '/': html(linksTo('/longer', '/covered')),
+      '/longer': opening(`document.querySelector('main').append(${added('Further down')})`),
+      '/covered': opening(`document.body.append(${added('An overlay')})`),
+    });
+    const { store, at } = await crawled(site.origin, { ...ARCHIVE, archive, keepDuplicates: true });
+    expect(at('/covered').fullText).toContain('An overlay');
+    const { files, text } = await exported(store, 'mirror', { format: 'files' });
+    const page = (name) => text(files().find((path) => path.includes(name)));
+    expect(page('longer')).toMatch(/top: 0.*Further down/s);
+    expect(page('covered')).not.toContain('An overlay');
+  },
+);
 
 test('a refresh asks whether resources have changed, though their page has not, and drops the unused', async () => {
   const state = { background: 'first', isDown: false };
@@ -181,6 +184,55 @@ test("a member's secrets are in neither the store nor the archive", async () => 
     expect(kept).not.toContain('hush');
   }
   expect(remarks).toEqual({ restricted: 1 });
+});
+
+test("a member's tokens stay out of a WARC, in a page's markup, in escaped JSON and in an API's own cookie", async () => {
+  const state = (name) => JSON.stringify({ user: 'Ada', accessToken: `hush${name}7x9Qa` });
+  const site = await serveSite({
+    '/': html(
+      `<p data-state="${state('attribute').replaceAll('"', '&quot;')}">Members</p>
+      <input value="hush1field7x9Qa" type=hidden name=authenticity_token><input name=q value=celadon>
+      <script id=json type=application/json>${state('json')}</script>
+      <script>fetch('/api/in').then(() => fetch('/api/me', { method: 'POST', body: new URLSearchParams({ state: json.text }) }))</script>`,
+      '<meta name=csrf-token content=hush2meta7x9Qa>',
+    ),
+    '/api/in': jsonReply({}, { 'set-cookie': 'api=hush3cookie7x9Qa%3D; Path=/api' }),
+    '/api/me': jsonReply({ id: 'hush3cookie7x9Qa=', nested: state('nested') }),
+  });
+  const { store } = await crawled(site.origin, { ...ARCHIVE, header: 'X-Api-Key: key7key9x2Qa' });
+  const { records, find } = await warcOf(store);
+  expect(records.flatMap(({ body }) => body.match(/hush\w+/g) ?? [])).toEqual([]);
+  expect(find('response', '/')[0].body).toMatch(/Ada.*value=celadon/s);
+  const { nested } = JSON.parse(find('response', '/api/me')[0].body);
+  expect(JSON.parse(nested)).toEqual({ user: 'Ada', accessToken: 'REDACTED' });
+});
+
+test('a duplicate replays as it was served, and only the same bytes are called identical', async () => {
+  const essay = (sheet) =>
+    html(`<p>${'The wheel turns while the clay stays still. '.repeat(9)}</p>`, `<link rel=stylesheet href=${sheet}>`);
+  const site = await serveSite({
+    '/': html(linksTo('/essay', '/same', '/old/essay')),
+    '/essay': essay('new.css'),
+    '/same': essay('new.css'),
+    '/old/essay': essay('../old.css'),
+    '*': ({ url }) => styleSheet(`/* ${url} */`),
+  });
+  const { store, paths, summary } = await crawled(site.origin, { ...ARCHIVE, concurrency: 1 });
+  expect([paths('duplicate'), summary.archive.kept]).toEqual([['/old/essay', '/same'], 2]);
+  await command(['refresh', '--all', '--store', store]);
+  const { find } = await warcOf(store, { all: true });
+  expect(find('response', '/old/essay')[0].body).toBe(essay('../old.css'));
+  expect(find('response', '/old.css')).toHaveLength(1);
+  const [same] = find('revisit', '/same');
+  expect([same.header('WARC-Profile'), same.header('WARC-Truncated')]).toEqual([
+    expect.stringContaining('identical-payload-digest'),
+    'length',
+  ]);
+  await remove(store, { match: `${site.origin}/essay` });
+  expect((await archiveIn(store)).join()).not.toMatch(/wheel|old\.css/);
+
+  const plain = await warcOf((await crawled(site.origin, { deferIndex: true, concurrency: 1 })).store, { all: true });
+  expect(plain.find('revisit', '/old/essay')[0].header('WARC-Profile')).toBe('urn:nephila:revisit:same-content');
 });
 
 test('a WACZ lists its files with their hashes, and its index is the one that warcio makes', async () => {

@@ -4,7 +4,7 @@ import { decodeText } from '../base/encoding/index.ts';
 const inside = (closers: string) => String.raw`([^${closers}\\]*(?:\\(?:[\da-f]{1,6}\s?|[^])[^${closers}\\]*)*)`;
 const STRING = `"${inside('"\\n')}"?|'${inside("'\\n")}'?`;
 const TOKEN = new RegExp(
-  String.raw`/\*[^]*?(?:\*/|$)|@namespace[^;]*|(url\(\s*)(?:${STRING}|${inside(String.raw`\s"'()`)})|${STRING}|@import|image-set\(|[();{]|\\[^]`,
+  String.raw`/\*[^]*?(?:\*/|$)|@namespace[^;]*|(url\(\s*)(?:${STRING}|${inside(String.raw`\s"'()`)})|${STRING}|@import|image-set\(|(?<![\w-])--[\w-]{1,100}\s?:|[();{]|\\[^]`,
   'gi',
 );
 const CHARSET = /^@charset "([^"]{1,40})";/;
@@ -15,8 +15,12 @@ const unescaped = (text: string) =>
   );
 
 /** Puts what `replace` gives in place of each URL that leads out of the sheet. */
-export function mapCssUrls(css: string, replace: (href: string, isImport: boolean) => string): string {
+export function mapCssUrls(
+  css: string,
+  replace: (href: string, isImport: boolean, isInVariable: boolean) => string,
+): string {
   let isImport = false;
+  let isInVariable = false;
   let depth = 0;
   /** The depth at which strings are URLs. */
   let imageSet = -1;
@@ -26,14 +30,16 @@ export function mapCssUrls(css: string, replace: (href: string, isImport: boolea
       if (token === ')' && depth-- === imageSet) imageSet = -1;
       else if (token === '(') depth++;
       else if (/^image-set/i.test(token)) imageSet = ++depth;
-      else if (/^[;{@]/.test(token)) [isImport, imageSet, depth] = [/^@import/i.test(token), -1, 0];
+      else if (token.startsWith('--')) isInVariable = true;
+      else if (/^[;{@]/.test(token))
+        [isImport, isInVariable, imageSet, depth] = [/^@import/i.test(token), false, -1, 0];
       return token;
     }
     const [isUrl, imports] = [opening !== undefined || isImport || depth === imageSet, isImport];
     isImport = false;
     if (opening) depth++;
     if (!isUrl || /^\s*(data:|#|$)/i.test(typed)) return token;
-    const href = replace(unescaped(typed).trim(), imports);
+    const href = replace(unescaped(typed).trim(), imports, isInVariable);
     return `${opening ?? ''}"${href.replace(/["\\<\n]/g, encodeURIComponent)}"`;
   });
 }

@@ -2,8 +2,8 @@
 import type { FetchResponse, FormBody, HeaderMap } from './fetch.ts';
 import type { WarningCode } from './outcome.ts';
 
-/** `media` are pictures, icons and fonts. `data` is whatever else scripts ask for. */
-export type Destination = 'style' | 'script' | 'media' | 'data';
+/** `media` are pictures, icons and fonts. `data` is whatever else scripts ask for. A `document` is a duplicate page's own body. */
+export type Destination = 'style' | 'script' | 'media' | 'data' | 'document';
 
 /** One request of a page's scripts, as its server answered it. A redirect is one of its own. */
 export interface Loaded {
@@ -51,6 +51,13 @@ export const LAZY = {
   src: ['data-src', 'data-original', 'data-lazy-src'],
   srcset: ['data-srcset', 'data-lazy-srcset'],
 };
+
+/** By tag, the attribute with which an element may show a picture as a document of its own. */
+export const EMBEDDING = new Map([
+  ['object', 'data'],
+  ['embed', 'src'],
+  ['iframe', 'src'],
+]);
 
 /** Each URL of a `srcset`, with the size that follows it. */
 export const sourcesIn = (srcset: string): { href: string; size: string }[] =>

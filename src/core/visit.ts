@@ -101,7 +101,7 @@ export interface RenderArtefacts {
   states: string[];
   /** The first state holds all that the page showed when it had loaded. */
   coversLoad: boolean;
-  /** In an archive, that state with its `<style>` elements, which `states` lack. */
+  /** That state with its `<style>` elements, which `states` lack, if it has any. */
   styledState?: string;
   /** The JSON that it fetched. */
   data: { url: string; text: string }[];

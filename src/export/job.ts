@@ -12,6 +12,8 @@ export interface PageTree {
   resolve(href: string): URL | undefined;
   /** The markup is what scripts left behind. */
   scripted: boolean;
+  /** Reads the markup of a frame, within the limits of a page's. */
+  parse(markup: string): Tree.ParentNode;
 }
 
 /** What an export reads, with its secrets masked. A crawl may be adding to it, so a second reading can bring more than the first. */

@@ -11,6 +11,8 @@ import type { OwnedFolder } from './owned.ts';
 
 /** A browser takes no mask from a file on a disk, so an SVG this small goes into the style sheet that names it. */
 const MAX_EMBEDDED_BYTES = 32_000;
+/** A browser drops a custom property of over 2 MiB. */
+const MAX_VARIABLE_BYTES = { each: 1_500_000, page: 24_000_000 };
 const MAX_REMEMBERED_BYTES = 32_000_000;
 
 interface Svg {
@@ -22,7 +24,8 @@ interface Svg {
 
 function extensionOf(resource: Visible): string {
   if (resource.destination === 'style') return '.css';
-  if (resource.contentType.startsWith('image/')) return `.${extensionFor(resource)}`;
+  // No other XML has been checked for scripts.
+  if (isSvg(resource) || /^image\/(?!svg|.*xml$)/.test(resource.contentType)) return `.${extensionFor(resource)}`;
   return (
     /\.(woff2?|[ot]tf|eot|a?png|jpe?g|gif|webp|avif|ico)$/i.exec(new URL(resource.url).pathname)?.[0].toLowerCase() ??
     '.bin'
@@ -33,7 +36,8 @@ export class MirrorResources {
   readonly #job: ExportJob;
   readonly #wanted: DiskMap<{ key: string; url: string; extension: string }>;
   readonly #paths: DiskMap<string>;
-  readonly #written: DiskMap<true>;
+  /** With the URLs that a style sheet names and lacks. */
+  readonly #written: DiskMap<string[]>;
   readonly #svgs = new LRUCache<string, Svg>({
     maxSize: MAX_REMEMBERED_BYTES,
     sizeCalculation: ({ body }) => 100 + 3 * body.length,
@@ -69,6 +73,36 @@ export class MirrorResources {
     return svg;
   }
 
+  /**
+   * A URL in a custom property is resolved against the sheet that uses it, wherever that lies.
+   * So the pictures in a page's own go into the page.
+   */
+  #withVariables(look: Look, find: (href: string) => Visible | undefined): Look {
+    const bodies = new Map<Visible, Uint8Array | undefined>();
+    let room = MAX_VARIABLE_BYTES.page;
+    return {
+      ...look,
+      locate(href, how) {
+        const resource = how.isInVariable ? find(href) : undefined;
+        const body = resource && bodies.get(resource);
+        if (resource && !body) bodies.set(resource, undefined);
+        if (!resource || !body || body.length > room) return look.locate(href, how);
+        room -= body.length;
+        return dataUrl(resource.contentType, body) + fragmentOf(href);
+      },
+      catchUp: async () => {
+        let held = 0;
+        for (const resource of bodies.keys()) {
+          const body = held < MAX_VARIABLE_BYTES.page ? await this.#job.source.bodyOf(resource) : undefined;
+          if (!body || body.length > MAX_VARIABLE_BYTES.each) continue;
+          bodies.set(resource, body);
+          held += body.length;
+        }
+        return held > 0;
+      },
+    };
+  }
+
   /** Writes the files that a page needs, and gives its look. A page that was not archived has none. */
   async write(record: PageRecord, path: string, folder: OwnedFolder): Promise<Look | undefined> {
     const resources = (await this.#job.source.resourcesOf(record))?.filter(isVisible);
@@ -89,11 +123,22 @@ export class MirrorResources {
 
     for (const resource of resources) {
       const to = this.#paths.get(resource.key);
-      if (!to || svgs.get(resource)?.isActive || !this.#written.add(resource.key, true)) continue;
+      const lacked = this.#written.get(resource.key);
+      // A sheet may have changed since the page that first had it written was visited.
+      if (!to || svgs.get(resource)?.isActive || (lacked && !lacked.some((href) => find(href) ?? find(href, true))))
+        continue;
       const body = svgs.get(resource)?.body ?? (await this.#job.source.bodyOf(resource));
-      if (body)
-        folder.write(to, [resource.destination === 'style' ? stillSheet(resource, body, locateFrom(to)) : body]);
+      const lacking: string[] = [];
+      const locate: Look['locate'] = (href, how) => {
+        const found = locateFrom(to)(href, how);
+        if (!found) lacking.push(href);
+        return found;
+      };
+      const content = body && (resource.destination === 'style' ? stillSheet(resource, body, locate) : body);
+      if (!content || (lacked && lacking.length >= lacked.length)) continue;
+      folder.write(to, [content]);
+      this.#written.set(resource.key, lacking);
     }
-    return { locate: locateFrom(path), svgAt: (href) => svgs.get(find(href))?.text };
+    return this.#withVariables({ locate: locateFrom(path), svgAt: (href) => svgs.get(find(href))?.text }, find);
   }
 }

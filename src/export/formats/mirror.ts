@@ -41,7 +41,9 @@ async function contentOf(
   if (!raw) return undefined;
   if (isWebPage(record)) {
     if (!look) remark('not-archived');
-    return stillPage(source.treeOf(record, raw), relink, look);
+    const still = () => stillPage(source.treeOf(record, raw), relink, look);
+    const page = still();
+    return (await look?.catchUp?.()) ? still() : page;
   }
   if (!path.endsWith('.txt') || record.encoding === null || raw.body.every((byte) => byte < 0x80)) return raw.body;
   // On a disk, only a byte order mark can tell a browser the encoding of plain text.

@@ -12,9 +12,11 @@ export const NOTHING = 'data:,';
 
 export interface Look {
   /** What a URL becomes, if its resource was kept. */
-  locate(href: string, how: { isStyle?: boolean; isInCss?: boolean }): string | undefined;
+  locate(href: string, how: { isStyle?: boolean; isInCss?: boolean; isInVariable?: boolean }): string | undefined;
   /** The text of an SVG file. */
   svgAt(href: string): string | undefined;
+  /** Reads what `locate` has lacked so far, and says whether it would now do better. */
+  catchUp?(): Promise<boolean>;
 }
 
 export type Visible = KeptResource & { destination: 'style' | 'media' };

@@ -6,6 +6,7 @@ import {
   serialize,
   type DefaultTreeAdapterTypes as Tree,
 } from 'parse5';
+import { EMBEDDING } from '../../core/resource.ts';
 import type { Relink } from '../folder/pages.ts';
 import type { PageTree } from '../job.ts';
 import { fragmentOf, type Look, symbolIn } from './look.ts';
@@ -22,10 +23,13 @@ const DOCTYPES: Record<string, string> = {
   'limited-quirks': '<!DOCTYPE html PUBLIC "-//W3C//DTD XHTML 1.0 Transitional//EN">',
 };
 const MAX_SYMBOLS = { kinds: 300, characters: 10_000_000 };
+/** The text of these is written with no escapes, as is a `<` in an attribute. */
+const RAW_TEXT = /^(style|xmp|iframe|noembed|noframes|plaintext)$/;
 
 interface Context extends PageTree, Links {
   /** The icons that the page takes from other files, by their URL, and the room that is left for them. */
   symbols?: { markup: Map<string, string | undefined>; room: number };
+  isFrame?: boolean;
 }
 
 /** A refresh is kept only if it leads on to another file of the mirror. */
@@ -62,7 +66,36 @@ function isKept(element: Tree.Element, context: Context): boolean {
   }
 }
 
+/** As an image, an SVG file runs no script and loads nothing. */
+function showAsImage(element: Tree.Element, { look, resolve }: Context): void {
+  const holder = EMBEDDING.get(element.tagName);
+  const href = holder && attribute(element, holder);
+  if (!href || !look?.locate(resolve(href)?.href ?? '', {})) return;
+  Object.assign(element, { tagName: 'img', nodeName: 'img', childNodes: [] });
+  setValue(element, holder);
+  setValue(element, 'src', href);
+}
+
+/** A frame's own markup is a page like any other. One within it is left empty. */
+function cleanFrame(frame: Tree.Element, context: Context): void {
+  const markup = attribute(frame, 'srcdoc');
+  if (markup === undefined) return;
+  const root = context.parse(context.isFrame ? '' : markup);
+  clean(root, { ...context, scripted: false, isFrame: true });
+  setValue(frame, 'srcdoc', serialize(root));
+}
+
+/** Misnested markup can make a browser read text as tags, and the policy stops no refresh. A word joiner does not show. */
+function defuse(element: Tree.Element): void {
+  const inert = (text: string) => text.replace(/<(?=meta|link|iframe)/gi, '<\u2060');
+  for (const each of element.attrs) if (each.name !== 'srcdoc') each.value = inert(each.value);
+  if (!RAW_TEXT.test(element.tagName)) return;
+  for (const node of element.childNodes) if (adapter.isTextNode(node)) node.value = inert(node.value);
+}
+
 function cleanElement(element: Tree.Element, context: Context): void {
+  showAsImage(element, context);
+  cleanFrame(element, context);
   const { tagName } = element;
   if (tagName === 'base') setValue(element, 'href');
   relinkAttributes(element, context);
@@ -72,6 +105,7 @@ function cleanElement(element: Tree.Element, context: Context): void {
     // The parser drops a line break that opens these, and the serializer does not put one back.
     if (/^(pre|textarea|listing)$/.test(tagName) && first.value.startsWith('\n')) first.value = `\n${first.value}`;
   }
+  defuse(element);
   clean('content' in element ? (element as Tree.Template).content : element, context);
 }
 

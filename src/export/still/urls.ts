@@ -10,6 +10,8 @@ import { attribute, setValue } from './tree.ts';
 
 const URL_ATTRIBUTE = /^(href|src|poster|background|cite|longdesc|data|action|formaction)$/;
 const DROPPED_ATTRIBUTE = /^(on\w+|integrity|crossorigin|nonce|ping|manifest|imagesrcset)$/;
+/** No policy keeps a browser from connecting to the hosts that these name. */
+const HINT = /(?<!\S)(preconnect|dns-prefetch|prefetch|prerender)(?!\S)/gi;
 
 export interface Links extends Pick<PageTree, 'resolve'> {
   relink: Relink;
@@ -32,7 +34,10 @@ export function urlFor(href: string, { resolve, relink, look }: Links, load?: Lo
 }
 
 export function relinkedCss(css: string, links: Links): string {
-  const relinked = mapCssUrls(css, (href, isStyle) => urlFor(href, links, { isStyle, isInCss: true }) ?? NOTHING);
+  const relinked = mapCssUrls(
+    css,
+    (href, isStyle, isInVariable) => urlFor(href, links, { isStyle, isInCss: true, isInVariable }) ?? NOTHING,
+  );
   return asIfDefined(relinked);
 }
 
@@ -47,6 +52,7 @@ function relinkedValue(element: Tree.Element, name: string, value: string, links
   if (DROPPED_ATTRIBUTE.test(name)) return undefined;
   if (URL_ATTRIBUTE.test(name))
     return value === '' && name !== 'href' ? undefined : urlFor(value, links, loadOf(element, name));
+  if (name === 'rel') return value.replace(HINT, '').trim();
   if (name === 'style') return relinkedCss(value, links);
   if (name !== 'srcset') return value;
   const items = sourcesIn(value).flatMap(({ href, size }) => {

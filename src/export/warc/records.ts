@@ -4,6 +4,7 @@ import type { DiskMap } from '../../core/disk-map.ts';
 import type { FormBody, HeaderMap } from '../../core/fetch.ts';
 import type { PageRecord } from '../../core/record.ts';
 import { isKept, type Resource } from '../../core/resource.ts';
+import { edited, withoutPageSecrets } from '../../core/secrets/bodies.ts';
 import type { RawContent } from '../../core/visit.ts';
 import type { ExportJob } from '../job.ts';
 import { isWebPage } from '../kinds.ts';
@@ -11,6 +12,8 @@ import { digestOf, fieldLines, httpHead, newRecordId, requestHead, type WarcFiel
 
 const FIELDS_TYPE = 'application/warc-fields';
 const SAME_PAYLOAD = 'http://netpreserve.org/warc/1.1/revisit/identical-payload-digest';
+/** For a duplicate whose own bytes were not kept, and may have been others. The standard has no profile for that. */
+const SAME_CONTENT = 'urn:nephila:revisit:same-content';
 
 /** A request, and the head of its response. */
 interface Exchange {
@@ -48,6 +51,13 @@ export interface WarcOrder {
 
 const withoutFragment = (url: string) => url.replace(/#.*/s, '');
 const isoTime = (ms: number) => new Date(ms).toISOString();
+
+/** A member's page holds tokens for its scripts and its forms. */
+function shareable(page: PageRecord, raw: RawContent): RawContent {
+  if (!page.restricted || !isWebPage(page)) return raw;
+  const { body, rendered } = raw;
+  return { ...raw, body: edited(body, withoutPageSecrets), rendered: rendered && withoutPageSecrets(rendered) };
+}
 
 class Archive {
   readonly #job: ExportJob;
@@ -116,12 +126,13 @@ class Archive {
     yield this.#request(exchange, id);
   }
 
-  *#revisit(exchange: Exchange, original: Original): Generator<Entry> {
+  *#revisit(exchange: Exchange, original: Original, profile = SAME_PAYLOAD): Generator<Entry> {
     const { url, date, status, headers } = exchange;
     const id = newRecordId();
     const fields = {
       ...this.#fields('revisit', url, date, 'application/http; msgtype=response', id),
-      'WARC-Profile': SAME_PAYLOAD,
+      'WARC-Profile': profile,
+      'WARC-Truncated': 'length',
       'WARC-Payload-Digest': original.digest,
       'WARC-Refers-To': original.id,
       'WARC-Refers-To-Target-URI': original.url,
@@ -142,7 +153,8 @@ class Archive {
     };
   }
 
-  *#stored(page: PageRecord, { body, rendered, fetchedAt }: RawContent): Generator<Entry> {
+  *#stored(page: PageRecord, raw: RawContent): Generator<Entry> {
+    const { body, rendered, fetchedAt } = shareable(page, raw);
     const latest = this.#exchangeOf(page);
     const { url } = latest;
     // A refresh that finds the page unchanged leaves the body of an earlier visit.
@@ -166,7 +178,7 @@ class Archive {
 
   async *#resource(resource: Resource): AsyncGenerator<Entry> {
     const { key, url, fetchedAt } = resource;
-    if (!URL.canParse(url) || !this.#written.add(key, true)) return;
+    if (resource.destination === 'document' || !URL.canParse(url) || !this.#written.add(key, true)) return;
     const date = isoTime(fetchedAt);
     if (!isKept(resource)) {
       if (this.#job.all)
@@ -183,6 +195,20 @@ class Archive {
     // A player would follow a redirect in place of reading its body.
     if (body.length > 0 && resource.status === 200 && resource.method === 'GET') this.#originals.set(name, original);
     yield* this.#response(exchange, body, original);
+  }
+
+  /** With `--archive`, a duplicate has its own body and resources. */
+  async *#duplicate(page: PageRecord, original: Original): AsyncGenerator<Entry> {
+    const { source } = this.#job;
+    const exchange = this.#exchangeOf(page);
+    const resources = (await source.resourcesOf(page)) ?? [];
+    const document = resources.filter(isKept).find(({ destination }) => destination === 'document');
+    const served = document && (await source.bodyOf(document));
+    if (!served) return yield* this.#revisit(exchange, original, SAME_CONTENT);
+    const { body } = shareable(page, { body: served });
+    const own = { ...exchange, id: newRecordId(), digest: digestOf(body), length: body.length };
+    yield* own.digest === original.digest ? this.#revisit(exchange, original) : this.#response(exchange, body, own);
+    for (const resource of resources) yield* this.#resource(resource);
   }
 
   /** Says whether the page had anything to write. */
@@ -205,7 +231,7 @@ class Archive {
       if (this.#served.add(`${own.url} ${own.digest}`, own))
         yield* this.#response({ ...exchange, contentType: null }, body, own);
     } else if (isHttp && original && this.#written.add(exchange.url, true)) {
-      yield* this.#revisit(exchange, original);
+      yield* this.#duplicate(page, original);
     } else {
       const { reason, detail, redirectTo, duplicateOf, parent, fetchedAt } = page;
       if (this.#job.all)

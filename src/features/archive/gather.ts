@@ -13,8 +13,6 @@ export interface ArchivedPage extends Page {
   headers: Record<string, string>;
   encoding: string | null;
   raw: RawContent;
-  /** Absent if its scripts have not run again. */
-  loaded?: Loaded[];
 }
 
 function* referencesOf({ url, headers, encoding, raw: { body, rendered, artefacts } }: ArchivedPage) {

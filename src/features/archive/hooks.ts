@@ -1,9 +1,11 @@
+import type { Resource } from '../../core/resource.ts';
 import { kindOfContent } from '../../core/resource-type.ts';
 import type { RawContent, Task, Visit } from '../../core/visit.ts';
+import type { VisitContext, Visitor } from '../../pipeline/context.ts';
 import type { CrawlJob } from '../../pipeline/feature.ts';
 import type { FeatureHooks } from '../../pipeline/hooks.ts';
 import { unpack, unpackJson } from '../../store/packing.ts';
-import { type Needs, writeNeeds } from '../../store/sql/resources.ts';
+import { isArchived, type Needs, writeNeeds } from '../../store/sql/resources.ts';
 import { type ArchivedPage, gather } from './gather.ts';
 import { Resources } from './resources.ts';
 
@@ -29,19 +31,32 @@ async function confirmedPage({ task, end }: Visit, { store }: CrawlJob): Promise
   return raw && { url, encoding, headers, raw, restricted: end.response?.restricted ?? record.restricted };
 }
 
+/** A page that was stored without its resources is read anew even if it has not changed, so that its scripts run. */
+async function visitInFull(context: VisitContext, next: Visitor, { store }: CrawlJob): Promise<Visit> {
+  const { task } = context;
+  if (!task.revisit || (await isArchived(store.db, task.id))) return next(context);
+  const record = await store.repository.recordById(task.id);
+  if (record?.outcome !== 'stored' || !isWebPage(record.contentType)) return next(context);
+  return { ...(await next({ ...context, task: { ...task, revisit: 'reread' } })), task };
+}
+
 export function hooksOf(job: CrawlJob): FeatureHooks {
   const resources = new Resources(job);
-  const gathered = new WeakMap<Task, Needs>();
+  const gathered = new WeakMap<Task, { needs: Needs; document?: Resource }>();
   return {
     archives: () => true,
 
     async around(context, next) {
-      const visit = await next(context);
-      const { task, recheck } = visit;
+      if (context.isProbe) return next(context);
+      const visit = await visitInFull(context, next, job);
+      const { task, recheck, end } = visit;
       gathered.delete(task);
-      if (context.isProbe) return visit;
       const page = recheck?.finding === 'confirmed' ? await confirmedPage(visit, job) : fetchedPage(visit);
-      if (page) gathered.set(task, await gather(page, resources.openFor(page, task.revisit !== undefined)));
+      if (!page) return visit;
+      const own = resources.openFor(page, task.revisit !== undefined);
+      // Only the commit shows whether it is a duplicate.
+      const served = end.content?.packed?.body;
+      gathered.set(task, { needs: await gather(page, own), document: served && (await own.keepDocument(served)) });
       return visit;
     },
 
@@ -49,8 +64,11 @@ export function hooksOf(job: CrawlJob): FeatureHooks {
       async afterPages() {
         const pages = new Map<number, Needs>();
         for (const { task, end } of visits) {
-          const [needs, known] = [gathered.get(task), batch.find(end.key)];
+          const { needs, document } = gathered.get(task) ?? {};
+          const known = batch.find(end.key);
           if (needs && known?.outcome === 'stored') pages.set(known.id, needs);
+          if (needs && document && known?.outcome === 'duplicate')
+            pages.set(known.id, { ...needs, named: [document, ...needs.named] });
         }
         await writeNeeds(sql, pages);
       },

@@ -1,6 +1,7 @@
 // The URLs that a browser would load for a page or a style sheet.
 import { mapCssUrls } from '../../core/css.ts';
-import { adoptedSheets, type Destination, LAZY, SCRIPTED_STYLES, sourcesIn } from '../../core/resource.ts';
+import { adoptedSheets, type Destination, EMBEDDING, LAZY, SCRIPTED_STYLES, sourcesIn } from '../../core/resource.ts';
+import { kindOfPath } from '../../core/resource-type.ts';
 import { landmarksOf } from '../../extract/landmarks.ts';
 import { resolverFor } from '../../extract/links.ts';
 import { parseMarkup } from '../../extract/parse/index.ts';
@@ -80,16 +81,23 @@ function readElement(element: Element, note: Note): void {
     const sources = name.endsWith('srcset') ? sourcesIn(of(name) ?? '') : [{ href: of(name) }];
     for (const { href } of sources) note(href, 'media');
   }
+  const holder = EMBEDDING.get(tagName);
+  const embedded = holder && of(holder);
+  if (embedded && (/^image\//i.test(of('type') ?? '') || kindOfPath(embedded.replace(/[?#].*/s, '')) === 'image'))
+    note(embedded, 'media');
 }
 
-function readTree(root: Parent, note: Note): void {
+function readTree(root: Parent, note: Note, isFrame = false): void {
   walk(root, (element) => {
     readElement(element, note);
     if (element.attrs.length === 0) return;
     readCss(attribute(element, 'style'), note);
     readCss(attribute(element, SCRIPTED_STYLES.rules), note);
     for (const css of adoptedSheets(attribute(element, SCRIPTED_STYLES.adopted), new Map())) readCss(css, note);
-    if ('content' in element && attribute(element, 'shadowrootmode')) readTree(element.content as Parent, note);
+    if ('content' in element && attribute(element, 'shadowrootmode'))
+      readTree(element.content as Parent, note, isFrame);
+    const framed = isFrame ? undefined : attribute(element, 'srcdoc');
+    if (framed) readTree(parseMarkup(framed, false), note, true);
   });
 }
 

@@ -19,6 +19,8 @@ const REMEMBERED = 20_000;
 export interface Page {
   url: string;
   restricted: boolean;
+  /** Absent if its scripts have not run again. */
+  loaded?: Loaded[];
 }
 
 export interface Found {
@@ -63,7 +65,8 @@ export class PageResources {
     this.#shared = shared;
     this.#page = page;
     this.#since = since;
-    this.#redactor = redactorFor(new URL(page.url), page.restricted, shared.job);
+    const requested = page.loaded?.map(({ url }) => url) ?? [];
+    this.#redactor = redactorFor(new URL(page.url), requested, page.restricted, shared.job);
     this.#assets = { own: fetcher.openAssets(new URL(page.url), control.abandoning) };
   }
 
@@ -149,6 +152,13 @@ export class PageResources {
     const finding = response ? this.#keep(request, response) : this.#fetch(request, key);
     found.set(name, finding);
     return finding;
+  }
+
+  /** The page as it was served. A stored page has the same body, so only that of a duplicate takes up room. */
+  async keepDocument(packed: Uint8Array): Promise<Resource> {
+    const [digest = ''] = await this.#shared.job.store.bodies.put([packed]);
+    const described = this.#describe({ url: new URL(this.#page.url), destination: 'document', method: 'GET' });
+    return { ...described, status: 200, headers: {}, contentType: 'text/html', digest };
   }
 
   readonly keepData = async (loaded: Loaded): Promise<Resource> => (await this.#keep(loaded, loaded.response)).resource;

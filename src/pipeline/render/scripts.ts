@@ -190,7 +190,7 @@ export async function runScripts(
           types,
           rules,
           html: rendering.html,
-          exploration: exploration && { ...exploration, styledState: loaded && exploration.styledState },
+          exploration,
           wantsLines: page.parsed.lineKeys !== undefined,
           fetched: recorder.data(),
           isPrivate: isMember,

@@ -82,9 +82,9 @@ export class Findings {
     const isShown = (item: string) => this.#shown.has(item) || (item[0] === UNSEEN && this.#shown.has(item.slice(1)));
     const holdsLast = !this.#hasEcho && !opener && [...(this.#kept ?? [])].every(isShown);
     if (holdsLast && this.#states.pop() === undefined) this.#coversLoad = true;
-    if (this.#coversLoad && this.#states.length === 0) this.#styledState = snapshot;
     // The loaded page has the styles, which in many apps are most of the markup.
     const html = snapshot.replace(/<style\b[^>]*>[^<]*<\/style>/g, '');
+    if (this.#coversLoad && this.#states.length === 0) this.#styledState = html === snapshot ? undefined : snapshot;
     this.#states.push(opener ? withOpener(html, opener) : html);
     this.#kept = this.#shown;
     this.#hasEcho = opener !== undefined;

@@ -58,7 +58,7 @@ export function scriptAdditions(record: PageRecord, copy: RawContent): ScriptAdd
   };
 }
 
-/** A frame's own markup would pass the cleaning by, in an attribute. */
+/** The console shows no frames. */
 function emptyFrames(parent: Parent): void {
   for (const node of parent.childNodes) {
     if (!('attrs' in node)) continue;

@@ -24,8 +24,10 @@ function frameOf(root: Parent): string {
 
 /** An explored state shows more, but a page without scripts could never close what it has left open. */
 function rootOf(rendered: string, artefacts: RawContent['artefacts']): Parent {
-  if (!artefacts?.styledState) return parseMarkup((artefacts?.coversLoad && artefacts.states[0]) || rendered, true);
-  const [loaded, explored] = [parseMarkup(rendered, true), parseMarkup(artefacts.styledState, true)];
+  const loaded = parseMarkup(rendered, true);
+  const state = artefacts?.coversLoad && (artefacts.styledState ?? artefacts.states[0]);
+  if (!state) return loaded;
+  const explored = parseMarkup(state, true);
   return frameOf(loaded) === frameOf(explored) ? explored : loaded;
 }
 
@@ -35,5 +37,6 @@ export function treeOf({ url, headers, encoding }: PageRecord, { body, rendered,
   const root = scripted
     ? rootOf(rendered, artefacts)
     : parseMarkup(decodeHtml(body, { contentType: headers['content-type'], url }).text, false);
-  return { root, scripted, resolve: resolverFor(landmarksOf(root), artefacts?.url ?? url, encoding ?? 'utf-8') };
+  const resolve = resolverFor(landmarksOf(root), artefacts?.url ?? url, encoding ?? 'utf-8');
+  return { root, scripted, resolve, parse: (markup) => parseMarkup(markup, false) };
 }

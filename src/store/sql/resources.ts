@@ -58,8 +58,11 @@ export async function resourceByKey(sql: Sql, key: string): Promise<Resource | u
   return row && fromRow(row);
 }
 
+export const isArchived = async (sql: Sql, id: number): Promise<boolean> =>
+  Boolean(await sql.get('SELECT 1 FROM archived WHERE address_id = ?', id));
+
 export async function resourcesOf(sql: Sql, id: number): Promise<Resource[] | undefined> {
-  if (!(await sql.get('SELECT 1 FROM archived WHERE address_id = ?', id))) return undefined;
+  if (!(await isArchived(sql, id))) return undefined;
   const text = `${RESOURCES} AND r.key IN (SELECT resource FROM needs WHERE address_id = ?) ORDER BY url, fetched_at`;
   return (await sql.all<Row>(text, id)).map(fromRow);
 }
@@ -89,11 +92,12 @@ export async function writeNeeds(sql: Sql, pages: Map<number, Needs>): Promise<v
   );
 }
 
-/** Deletes the resources and the bodies that no stored page needs, of those that were fetched by then. */
+/** Deletes the resources and the bodies that no stored page or duplicate needs, of those that were fetched by then. */
 export async function collectUnused(sql: Sql, bodies: Bodies, before: number): Promise<void> {
   const isUsed = ['bodies', 'buckets', 'resources', 'archived'].map((table) => `EXISTS (SELECT 1 FROM ${table})`);
   if (!(await sql.get(`SELECT 1 WHERE ${isUsed.join(' OR ')}`))) return;
-  const gone = 'SELECT address_id FROM archived EXCEPT SELECT address_id FROM copies';
+  const gone = `SELECT address_id FROM archived JOIN addresses a ON a.id = address_id WHERE a.outcome <> 'duplicate'
+    EXCEPT SELECT address_id FROM copies`;
   for (const table of ['needs', 'archived']) await sql.run(`DELETE FROM ${table} WHERE address_id IN (${gone})`);
   await sql.run(
     'DELETE FROM resources WHERE fetched_at <= ? AND key IN (SELECT key FROM resources EXCEPT SELECT resource FROM needs)',
@@ -104,7 +108,7 @@ export async function collectUnused(sql: Sql, bodies: Bodies, before: number): P
 
 export async function archiveReport(sql: Sql): Promise<ArchiveReport | null> {
   const rows = await sql.all<{ reason: string | null; count: number }>(
-    'SELECT reason, count(*) AS count FROM resources GROUP BY reason ORDER BY 2 DESC',
+    `SELECT reason, count(*) AS count FROM resources WHERE destination <> 'document' GROUP BY reason ORDER BY 2 DESC`,
   );
   if (rows.length === 0) return null;
   return {
