@@ -114,7 +114,7 @@ export interface Cluster {
   soleHolder(): Promise<string | undefined>;
   workers(): Promise<WorkerInfo[]>;
   runStartedAt(): Promise<number>;
-  /** Whether this process is the one that keeps the search index in step. It stays so until the store is closed. */
+  /** Whether this process is the one that keeps the search index in step. Ask before each round. */
   claimIndexing(): Promise<boolean>;
 }
 
@@ -195,7 +195,7 @@ export interface Store {
   clear(): Promise<void>;
   /** Empties the search index, and writes all files anew, so that they hold nothing of what has been deleted. */
   purge(): Promise<void>;
-  /** Forgets the cookies, and what workers had in hand. */
+  /** Forgets the cookies, and what workers had in hand or knew of hosts. */
   forgetSession(): Promise<void>;
   /** Takes a named crawl out of its store, in one step. Only `close` may follow. */
   drop(): Promise<void>;

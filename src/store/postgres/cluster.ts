@@ -28,17 +28,12 @@ export async function liveWorkers(db: Sql): Promise<WorkerInfo[]> {
 }
 
 export function clusterOf(db: Postgres, url: string, soleHolder: Cluster['soleHolder']): Cluster {
-  let isIndexer = false;
   return {
     db,
     url,
     soleHolder,
     workers: () => liveWorkers(db),
     runStartedAt: async () => (await db.get<{ at: number }>('SELECT started_at AS at FROM run'))?.at ?? 0,
-
-    async claimIndexing() {
-      isIndexer ||= (await db.tryLock(layoutOf(url).locks.indexer).catch(() => {})) !== undefined;
-      return isIndexer;
-    },
+    claimIndexing: () => db.claim(layoutOf(url).locks.indexer),
   };
 }

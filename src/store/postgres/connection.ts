@@ -5,6 +5,7 @@ import { messageOf, NephilaError } from '../../core/errors.ts';
 import { withoutPassword } from '../../core/store-location.ts';
 import type { Connection, Sql } from '../sql/sql.ts';
 import { LOCK_CLASS } from './layout.ts';
+import { SessionLock } from './locks.ts';
 import { pipelineOver } from './pipeline.ts';
 import { poolConfig, Silence } from './pool-config.ts';
 import { reach } from './reach.ts';
@@ -56,8 +57,13 @@ export interface Postgres extends Connection {
   pipelined: Sql;
   /** For short statements that may wait for a lock or the disk, and would hold up those of `pipelined`. */
   newPipeline(): Sql;
-  /** Takes a lock that lasts as long as this process does, and returns what frees it; or nothing if another has it. */
-  tryLock(lock: number): Promise<(() => void) | undefined>;
+  /** Whether this process has the lock, still or from now on. Ask again and again, as it goes with its connection. */
+  claim(lock: number): Promise<boolean>;
+  /**
+   * Takes the lock until `close`. If it goes with its connection, it is taken again before the next statement.
+   * `check` is told each time whether that worked. What it throws frees the lock, and fails that statement.
+   */
+  hold(lock: number, check: (sql: Sql, isTaken: boolean) => Promise<void>): Promise<void>;
   /** For a library that makes connections of its own, and works in that schema. */
   poolConfigFor(schema: string): pg.PoolConfig;
   /** Told when the server is lost, and when it is back. */
@@ -116,11 +122,18 @@ export async function connect(
   const failure = (error: unknown) => failureAt(address, error);
   const { endpoint, silence, pool, leave } = await joinPool(address, sharers);
   let isClosed = false;
-  const unlocks = new Set<() => void>();
+  const locks = new Map<number, SessionLock>();
+  let regain: (() => Promise<void> | undefined) | undefined;
   let trouble: string | undefined;
   let queue: Promise<unknown> = Promise.resolve();
 
-  async function attempt<T>(work: (client: pg.PoolClient) => Promise<T>): Promise<T> {
+  function lockOf(number: number): SessionLock {
+    const lock = locks.get(number) ?? new SessionLock(pool, number);
+    locks.set(number, lock);
+    return lock;
+  }
+
+  async function withClient<T>(work: (client: pg.PoolClient) => Promise<T>): Promise<T> {
     const client = await pool.connect();
     try {
       if (schemaOf.get(client) !== schema) await client.query(`SET search_path = "${schema}"`);
@@ -134,6 +147,11 @@ export async function connect(
       throw error;
     }
   }
+
+  const attempt: typeof withClient = async (work) => {
+    await regain?.();
+    return withClient(work);
+  };
 
   function report(now: string | undefined): void {
     if (now !== trouble) db.onOutage?.(now ? `The database is ${now}; waiting for it.` : 'The database is back.');
@@ -181,12 +199,27 @@ export async function connect(
 
     concurrently: (work) => persist((client) => runBesideOthers(client, writeLock, work)),
 
-    async tryLock(lock) {
-      const client = await pool.connect().catch((error) => Promise.reject(failure(error)));
-      const unlock = () => void (unlocks.delete(unlock) && client.release(true));
-      unlocks.add(unlock);
-      const taken = await client.query(`SELECT 1 WHERE pg_try_advisory_lock(${LOCK_CLASS}, ${lock})`).catch(() => {});
-      return taken?.rowCount ? unlock : void unlock();
+    claim: (lock) =>
+      lockOf(lock)
+        .take()
+        .catch(() => false),
+
+    async hold(number, check) {
+      const lock = lockOf(number);
+      let taking: Promise<void> | undefined;
+      async function take(): Promise<void> {
+        try {
+          const isTaken = await lock.take();
+          await withClient((client) => check(sqlOver(queryOn(client)), isTaken));
+        } catch (error) {
+          lock.release();
+          throw error;
+        } finally {
+          taking = undefined;
+        }
+      }
+      await retry(take);
+      regain = () => (lock.isHeld ? taking : (taking ??= take()));
     },
 
     poolConfigFor: (own) => poolConfig(endpoint, silence, `SET search_path = ${own}`),
@@ -198,7 +231,8 @@ export async function connect(
     async close() {
       if (isClosed) return;
       isClosed = true;
-      for (const unlock of unlocks) unlock();
+      regain = undefined;
+      for (const lock of locks.values()) lock.release();
       if (!leave()) return;
       silence.isAwaited = false;
       await pool.end();

@@ -10,8 +10,10 @@ const STATEMENT_MS = 15 * 60_000;
 const GOODBYE_MS = 1000;
 
 // These undo what a server's or a role's defaults may be. Under a stricter isolation level, a transaction would read
-// from before it got the write lock. The end of an idle session would free its locks.
+// from before it got the write lock. The end of an idle session would free its locks. That of a machine which
+// has vanished must, and by default takes two hours.
 const SESSION = `SET default_transaction_isolation = 'read committed'; SET statement_timeout = ${STATEMENT_MS};
+  SET tcp_keepalives_idle = 60; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 6;
   SELECT set_config(name, '0', false) FROM pg_settings WHERE name IN ('idle_session_timeout', 'transaction_timeout')`;
 
 /** What this process knows of a server that has stopped answering. */

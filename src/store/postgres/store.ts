@@ -1,6 +1,7 @@
 import { withoutPassword } from '../../core/store-location.ts';
 import { busyError, lastHolder, noteHolder } from '../sql/holder.ts';
 import { emptyIndex } from '../sql/search/empty.ts';
+import type { Sql } from '../sql/sql.ts';
 import { sqlStore } from '../sql/store.ts';
 import { load } from '../sql/transfer.ts';
 import type { Store } from '../store.ts';
@@ -37,8 +38,8 @@ export async function openPostgresStore(address: string, create: boolean, isShar
   const opened = () => (search ??= openIndex(layout, shared.source, isShared));
   const soleHolder = async () => ((await db.get(IS_HELD, locks.hold)) ? lastHolder(db) : undefined);
 
-  async function workersNamed(): Promise<string | undefined> {
-    const [first, ...others] = await liveWorkers(db);
+  async function workersNamed(sql: Sql): Promise<string | undefined> {
+    const [first, ...others] = await liveWorkers(sql);
     return (
       first && (others.length > 0 ? `${others.length + 1} workers` : `${first.name}, running since ${first.startedAt}`)
     );
@@ -53,17 +54,17 @@ export async function openPostgresStore(address: string, create: boolean, isShar
     index: async () => (await opened()).index,
 
     async hold() {
-      const unlock = await db.tryLock(locks.hold);
-      const other = unlock ? await workersNamed() : await lastHolder(db);
-      if (other) {
-        unlock?.();
-        throw busyError(location, other);
-      }
+      await db.hold(locks.hold, async (sql, isTaken) => {
+        const other = isTaken ? await workersNamed(sql) : await lastHolder(sql);
+        if (other) throw busyError(location, other);
+      });
+      // A worker that is taken for lost may only be frozen, and is not to commit what it has when it wakes.
+      await db.run('DELETE FROM queued');
       isHolding = true;
       await noteHolder(db);
     },
 
-    holder: async () => (await workersNamed()) ?? soleHolder(),
+    holder: async () => (await workersNamed(db)) ?? soleHolder(),
 
     async clear() {
       await shared.clear();
@@ -81,7 +82,7 @@ export async function openPostgresStore(address: string, create: boolean, isShar
       for (const own of index ? [index, db] : [db]) await rewriteTables(own);
     },
 
-    forgetSession: () => db.script('DELETE FROM jar; DELETE FROM queued'),
+    forgetSession: () => db.script('DELETE FROM jar; DELETE FROM queued; DELETE FROM hosts; DELETE FROM robots'),
 
     drop: () => db.script(`DROP SCHEMA IF EXISTS "${schema}", "${indexSchema}" CASCADE`),
 

@@ -3,7 +3,6 @@ import { hostname } from 'node:os';
 import type { Partition } from '../../../core/cluster.ts';
 import { splitLocation, withoutPassword } from '../../../core/store-location.ts';
 import { LEASE_MS, liveWorkers } from '../../../store/postgres/cluster.ts';
-import type { Postgres } from '../../../store/postgres/connection.ts';
 import { busyError } from '../../../store/sql/holder.ts';
 import type { Cluster } from '../../../store/store.ts';
 import type { Member, Pulse } from '../types.ts';
@@ -21,7 +20,16 @@ const PULSE = `SELECT (SELECT last_value FROM roots_version) AS rootsVersion, (S
 const DROP_LOST = `DELETE FROM workers
   WHERE seen_at < now_ms() - ${LEASE_MS} AND pg_postmaster_start_time() < now() - interval '${LEASE_MS} ms'`;
 
-async function enrol(db: Postgres, partition: Partition, crawl: string): Promise<Member> {
+const IS_LIVE = `SELECT FROM workers WHERE id = ? AND seen_at >= now_ms() - ${LEASE_MS}`;
+
+async function refuseIfHeld({ url, soleHolder }: Cluster): Promise<void> {
+  const holder = await soleHolder();
+  if (holder) throw busyError(withoutPassword(url), holder);
+}
+
+async function enrol(cluster: Cluster, partition: Partition): Promise<Member> {
+  const { db } = cluster;
+  const crawl = splitLocation(cluster.url).name;
   const sql = db.newPipeline();
   const { id = 0 } = (await sql.get<{ id: number }>(`SELECT nextval('worker_ids') AS id`)) ?? {};
   const [territory, leasePrefix] = [JSON.stringify(partition), `${randomUUID()}:`];
@@ -37,7 +45,9 @@ async function enrol(db: Postgres, partition: Partition, crawl: string): Promise
     robots: robotsIn(db.pipelined),
 
     async beat({ stored, rate }) {
-      await sql.run(REPORT, ...identity, stored, rate);
+      const [wasLive] = await Promise.all([sql.get(IS_LIVE, id), sql.run(REPORT, ...identity, stored, rate)]);
+      // While it was taken for lost, a command may have taken the store for itself.
+      if (!wasLive) await refuseIfHeld(cluster);
       const [pulse, workers] = await Promise.all([
         sql.get<Omit<Pulse, 'workers'>>(PULSE),
         liveWorkers(sql),
@@ -60,11 +70,10 @@ async function enrol(db: Postgres, partition: Partition, crawl: string): Promise
 }
 
 /** Throws while a command has the store to itself. */
-export async function join({ db, url, soleHolder }: Cluster, partition: Partition): Promise<Member> {
-  const member = await enrol(db, partition, splitLocation(url).name);
+export async function join(cluster: Cluster, partition: Partition): Promise<Member> {
+  const member = await enrol(cluster, partition);
   try {
-    const holder = await soleHolder();
-    if (holder) throw busyError(withoutPassword(url), holder);
+    await refuseIfHeld(cluster);
     return member;
   } catch (error) {
     await member.leave();
