@@ -1,14 +1,19 @@
-import { randomUUID } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
+import { ANYWHERE } from '../src/core/cluster.ts';
+import { join } from '../src/features/cluster/sql/member.ts';
 import { crawl } from '../src/index.ts';
 import { remove } from '../src/service/crawls/remove.ts';
 import { copyStore } from '../src/service/store/copy.ts';
-import { withStore } from '../src/store/open.ts';
+import { connectStore, withStore } from '../src/store/open.ts';
+import { pack } from '../src/store/packing.ts';
+import { writeValue } from '../src/store/sql/state.ts';
 import { kilnSite } from './support/archived-site.ts';
 import { startBucket, weed } from './support/bucket.ts';
 import { exported } from './support/exports.ts';
-import { command, crawled, everythingIn, isOnPostgres, scratch } from './support/product.ts';
+import { command, crawled, everythingIn, isOnPostgres, scratch, startCommand, until } from './support/product.ts';
 import { html, serveSite, treeOf } from './support/site.ts';
+import { newUser } from './support/users.ts';
 
 test.each(['https://host/bucket', 's3://', 's3://id:hush@bucket/a', 's3://bucket/../a'])('%s is no bucket', (bodies) =>
   expect(crawl('http://127.0.0.1:1', { bodies }).done).rejects.toThrow(/^(?!.*hush).*expected s3:\/\/BUCKET\/PREFIX/),
@@ -109,6 +114,99 @@ describe.skipIf(!weed)('bodies in a bucket', () => {
     expect(await second.done).toMatchObject({ stored: 15, failed: 0 });
     expect(notices).toEqual(['The bucket crawls is out of reach; waiting for it.', 'The bucket crawls is back.']);
     expect([(await mirrorOf(store)).length, (await objects()).length]).toEqual([16, 15]);
+  });
+
+  async function film(size) {
+    const body = Buffer.concat([Buffer.from('\0\0\0\x18ftypisom\0\0\x02\0isomiso2'), randomBytes(size)]);
+    const site = await serveSite({ '/film.mp4': { type: 'video/mp4', body } });
+    return { body, ...(await crawled(`${site.origin}/film.mp4`, options({ types: 'video' }))) };
+  }
+
+  test('go from bucket to bucket without passing through the process, whatever their prefix', async () => {
+    prefix += '/a b+é%41';
+    const { store, body, at } = await film(2e6);
+    const copy = scratch().store;
+    bucket.bytes = 0;
+    await copyStore(store, copy);
+    expect(bucket.bytes).toBeLessThan(1e5);
+    await remove(store, { all: true });
+    const kept = await withStore(copy, {}, ({ repository }) => repository.rawContentOf(at('/film.mp4').id));
+    expect(body.equals(kept.body)).toBe(true);
+  });
+
+  test('are streamed to a download, which breaks off if the object is not the body', async () => {
+    const { store, body, at } = await film(2e6);
+    const server = startCommand(['serve', '--store', store, '--port', '0', '--json']);
+    await until(() => server.output.stdout.includes('}'));
+    const download = () => fetch(`${JSON.parse(server.output.stdout).url}/api/pages/${at('/film.mp4').id}/body`);
+    expect(body.equals(Buffer.from(await (await download()).arrayBuffer()))).toBe(true);
+    await bucket.put((await objects())[0], pack(randomBytes(2e6)));
+    const begun = await download();
+    expect(begun.status).toBe(200);
+    await expect(begun.arrayBuffer()).rejects.toThrow();
+    expect((await download()).status).toBe(200);
+  });
+
+  test('one that the bucket has lost is named by an export, and written again by a refresh', async () => {
+    const { store } = await crawled((await serveSite(treeOf(3))).origin, options());
+    const [whole, [key]] = [await mirrorOf(store), await objects()];
+    await bucket.delete(key);
+    await expect(mirrorOf(store)).rejects.toThrow(`s3://crawls/${key}, which its bucket does not have`);
+    await expect(copyStore(store, scratch().store)).rejects.toThrow(key);
+    const { code, stderr } = await command(['refresh', '--all', '--store', store]);
+    expect([code, stderr]).toEqual([0, expect.stringContaining('The bucket has lost bodies')]);
+    expect(await mirrorOf(store)).toEqual(whole);
+  });
+
+  test('are deleted only under a URL that the user gave, now or earlier', async () => {
+    const routes = treeOf(3);
+    const { store } = await crawled((await serveSite(routes)).origin, options());
+    const before = await objects();
+    routes['/1'] = html('<p>This is /1 and now it says a little more</p>');
+    const removal = ['remove', '*/2', '--yes', '--store', store];
+    expect(await newUser()('refresh', '--all', '--store', store, '--bodies', 'none')).toMatchObject({ code: 0 });
+    expect(await newUser()(...removal)).toMatchObject({ code: 2, stderr: expect.stringContaining('NEPHILA_BODIES') });
+    expect(await objects()).toEqual(before);
+    await crawled([], { store, refresh: true });
+    expect(await objects()).toHaveLength(2);
+    expect(await newUser({ NEPHILA_BODIES: options().bodies })(...removal)).toMatchObject({ code: 0 });
+    expect(await objects()).toHaveLength(1);
+    expect(await newUser({ NEPHILA_BODIES: 'none' })('remove', '--all', '--yes', '--store', store)).toMatchObject({
+      code: 0,
+    });
+    expect(await objects()).toHaveLength(1);
+  });
+
+  test('are erased with their pages or not at all, whatever the clocks say, and then the bucket is forgotten', async () => {
+    const site = await serveSite(treeOf(3));
+    const { store } = await crawled(site.origin, options());
+    const [first] = await objects();
+    await bucket.put(first.replace(/\d+$/, Date.now() + 3_600_000), 'written by a machine whose clock is ahead');
+    bucket.isAway = true;
+    await expect(remove(store, { match: '*/2' })).rejects.toThrow('cannot use the bucket');
+    bucket.isAway = false;
+    expect(await remove(store, { match: '*/2' })).toMatchObject({ pages: 1 });
+    await remove(store, { all: true });
+    expect(await objects()).toEqual([]);
+    bucket.isAway = true;
+    await crawled(site.origin, options({ store, bodies: 'none' }));
+    expect(await remove(store, { all: true })).toMatchObject({ pages: 3 });
+  });
+
+  test.runIf(isOnPostgres)("a crawl that finds an erasure unfinished spares another worker's new body", async () => {
+    const { store } = await crawled((await serveSite(treeOf(1))).origin, options());
+    const other = await connectStore(store);
+    const member = await join(other.cluster, ANYWHERE);
+    try {
+      await writeValue(other.db, 'purge', 'pages');
+      other.bodies.useBucket(options().bodies);
+      const [digest] = await other.bodies.put([pack('for a commit to come')]);
+      await crawl([], { store, detach: true }).done;
+      expect(await other.bodies.get(digest)).toBeDefined();
+    } finally {
+      await member.leave();
+      await other.close();
+    }
   });
 
   test('a bucket that does not exist ends the crawl with its pages pending', async () => {

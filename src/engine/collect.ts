@@ -1,6 +1,7 @@
 import { NephilaError } from '../core/errors.ts';
 import type { Notify } from '../core/messages.ts';
 import type { Store } from '../store/store.ts';
+import { ownBuckets } from './buckets.ts';
 
 /** Another worker may have written a body for a commit that is still to come. */
 const GRACE_MS = 86_400_000;
@@ -9,7 +10,7 @@ const GRACE_MS = 86_400_000;
 export async function collectAfterCrawl(store: Store, notify: Notify): Promise<void> {
   const now = Date.now();
   const isAlone = ((await store.cluster?.workers())?.length ?? 0) <= 1;
-  await store.collect(isAlone ? now : now - GRACE_MS).catch((error) => {
+  await store.collect(isAlone ? now : now - GRACE_MS, await ownBuckets(store)).catch((error) => {
     if (!(error instanceof NephilaError)) throw error;
     notify(`Unused bodies are left for the next run: ${error.message}.`);
   });

@@ -5,10 +5,11 @@ import { isChosen } from '../config/options/spec.ts';
 import { DEFAULT_CRAWL, splitLocation } from '../core/store-location.ts';
 import { REMOVED } from '../frontier/rules.ts';
 import { withCatalogue, withStore } from '../store/open.ts';
-import { eraseAllButSeeds, eraseCrawl, erasePages, matching } from '../store/sql/erase.ts';
+import { eraseAllButSeeds, eraseCrawl, erasePages, forgetBuckets, matching } from '../store/sql/erase.ts';
 import type { Sql } from '../store/sql/sql.ts';
 import { readValue, writeValue } from '../store/sql/state.ts';
 import type { Store } from '../store/store.ts';
+import { bucketsToErase } from './buckets.ts';
 import { readChoices } from './options.ts';
 import { openTrust } from './trust/index.ts';
 
@@ -44,8 +45,14 @@ export async function surveyOf(store: Store, test: (url: URL) => boolean): Promi
 export async function finishPurge(store: Store): Promise<void> {
   const owed = await readValue<'pages' | 'crawl' | null>(store.db, 'purge');
   if (!owed) return;
+  // A crawl that finds it owed has joined the workers, whose bodies may be waiting for their commits.
+  const workers = (await store.cluster?.workers())?.length ?? 0;
+  if (workers > 1) return;
+  const buckets = await bucketsToErase(store);
   if (owed === 'crawl') await store.forgetSession();
-  await store.collect(Date.now());
+  // With the store held, all is deleted, whatever time the machine that wrote it had.
+  await store.collect(workers === 0 ? Number.MAX_SAFE_INTEGER : Date.now(), buckets);
+  if (owed === 'crawl' && workers === 0) await forgetBuckets(store.db);
   await store.purge();
   await writeValue(store.db, 'purge', null);
 }
@@ -83,6 +90,8 @@ async function holding(
     await store.hold();
     await finishPurge(store);
     const erasure = await surveyOf(store, test);
+    // Nothing is erased unless its bodies can be too.
+    await store.bodies.reach(await bucketsToErase(store));
     if (erasure.addresses > 0) await confirm?.(erasure);
     await withoutRemoteIndex(store, erasure.addresses > 0, () => work(store, erasure));
     return erasure;
@@ -107,7 +116,7 @@ export function removePages(location: string, globs: string[], confirm?: Confirm
 
 /** Its bodies in a bucket go first, while it is known where they lie. */
 async function drop(store: Store): Promise<void> {
-  if (await store.db.get('SELECT 1 FROM buckets LIMIT 1')) await erase(store, 'crawl', eraseCrawl);
+  if ((await store.bodies.bucketUrls()).length > 0) await erase(store, 'crawl', eraseCrawl);
   await store.drop();
 }
 

@@ -1,5 +1,6 @@
+import { pipeline, type Readable } from 'node:stream';
 import { promisify } from 'node:util';
-import { brotliCompress, brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
+import { brotliCompress, brotliCompressSync, brotliDecompressSync, constants, createBrotliDecompress } from 'node:zlib';
 import type { PageText } from '../core/visit.ts';
 
 /** Brotli's lowest quality takes under half the time of its third, but finds repeats only within this many bytes. */
@@ -24,6 +25,9 @@ export const packLater = (content: Uint8Array): Promise<Uint8Array> =>
   promisify(brotliCompress)(content, optionsFor(content));
 
 export const unpack = (packed: Uint8Array): Buffer => brotliDecompressSync(packed);
+
+/** A failure of either stream reaches the reader of the result. */
+export const unpackStream = (packed: Readable): Readable => pipeline(packed, createBrotliDecompress(), () => {});
 
 export const packJson = (value: unknown): Uint8Array => pack(JSON.stringify(value));
 

@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import type { History } from '../core/change.ts';
 import type { WorkerInfo } from '../core/cluster.ts';
 import type { StoredFingerprint } from '../core/fingerprint.ts';
@@ -82,6 +83,8 @@ export interface PageRepository {
   recordById(id: number): Promise<PageRecord | undefined>;
   recordByKey(key: string): Promise<PageRecord | undefined>;
   rawContentOf(id: number): Promise<RawContent | undefined>;
+  /** The body as it was served, unpacked as it is read. */
+  servedBodyOf(id: number): Promise<Readable | undefined>;
   /** What a page needs besides itself. Nothing for one that was stored without `--archive`. */
   resourcesOf(id: number): Promise<Resource[] | undefined>;
   bodyOf(resource: KeptResource): Promise<Uint8Array | undefined>;
@@ -189,8 +192,8 @@ export interface Store {
   dump(tables?: string[]): AsyncIterable<Rows>;
   /** Fills an empty store, wholly or not at all. */
   load(dump: () => AsyncIterable<Rows>): Promise<void>;
-  /** Deletes the resources and the bodies that no page needs, of those that were written by that time. */
-  collect(before: number): Promise<void>;
+  /** Deletes the resources and the bodies that no page needs, of those that were written by that time. See `Bodies`. */
+  collect(before: number, buckets?: string[]): Promise<void>;
   /** Forgets every URL. */
   clear(): Promise<void>;
   /** Empties the search index, and writes all files anew, so that they hold nothing of what has been deleted. */

@@ -6,7 +6,13 @@ import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CreateBucketCommand, ListObjectsV2Command, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
+import {
+  CreateBucketCommand,
+  DeleteObjectCommand,
+  ListObjectsV2Command,
+  PutObjectCommand,
+  S3Client,
+} from '@aws-sdk/client-s3';
 import { findTool } from './tools.ts';
 
 export const weed = findTool('SeaweedFS', 'seaweedfs/bin/weed');
@@ -60,6 +66,7 @@ export async function startBucket() {
         [far, near],
       ])
         from
+          .on('data', ({ length }) => (bucket.bytes += length))
           .on('data', (bytes) => (bucket.isAway ? from.destroy() : to.write(bytes)))
           .on('close', () => to.destroy())
           .on('error', () => {});
@@ -67,10 +74,13 @@ export async function startBucket() {
   );
   const bucket = {
     isAway: false,
+    /** That have passed the relay. */
+    bytes: 0,
     env: { ...keys, AWS_ENDPOINT_URL: `http://127.0.0.1:${relay.address().port}`, AWS_EC2_METADATA_DISABLED: 'true' },
     keysUnder: async (Prefix) =>
       (await client.send(new ListObjectsV2Command({ Bucket, Prefix }))).Contents?.map(({ Key }) => Key) ?? [],
     put: (Key, Body) => client.send(new PutObjectCommand({ Bucket, Key, Body })),
+    delete: (Key) => client.send(new DeleteObjectCommand({ Bucket, Key })),
     async close() {
       relay.close();
       server.kill('SIGKILL');

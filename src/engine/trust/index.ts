@@ -2,7 +2,7 @@
 
 import type { Choices } from '../../config/options/core.ts';
 import { compileHostPattern } from '../../config/options/sites.ts';
-import { setAmong } from '../../config/options/spec.ts';
+import { isChosen, setAmong } from '../../config/options/spec.ts';
 import type { CrawlRequest } from '../../config/request.ts';
 import { usageError } from '../../core/errors.ts';
 import type { Store } from '../../store/store.ts';
@@ -40,6 +40,8 @@ function signedIn(choices: Choices): string[] {
   const parts = [choices, ...Object.values(choices.sites ?? {}), ...(choices.rules ?? [])];
   return parts.some((part) => 'every' in part) ? [...guardedIn(choices), 'every'] : guardedIn(choices);
 }
+
+const bucketIn = ({ bodies }: Choices<{ bodies: string }>) => (isChosen(bodies) ? [bodies] : []);
 
 function hostsOf(sites: string[]): string {
   const hosts = sites.slice(0, HOSTS_NAMED).map((site) => site.replace(/^\w+:\/\//, ''));
@@ -99,6 +101,7 @@ export async function openTrust(store: Store, stored: unknown, remembered: Choic
         sites: [...sites, ...typed],
         ownSites: [...sites, ...typed].filter((site) => ownSites.has(site)),
         ownUrls: [...ownUrls],
+        buckets: [...(statement?.buckets ?? []), ...(isOwn('bodies') ? bucketIn(options) : [])],
       }),
   };
 }

@@ -17,6 +17,8 @@ export interface Statement {
   ownSites: string[];
   /** The digests of the very URLs that the user gave. */
   ownUrls: string[];
+  /** Each `--bodies` that the user has given. Objects stay under one after the option has changed. */
+  buckets?: string[];
 }
 
 export type SignatureStore = Pick<Store, 'readSignatures' | 'writeSignatures'>;
@@ -54,14 +56,18 @@ export async function writeStatement(store: SignatureStore, statement: Statement
   await store.writeSignatures([signed(text), ...others].slice(0, MAX_SIGNERS));
 }
 
+export const bucketsGivenTo = async (store: SignatureStore): Promise<string[]> =>
+  (await readStatement(store))?.buckets ?? [];
+
 /** Call it before the seeds are added, so that no worker meets one that is not signed. */
 export async function signSeeds(store: SignatureStore, seeds: { url: string }[]): Promise<void> {
-  const { options = [], sites = [], ownSites = [], ownUrls = [] } = (await readStatement(store)) ?? {};
+  const { options = [], sites = [], ownSites = [], ownUrls = [], buckets } = (await readStatement(store)) ?? {};
   const added = seeds.map(seedSiteOf);
   await writeStatement(store, {
     options,
     sites: [...sites, ...added],
     ownSites: [...ownSites, ...added],
     ownUrls: [...ownUrls, ...seeds.map(urlDigest)],
+    buckets,
   });
 }

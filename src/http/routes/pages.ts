@@ -1,6 +1,7 @@
+import { Readable } from 'node:stream';
 import { OUTCOMES } from '../../core/outcome.ts';
 import { LISTING_ORDERS } from '../../service/store/listings.ts';
-import { attachment } from '../attachment.ts';
+import { attachment, type Body } from '../attachment.ts';
 import { httpError } from '../errors.ts';
 import { type Route, route } from '../route.ts';
 import { count, flag, MAX_ID, named, paging, text, word } from '../schemas/parameters.ts';
@@ -123,9 +124,11 @@ export function pageRoutes({ manager }: Services): Route[] {
       params,
       query: named,
       response: 'application/octet-stream',
-      async handle(input) {
-        const [{ url }, { body }] = await withContent(input);
-        return attachment(new Uint8Array(body), new URL(url).pathname.split('/').at(-1) || 'index.html');
+      async handle({ id, name }) {
+        const store = await storeOf(name);
+        const { url } = found(await store.pageById(id), 'such address');
+        const body = found(await store.servedBody(id), 'copy of that');
+        return attachment(Readable.toWeb(body) as Body, new URL(url).pathname.split('/').at(-1) || 'index.html');
       },
     }),
 

@@ -73,6 +73,7 @@ export function storeServiceOf({ store, location }: Pick<OpenCrawl, 'store' | 'l
     details: (url: string) => detailsOf(store, url),
     pageById: (id: number) => store.repository.recordById(id),
     rawContent: (id: number) => store.repository.rawContentOf(id),
+    servedBody: store.repository.servedBodyOf,
     resourcesOf: store.repository.resourcesOf,
     bodyOf: store.repository.bodyOf,
     download: async (request: ExportRequest, signal: AbortSignal) =>

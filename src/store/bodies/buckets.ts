@@ -1,13 +1,15 @@
 // A crawl's bodies in S3 buckets. It has a folder of its own under each prefix, so crawls may share one.
-import { randomBytes } from 'node:crypto';
+import { createHash, hash, randomBytes } from 'node:crypto';
+import { Readable } from 'node:stream';
 import { NephilaError } from '../../core/errors.ts';
 import type { Sql } from '../sql/sql.ts';
+import { checkedLocation, foldersOf, newLocation, parseLocation } from './locations.ts';
 import { type Patience, S3 } from './s3.ts';
 
 const DELETED_AT_ONCE = 16;
-const FOLDER = /^(s3:\/\/.+)\/[\da-f]{16}$/;
-/** The time of writing is in the name, so a body that is written again is never the object that is being deleted. */
-const OBJECT = /^(s3:\/\/.+\/[\da-f]{16})\/([\da-f]{64})-(\d+)$/;
+
+const damaged = (location: string) =>
+  new NephilaError('store-failed', `the object ${location} is not the body that the store put there`);
 
 export class Buckets {
   readonly #sql: Sql;
@@ -18,14 +20,13 @@ export class Buckets {
     this.#sql = sql;
   }
 
-  async #allFolders(): Promise<string[]> {
-    const rows = await this.#sql.all<{ folder: string }>('SELECT folder FROM buckets ORDER BY folder');
-    return rows.map(({ folder }) => folder).filter((folder) => FOLDER.test(folder));
+  async #foldersUnder(urls: string[]): Promise<string[]> {
+    return (await foldersOf(this.#sql)).flatMap(({ folder, url }) => (urls.includes(url) ? folder : []));
   }
 
   /** It is on record before anything is written to it, so that a killed crawl leaves nothing that cannot be found. */
   async #folderUnder(url: string, patience?: Patience): Promise<string> {
-    const known = (await this.#allFolders()).find((folder) => FOLDER.exec(folder)?.[1] === url);
+    const [known] = await this.#foldersUnder([url]);
     if (known) return known;
     const folder = `${url}/${randomBytes(8).toString('hex')}`;
     // A mistyped bucket must not go on record, as every sweep would fail on it.
@@ -34,32 +35,65 @@ export class Buckets {
     return folder;
   }
 
+  async #placeFor(url: string, digest: string, patience?: Patience): Promise<string> {
+    const folder = this.#folders.get(url) ?? this.#folderUnder(url, patience);
+    this.#folders.set(url, folder);
+    return newLocation(await folder, digest);
+  }
+
   /** Gives the object's URL. */
   async write(url: string, digest: string, body: Uint8Array, patience?: Patience): Promise<string> {
-    if (!this.#folders.has(url)) this.#folders.set(url, this.#folderUnder(url, patience));
-    const location = `${await this.#folders.get(url)}/${digest}-${Date.now()}`;
+    const location = await this.#placeFor(url, digest, patience);
     await this.#s3.put(location, body, patience);
     return location;
   }
 
-  async read(location: string, patience?: Patience): Promise<Uint8Array> {
-    if (OBJECT.test(location)) return this.#s3.get(location, patience);
-    throw new NephilaError('store-failed', 'the store names an object that is not one of its bodies');
+  /** The same for a body that is in a bucket already. Like the next two, it gives nothing if the object is lost. */
+  async copy(url: string, digest: string, from: string): Promise<string | undefined> {
+    const location = await this.#placeFor(url, digest);
+    return (await this.#s3.copy(checkedLocation(from, digest), location)) ? location : undefined;
+  }
+
+  async read(location: string, digest: string, patience?: Patience): Promise<Uint8Array | undefined> {
+    const body = await this.#s3.get(checkedLocation(location, digest), patience);
+    if (body && hash('sha256', body) !== digest) throw damaged(location);
+    return body;
+  }
+
+  /** The last piece is held back until the digest is known to be right. */
+  async open(location: string, digest: string): Promise<Readable | undefined> {
+    const object = await this.#s3.open(checkedLocation(location, digest));
+    async function* checked(pieces: Readable) {
+      const sum = createHash('sha256');
+      let last: Uint8Array | undefined;
+      for await (const piece of pieces) {
+        if (last) yield last;
+        sum.update(piece);
+        last = piece;
+      }
+      if (!last || sum.digest('hex') !== digest) throw damaged(location);
+      yield last;
+    }
+    return object && Readable.from(checked(object), { objectMode: false }).on('close', () => object.destroy());
+  }
+
+  async reach(urls: string[]): Promise<void> {
+    for (const folder of await this.#foldersUnder(urls)) await this.#s3.list(folder);
   }
 
   async #unusedAmong(locations: string[], before: number): Promise<string[]> {
-    const old = locations.filter((location) => Number(OBJECT.exec(location)?.[3]) <= before);
+    const old = locations.flatMap((one) => parseLocation(one) ?? []).filter(({ writtenAt }) => writtenAt <= before);
     const rows = await this.#sql.all<{ location: string }>(
       'SELECT location FROM bodies WHERE digest IN (?)',
-      old.flatMap((location) => OBJECT.exec(location)?.[2] ?? []),
+      old.map(({ digest }) => digest),
     );
     const used = new Set(rows.map(({ location }) => location));
-    return old.filter((location) => !used.has(location));
+    return old.map(({ location }) => location).filter((location) => !used.has(location));
   }
 
   /** Deletes the objects from before that time that are not on record: collected ones, and those of a killed crawl. */
-  async sweep(before: number): Promise<void> {
-    for (const folder of await this.#allFolders()) {
+  async sweep(before: number, urls: string[]): Promise<void> {
+    for (const folder of await this.#foldersUnder(urls)) {
       let next: string | undefined;
       do {
         const listing = await this.#s3.list(folder, next);

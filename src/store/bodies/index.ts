@@ -1,24 +1,47 @@
 // The store of bodies by their digest. A body is written before the commit that names it, into a table or a bucket.
 import { hash } from 'node:crypto';
+import { Readable } from 'node:stream';
+import { LRUCache } from 'lru-cache';
 import { NephilaError } from '../../core/errors.ts';
 import { largeBody, SMALL_BODY } from '../sql/bodies.ts';
-import { IGNORE, inBatches, type Sql } from '../sql/sql.ts';
+import { IGNORE, inBatches, replace, type Sql } from '../sql/sql.ts';
 import type { Buckets } from './buckets.ts';
+import { foldersOf } from './locations.ts';
 import type { Patience } from './s3.ts';
 
 const BATCH = 500;
+/** A lost body is written again by the visit that missed it, or never. */
+const MOST_LOST = 2000;
+
+export interface Listed {
+  digest: string;
+  /** Its object's URL, if it is in a bucket. */
+  location: string | null;
+}
 
 /** All bodies go in and come out packed. */
 export interface Bodies {
   /** Gives their digests. One that the store has is not written again. */
   put(bodies: Uint8Array[]): Promise<string[]>;
+  /** Has the server copy another store's objects into the bucket that is in use. */
+  copyObjects(objects: { digest: string; location: string }[]): Promise<void>;
   get(digest: string): Promise<Uint8Array | undefined>;
-  digests(): AsyncIterable<string>;
+  /** The same as a stream. One in a bucket is never whole in memory. */
+  open(digest: string): Promise<Readable | undefined>;
+  list(): AsyncIterable<Listed>;
   /** From now on, new bodies go under this `s3://` URL. Each of the others is read from where it lies. */
   useBucket(url: string): void;
+  /** For a crawl: it waits for a bucket that is away, and goes on without a body that the bucket has lost. */
   setPatience(patience: Patience): void;
-  /** Deletes those that nothing names, unless they were put after that time, for a commit that is still to come. */
-  collect(before: number): Promise<void>;
+  /** The `s3://` URLs under which the store says that it has objects. */
+  bucketUrls(): Promise<string[]>;
+  /** Throws unless the buckets of these URLs answer. */
+  reach(urls: string[]): Promise<void>;
+  /**
+   * Deletes those that nothing names, unless they were put after that time, for a commit that is still to come.
+   * Objects are deleted only under these URLs and the one in use.
+   */
+  collect(before: number, urls: string[]): Promise<void>;
 }
 
 export const digestOf = (packed: Uint8Array): string => hash('sha256', packed);
@@ -26,11 +49,35 @@ export const digestOf = (packed: Uint8Array): string => hash('sha256', packed);
 const UNUSED = `SELECT digest FROM bodies EXCEPT SELECT digest FROM resources
   ${['body', 'rendered', 'aftermath'].map((part) => `EXCEPT SELECT ${part}_digest FROM copies WHERE ${part}_digest IS NOT NULL`).join(' ')}`;
 
+const lostError = (location: string) =>
+  new NephilaError('store-failed', `the store names the object ${location}, which its bucket does not have`);
+
 export function sqlBodies(sql: Sql): Bodies {
   let bucketUrl: string | undefined;
   let patience: Patience | undefined;
   let opened: Promise<Buckets> | undefined;
   const buckets = () => (opened ??= import('./buckets.ts').then(({ Buckets }) => new Buckets(sql)));
+  /** The digests of bodies whose objects have been found missing. */
+  const lost = new LRUCache<string, true>({ max: MOST_LOST });
+  let hasLostAny = false;
+
+  async function get(digest: string): Promise<Uint8Array | undefined> {
+    const row = await sql.get<{ location: string | null; body: Uint8Array | null; bodySize: number }>(
+      `SELECT location, ${SMALL_BODY} FROM bodies WHERE digest = ?`,
+      digest,
+    );
+    if (!row) return undefined;
+    const { location } = row;
+    if (location === null) return row.body ?? largeBody(sql, 'bodies', 'digest', digest, row.bodySize);
+    const body = await (await buckets()).read(location, digest, patience);
+    if (body) return body;
+    if (!patience) throw lostError(location);
+    if (!hasLostAny)
+      patience.notify(`The bucket has lost bodies, such as ${location}. The crawl goes on without them.`);
+    hasLostAny = true;
+    lost.set(digest, true);
+    return undefined;
+  }
 
   async function rowFor(digest: string, body: Uint8Array) {
     const location = bucketUrl && (await (await buckets()).write(bucketUrl, digest, body, patience));
@@ -42,30 +89,40 @@ export function sqlBodies(sql: Sql): Bodies {
       const digests = bodies.map(digestOf);
       const fresh = new Map(digests.map((digest, at) => [digest, bodies[at] as Uint8Array]));
       const touch = 'UPDATE bodies SET kept_at = ? WHERE digest IN (?) RETURNING digest';
-      for (const { digest } of await sql.all<{ digest: string }>(touch, Date.now(), digests)) fresh.delete(digest);
+      for (const { digest } of await sql.all<{ digest: string }>(touch, Date.now(), digests)) {
+        const body = fresh.get(digest) as Uint8Array;
+        if (lost.delete(digest)) await replace(sql, 'bodies', ['digest'], [await rowFor(digest, body)]);
+        fresh.delete(digest);
+      }
       // In one order, so that two workers never wait for each other's rows.
       const rows = [...fresh].sort(([a], [b]) => (a < b ? -1 : 1)).map(([digest, body]) => rowFor(digest, body));
       await sql.insert('bodies', await Promise.all(rows), IGNORE);
       return digests;
     },
 
-    async get(digest) {
-      const row = await sql.get<{ location: string | null; body: Uint8Array | null; bodySize: number }>(
-        `SELECT location, ${SMALL_BODY} FROM bodies WHERE digest = ?`,
-        digest,
-      );
-      if (!row) return undefined;
-      if (row.location === null) return row.body ?? largeBody(sql, 'bodies', 'digest', digest, row.bodySize);
-      const body = await (await buckets()).read(row.location, patience);
-      // So a store from someone else cannot have another object of this user's read.
-      if (digestOf(body) === digest) return body;
-      throw new NephilaError('store-failed', 'an object in the bucket is not the body that the store put there');
+    async copyObjects(objects) {
+      const rows = objects.map(async ({ digest, location: from }) => {
+        const location = await (await buckets()).copy(bucketUrl as string, digest, from);
+        if (!location) throw lostError(from);
+        return { digest, kept_at: Date.now(), location };
+      });
+      // A copy that is still under way would escape the sweep that follows a failure.
+      await Promise.allSettled(rows);
+      await sql.insert('bodies', await Promise.all(rows), IGNORE);
     },
 
-    async *digests() {
-      const text = `SELECT digest FROM bodies WHERE digest > ? ORDER BY digest LIMIT ${BATCH}`;
-      for await (const rows of inBatches<{ digest: string }>((last) => sql.all(text, last?.digest ?? '')))
-        yield* rows.map(({ digest }) => digest);
+    get,
+
+    async open(digest) {
+      const { location } = (await sql.get<Listed>('SELECT location FROM bodies WHERE digest = ?', digest)) ?? {};
+      if (location) return (await (await buckets()).open(location, digest)) ?? Promise.reject(lostError(location));
+      const body = await get(digest);
+      return body && Readable.from([body]);
+    },
+
+    async *list() {
+      const text = `SELECT digest, location FROM bodies WHERE digest > ? ORDER BY digest LIMIT ${BATCH}`;
+      for await (const rows of inBatches<Listed>((last) => sql.all(text, last?.digest ?? ''))) yield* rows;
     },
 
     useBucket(url) {
@@ -76,9 +133,16 @@ export function sqlBodies(sql: Sql): Bodies {
       patience = given;
     },
 
-    async collect(before) {
+    bucketUrls: async () => [...new Set((await foldersOf(sql)).map(({ url }) => url))],
+
+    async reach(urls) {
+      if (urls.length > 0) await (await buckets()).reach(urls);
+    },
+
+    async collect(before, urls) {
       await sql.run(`DELETE FROM bodies WHERE kept_at <= ? AND digest IN (${UNUSED})`, before);
-      if (await sql.get('SELECT 1 FROM buckets LIMIT 1')) await (await buckets()).sweep(before);
+      const own = bucketUrl ? [...urls, bucketUrl] : urls;
+      if (own.length > 0) await (await buckets()).sweep(before, own);
     },
   };
 }

@@ -1,6 +1,8 @@
-// The four requests that bodies need, each on an `s3://` URL. Credentials stay inside the client.
+// The requests that bodies need, each on an `s3://` URL. Credentials stay inside the client.
+import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
+  CopyObjectCommand,
   DeleteObjectCommand,
   GetObjectCommand,
   ListObjectsV2Command,
@@ -37,6 +39,11 @@ function causeOf({ name, code, message, $metadata }: Failure): string {
 function placeOf(url: string): { Bucket: string; Key: string } {
   const [Bucket = '', Key = ''] = url.slice('s3://'.length).split(/\/(.*)/s);
   return { Bucket, Key };
+}
+
+function unlessMissing(error: Failure): undefined {
+  if (error.name !== 'NoSuchKey') throw error;
+  return undefined;
 }
 
 function newClient(): S3Client {
@@ -95,11 +102,35 @@ export class S3 {
     );
   }
 
-  get(url: string, patience?: Patience): Promise<Uint8Array> {
+  /** Gives nothing if there is no such object. */
+  get(url: string, patience?: Patience): Promise<Uint8Array | undefined> {
     return this.#persist(url, patience, async (how) => {
-      const { Body } = await this.#client.send(new GetObjectCommand(placeOf(url)), how);
-      return (await Body?.transformToByteArray()) ?? new Uint8Array();
+      const object = await this.#client.send(new GetObjectCommand(placeOf(url)), how).catch(unlessMissing);
+      return object?.Body?.transformToByteArray();
     });
+  }
+
+  /** The same as a stream, which is not begun again if it breaks off. */
+  open(url: string): Promise<Readable | undefined> {
+    return this.#persist(url, undefined, async () => {
+      const object = await this.#client.send(new GetObjectCommand(placeOf(url))).catch(unlessMissing);
+      return object?.Body as Readable | undefined;
+    });
+  }
+
+  /** The server does it, so the bytes never come here. False if there is no such object. */
+  async copy(from: string, to: string): Promise<boolean> {
+    const CopySource = from.slice('s3://'.length).split('/').map(encodeURIComponent).join('/');
+    try {
+      await this.#persist(to, undefined, () =>
+        this.#client.send(new CopyObjectCommand({ ...placeOf(to), CopySource })),
+      );
+      return true;
+    } catch (error) {
+      // Servers differ in what they say of a source that is missing.
+      if ((await this.open(from))?.destroy()) throw error;
+      return false;
+    }
   }
 
   async delete(url: string): Promise<void> {

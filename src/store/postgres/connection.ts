@@ -219,7 +219,10 @@ export async function connect(
         }
       }
       await retry(take);
-      regain = () => (lock.isHeld ? taking : (taking ??= take()));
+      regain = () => {
+        if (!lock.isHeld) taking ??= take();
+        return taking;
+      };
     },
 
     poolConfigFor: (own) => poolConfig(endpoint, silence, `SET search_path = ${own}`),

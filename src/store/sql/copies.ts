@@ -1,7 +1,8 @@
 // A page's raw content, which is in its row or among the bodies.
+import { Readable } from 'node:stream';
 import type { PageContent, RawContent } from '../../core/visit.ts';
 import type { Bodies } from '../bodies/index.ts';
-import { pack, unpack, unpackJson } from '../packing.ts';
+import { pack, unpack, unpackJson, unpackStream } from '../packing.ts';
 import { largeBody, SMALL_BODY } from './bodies.ts';
 import type { Columns, Sql } from './sql.ts';
 
@@ -52,4 +53,14 @@ export async function rawContentOf(sql: Sql, bodies: Bodies, id: number): Promis
     artefacts: artefacts ? unpackJson(artefacts) : undefined,
     fetchedAt: row.fetchedAt ?? undefined,
   };
+}
+
+export async function servedBodyOf(sql: Sql, bodies: Bodies, id: number): Promise<Readable | undefined> {
+  const row = await sql.get<Row>(`SELECT ${SMALL_BODY}, body_digest FROM copies WHERE address_id = ?`, id);
+  if (!row) return undefined;
+  const packed =
+    row.body_digest === null
+      ? Readable.from([row.body ?? (await largeBody(sql, 'copies', 'address_id', id, row.bodySize))])
+      : await bodies.open(row.body_digest);
+  return packed && unpackStream(packed);
 }

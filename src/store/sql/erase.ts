@@ -79,7 +79,18 @@ export async function clearUrls(sql: Sql): Promise<void> {
 
 export async function eraseCrawl(sql: Sql): Promise<void> {
   await clearUrls(sql);
-  await sql.run(`DELETE FROM state WHERE name <> 'holder'`);
+  // The signatures say in which buckets the user may delete, which is still to be done.
+  await sql.run(
+    `DELETE FROM state WHERE name <> 'holder' AND (name <> 'signatures' OR NOT EXISTS (SELECT 1 FROM buckets))`,
+  );
+}
+
+/** Once an erased crawl's objects are gone. */
+export async function forgetBuckets(sql: Sql): Promise<void> {
+  await sql.run('DELETE FROM buckets WHERE NOT EXISTS (SELECT 1 FROM bodies)');
+  await sql.run(
+    `DELETE FROM state WHERE name = 'signatures' AND NOT EXISTS (SELECT 1 FROM state WHERE name = 'crawl')`,
+  );
 }
 
 /** Leaves the user's seeds, pending, and who has signed for them. */

@@ -3,7 +3,7 @@ import type { Bodies } from '../bodies/index.ts';
 import { READ_AT_ONCE, unpack, unpackJson } from '../packing.ts';
 import { type RecordParts, toRecord } from '../record.ts';
 import type { PageRepository } from '../store.ts';
-import { rawContentOf } from './copies.ts';
+import { rawContentOf, servedBodyOf } from './copies.ts';
 import { sqlFigures } from './figures.ts';
 import { resourcesOf } from './resources.ts';
 import { boilerplatesOf, notesOf, recall } from './site-state.ts';
@@ -106,6 +106,7 @@ export const sqlPageRepository = (sql: Connection, bodies: Bodies): PageReposito
   recordByKey: async (key) => (await records(sql, 'WHERE a.key = ?', key))[0]?.record,
 
   rawContentOf: (id) => rawContentOf(sql, bodies, id),
+  servedBodyOf: (id) => servedBodyOf(sql, bodies, id),
   resourcesOf: (id) => resourcesOf(sql, id),
 
   async bodyOf({ digest }) {

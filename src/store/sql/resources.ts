@@ -93,7 +93,7 @@ export async function writeNeeds(sql: Sql, pages: Map<number, Needs>): Promise<v
 }
 
 /** Deletes the resources and the bodies that no stored page or duplicate needs, of those that were fetched by then. */
-export async function collectUnused(sql: Sql, bodies: Bodies, before: number): Promise<void> {
+export async function collectUnused(sql: Sql, bodies: Bodies, before: number, buckets: string[]): Promise<void> {
   const isUsed = ['bodies', 'buckets', 'resources', 'archived'].map((table) => `EXISTS (SELECT 1 FROM ${table})`);
   if (!(await sql.get(`SELECT 1 WHERE ${isUsed.join(' OR ')}`))) return;
   const gone = `SELECT address_id FROM archived JOIN addresses a ON a.id = address_id WHERE a.outcome <> 'duplicate'
@@ -103,7 +103,7 @@ export async function collectUnused(sql: Sql, bodies: Bodies, before: number): P
     'DELETE FROM resources WHERE fetched_at <= ? AND key IN (SELECT key FROM resources EXCEPT SELECT resource FROM needs)',
     before,
   );
-  await bodies.collect(before);
+  await bodies.collect(before, buckets);
 }
 
 export async function archiveReport(sql: Sql): Promise<ArchiveReport | null> {

@@ -65,7 +65,7 @@ export function sqlStore(db: Connection): Omit<Store, Particular> {
     dump: (tables) => dump(db, tables),
     load: (read) => load(db, read),
 
-    collect: (before) => collectUnused(db, bodies, before),
+    collect: (before, buckets = []) => collectUnused(db, bodies, before, buckets),
     clear: () => db.transaction(clearUrls),
   };
 }
