@@ -57,6 +57,8 @@ export async function startBucket() {
   const client = new S3Client({ endpoint, credentials, region: 'us-east-1', forcePathStyle: true, maxAttempts: 10 });
   const Bucket = 'crawls';
   await client.send(new CreateBucketCommand({ Bucket }));
+  // A new server may refuse writes until it has made its volumes.
+  await client.send(new PutObjectCommand({ Bucket, Key: 'first', Body: 'first' }));
 
   const relay = await listening(
     createServer((near) => {
