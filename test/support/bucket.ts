@@ -57,8 +57,9 @@ export async function startBucket() {
   const client = new S3Client({ endpoint, credentials, region: 'us-east-1', forcePathStyle: true, maxAttempts: 10 });
   const Bucket = 'crawls';
   await client.send(new CreateBucketCommand({ Bucket }));
-  // A new server may refuse writes until it has made its volumes.
+  // A new server makes one volume for its first write, and may refuse others for the 15 s until it makes the rest.
   await client.send(new PutObjectCommand({ Bucket, Key: 'first', Body: 'first' }));
+  for (let tries = 0; tries < 300 && !/Registered Volume 2/.test(log); tries++) await sleep(100);
 
   const relay = await listening(
     createServer((near) => {
