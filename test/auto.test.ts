@@ -111,6 +111,17 @@ test('without a browser, a crawl says so once and goes on', async () => {
   expect(notices).toEqual([expect.stringContaining('may need a browser')]);
 });
 
+test('data that a page does not show is a doubt, unless the page is a search that waits for its query', async () => {
+  const page = article(`fetch('/terms.json')`);
+  const terms = jsonReply(['a golden orb', 'a radial thread', 'a sticky spiral']);
+  const site = await serveSite({ '/guide.html': page, '/search.html': page, '/terms.json': terms });
+  const triesBrowser = async (path) => {
+    const { stderr } = await command(['get', site.origin + path, '--verbose', '--browser', `${scratch().path}/none`]);
+    return stderr.includes('Trying a browser');
+  };
+  expect([await triesBrowser('/guide.html'), await triesBrowser('/search.html')]).toEqual([true, false]);
+});
+
 describeWithBrowser('a browser', () => {
   test('is left again where the light engine has come to do as well', async () => {
     const page = (request) =>

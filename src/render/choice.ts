@@ -19,7 +19,7 @@ const MAX_FAILED_PROBES = 3;
 const MAX_BROWSER_TRIES = 2;
 /** A mere doubt gets one try for each kind of route, since one app's routes are all of one type. */
 const MAX_DOUBTS = 3;
-/** A probe that explores for longer than this is not waited for. The pages behind it are probes too. */
+/** A probe that explores for longer than this gives its turn to the next page. Letting all go would slow each. */
 const MAX_PROBE_WAIT_MS = 2000;
 
 export interface PageType {
@@ -133,11 +133,6 @@ function judge(template: PageType, gain: Gain): void {
   }
 }
 
-interface Turn {
-  end(): void;
-  letOthersGo(): void;
-}
-
 export class Chooser {
   readonly #siteState: SiteState;
   /** The probe that each template's other pages are waiting for. */
@@ -150,19 +145,18 @@ export class Chooser {
     this.#siteState = siteState;
   }
 
-  /** While a question is open, pages look into it one at a time. */
-  async #turn(question: string, isOpen: () => boolean): Promise<Turn> {
-    const none = { end() {}, letOthersGo() {} };
-    while (this.#probes.has(question)) if ((await this.#probes.get(question)) === 'slow') return none;
-    if (!isOpen()) return none;
-    let settle: (how?: 'slow') => void = () => {};
-    const probe = new Promise((resolve) => {
+  /** While a question is open, pages look into it one at a time. Gives what ends the turn, which may be called again. */
+  async #turn(question: string, isOpen: () => boolean): Promise<() => void> {
+    while (this.#probes.has(question)) await this.#probes.get(question);
+    if (!isOpen()) return () => {};
+    let settle = () => {};
+    const probe = new Promise<void>((resolve) => {
       settle = resolve;
     });
     this.#probes.set(question, probe);
-    return {
-      end: () => settle(void this.#probes.delete(question)),
-      letOthersGo: () => settle('slow'),
+    return () => {
+      if (this.#probes.get(question) === probe) this.#probes.delete(question);
+      settle();
     };
   }
 
@@ -170,8 +164,7 @@ export class Chooser {
   async #keyFor({ url, signature, isShell, isLarge }: Candidate): Promise<string> {
     const scripts = `${url.host} ${signature.scripts}`;
     const first = isLarge && !isShell ? this.#firsts.get(scripts) : undefined;
-    while (first && this.#probes.has(first.key))
-      if ((await nextTurn(await this.#probes.get(first.key))) === 'slow') break;
+    while (first && this.#probes.has(first.key)) await nextTurn(await this.#probes.get(first.key));
     return first?.template.renderer === 'none' ? first.key : `${scripts} ${signature.markup}${isShell ? ' shell' : ''}`;
   }
 
@@ -195,7 +188,7 @@ export class Chooser {
     const scripts = `${url.host} ${signature.scripts}`;
     if (!isShell && !this.#firsts.get(scripts)) this.#firsts.set(scripts, { key, template });
     const mustWait = () => template.renderer === undefined && template.failures < MAX_FAILED_PROBES;
-    const turn = await this.#turn(key, mustWait);
+    const endTurn = await this.#turn(key, mustWait);
     let timer: NodeJS.Timeout | undefined;
 
     const page = ++template.pages;
@@ -214,7 +207,7 @@ export class Chooser {
       isProbe: isProbe || isWatched,
       compareLight: triesLight ? (isEnough) => judgeBrowser(template, isEnough) : undefined,
       onAction() {
-        if (isProbe) timer ??= setTimeout(turn.letOthersGo, MAX_PROBE_WAIT_MS);
+        if (isProbe) timer ??= setTimeout(endTurn, MAX_PROBE_WAIT_MS);
       },
       learn: (gain) => {
         if (isProbe && !gain) template.failures++;
@@ -222,12 +215,12 @@ export class Chooser {
         else if (gain && mayLeave(template, 'light')) judgeLight(template, gain);
         this.#siteState.save('template', key, template);
         clearTimeout(timer);
-        turn.end();
+        endTurn();
       },
       tryBrowser: async (isDoubt, attempt) => {
         const isOpen = () =>
           template.renderer !== 'browser' && (isDoubt ? mayDoubt() : template.browserTries < MAX_BROWSER_TRIES);
-        const own = await this.#turn(`${key} browser`, isOpen);
+        const endOwn = await this.#turn(`${key} browser`, isOpen);
         if (isOpen() && isDoubt) template.doubted = [...(template.doubted ?? []), route];
         else if (isOpen()) template.browserTries++;
         else if (template.renderer !== 'browser') return;
@@ -235,7 +228,7 @@ export class Chooser {
           const why = await attempt();
           if (why !== undefined) Object.assign(template, { renderer: 'browser', why, streak: 0 });
         } finally {
-          own.end();
+          endOwn();
         }
       },
     };

@@ -10,9 +10,12 @@ const MAX_BYTES_READ = 50_000;
 const MAX_COMPARED_LENGTH = 20;
 /** These hold words for any page, and this one need have none of them. */
 const GENERAL = /i18n|locale|lang|translat|messages|manifest|search|config|settings|meta/i;
+/** Its data waits for a query. */
+const SEARCH_PAGE = /\/search(?:\.\w+|\/(?:index\.\w+)?)?$/i;
 
 /** Whether the page fetched words from its own site, and shows none of them. */
 function hasUnshownData(page: URL, data: FetchedData[], text: () => string): boolean {
+  if (SEARCH_PAGE.test(page.pathname) && page.search === '') return false;
   return data.some(({ url, contentType = '', body }) => {
     const source = URL.parse(url);
     if (source?.host !== page.host || !/json/.test(contentType) || GENERAL.test(source.pathname)) return false;
