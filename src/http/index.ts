@@ -31,12 +31,16 @@ export async function startServer(options: ServeOptions, { onError, onIndexing }
   });
   const remote = openRemote(manager, settings, onError);
   const close = () => remote.close().finally(manager.close);
+  let isClosing = false;
+  // A request that closing has cut off may meet the closed store before it hears of that.
+  const onRequestError = (error: unknown) => void (isClosing || onError(error));
   try {
-    const listener = await listen(createApp({ settings, manager, remote, onError }), settings);
+    const listener = await listen(createApp({ settings, manager, remote, onError: onRequestError }), settings);
     return {
       origin: listener.origin,
       store: manager.location,
       async close() {
+        isClosing = true;
         listener.close();
         await close();
       },
