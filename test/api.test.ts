@@ -109,6 +109,21 @@ test("another process's crawl is streamed as it goes, takes more seeds, and is n
   expect(points.reduce((sum, { perSecond }) => sum + perSecond * step, 0)).toBe(3);
 });
 
+test('each search during a crawl finds the pages so far, and so does one after it', async () => {
+  const gates = [latch(), latch(), latch()];
+  const step = (n) => () =>
+    gates[n].opened.then(() => page(`Step ${n}`, `A quince${n} ripens ${linksTo(`/${n + 1}`)}`));
+  const site = await serveSite({ '/0': step(0), '/1': step(1), '/2': step(2) });
+  const { store, get } = await served();
+  const { done } = startCommand(['crawl', `${site.origin}/0`, '--store', store, '--defer-index']);
+  for (const [n, gate] of gates.entries()) {
+    gate.open();
+    await (n < 2 ? until(async () => (await get('crawl')).outcomes?.stored === n + 1) : done);
+    await until(async () => !(await get('search', { q: 'ripens' })).isIndexing);
+    expect((await get('search', { q: 'ripens' })).total).toBe(n + 1);
+  }
+});
+
 test('a crawl that fails says why, and a corrected URL then takes its place', async () => {
   const [site, { get, post, reaches }] = [await serveSite({ '/right': ownPage }), await served()];
   await post('crawl', { urls: [`${site.origin}/wrong`] });

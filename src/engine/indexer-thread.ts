@@ -1,5 +1,6 @@
+import { on } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parentPort, workerData } from 'node:worker_threads';
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { isChosen } from '../config/options/spec.ts';
 import { NephilaError } from '../core/errors.ts';
 import { connectStore } from '../store/open.ts';
@@ -9,13 +10,15 @@ import type { IndexerData, IndexerOrder } from './indexer.ts';
 /** Large batches cost less for each page. A search never waits for this: it has what is new indexed at once. */
 const PAUSE_MS = 3000;
 
+const port = parentPort as MessagePort;
+const orders = on(port, 'message');
 const [ending, stopping] = [new AbortController(), new AbortController()];
-parentPort?.on('message', (order: IndexerOrder) => {
+port.on('message', (order: IndexerOrder) => {
   ending.abort();
   if (order === 'stop') stopping.abort();
 });
 
-const { location, address, once } = workerData as IndexerData;
+const { location, address, isOnDemand } = workerData as IndexerData;
 const { signal } = stopping;
 const store = await connectStore(location);
 let index: CrawlIndex | undefined;
@@ -28,25 +31,36 @@ async function syncIfPossible(own: CrawlIndex): Promise<void> {
     isWaiting = false;
   } catch (error) {
     if (!(error instanceof NephilaError) || !isChosen(address) || signal.aborted) throw error;
-    if (!isWaiting) parentPort?.postMessage(error.message);
+    if (!isWaiting) port.postMessage(error.message);
     isWaiting = true;
+  }
+}
+
+async function followCrawl(own: CrawlIndex): Promise<void> {
+  for (let isLast = false; !isLast && !signal.aborted; ) {
+    isLast = ending.signal.aborted;
+    if ((await store.cluster?.claimIndexing()) !== false)
+      await (isLast ? own.sync({ isAtRest: async () => true, signal }) : syncIfPossible(own));
+    await sleep(PAUSE_MS, undefined, { signal: ending.signal }).catch(() => {});
+  }
+}
+
+async function takeOrders(own: CrawlIndex): Promise<void> {
+  for await (const [order] of orders) {
+    if (order !== 'stop') await own.sync({ isAtRest: async () => order === 'finish', signal });
+    if (order !== 'sync') return;
+    port.postMessage('synced');
   }
 }
 
 try {
   index = await CrawlIndex.open(store, address);
   signal.addEventListener('abort', () => store.stopWaiting?.());
-  if (once) await index.sync({ isAtRest: async () => once.isAtRest, signal });
-  for (let isLast = Boolean(once); !isLast && !signal.aborted; ) {
-    isLast = ending.signal.aborted;
-    if ((await store.cluster?.claimIndexing()) !== false)
-      await (isLast ? index.sync({ isAtRest: async () => true, signal }) : syncIfPossible(index));
-    await sleep(PAUSE_MS, undefined, { signal: ending.signal }).catch(() => {});
-  }
+  await (isOnDemand ? takeOrders : followCrawl)(index);
 } catch (error) {
   if (!signal.aborted) throw error;
 } finally {
   await index?.close();
   await store.close();
-  parentPort?.close();
+  port.close();
 }

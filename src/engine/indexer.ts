@@ -7,14 +7,15 @@ const START_AFTER_MS = 1000;
 /** With 2 GB or more to spare, V8 lets garbage reach four times the live heap. Below that, under twice. */
 const HEAP_MB = 1536;
 
-export type IndexerOrder = 'finish' | 'stop';
+/** `finish` indexes the rest and ends the thread. `sync` is for one that works on demand, and is answered. */
+export type IndexerOrder = 'sync' | 'finish' | 'stop';
 
 export interface IndexerData {
   location: string;
   /** The crawl's `--index`, with its password. */
   address?: string;
-  /** It indexes what is there, and ends. */
-  once?: { isAtRest: boolean };
+  /** It indexes only when it is told to. */
+  isOnDemand?: boolean;
 }
 
 export function startThread(workerData: IndexerData): Worker {
@@ -37,7 +38,7 @@ export function startIndexer(data: IndexerData, notify: (notice: string) => void
     worker = thread;
   };
   const timer = setTimeout(start, START_AFTER_MS);
-  return async (order: IndexerOrder): Promise<void> => {
+  return async (order: Exclude<IndexerOrder, 'sync'>): Promise<void> => {
     clearTimeout(timer);
     if (!worker && order === 'finish') start();
     worker?.postMessage(order);
