@@ -113,9 +113,9 @@ test('each search during a crawl finds the pages so far, and so does one after i
   const gates = [latch(), latch(), latch()];
   const step = (n) => () =>
     gates[n].opened.then(() => page(`Step ${n}`, `A quince${n} ripens ${linksTo(`/${n + 1}`)}`));
-  const site = await serveSite({ '/0': step(0), '/1': step(1), '/2': step(2) });
+  const site = await serveSite({ '/': step(0), '/1': step(1), '/2': step(2) });
   const { store, get } = await served();
-  const { done } = startCommand(['crawl', `${site.origin}/0`, '--store', store, '--defer-index']);
+  const { done } = startCommand(['crawl', site.origin, '--store', store, '--defer-index']);
   for (const [n, gate] of gates.entries()) {
     gate.open();
     await (n < 2 ? until(async () => (await get('crawl')).outcomes?.stored === n + 1) : done);
