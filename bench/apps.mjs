@@ -3,11 +3,13 @@ import { contest, sizeArgument } from './contest.mjs';
 import { browserPeers, installPeers, nephila } from './crawlers.mjs';
 import { APPS, PROOF, serveApp } from './site/real-apps.mjs';
 
-const size = sizeArgument(0, 30, 'apps [PAGES]');
+const size = sizeArgument(0, 10, 'apps [PAGES]');
 installPeers();
 // The apps also link to their own routes and documents.
 const PAGES_ONLY = ['--scope', 'host', '--include', '*/page-*/', '--exclude', '*#*'];
 const own = nephila('--no-third-party', ...PAGES_ONLY);
+// The others click nothing, and so miss slides and closed panels.
+const loading = { ...nephila('--no-third-party', '--no-explore', ...PAGES_ONLY), name: 'nephila --no-explore' };
 for (const app of APPS) {
-  await contest(`${size} pages of ${app.name}`, await serveApp(app, size), [own, ...browserPeers(PROOF)]);
+  await contest(`${size} pages of ${app.name}`, await serveApp(app, size), [own, loading, ...browserPeers(PROOF)]);
 }

@@ -24,6 +24,10 @@ const WIDGETS = {
     '<a href="#" id=b>下一页</a>',
     `let n = 0; show(0); b.addEventListener('click', (e) => { e.preventDefault(); if (n < 5) show(++n) })`,
   ),
+  'slides whose way back appears with the second, in unknown words': app(
+    '<button id=back hidden onclick="at > 0 && show(--at)">Atgal</button> <button id=on>Next slide</button>',
+    'var at = 0; show(0); on.onclick = () => { back.hidden = false; if (at < 5) show(++at) }',
+  ),
   'tabs that each have a pager': app(
     `<b onclick="show(at = 0)">Light</b> <b onclick="show(at = 3)">Dark</b> <button onclick="at % 3 < 2 && show(++at)">Next</button>`,
     'var at = 0; show(0)',

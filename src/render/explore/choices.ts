@@ -15,9 +15,15 @@ const MAX_VERDICTS = 10_000;
 
 /** These would only take away what is showing. */
 const SHUTS = /^(?:(?:show|read|see) less|less|collapse(?: all)?|hide(?: details)?|收起|折叠)$/i;
+/** A manual has one beside each sample, and none shows anything. */
+const COPIES =
+  /^copy(?: (?:code|url|link(?: to \S+)?|as markdown))?$|^copy\b.* to (?:the )?clipboard$|^[复複][制製](?:代[码碼]|[链鏈]接)?$/i;
 const [SHUT, OPEN] = [/^[►▶▸⊞+]$/, /^[▼▾⊟−–-]$/];
 
+const onlyCopies = ({ label, widget, area }: Action) => widget === 'plain' && area !== 'menu' && COPIES.test(label);
+
 const isAllowed = (action: Action, role: Role, isMember: boolean) =>
+  !onlyCopies(action) &&
   (!action.inForm || (isPager(role) && action.kind === 'click' && action.asksFor !== 'personal')) &&
   !mayChangeSite(action, role, isMember);
 

@@ -73,6 +73,7 @@ export class Plan {
   #replay: Replay | undefined;
   #failedGuesses = 0;
   #hasPaged = false;
+  #lastUsed: Control | undefined;
 
   constructor(budget: number) {
     this.#budget = budget;
@@ -255,6 +256,8 @@ export class Plan {
     const { choice, credit, tries } = control;
     // A list that keeps spare rows below the window may redraw itself a few times with nothing new.
     if (choice.role === 'scroll') return added || (changed && tries === 1) ? SCROLL_PATIENCE : changed ? credit - 1 : 0;
+    // A control in between may have been the way back, in words that are not known.
+    if (choice.role === 'next' && changed && control.wasFruitful && this.#lastUsed !== control) return 1;
     if (!added || choice.kind !== 'click' || choice.role === 'number') return 0;
     if (isMover(control) || choice.role === 'more' || choice.role === 'jump') return 1;
     // One that is still shut after that is another of the same name.
@@ -316,6 +319,7 @@ export class Plan {
     else {
       control.tries++;
       control.credit = this.#creditAfter(control, result);
+      this.#lastUsed = control;
     }
     const fresh = this.see(choices, hasLeft ? undefined : control);
     // What has no name and comes with a dialog is its backdrop.

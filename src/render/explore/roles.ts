@@ -18,7 +18,7 @@ export const speaksOfPages = (names: string): boolean =>
 const MORE =
   /^(?:(?:click to )?(?:load|show|view|see|display) .{0,12}|\d+ )?(?:more|older|earlier)\b|^(?:show|view|see) all\b|更多|加[载載]|全部$|展[开開]/;
 const NEXT = /^(?:next\b.{0,12}|.{0,12}\bnext page|下一?[页頁]|[后後]一?[页頁]|次へ)$/;
-const JUMP = /^(?:go to )?(?:prev(?:ious)?|newer|first|last)(?: page)?$|^(?:[上前]一?|[首尾末])[页頁]$/;
+const JUMP = /^(?:go to )?(?:prev(?:ious)?|newer|first|last)(?: (?:page|slide))?$|^(?:[上前]一?|[首尾末])[页頁]$/;
 const NUMBER = /^(?:page |第)?[[(]?\d{1,5}[\])]?[页頁]?$|^(?:\.{3}|…)$/;
 const YEAR = /^(?:19|20)\d\d$/;
 

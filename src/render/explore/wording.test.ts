@@ -16,6 +16,9 @@ test.each([
   ['Löschen'],
   ['カートに入れる'],
   ['Go', 'data-confirm'],
+  ['Try it out'],
+  ['Execute'],
+  ['Test Request (get /pets)'],
 ])('%s is left alone', (...control) => expect(verdicts(...control)).toEqual([true, true]));
 
 test.each([
@@ -26,7 +29,9 @@ test.each([
   ['', 'icon-edit'],
 ])('%s %s is left alone with a login', (...control) => expect(verdicts(...control)).toEqual([false, true]));
 
-test.each([['Reviews'], ['Install', 'tab'], ['Menu', "menu.classList.toggle('open')"]])(
-  '%s %s is clicked',
-  (...control) => expect(verdicts(...control)).toEqual([false, false]),
-);
+test.each([
+  ['Reviews'],
+  ['Execute a query plan in steps'],
+  ['Install', 'tab'],
+  ['Menu', "menu.classList.toggle('open')"],
+])('%s %s is clicked', (...control) => expect(verdicts(...control)).toEqual([false, false]));

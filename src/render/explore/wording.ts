@@ -11,6 +11,9 @@ const TOPICS =
 /** Ordinary words, which mean a change only as a whole command. */
 const COMMAND_LABEL =
   /^(?:like|follow|favou?rite|fav|bookmark|submit|send|save|confirm|publish|approve|reject|accept|reset|cancel|join|register|sign up|apply now|order now|book now|place order|mark (?:all|as|read)|upload)\b(?: \S+){0,2}$|^(?:star|rate|report|flag|ban)(?:$| (?:th\w\w|it|us|as|an?|abuse|spam|post|comment|user)\b)/;
+/** The console in an API's manual would really call that API. */
+const CALLS_API =
+  /^(?:execute|try it(?: out)?|(?:test|run|send api) request\b.*|[执執]行|[试試]一[试試]|[发發][送起][请請]求)$/i;
 const COMMAND_NAME = /\b(?:like|follow|favou?rite|approve|publish)\b/;
 const RATING_NAME = /\b(?:rate|rating|stars?|score|poll|qty|quantity)\b/;
 const CHINESE =
@@ -56,6 +59,7 @@ export function mayChangeSite(action: Action, role: Role, isMember = false): boo
   // A tab is only a view, whatever its label.
   if (action.widget === 'tab') return /confirm\s*\(|data-\S*confirm|data-method/i.test(fullHint);
   if (action.area === 'dialog' && ASSENT.test(label)) return true;
+  if (action.area !== 'menu' && role !== 'expander' && CALLS_API.test(label)) return true;
   const order = readPhrase(label);
   const onlyShows = isPager(role) || /\btab\b/.test(fullHint) || (role === 'expander' && /^toggle\b/i.test(label));
   if (/confirm/i.test(fullHint) || (!onlyShows && order.force === Force.command && order.isBare)) return true;

@@ -1,0 +1,9 @@
+import { expect, test } from 'vitest';
+import { createChooser } from './choices.ts';
+
+const button = (label) => ({ kind: 'click', widget: 'plain', area: 'content', label, hint: '', group: '', record: '' });
+
+test('a button that only copies is no choice, and a heading about copying is', () => {
+  const labels = ['Copy', 'Copy link to limit', 'Copy cURL command to clipboard', '复制代码', 'Copy trading explained'];
+  expect(createChooser(false)(labels.map(button)).map(({ label }) => label)).toEqual(['Copy trading explained']);
+});
