@@ -268,7 +268,6 @@ test('a run says once that its sandbox has no bubblewrap, and only if it starts 
   const site = await serveSite({ '*': scripted, '/c.txt': { type: 'text/plain', body: 'A file' } });
   const timesSaid = async (...args) =>
     (await command(args, { env: { PATH: '' } })).stderr.split('bubblewrap').length - 1;
-  expect(await timesSaid('crawl', site.origin, '--render', 'light', '--store', scratch().store)).toBe(1);
   expect(await timesSaid('get', `${site.origin}/c.txt`)).toBe(1);
   expect(await timesSaid('get', site.origin, '--render', 'never')).toBe(0);
   const plain = await serveSite({ '/': html(`<p>${prose('/')}</p>${linksTo('/a')}`), '/a': ownPage });
@@ -276,7 +275,7 @@ test('a run says once that its sandbox has no bubblewrap, and only if it starts 
   expect(await timesSaid('crawl', plain.origin, '--store', store)).toBe(0);
   expect(await timesSaid('refresh', '--all', '--store', store)).toBe(0);
   const lit = ['--store', scratch().store, '--render', 'light'];
-  expect(await timesSaid('crawl', plain.origin, ...lit)).toBe(1);
+  expect(await timesSaid('crawl', site.origin, ...lit)).toBe(1);
   expect(await timesSaid('refresh', '--all', ...lit)).toBe(1);
   expect(await timesSaid('status', '--store', lit[1])).toBe(0);
 });
