@@ -9,7 +9,7 @@ import { chromium, describeWithBrowser } from './support/browser.ts';
 import { exported } from './support/exports.ts';
 import { crawled } from './support/product.ts';
 import { served } from './support/server.ts';
-import { html, javascript, serveSite } from './support/site.ts';
+import { html, javascript, linksTo, serveSite } from './support/site.ts';
 import { findTool } from './support/tools.ts';
 
 const player = findTool('ReplayWeb.page', 'replaywebpage/sw.js');
@@ -41,6 +41,22 @@ const inRanges = (bytes) => (request) => {
   if (from) headers['content-range'] = `bytes ${start}-${end}/${bytes.length}`;
   return { status: from ? 206 : 200, type: 'application/wacz', headers, body: bytes.subarray(start, end + 1) };
 };
+
+const patience = { timeout: 60_000 };
+
+async function replayed(store, url) {
+  const host = await serveSite({
+    '/': html(`<script src=/ui.js></script>
+      <replay-web-page source=/site.wacz url=${url} embed=replayonly style="display:block;height:90vh"></replay-web-page>`),
+    '/ui.js': javascript(readFileSync(join(dirname(player), 'ui.js'))),
+    '/replay/sw.js': javascript(readFileSync(player)),
+    '/site.wacz': inRanges((await exported(store, 'site.wacz')).bytes()),
+  });
+  const { tab } = await openTab();
+  await tab.goto(host.origin);
+  const frame = () => tab.frames().find((each) => each.url().includes(`_/${new URL(url).origin}/`));
+  return { frame, text: () => frame()?.locator('body').innerText() };
+}
 
 describeWithBrowser('an archived crawl', () => {
   test.each(['light', 'browser'])('by the %s engine looks like its site from a disk', async (render) => {
@@ -110,18 +126,7 @@ describeWithBrowser('an archived crawl', () => {
 
   test.skipIf(!player)('replays in ReplayWeb.page, with its scripts, its posts and its redirects', async () => {
     const { store, origin } = await archived();
-    const host = await serveSite({
-      '/': html(`<script src=/ui.js></script>
-        <replay-web-page source=/site.wacz url=${origin}/ embed=replayonly style="display:block;height:90vh"></replay-web-page>`),
-      '/ui.js': javascript(readFileSync(join(dirname(player), 'ui.js'))),
-      '/replay/sw.js': javascript(readFileSync(player)),
-      '/site.wacz': inRanges((await exported(store, 'site.wacz')).bytes()),
-    });
-    const { tab } = await openTab();
-    await tab.goto(host.origin);
-    const patience = { timeout: 60_000 };
-    const frame = () => tab.frames().find((each) => each.url().includes(`_/${origin}/`));
-    const text = () => frame()?.locator('body').innerText();
+    const { frame, text } = await replayed(store, `${origin}/`);
     await expect.poll(text, patience).toMatch(/Drawn by a script.*Bisque firing/s);
     // The picture that no script loads stays lazy here.
     await expect.poll(() => frame().evaluate(LOOK), patience).toEqual({ ...KILN_LOOK, pictures: 5 });
@@ -129,5 +134,19 @@ describeWithBrowser('an archived crawl', () => {
     await expect.poll(text, patience).toMatch(/Bisque firing.*Salt glaze/s);
     await frame().click('text=to /old');
     await expect.poll(text, patience).toContain('Ash, feldspar');
+  });
+
+  test.skipIf(!player)('replays a duplicate whose own bytes were not kept as its original', async () => {
+    const essay = (note) => html(`<!-- ${note} --><p>${'The wheel turns while the clay stays still. '.repeat(9)}</p>`);
+    const site = await serveSite({
+      '/': html(linksTo('/essay', '/again')),
+      '/essay': essay('a'),
+      '/again': essay('another'),
+    });
+    const { store, paths } = await crawled(site.origin, { deferIndex: true, concurrency: 1 });
+    site.close();
+    expect(paths('duplicate')).toEqual(['/again']);
+    const { text } = await replayed(store, `${site.origin}/again`);
+    await expect.poll(text, patience).toContain('The wheel turns');
   });
 });

@@ -207,7 +207,7 @@ test("a member's tokens stay out of a WARC, in a page's markup, in escaped JSON 
   expect(JSON.parse(nested)).toEqual({ user: 'Ada', accessToken: 'REDACTED' });
 });
 
-test('a duplicate replays as it was served, and only the same bytes are called identical', async () => {
+test('a duplicate replays as it was served, or else as its original, with a note', async () => {
   const essay = (sheet) =>
     html(`<p>${'The wheel turns while the clay stays still. '.repeat(9)}</p>`, `<link rel=stylesheet href=${sheet}>`);
   const site = await serveSite({
@@ -232,7 +232,8 @@ test('a duplicate replays as it was served, and only the same bytes are called i
   expect((await archiveIn(store)).join()).not.toMatch(/wheel|old\.css/);
 
   const plain = await warcOf((await crawled(site.origin, { deferIndex: true, concurrency: 1 })).store, { all: true });
-  expect(plain.find('revisit', '/old/essay')[0].header('WARC-Profile')).toBe('urn:nephila:revisit:same-content');
+  expect(plain.find('revisit', '/old/essay')[0].header('WARC-Profile')).toContain('identical-payload-digest');
+  expect(plain.find('metadata', '/old/essay')[0].body).toContain('may have differed');
 });
 
 test('a WACZ lists its files with their hashes, and its index is the one that warcio makes', async () => {

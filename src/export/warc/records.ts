@@ -12,8 +12,8 @@ import { digestOf, fieldLines, httpHead, newRecordId, requestHead, type WarcFiel
 
 const FIELDS_TYPE = 'application/warc-fields';
 const SAME_PAYLOAD = 'http://netpreserve.org/warc/1.1/revisit/identical-payload-digest';
-/** For a duplicate whose own bytes were not kept, and may have been others. The standard has no profile for that. */
-const SAME_CONTENT = 'urn:nephila:revisit:same-content';
+const OWN_BYTES_NOT_KEPT =
+  "Its revisit record has the original's payload. Its own was not kept, and may have differed.";
 
 /** A request, and the head of its response. */
 interface Exchange {
@@ -126,12 +126,12 @@ class Archive {
     yield this.#request(exchange, id);
   }
 
-  *#revisit(exchange: Exchange, original: Original, profile = SAME_PAYLOAD): Generator<Entry> {
+  *#revisit(exchange: Exchange, original: Original): Generator<Entry> {
     const { url, date, status, headers } = exchange;
     const id = newRecordId();
     const fields = {
       ...this.#fields('revisit', url, date, 'application/http; msgtype=response', id),
-      'WARC-Profile': profile,
+      'WARC-Profile': SAME_PAYLOAD,
       'WARC-Truncated': 'length',
       'WARC-Payload-Digest': original.digest,
       'WARC-Refers-To': original.id,
@@ -204,7 +204,12 @@ class Archive {
     const resources = (await source.resourcesOf(page)) ?? [];
     const document = resources.filter(isKept).find(({ destination }) => destination === 'document');
     const served = document && (await source.bodyOf(document));
-    if (!served) return yield* this.#revisit(exchange, original, SAME_CONTENT);
+    if (!served) {
+      // The standard has no profile for a page that only reads the same, and readers are to pass over any other.
+      yield* this.#revisit(exchange, original);
+      const story = { outcome: 'duplicate', duplicateOf: original.url, detail: OWN_BYTES_NOT_KEPT };
+      return yield this.#note(exchange.url, exchange.date, story);
+    }
     const { body } = shareable(page, { body: served });
     const own = { ...exchange, id: newRecordId(), digest: digestOf(body), length: body.length };
     yield* own.digest === original.digest ? this.#revisit(exchange, original) : this.#response(exchange, body, own);
