@@ -53,3 +53,29 @@ test('a style sheet that has changed has its new pictures, though only one of it
   await command(['refresh', '--all', '--store', store]);
   expect(await mirrored(store, 'site.css')).toContain('new.png');
 });
+
+test('a refresh without --archive keeps the resources of a page only while they are the ones that it needs', async () => {
+  let [build, words] = ['old', 'Before'];
+  const page = (sheet, text) => ({ body: html(`${PROSE}<p>${text}</p>`, `<link rel=stylesheet href=${sheet}.css>`) });
+  const site = await serveSite({
+    '/': html(linksTo('/restyled', '/edited')),
+    '/restyled': () => page(build, 'Restyled'),
+    '/edited': () => page('steady', words),
+    '*': ({ url }) => styleSheet(`/* sheet ${url} */`),
+  });
+  const { store } = await crawled(site.origin, ARCHIVE);
+  const sheets = async () => {
+    const { text, remarks } = await exported(store, 'a.warc');
+    return [
+      text()
+        .match(/(?<=sheet \/)\w+/g)
+        .sort(),
+      remarks,
+    ];
+  };
+  [build, words] = ['new', 'After the firing'];
+  await command(['refresh', '--all', '--no-archive', '--store', store]);
+  expect(await sheets()).toEqual([['steady'], { 'not-archived': 1 }]);
+  await command(['refresh', '--all', '--archive', '--store', store]);
+  expect(await sheets()).toEqual([['new', 'steady'], {}]);
+});

@@ -26,6 +26,10 @@ function* referencesOf({ url, headers, encoding, raw: { body, rendered, artefact
 
 const nameOf = ({ destination, url }: Reference) => `${destination} ${url.href}`;
 
+/** What a page's markup names, as one text to compare. */
+export const namesIn = (page: ArchivedPage): string =>
+  [...new Set(Array.from(referencesOf(page), nameOf))].sort().join('\n');
+
 export async function gather(page: ArchivedPage, resources: PageResources): Promise<Needs> {
   const { loaded = [] } = page;
   const [code, data] = [new Map<string, Loaded>(), new Map<string, Loaded>()];

@@ -5,8 +5,9 @@ import type { VisitContext, Visitor } from '../../pipeline/context.ts';
 import type { CrawlJob } from '../../pipeline/feature.ts';
 import type { FeatureHooks } from '../../pipeline/hooks.ts';
 import { unpack, unpackJson } from '../../store/packing.ts';
-import { isArchived, type Needs, writeNeeds } from '../../store/sql/resources.ts';
-import { type ArchivedPage, gather } from './gather.ts';
+import { forgetNeeds, isArchived, type Needs, writeNeeds } from '../../store/sql/resources.ts';
+import type { UrlBatch } from '../../store/sql/url-batch.ts';
+import { type ArchivedPage, gather, namesIn } from './gather.ts';
 import { Resources } from './resources.ts';
 
 const isWebPage = (contentType: string | null) => kindOfContent(contentType || 'text/html', '') === 'html';
@@ -40,6 +41,41 @@ async function visitInFull(context: VisitContext, next: Visitor, { store }: Craw
   return { ...(await next({ ...context, task: { ...task, revisit: 'reread' } })), task };
 }
 
+/** The ids of the URLs whose pages these visits write anew. */
+const rewrittenBy = (visits: Visit[], batch: UrlBatch) =>
+  visits.flatMap(({ end }) => (end.content ? (batch.find(end.key)?.id ?? []) : []));
+
+/** Whether a page that has come again needs just what is on record for it. */
+async function needsTheSame(visit: Visit, job: CrawlJob): Promise<boolean> {
+  const now = visit.redirects.length === 0 ? fetchedPage(visit) : undefined;
+  // Where scripts show something else, they have had other data.
+  if (!now || (now.raw.rendered !== undefined && visit.recheck?.finding !== 'same')) return false;
+  const before = (await isArchived(job.store.db, visit.task.id)) ? await confirmedPage(visit, job) : undefined;
+  return before !== undefined && before.restricted === now.restricted && namesIn(before) === namesIn(now);
+}
+
+/** For a run without `--archive` in a store that has archived pages. A list of resources must not outlast its page. */
+export function hooksWithoutArchiving(job: CrawlJob): FeatureHooks {
+  const unaffected = new WeakSet<Task>();
+  return {
+    async around(context, next) {
+      const visit = await next(context);
+      if (visit.task.revisit && (await needsTheSame(visit, job))) unaffected.add(visit.task);
+      return visit;
+    },
+    inCommit: async (sql, batch) => ({
+      afterPages: (written) =>
+        forgetNeeds(
+          sql,
+          rewrittenBy(
+            written.filter(({ task }) => !unaffected.has(task)),
+            batch,
+          ),
+        ),
+    }),
+  };
+}
+
 export function hooksOf(job: CrawlJob): FeatureHooks {
   const resources = new Resources(job);
   const gathered = new WeakMap<Task, { needs: Needs; document?: Resource }>();
@@ -61,7 +97,7 @@ export function hooksOf(job: CrawlJob): FeatureHooks {
     },
 
     inCommit: async (sql, batch, visits) => ({
-      async afterPages() {
+      async afterPages(written) {
         const pages = new Map<number, Needs>();
         for (const { task, end } of visits) {
           const { needs, document } = gathered.get(task) ?? {};
@@ -70,6 +106,13 @@ export function hooksOf(job: CrawlJob): FeatureHooks {
           if (needs && document && known?.outcome === 'duplicate')
             pages.set(known.id, { ...needs, named: [document, ...needs.named] });
         }
+        await forgetNeeds(
+          sql,
+          rewrittenBy(
+            written.filter(({ task }) => !gathered.has(task)),
+            batch,
+          ),
+        );
         await writeNeeds(sql, pages);
       },
     }),

@@ -92,6 +92,15 @@ export async function writeNeeds(sql: Sql, pages: Map<number, Needs>): Promise<v
   );
 }
 
+/** From now on these pages count as stored without their resources. */
+export async function forgetNeeds(sql: Sql, ids: number[]): Promise<void> {
+  if (ids.length === 0) return;
+  for (const table of ['needs', 'archived']) await sql.run(`DELETE FROM ${table} WHERE address_id IN (?)`, ids);
+}
+
+export const hasArchivedPages = async (sql: Sql): Promise<boolean> =>
+  Boolean(await sql.get('SELECT 1 FROM archived LIMIT 1'));
+
 /** Deletes the resources and the bodies that no stored page or duplicate needs, of those that were fetched by then. */
 export async function collectUnused(sql: Sql, bodies: Bodies, before: number, buckets: string[]): Promise<void> {
   const isUsed = ['bodies', 'buckets', 'resources', 'archived'].map((table) => `EXISTS (SELECT 1 FROM ${table})`);
