@@ -37,3 +37,7 @@ export function kindOfContent(mimeType: string, pathname: string): ResourceKind 
   const promised = kindOfPath(pathname);
   return promised === undefined || promised === 'html' ? 'other' : promised;
 }
+
+/** Whether a body of this type can be searched for secrets as it is. */
+export const isTextual = (contentType: string | null): boolean =>
+  /^text\/|[/+](xml|json|x-ndjson)$/.test(contentType ?? 'text/html');

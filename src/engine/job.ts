@@ -102,6 +102,7 @@ async function assemble(plan: Plan, given: Root[], options: JobOptions, store?: 
     access,
     settingsFor: settings.at,
     isSeedHost: (url) => !settings.overall.publicOnly && roots.mayBePrivate(url),
+    onCredentials: (...sent) => hooks.find('credentials', ...sent),
   });
   const scope = new Scope(settings.overall, fetcher.resolveHost);
   roots.add(given, scope);

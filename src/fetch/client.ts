@@ -79,6 +79,8 @@ export function createClient(
             keyed.add(url.origin);
             cookies.expectLogin();
           }
+          if (restricted || request.isLogin || request.headers.authorization || request.headers.cookie)
+            options.onCredentials?.(wire.headers, cookieLines);
           if (reach !== 'none') for (const line of cookieLines) jar.write(url, line, reach, isSecret, head.date);
           return request.skipBody?.(status, head) ? 'skip' : 'read';
         },

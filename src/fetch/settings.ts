@@ -1,5 +1,5 @@
 import type { Access } from '../core/access.ts';
-import type { HostSlots } from '../core/fetch.ts';
+import type { HeaderMap, HostSlots } from '../core/fetch.ts';
 import type { Safety } from '../core/safety/index.ts';
 
 export interface RequestSettings {
@@ -27,4 +27,6 @@ export interface FetcherOptions {
   settingsFor(url: URL): RequestSettings;
   /** Whether this is a seed's own host and port, or one named in an option, which may be private. */
   isSeedHost(url: URL): boolean;
+  /** Hears the headers of each request that has a secret, and the cookies that its response sets. */
+  onCredentials?(headers: HeaderMap, cookieLines: string[]): void;
 }

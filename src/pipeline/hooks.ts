@@ -10,6 +10,7 @@ import type { PluginLink } from '../core/plugin.ts';
 import type { Ending, Progress } from '../core/progress.ts';
 import type { PageRecord } from '../core/record.ts';
 import type { PageRequest, PageResponse } from '../core/rendering.ts';
+import type { Redactor } from '../core/secrets/known.ts';
 import type { Outlink, Revision, Skip, Task, Visit } from '../core/visit.ts';
 import type { CommitStep } from '../store/sql/commit.ts';
 import type { Committed } from '../store/sql/url-batch.ts';
@@ -47,6 +48,10 @@ export interface VisitHooks {
   /** Whether every page's scripts are to run in a load of its own, and leave all that they fetched in its `loaded`. */
   archives(): boolean;
   localStorage(url: URL): StorageItems | undefined;
+  /** Hears the headers of each request that has a secret, and the cookies that its response sets. */
+  credentials(headers: HeaderMap, cookieLines: string[]): void;
+  /** Takes the crawl's secrets out of what is read and stored of a page. Nothing, where it has none. */
+  redactor(url: URL, isRestricted: boolean): Redactor | undefined;
   watchScripts(url: URL): ScriptWatcher | undefined;
   /** May end the visit, where what came is not the page that was asked for. */
   screen(page: ReadPage, context: VisitContext): HookResult<Visit>;

@@ -1,9 +1,10 @@
 // A first reading of a response: its links and text as it was served, and enough to choose an engine.
+import { decodeHtml } from '../base/encoding/index.ts';
 import type { CrawlSettings, Settings } from '../config/options/core.ts';
 import type { FetchedFile, FileContent } from '../core/file.ts';
 import type { FormPlan } from '../core/rendering.ts';
 import type { ResourceKind } from '../core/resource-type.ts';
-import { kindOfContent } from '../core/resource-type.ts';
+import { isTextual, kindOfContent } from '../core/resource-type.ts';
 import { isJsonSource, rulesOf } from '../core/source.ts';
 import { canonicalize } from '../core/url.ts';
 import type { Task } from '../core/visit.ts';
@@ -68,13 +69,16 @@ async function scanFile(
   const { contentType, headers, restricted } = facts;
   const settings = parts.settings.at(url);
   const kind = kindOf(arrival);
-  const source = { url: canonicalize(url).url, contentType, headers, body: response.body };
+  const redactor = parts.hooks.find('redactor', url, restricted);
+  const body = redactor && isTextual(contentType) ? redactor.bytes(response.body) : response.body;
+  const source = { url: canonicalize(url).url, contentType, headers, body };
   const fetched = { ...source, anchor: task.anchor ?? '', restricted };
   let file: FileContent | undefined;
   if (wants(kind, url) || leadsOn(contentType, task, settings)) file = await readFile(fetched, signal, parts);
   // What a plug-in reads counts as a document.
   else if (kind === 'other' && wants('document', url)) file = await parts.hooks.first('readFile', fetched, signal);
   if (!file) return undefined;
+  if (redactor) file = redactor.value(file);
   const parsed = await parts.parser.parse({
     kind: 'file',
     ...source,
@@ -101,7 +105,7 @@ export async function scan(
   const job: ServedJob = {
     kind: 'served',
     url: url.href,
-    body: response.body,
+    body: parts.hooks.find('redactor', url, arrival.facts.restricted)?.bytes(response.body) ?? response.body,
     headers: response.headers,
     types: settings.types,
     rules: rulesOf(settings),
@@ -110,6 +114,9 @@ export async function scan(
   };
   const expectedRuns = context.isProbe ? undefined : parts.expectedRuns.at(url);
   const parsed = await parts.parser.parse({ ...job, expectedRuns });
+  // Its scripts need their tokens.
+  if (job.body !== response.body && parsed.scriptedSource !== undefined)
+    parsed.scriptedSource = decodeHtml(response.body, { contentType: response.headers['content-type'], url }).text;
   const extract = parsed.isScan ? () => parts.parser.parse({ ...job, wantsSource: 'never' }) : undefined;
   return { ...arrival, parsed, form, extract };
 }

@@ -2,6 +2,7 @@
 
 import type { PageRecord } from '../record.ts';
 import type { Resource } from '../resource.ts';
+import { isTextual } from '../resource-type.ts';
 import type { RawContent } from '../visit.ts';
 import { createMask, type Mask, maskValue, REDACTED, withoutSecretHeaders } from './mask.ts';
 import type { UrlKeys } from './url-keys.ts';
@@ -28,14 +29,11 @@ export const maskedResource = ({ post, ...rest }: Resource, keys: UrlKeys): Reso
   post,
 });
 
-const TEXTUAL = /^text\/|[/+](xml|json)$/;
-
 /** Read as Latin-1, a body keeps every other byte, whatever its encoding. */
 export function maskedCopy({ body, ...rest }: RawContent, contentType: string | null, keys: UrlKeys): RawContent {
   const mask = keyedMask(keys);
-  const isText = TEXTUAL.test(contentType ?? 'text/html');
   return {
-    body: isText ? Buffer.from(mask.text(Buffer.from(body).toString('latin1')), 'latin1') : body,
+    body: isTextual(contentType) ? Buffer.from(mask.text(Buffer.from(body).toString('latin1')), 'latin1') : body,
     ...maskValue(rest, mask),
   };
 }

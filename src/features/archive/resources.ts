@@ -12,7 +12,7 @@ import type { CrawlJob } from '../../pipeline/feature.ts';
 import { packLater, unpack } from '../../store/packing.ts';
 import { resourceByKey } from '../../store/sql/resources.ts';
 import { type Reference, referencesInCss, referenceTo } from './references.ts';
-import { type Redactor, redactorFor } from './secrets.ts';
+import { type ResourceRedactor, redactorFor } from './secrets.ts';
 
 const REMEMBERED = 20_000;
 
@@ -57,7 +57,7 @@ export class PageResources {
   readonly #page: Page;
   /** What was fetched before this time is asked about again. */
   readonly #since: number;
-  readonly #redactor: Redactor;
+  readonly #redactor: ResourceRedactor;
   readonly #assets: { own: PageAssets; anonymous?: PageAssets };
 
   constructor(shared: Shared, page: Page, since: number) {
@@ -65,8 +65,7 @@ export class PageResources {
     this.#shared = shared;
     this.#page = page;
     this.#since = since;
-    const requested = page.loaded?.map(({ url }) => url) ?? [];
-    this.#redactor = redactorFor(new URL(page.url), requested, page.restricted, shared.job);
+    this.#redactor = redactorFor(new URL(page.url), page.restricted, shared.job);
     this.#assets = { own: fetcher.openAssets(new URL(page.url), control.abandoning) };
   }
 

@@ -1,11 +1,15 @@
 import { join } from 'node:path';
+import { REDACTED } from '../../core/secrets/mask.ts';
 import type { Visitor } from '../../pipeline/context.ts';
 import type { Job } from '../../pipeline/feature.ts';
 import type { FeatureHooks } from '../../pipeline/hooks.ts';
+import { pack, unpack } from '../../store/packing.ts';
 import type { AuthSettings } from './options.ts';
+import { LoginSecrets } from './secrets.ts';
 import { openSession } from './session.ts';
 
 const SESSION_FILE = 'session.json';
+const HELD_SECRET = { reason: 'excluded', detail: "It held one of the crawl's secrets, which was taken out." } as const;
 
 export function hooksOf(plain: Job<AuthSettings>): FeatureHooks {
   const { store, settings, access, fetcher } = plain;
@@ -13,6 +17,9 @@ export function hooksOf(plain: Job<AuthSettings>): FeatureHooks {
   const session = openSession(settings.overall, access, fetcher, path);
   const job = { ...plain, session };
   let member: Promise<Visitor> | undefined;
+  const secrets = store && new LoginSecrets(job);
+  const redactor = (url: URL, isRestricted: boolean) =>
+    isRestricted || access.isLoggedIn(url) ? secrets?.redactorAt(url) : undefined;
   return {
     changes: { login: session.isNew },
 
@@ -29,7 +36,27 @@ export function hooksOf(plain: Job<AuthSettings>): FeatureHooks {
 
     localStorage: ({ origin }) => session.storage[origin],
 
+    credentials: (headers, cookieLines) => secrets?.hear(headers, cookieLines),
+
+    redactor,
+
+    filter: (url) => (secrets && url.href.includes(REDACTED) && access.isLoggedIn(url) ? HELD_SECRET : undefined),
+
+    async review({ redirects, end }) {
+      for (const { url, response } of [...redirects, end])
+        if (response?.restricted)
+          response.headers = redactor(new URL(url), true)?.value(response.headers) ?? response.headers;
+      return undefined;
+    },
+
     async process(page, context) {
+      const { packed, renderer } = page.content;
+      // Only by sending it may a page's scripts show that a value in its markup is a secret.
+      if (packed && renderer !== 'none' && page.facts.restricted) {
+        const served = unpack(packed.body);
+        const body = redactor(page.url, true)?.bytes(served) ?? served;
+        if (body !== served) packed.body = pack(body);
+      }
       if (page.facts.restricted && settings.at(page.url).checkPublic)
         Object.assign(page, await (await import('./public.ts')).publicCopyOf(page, context, job));
       return undefined;

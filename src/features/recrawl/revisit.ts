@@ -1,5 +1,6 @@
 // One visit to a URL that the store knows, and what is to come of it. An outage changes nothing.
 
+import { REDACTED } from '../../core/secrets/mask.ts';
 import { canonicalize, urlOf } from '../../core/url.ts';
 import type { Loss, Recheck, Task, UrlOutcome, Visit } from '../../core/visit.ts';
 import { endedAs } from '../../core/visit.ts';
@@ -139,7 +140,10 @@ export async function revisit(context: VisitContext, visit: Visitor, job: Recraw
   if (!earlier || earlier.outcome === 'pending') return untouched(task, 'passed', job);
   const rawContentOf = () => store.repository.rawContentOf(task.id);
   // Only the body of an anonymous response says that a member's copy is public.
-  const needsBody = earlier.restricted && !job.access.isLoggedIn(new URL(task.url));
+  const mayBePublic = earlier.restricted && !job.access.isLoggedIn(new URL(task.url));
+  // After a 304, scripts would run on the stored markup, and miss the tokens that were taken out of it.
+  const stored = earlier.restricted && earlier.renderer !== 'none' ? await rawContentOf() : undefined;
+  const needsBody = mayBePublic || (stored !== undefined && Buffer.from(stored.body).includes(REDACTED));
   const whole = { isScripted: earlier.renderer !== 'none' };
   const first = await visit({ ...context, cached: needsBody ? whole : cachedOf(task, earlier, rawContentOf) });
   const answered = isAnonymous304(first.end, earlier) ? await visit({ ...context, cached: whole }) : first;

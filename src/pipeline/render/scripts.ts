@@ -12,6 +12,7 @@ import type {
   RenderJob,
 } from '../../core/rendering.ts';
 import type { Loaded } from '../../core/resource.ts';
+import type { Redactor } from '../../core/secrets/known.ts';
 import { jsonPathsOf, rulesOf } from '../../core/source.ts';
 import type { Fetcher } from '../../fetch/fetcher.ts';
 import type { VisitContext } from '../context.ts';
@@ -106,6 +107,9 @@ function traceEnd({ exploration, warnings, missingApis }: Explored, trace: (line
   if (exploration) trace(`  Exploration: actions ${exploration.actions}, states kept ${exploration.states.length}`);
 }
 
+const withoutSecrets = ({ html, url, navigations, warnings, exploration }: Explored, redactor: Redactor) =>
+  redactor.value({ html, url, navigations, warnings, exploration });
+
 export async function runScripts(
   renderer: ScriptRun['renderer'],
   page: ScriptedPage,
@@ -176,6 +180,8 @@ export async function runScripts(
   restricted ||= rendering.earlier?.isRestricted === true;
   if (trace) traceEnd(rendering, trace);
 
+  const redactor = hooks.find('redactor', url, restricted || page.facts.restricted);
+  if (redactor) Object.assign(rendering, withoutSecrets(rendering, redactor));
   const { exploration } = rendering;
   const parsed =
     rendering.html === undefined
@@ -184,7 +190,7 @@ export async function runScripts(
           kind: 'rendered',
           url: url.href,
           finalUrl: rendering.url,
-          body: response.body,
+          body: redactor?.bytes(response.body) ?? response.body,
           headers: response.headers,
           encoding,
           types,
@@ -192,7 +198,7 @@ export async function runScripts(
           html: rendering.html,
           exploration,
           wantsLines: page.parsed.lineKeys !== undefined,
-          fetched: recorder.data(),
+          fetched: recorder.data().map((data) => (redactor ? { ...data, body: redactor.bytes(data.body) } : data)),
           isPrivate: isMember,
           servedText: page.parsed.packedText,
         });
@@ -203,7 +209,7 @@ export async function runScripts(
     code === 'request-failed' && !heard.settled.has(failed) && URL.parse(failed)?.host === url.host;
   return {
     ...rendering,
-    warnings: [...reported, ...rendering.warnings],
+    warnings: [...(redactor?.value(reported) ?? reported), ...rendering.warnings],
     renderer,
     parsed,
     hadData: heard.hadData,

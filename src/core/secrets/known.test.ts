@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest';
+import { createRedactor } from './known.ts';
+
+const redactorOf = (...secrets) =>
+  createRedactor(
+    () => secrets,
+    (hostname) => hostname === 'own.test',
+  );
+const VALUE = 'a/b+"c <d>&é7x9Q=';
+
+test.each([
+  VALUE,
+  encodeURIComponent(VALUE),
+  encodeURIComponent(encodeURIComponent(VALUE)),
+  new URLSearchParams({ v: VALUE }).toString().slice(2),
+  'a&#x2F;b&#43;&quot;c &lt;d&gt;&amp;&eacute;7x9Q&#061;',
+  String.raw`a\/b\u002B\"c \x3cd\u003e\u0026\u00e97x9Q=`,
+  JSON.stringify(JSON.stringify(VALUE).slice(1, -1)).slice(1, -1),
+])('a secret is found as %s', (form) => {
+  const redactor = redactorOf({ value: VALUE });
+  expect(redactor.text(`a ${form} b`)).toBe('a REDACTED b');
+  for (const encoding of ['utf8', 'utf16le'] as const)
+    expect(Buffer.from(redactor.bytes(Buffer.from(`\ufeff罐 ${form}`, encoding))).toString(encoding)).toBe(
+      '\ufeff罐 REDACTED',
+    );
+});
+
+test('a word is a secret only after its name', () => {
+  const { text } = redactorOf({ value: 'kiln', after: ['password', 'ada', 'Bearer '] });
+  expect(text('A kiln. Password: kiln, "password":"kiln", ada:kiln, bearer kiln, canada: kiln, password: kilns')).toBe(
+    'A kiln. Password: REDACTED, "password":"REDACTED", ada:REDACTED, bearer REDACTED, canada: kiln, password: kilns',
+  );
+});
+
+test("only the site's own URLs keep a secret under a telling name, or what may be an id", () => {
+  const { text, code } = redactorOf({ value: 'k7e9y2Qa1' }, { value: 'i7d9x2Qa1', mayBeId: true });
+  const kept = '/a?token=k7e9y2Qa1 https://own.test/projects/i7d9x2Qa1';
+  expect(text(kept)).toBe(kept);
+  expect(code(kept)).not.toContain('Qa1');
+  expect(text('/a?u=k7e9y2Qa1 /k7e9y2Qa1/a //far.test/?token=k7e9y2Qa1 a=1;sid=k7e9y2Qa1 i7d9x2Qa1')).not.toContain(
+    'Qa1',
+  );
+});

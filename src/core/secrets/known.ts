@@ -1,0 +1,130 @@
+// Takes secrets whose values are known out of a text, however they are escaped there.
+import { maskMessage, REDACTED } from './mask.ts';
+
+export interface KnownSecret {
+  value: string;
+  /** For one that may as well be a word of the text: it is a secret only after one of these names. */
+  after?: string[];
+  /** It may be the id of something, such as a project, so the site's own URLs keep it. */
+  mayBeId?: boolean;
+}
+
+export interface Redactor {
+  /** A URL of the site keeps a secret under a telling name: the crawl has to ask for it, and exports mask it. */
+  text(text: string): string;
+  /** Leaves none, not even in URLs. */
+  code(text: string): string;
+  /** For a body that is text. Gives the same object if it has no secret. */
+  bytes(body: Uint8Array): Uint8Array;
+  /** A copy of plain data, with each of its strings redacted. */
+  value<Value>(value: Value): Value;
+}
+
+const MAX_URL_LENGTH = 2048;
+const URL_BREAK = /[\s"'`<>]/;
+const SEPARATOR = String.raw`(?:["'\\ ]|&quot;|%2[02]){0,4}(?:[:=]|%3[ADad])(?:["'\\ ]|&quot;|%2[02]){0,4}`;
+
+const hex = (code: number, digits: number) =>
+  code
+    .toString(16)
+    .padStart(digits, '0')
+    .replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
+
+const unitsOf = (character: string) => character.split('').map((unit) => hex(unit.charCodeAt(0), 4));
+
+/** As it is, in UTF-8 read as Latin-1, and as URLs, HTML, JSON and scripts escape it, once or twice. */
+function patternFor(character: string): string {
+  if (/[a-z\d]/i.test(character)) return character;
+  const [code, bytes, units] = [character.codePointAt(0) as number, [...Buffer.from(character)], unitsOf(character)];
+  const forms = [
+    bytes.map((byte) => `%(?:25)?${hex(byte, 2)}`).join(''),
+    `&(?:amp;)?(?:#0{0,4}${code}|#[xX]0{0,4}${hex(code, 1)}|[a-zA-Z]{2,8});`,
+    units.map((unit) => String.raw`\\{1,4}u${unit}`).join(''),
+    String.raw`\\{1,4}x${hex(code, 2)}`,
+    ...(code < 0x80 ? [] : [bytes.map((byte) => `\\x${byte.toString(16)}`).join('')]),
+    ...(character === ' ' ? [String.raw`\+`] : []),
+    String.raw`\\{0,7}` + character.replace(/[$()*+.?[\\\]^{|}]/, '\\$&'),
+  ];
+  return `(?:${forms.join('|')})`;
+}
+
+const escaped = (text: string) => Array.from(text, patternFor).join('');
+
+const anyCase = (name: string) =>
+  Array.from(name, (each) => (/[a-z]/i.test(each) ? `[${each.toLowerCase()}${each.toUpperCase()}]` : patternFor(each)));
+
+function patternOf({ value, after }: KnownSecret): RegExp {
+  if (!after) return new RegExp(escaped(value), 'g');
+  const names = after.map((name) => anyCase(name).join('') + (name.endsWith(' ') ? '' : SEPARATOR));
+  return new RegExp(`(?<=(?<![a-zA-Z\\d])(?:${names.join('|')}))${escaped(value)}(?![a-zA-Z\\d])`, 'g');
+}
+
+interface Search {
+  /** No escape changes it, so a text without it needs no closer look. */
+  longestRun: string;
+  pattern?: RegExp;
+}
+
+const searches = new WeakMap<KnownSecret, Search>();
+
+function searchFor(secret: KnownSecret): Search {
+  const runs = () => secret.value.split(/[^a-z\d]+/i).sort((a, b) => b.length - a.length);
+  const search = searches.get(secret) ?? { longestRun: runs()[0] ?? '' };
+  searches.set(secret, search);
+  return search;
+}
+
+/** The part of a URL that comes before this place in a text, if it lies in one. */
+function urlBefore(text: string, at: number): string | undefined {
+  let start = at;
+  while (start > 0 && at - start < MAX_URL_LENGTH && !URL_BREAK.test(text.charAt(start - 1))) start--;
+  const run = text.slice(start, at).replaceAll('\\/', '/');
+  return /[/?#]/.test(run) ? run : undefined;
+}
+
+/** Any encoding but UTF-16 keeps its ASCII when it is read as Latin-1. */
+function editedBody(body: Uint8Array, edit: (text: string) => string): Uint8Array {
+  const bytes = Buffer.from(body.buffer, body.byteOffset, body.length);
+  const mark = bytes.length % 2 === 0 ? bytes.toString('hex', 0, 2) : '';
+  const encoding = /^(fffe|feff)$/.test(mark) ? 'utf16le' : 'latin1';
+  const inOrder = (given: Buffer) => (mark === 'feff' ? Buffer.from(given).swap16() : given);
+  const text = inOrder(bytes).toString(encoding);
+  const result = edit(text);
+  return result === text ? body : new Uint8Array(inOrder(Buffer.from(result, encoding)));
+}
+
+/** `secrets` is asked each time, as a page's own load may bring more. `isOwn` tells the site's hosts from others. */
+export function createRedactor(secrets: () => KnownSecret[], isOwn: (hostname: string) => boolean): Redactor {
+  function isNeeded({ mayBeId }: KnownSecret, found: string, url: string | undefined): boolean {
+    if (url === undefined) return false;
+    const hostname = /^[^/?#]*\/\/([^/?#:]+)/.exec(url)?.[1];
+    if (hostname !== undefined && !isOwn(hostname)) return false;
+    return mayBeId === true || !maskMessage(url + found).endsWith(found);
+  }
+
+  function redact(given: string, known: KnownSecret[], sparesUrls: boolean): string {
+    return known.reduce((text, secret) => {
+      const search = searchFor(secret);
+      if (!text.includes(search.longestRun)) return text;
+      search.pattern ??= patternOf(secret);
+      return text.replace(search.pattern, (found, at: number) =>
+        sparesUrls && isNeeded(secret, found, urlBefore(text, at)) ? found : REDACTED,
+      );
+    }, given);
+  }
+
+  function within(value: unknown, known: KnownSecret[]): unknown {
+    if (typeof value === 'string') return redact(value, known, true);
+    if (Array.isArray(value)) return value.map((item) => within(item, known));
+    if (!value || Object.getPrototypeOf(value) !== Object.prototype) return value;
+    return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, within(item, known)]));
+  }
+
+  const text = (given: string) => redact(given, secrets(), true);
+  return {
+    text,
+    code: (given) => redact(given, secrets(), false),
+    bytes: (body) => editedBody(body, text),
+    value: <Value>(value: Value) => within(value, secrets()) as Value,
+  };
+}

@@ -1,0 +1,110 @@
+// Members' pages that print the crawl's own secrets, under no telling name.
+import { expect, test } from 'vitest';
+import { withStore } from '../src/store/open.ts';
+import { unpack } from '../src/store/packing.ts';
+import { exported } from './support/exports.ts';
+import { crawled, scratch } from './support/product.ts';
+import { html, jsonReply, linksTo, ownPage, redirectTo, serveSite } from './support/site.ts';
+
+const OPTIONS = { thirdParty: false, deferIndex: true };
+
+function readable(value) {
+  try {
+    return unpack(value).toString();
+  } catch {
+    return String(value);
+  }
+}
+
+/** Every row of a store, unpacked. */
+const contentsOf = (store) =>
+  withStore(store, {}, async ({ dump, db }) => {
+    const rows = await db.all('SELECT body FROM bodies');
+    for await (const batch of dump()) rows.push(...batch.rows);
+    return rows.flatMap((row) => Object.values(row).map(readable)).join('\n');
+  });
+
+test.each([false, true])('headers and cookies are in no part of a store; archived: %s', async (archive) => {
+  const printed = ({ headers }) => [headers.authorization.slice(7), headers.cookie, headers['x-pass']].join(' and ');
+  const site = await serveSite({
+    '/': (request) => ({
+      headers: { 'x-seen': printed(request) },
+      body: html(
+        `<p title="${encodeURIComponent(printed(request))}">We like it dark, en route to 1 kiln: ${printed(request)}</p>
+        ${linksTo('/seen.txt', '/feed?u=hush4sess8b1Zc')}`,
+        '<title>For hush4sess8b1Zc</title>',
+      ),
+    }),
+    '/seen.txt': (request) => ({
+      type: 'text/plain',
+      body: JSON.stringify([printed(request)]).replaceAll('/', '\\/'),
+    }),
+  });
+  const header = [
+    'Authorization: Bearer hush/7key+9x2Qa=',
+    'Cookie: sid=hush4sess8b1Zc; lang=en; theme=dark; n=1',
+    'X-Pass: hush2pass6c3Yd',
+  ];
+  const { store, at, stored } = await crawled(site.origin, { ...OPTIONS, archive, header, types: 'html,document' });
+  expect(stored).toEqual(['/', '/seen.txt']);
+  expect(at('/').text).toContain(
+    'dark, en route to 1 kiln: REDACTED and sid=REDACTED; lang=en; theme=dark; n=1 and REDACTED',
+  );
+  expect(await contentsOf(store)).not.toContain('hush');
+  expect((await exported(store, 'a.warc', { all: true })).text()).not.toContain('hush');
+  expect(site.paths().join()).not.toContain('/feed');
+});
+
+test('scripts get their tokens, also in a refresh, and a cookie that a load replaces is still a secret', async () => {
+  let [turn, news] = [0, 'Salt glaze'];
+  const renewed = () => ({ 'set-cookie': `s=hush${++turn}turn7x9Qa; Path=/; HttpOnly` });
+  const site = await serveSite({
+    '/': ({ headers }) =>
+      headers['if-none-match']
+        ? { status: 304 }
+        : {
+            headers: { ...renewed(), etag: '"shell"' },
+            body: html(`<p>First hush${turn}turn7x9Qa</p><p id=out></p><script>
+              const ask = (path) => fetch(path, { headers: { authorization: 'Bearer hush5tok3e6Wd' } }).then((r) => r.json());
+              ask('/a').then((a) => ask('/b').then((b) => { out.textContent = a + ' ' + b }))</script>`),
+          },
+    '*': ({ headers }) =>
+      jsonReply(headers.authorization.includes('hush5') ? `${news} ${headers.cookie} ${headers.authorization}` : 'No', {
+        ...renewed(),
+        etag: `"${turn}"`,
+      }),
+  });
+  const options = { ...OPTIONS, header: 'X-Api-Key: key7key9x2Qa', archive: true, sitemaps: false };
+  const { store, at } = await crawled(site.origin, options);
+  expect(at('/').text).toContain('Salt glaze s=REDACTED Bearer REDACTED');
+  news = 'Ash glaze';
+  expect((await crawled([], { ...options, store, refresh: true })).at('/').text).toContain('Ash glaze s=REDACTED');
+  expect(await contentsOf(store)).not.toContain('hush');
+});
+
+test.each(['porcelain', 'hush & 7 <kilns>'])(
+  "the password %s of a login form is taken out, and the site's words and ids stay",
+  async (password) => {
+    const project = '5f3a9c1e7b2d4a60';
+    const site = await serveSite({
+      '/login': ({ method }) =>
+        method === 'POST'
+          ? redirectTo('/', 303, {
+              'set-cookie': ['sid=hush4sess8b1Zc', `last=${project}`, 'cookie_consent=porcelain'],
+            })
+          : html('<form method=post><input name=user><input name=password type=password><button>In</button></form>'),
+      '/': html(
+        `<p>Fine porcelain. Password: ${password.replace('&', '&amp;').replace('<', '&lt;')}</p>${linksTo(`/projects/${project}`)}`,
+      ),
+      '*': ownPage,
+    });
+    const login = scratch().write(
+      'login.yaml',
+      `url: ${site.origin}/login\nfields:\n  user: ada\n  password: "${password}"\n`,
+    );
+    const { store, at } = await crawled(site.origin, { ...OPTIONS, login, sitemaps: false });
+    expect(at('/').text).toContain('Fine porcelain. Password: REDACTED');
+    expect(at(`/projects/${project}`).text).toContain(project);
+    expect(await contentsOf(store)).not.toContain('hush');
+  },
+);
