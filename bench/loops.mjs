@@ -10,7 +10,7 @@ const size = sizeArgument(0, 10_000, 'loops [ELEMENTS]');
 
 const PROOF = 'The loop ended';
 const BODY = `<div id="list">${'<p class="item">Text'.repeat(size)}</div>
-  <table id="grid"></table><select id="menu"></select>`;
+  <table id="grid"></table><select id="menu"></select><form id="order"></form><div id="feed"></div>`;
 
 const LOOPS = {
   'No loop': '',
@@ -23,6 +23,14 @@ const LOOPS = {
   '`select.add`, then each `selected`': `for (let i = 0; i < ${size}; i++) menu.add(new Option(i));
     for (const option of menu.options) option.selected`,
   '`:nth-last-child`, `:last-of-type`': `document.querySelectorAll(':nth-last-child(2n), :last-of-type')`,
+  '`indexOf` on `children`': 'for (const item of [...list.children]) Array.prototype.indexOf.call(list.children, item)',
+  '`form.elements` after each control': `for (let i = 0; i < ${size}; i++) {
+    order.append(document.createElement('input')); order.elements[i].name = 'field' + i }`,
+  'A computed style after each `<style>`': `for (let i = 0; i < ${size}; i++) {
+    document.head.appendChild(document.createElement('style')).textContent = '.c' + i + '{ top: 1px }';
+    feed.className = 'c' + i; getComputedStyle(feed).top }`,
+  "A list's height after each child": `for (let i = 0; i < ${size}; i++) {
+    feed.appendChild(document.createElement('p')).textContent = 'Text'; feed.offsetHeight }`,
 };
 
 const server = createServer(({ url }, response) => {

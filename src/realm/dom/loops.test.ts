@@ -56,3 +56,58 @@ test('rules that are inserted one by one take their place in the cascade', async
       .map((rule) => (sheet.insertRule(...rule), displays()))`;
   expect(await evaluate(code, { body })).toEqual(['flex,flex', 'grid,grid', 'grid,grid', 'grid,table']);
 });
+
+test('the height of a long list follows an earlier row that changes while it grows', async () => {
+  const code = `const add = () => list.appendChild(document.createElement('p')).append('Row');
+    const measure = () => {
+      const copy = out.appendChild(Object.assign(list.cloneNode(true), { id: '' })), heights = [list.offsetHeight, copy.offsetHeight];
+      copy.remove();
+      return heights;
+    };
+    return [() => {}, () => list.children[3].firstChild.data = 'long '.repeat(99), () => list.children[4].hidden = true,
+      () => list.prepend(list.lastChild.cloneNode(true)), () => list.append(list.firstChild), () => list.append('Words'),
+      () => list.lastChild.previousSibling.data = 'long '.repeat(99)].map((change, n) => (add(), change(), measure()))`;
+  const heights = await evaluate(code, { body });
+  expect(heights.map(([kept]) => kept)).toEqual(heights.map(([, fresh]) => fresh));
+  expect(heights[6][0]).toBeGreaterThan(heights[0][0]);
+});
+
+test('indexOf gives the same after a page has used it on a live list over and over', async () => {
+  const code = `const at = (...values) => Array.prototype.indexOf.call(...values);
+    const all = [...list.children].every((row, n) => at(list.children, row) === n);
+    const row = list.children[9];
+    list.firstChild.remove();
+    return [all, at(list.childNodes, row), at(list.children, row, 9), at(list.children, out), at(list.children, 'x'),
+      at(row.classList, 'r9'), [1, 2, 1].indexOf(1, 1), at('abc', 'c'), [].indexOf.length, /native/.test([].indexOf)]`;
+  expect(await evaluate(code, { body })).toEqual([true, 8, -1, -1, -1, 1, 2, 2, 1, true]);
+});
+
+test("a form's elements follow controls that come, go, change their type or name another form", async () => {
+  const code = `const form = out.appendChild(document.createElement('form')), { elements } = form;
+    const input = (name) => Object.assign(document.createElement('input'), { name });
+    const names = () => [...elements].map((each) => each.getAttribute('name')).join('');
+    const outside = input('e');
+    class Field extends HTMLElement { static formAssociated = true }
+    const found = [() => form.append(input('a')), () => form.append(input('b')), () => form.prepend(input('c')),
+      () => elements.a.type = 'image', () => list.append(elements.b), () => form.insertAdjacentHTML('beforeend', '<x-f name=d></x-f>'),
+      () => customElements.define('x-f', Field), () => form.remove(), () => form.append(input('f')), () => out.append(form),
+      () => (outside.setAttribute('form', 'late'), list.append(outside)), () => form.setAttribute('id', 'late')]
+      .map((change) => (change(), names()));
+    const before = typeof form.action;
+    elements.c.name = 'action';
+    return [found.join(' '), before, form.action.localName]`;
+  expect(await evaluate(code, { body })).toEqual(['a ab cab cb c c cd cd cdf cdf cdf ecdf', 'string', 'input']);
+});
+
+test('style elements take their place in the cascade as they come, move, change and go', async () => {
+  const code = `const style = (text) => Object.assign(document.createElement('style'), { textContent: text });
+    const top = (n) => style('#out { top: ' + n + 'px }');
+    const [a, b, c] = [1, 2, 3].map(top), { head } = document;
+    const many = () => { for (let n = 0; n < 1100; n++) head.append(style('.c' + n + '{}')) };
+    return [() => head.append(a), many, () => head.append(b), () => head.prepend(c), () => b.remove(), () => head.append(c),
+      () => c.media = 'print', () => a.textContent = '#out { top: 4px }', () => c.media = '', () => c.sheet.disabled = true,
+      () => a.sheet.deleteRule(0), () => a.sheet.insertRule('[ID] { top: 5px }'), () => head.append(style('* { top: 6px }')),
+      () => head.append(style(':is(body > *):where([id=out])[id] { top: 7px }'))]
+      .map((change) => (change(), parseInt(getComputedStyle(out).top) || 0)).join('')`;
+  expect(await evaluate(code, { body })).toBe('11221314340557');
+});

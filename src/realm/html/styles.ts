@@ -25,6 +25,9 @@ behaviours.set('style', {
     if (hasListeners(style, 'load')) fireLater(style, 'load');
   },
   childrenChanged: updateStyle,
+  attributeChanged(style, name) {
+    if (name === 'media') sheetsChanged(sheetOwnedBy(style));
+  },
   disconnected: removeOwnedSheet,
 });
 
@@ -49,7 +52,7 @@ behaviours.set('link', {
   disconnected: removeOwnedSheet,
   attributeChanged(link, name, value, old) {
     if (value !== old && (name === 'href' || name === 'rel' || name === 'disabled')) updateLink(link);
-    else if (name === 'media') sheetsChanged();
+    else if (name === 'media') sheetsChanged(sheetOwnedBy(link));
   },
 });
 

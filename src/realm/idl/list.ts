@@ -1,5 +1,6 @@
 // Objects with indexed and named properties: Web IDL's "legacy platform objects".
-import { bind, create, own } from './binding.ts';
+import { bind, create, own, recordOf } from './binding.ts';
+import { shortenIndexOf } from './index-of.ts';
 import { prototypeOf } from './interface.ts';
 
 const { get, has, set, ownKeys, getOwnPropertyDescriptor } = Reflect;
@@ -12,6 +13,18 @@ export function indexIn(key: string | symbol): number {
   if (!(first >= 48 && first <= 57)) return -1;
   const index = +key;
   return index >>> 0 === index ? index : -1;
+}
+
+/** A page that has gone through this many items with an array's methods does so in a loop. */
+const LONG_SCAN = 20_000;
+let scanned = 0;
+
+/** For an item that is a node in a live list. */
+function findIn(object: unknown, item: unknown): number | undefined {
+  const list = recordOf(object);
+  if (!(list instanceof List)) return undefined;
+  const index = list.read().indexOf(recordOf(item));
+  return index >= 0 && list.at(index) === item ? index : undefined;
 }
 
 /** A list's record, which is also the handler of the proxy that stands for it. */
@@ -50,6 +63,7 @@ export class List<Item> implements ProxyHandler<object> {
 
   has(target: object, key: string | symbol): boolean {
     const index = indexIn(key);
+    if (index >= 0 && ++scanned === LONG_SCAN) shortenIndexOf(findIn);
     if (index >= 0) return index < this.read().length;
     return has(target, key) || (typeof key === 'string' && this.named?.(key) !== undefined);
   }

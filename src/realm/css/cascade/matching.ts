@@ -1,68 +1,20 @@
 // Finds the rules that match an element.
-import { type DomElement, type DomNode, peek } from '../../dom/tree/nodes.ts';
+import type { DomElement, DomNode } from '../../dom/tree/nodes.ts';
 import { versions } from '../../dom/tree/versions.ts';
 import { rootOf } from '../../dom/tree/walk.ts';
-import { recordOf } from '../../idl/binding.ts';
 import { matchesSelector, type Selector } from '../selectors/match.ts';
 import { parseSelectors } from '../selectors/parse.ts';
-import { matchesMedia } from '../syntax/conditions.ts';
-import { splitOnCommas } from '../syntax/scan.ts';
-import { activeRules } from './active.ts';
 import { ancestryOf } from './ancestry.ts';
-import { classNeededAbove, keysOfElement, keysOfSelector } from './keys.ts';
-import { adopted, type Rule, Sheet, sheetsIn } from './sheets.ts';
-
-interface IndexedSelector {
-  rule: Rule;
-  order: number;
-  layer: number;
-  text: string;
-  /** Parsed when an element first has its name. Null if invalid. */
-  selector: Selector | null | undefined;
-  classAbove: string;
-  isUnsteady: boolean;
-}
+import { type IndexedSelector, indexOf, sheetsWith } from './filing.ts';
+import { classNeededAbove, keysOfElement } from './keys.ts';
+import type { Rule } from './sheets.ts';
 
 export interface Match {
   rule: Rule;
   layer: number;
-  rank: number;
-}
-
-const PSEUDO_ELEMENT = /[^\\](?:::[\w-]+|:before|:after)\s*$/;
-
-type Index = Map<string, IndexedSelector[]>;
-
-/** `rules` counts those at the top of the sheet that are filed, and `active` all that came of them. */
-const indexes = new WeakMap<Sheet, { rewrites: number; rules: number; active: number; index: Index }>();
-
-function indexOf(sheet: Sheet): Index {
-  let known = indexes.get(sheet);
-  if (known?.rewrites !== sheet.rewrites) {
-    known = { rewrites: sheet.rewrites, rules: 0, active: 0, index: new Map() };
-    indexes.set(sheet, known);
-  }
-  const { index } = known;
-  if (known.rules === sheet.rules.length) return index;
-  for (const { rule, selectors, layer } of activeRules(sheet.rules.slice(known.rules))) {
-    const order = known.active++;
-    for (const text of selectors.includes(',') ? splitOnCommas(selectors) : [selectors]) {
-      const entry = { rule, order, layer, text, selector: undefined, classAbove: '', isUnsteady: false };
-      // Those for a pseudo-element are filed apart, since few pages ask about one.
-      const prefix = PSEUDO_ELEMENT.test(text) ? ':' : '';
-      for (const key of keysOfSelector(text))
-        if (!index.get(prefix + key)?.push(entry)) index.set(prefix + key, [entry]);
-    }
-  }
-  known.rules = sheet.rules.length;
-  return index;
-}
-
-function applyingIn(root: DomNode): Sheet[] {
-  const extra = (peek(root, adopted) ?? []).map(recordOf).filter((sheet) => sheet instanceof Sheet);
-  return [...sheetsIn(root), ...extra].filter(
-    (sheet) => !sheet.disabled && (sheet.media === '' || matchesMedia(sheet.media)),
-  );
+  specificity: number;
+  /** By its sheet, and then by its place there. */
+  order: number;
 }
 
 /** What a selector says of an element's siblings, children or state may change while its ancestry stands. */
@@ -96,7 +48,7 @@ function candidatesIn(root: DomNode, element: DomElement, pseudoElement: string 
   const classesAbove = element.ancestry?.above?.classes ?? '';
   const found: Candidate[] = [];
   const filed = pseudoElement === null ? keys : [...keys, ...keys.map((key) => `:${key}`)];
-  applyingIn(root).forEach((sheet, position) => {
+  sheetsWith(root, filed).forEach((sheet, position) => {
     const index = indexOf(sheet);
     for (const key of filed) {
       for (const entry of index.get(key) ?? NO_ENTRIES) {
@@ -109,12 +61,14 @@ function candidatesIn(root: DomNode, element: DomElement, pseudoElement: string 
         if (selector?.pseudoElement !== pseudoElement || !classesAbove.includes(entry.classAbove)) continue;
         if (root === element.shadow && !selector.subject.isHost) continue;
         if (!isUnsteady && !matchesSelector(element, selector, root)) continue;
-        const rank = (selector.specificity * 2 ** 10 + position) * 2 ** 18 + order;
-        found.push({ selector, root, match: { rule, layer, rank }, isUnsteady });
+        const match = { rule, layer, specificity: selector.specificity, order: position * 2 ** 26 + order };
+        found.push({ selector, root, match, isUnsteady });
       }
     }
   });
-  return found.sort((a, b) => a.match.layer - b.match.layer || a.match.rank - b.match.rank);
+  return found.sort(
+    ({ match: a }, { match: b }) => a.layer - b.layer || a.specificity - b.specificity || a.order - b.order,
+  );
 }
 
 function findCandidates(element: DomElement, pseudoElement: string | null): Candidates {

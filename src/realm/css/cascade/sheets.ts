@@ -70,6 +70,9 @@ export const parseRules = (text: string, sheet: Sheet, parent: Rule | null): Rul
 export class Sheet {
   readonly href: string | null;
   owner: DomElement | null = null;
+  /** The tree that its owner is in, for as long as it is that one's sheet. */
+  root: DomNode | null = null;
+  onRemoved: (() => void) | null = null;
   disabled = false;
   object: object | null = null;
   /** Moves when its rules change. */
@@ -101,47 +104,81 @@ export class Sheet {
 
   disable(disabled: boolean): void {
     this.disabled = disabled;
-    sheetsChanged();
+    sheetsChanged(this);
   }
 
   changed({ hasOnlyGrown = false } = {}): void {
     if (!hasOnlyGrown) this.rewrites++;
     this.version++;
-    versions.sheets++;
-    stateChanged();
+    sheetsChanged(this);
   }
 }
 
 const owned = new Map<DomElement, Sheet>();
-let byRoot: Map<DomNode, Sheet[]> | undefined;
 
-export function sheetsChanged(): void {
-  byRoot = undefined;
+/** `ordered` is made when it is first asked for. `unfiled` have come or changed since their rules were last looked up. */
+const treeOf = attachment((_: DomNode) => ({
+  all: new Set<Sheet>(),
+  ordered: null as Sheet[] | null,
+  unfiled: new Set<Sheet>(),
+}));
+
+export function sheetsChanged(sheet?: Sheet): void {
+  if (sheet?.root) treeOf(sheet.root).unfiled.add(sheet);
   versions.sheets++;
   stateChanged();
 }
 
+export function takeUnfiled(root: DomNode): Sheet[] {
+  const { unfiled } = treeOf(root);
+  const sheets = [...unfiled];
+  if (sheets.length > 0) unfiled.clear();
+  return sheets;
+}
+
 export const sheetOwnedBy = (element: DomElement): Sheet | undefined => owned.get(element);
 
+const byOwner = (a: Sheet, b: Sheet) => treeOrder(a.owner as DomElement, b.owner as DomElement);
+
+function insertInOrder(sheets: Sheet[], sheet: Sheet): void {
+  let [low, high] = [0, sheets.length];
+  // Most are added at the end, so that is tried first.
+  for (let middle = high - 1; low < high; middle = (low + high) >>> 1) {
+    if (byOwner(sheets[middle] as Sheet, sheet) < 0) low = middle + 1;
+    else high = middle;
+  }
+  sheets.splice(low, 0, sheet);
+}
+
 export function setOwnedSheet(owner: DomElement, sheet: Sheet): void {
+  removeOwnedSheet(owner);
   sheet.owner = owner;
+  sheet.root = rootOf(owner);
   owned.set(owner, sheet);
-  sheetsChanged();
+  const { all, ordered } = treeOf(sheet.root);
+  all.add(sheet);
+  if (ordered) insertInOrder(ordered, sheet);
+  sheetsChanged(sheet);
 }
 
 export function removeOwnedSheet(owner: DomElement): void {
-  if (owned.delete(owner)) sheetsChanged();
+  const sheet = owned.get(owner);
+  if (!sheet?.root) return;
+  const { all, ordered, unfiled } = treeOf(sheet.root);
+  all.delete(sheet);
+  ordered?.splice(ordered.lastIndexOf(sheet), 1);
+  unfiled.delete(sheet);
+  sheet.onRemoved?.();
+  sheet.root = null;
+  owned.delete(owner);
+  sheetsChanged();
 }
 
-/** The sheets that elements bring to a document or a shadow root, in tree order. */
+/** The sheets that elements bring to a document or a shadow root, in tree order. The array is changed in place. */
 export function sheetsIn(root: DomNode): Sheet[] {
-  if (byRoot === undefined) {
-    byRoot = new Map();
-    for (const [owner, sheet] of owned) if (!byRoot.get(rootOf(owner))?.push(sheet)) byRoot.set(rootOf(owner), [sheet]);
-    for (const sheets of byRoot.values())
-      sheets.sort((a, b) => treeOrder(a.owner as DomElement, b.owner as DomElement));
-  }
-  return byRoot.get(root) ?? [];
+  const tree = treeOf(root);
+  tree.ordered ??= [...tree.all].sort(byOwner);
+  return tree.ordered;
 }
 
 /** The array of `adoptedStyleSheets`, which a page may change in place. Its methods all define a property. */

@@ -1,5 +1,6 @@
 // The room that content takes by its text and its `style` attributes alone. It is cheap, and kept until the content changes.
-import { attachment, type DomElement, type DomNode, isElement, isText, peek } from '../../dom/tree/nodes.ts';
+import { type DomElement, type DomNode, isElement, isText } from '../../dom/tree/nodes.ts';
+import { summedLists } from '../../dom/tree/versions.ts';
 import { plainDisplay } from '../cascade/defaults.ts';
 import { inlineDeclarations } from '../cascade/inline.ts';
 import { VIEWPORT } from '../syntax/conditions.ts';
@@ -68,36 +69,35 @@ function addStyled(extent: Extent, inner: Extent, style: Declarations): void {
 
 /** A long list as it was last measured, so that one which has only grown is not added up again. */
 interface Sum {
-  /** For each child, what stays the same while it does. */
-  marks: unknown[];
+  last: DomNode;
   extent: Extent;
   line: number;
 }
 
 const LONG_LIST = 64;
-const sums = attachment((_: DomNode): { last?: Sum } => ({}));
-const markOf = (child: DomNode) => (isText(child) ? child.data : child.extent);
+const MAX_SUMMED_LISTS = 32;
+const sums = new WeakMap<DomNode, Sum>();
 
-/** The first child that a sum does not cover. Nothing if it no longer holds. */
-function firstAfter({ marks }: Sum, parent: DomNode): DomNode | null | undefined {
-  let child = parent.first;
-  for (let at = 0; at < marks.length; at++, child = child.next)
-    if (child === null || markOf(child) !== marks[at]) return undefined;
-  return child;
+const sumOf = (parent: DomNode) =>
+  summedLists.has(parent) && !(parent as DomElement).shadow ? sums.get(parent) : undefined;
+
+function keepSum(parent: DomNode, sum: Sum): void {
+  if (summedLists.size === MAX_SUMMED_LISTS) summedLists.clear();
+  summedLists.add(parent);
+  sums.set(parent, sum);
 }
+
+/** The first child that the sum does not cover. */
+const firstAfter = (sum: Sum | undefined, parent: DomNode) => (sum ? sum.last.next : parent.first);
 
 /** From children that have been measured. */
 function measure(parent: DomNode): Extent {
   const shadow = (parent as DomElement).shadow?.extent;
-  const last = shadow ? undefined : peek(parent, sums)?.last;
-  const rest = last && firstAfter(last, parent);
-  const known = rest === undefined ? undefined : last;
+  const known = sumOf(parent);
   const start = known?.extent ?? shadow;
   const extent = { height: 0, width: 0, bottom: 0, right: 0, elements: 0, children: 0, hasBlocks: false, ...start };
-  const marks = known?.marks ?? [];
   let line = known?.line ?? 0;
-  for (let child = rest === undefined ? parent.first : rest; child !== null; child = child.next) {
-    marks.push(markOf(child));
+  for (let child = firstAfter(known, parent); child !== null; child = child.next) {
     if (isText(child)) line += widthOfText(child.data);
     if (!isElement(child)) continue;
     const display = plainDisplay(child);
@@ -120,7 +120,8 @@ function measure(parent: DomNode): Extent {
       }
     }
   }
-  if (marks.length > LONG_LIST && !shadow) sums(parent).last = { marks, extent: { ...extent }, line };
+  if (extent.children > LONG_LIST && !shadow)
+    keepSum(parent, { last: parent.last as DomNode, extent: { ...extent }, line });
   extent.height += heightOfLines(line);
   extent.width = Math.max(extent.width, line);
   return extent;
@@ -132,7 +133,7 @@ export function extentOf(root: DomElement): Extent {
   for (const parent of unmeasured) {
     const { shadow } = parent as DomElement;
     if (shadow?.extent === null) unmeasured.push(shadow);
-    for (let child = parent.first; child !== null; child = child.next)
+    for (let child = firstAfter(sumOf(parent), parent); child !== null; child = child.next)
       if (child.extent === null && isElement(child)) unmeasured.push(child);
   }
   for (const parent of unmeasured.reverse()) parent.extent = measure(parent);

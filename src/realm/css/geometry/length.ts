@@ -2,11 +2,26 @@
 import { quantity } from '../syntax/conditions.ts';
 
 const MAX_TOKENS = 200;
+const MAX_KEPT_LENGTHS = 1000;
+
+/** A page has few, and each is read for box after box. */
+const lengths = new Map<string, number>();
 
 /** In pixels, with percentages taken of `whole`. NaN for `auto`, and for whatever else is no length. */
 export function pixelsOf(text: string | undefined, whole = Number.NaN): number {
   if (text === undefined) return Number.NaN;
   if (text.endsWith('%')) return (Number.parseFloat(text) * whole) / 100;
+  if (text.includes('%')) return calculate(text, whole);
+  let pixels = lengths.get(text);
+  if (pixels === undefined) {
+    if (lengths.size === MAX_KEPT_LENGTHS) lengths.clear();
+    pixels = calculate(text, whole);
+    lengths.set(text, pixels);
+  }
+  return pixels;
+}
+
+function calculate(text: string, whole: number): number {
   if (!text.includes('(')) return quantity(text);
   const tokens = text.match(/[a-z-]*\(|[),*/]|[^\s(),*/]+/g) ?? [];
   let at = 0;

@@ -13,6 +13,8 @@ export interface Compound {
   id: string | null;
   classes: string[];
   tests: Test[];
+  /** An attribute that it must have, in lower case. */
+  attribute: string | null;
   /** For an attribute that must have a certain value, which `tests` covers too. */
   attributeKey: string | null;
   /** What came of the last long search through the siblings before an element, for `~`. */

@@ -54,6 +54,7 @@ const emptyCompound = (left: Compound | null, combinator: string): Compound => (
   id: null,
   classes: [],
   tests: [],
+  attribute: null,
   attributeKey: null,
   searched: null,
   choices: null,
@@ -142,8 +143,11 @@ function readAttribute(reader: Reader, compound: Compound): boolean {
       match[6]?.toLowerCase() ?? '',
     ),
   );
-  if (match[3] === '=' && match[1] !== '*|' && !/^style$/i.test(match[2] as string))
-    compound.attributeKey = attributeKey(unescapeCss(match[2] as string), unescapeCss(value));
+  const name = unescapeCss(match[2] as string).toLowerCase();
+  if (match[1] !== '*|' && name !== 'style') {
+    compound.attribute = name;
+    if (match[3] === '=') compound.attributeKey = attributeKey(name, unescapeCss(value));
+  }
   reader.specificity += CLASS;
   return true;
 }

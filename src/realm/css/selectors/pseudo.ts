@@ -4,7 +4,8 @@ import { isCustomName } from '../../dom/custom/reactions.ts';
 import { getAttribute, hasAttribute, inheritedAttribute } from '../../dom/tree/attributes.ts';
 import { DOCUMENT, type DomElement, HTML_NS, isElement, isTag, isText } from '../../dom/tree/nodes.ts';
 import { childrenOf, containsDeep, elementBackFrom, elementFrom } from '../../dom/tree/walk.ts';
-import { controlsOf, formOwner } from '../../html/forms/owner.ts';
+import { controlsOf } from '../../html/forms/listed.ts';
+import { formOwner } from '../../html/forms/owner.ts';
 import {
   canBeDisabled,
   controlState,

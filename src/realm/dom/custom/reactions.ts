@@ -2,6 +2,7 @@
 import { apply } from '../../idl/binding.ts';
 import { environment } from '../environment.ts';
 import { getAttribute } from '../tree/attributes.ts';
+import { noteElement } from '../tree/journal.ts';
 import { attributeLocalName } from '../tree/names.ts';
 import {
   type Attribute,
@@ -93,7 +94,11 @@ export function tryUpgrade(element: DomElement, is?: string): void {
   if (definition === undefined || element.custom !== null) return;
   const state: CustomState = { definition, status: 'waiting', reactions: [] };
   element.custom = state;
-  versions.controls++;
+  if (definition.formAssociated) {
+    versions.controls++;
+    stateChanged();
+    noteElement(element);
+  }
   enqueue(element, state, () => upgrade(element, state));
 }
 

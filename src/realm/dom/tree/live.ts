@@ -10,7 +10,7 @@ const LONG_SEARCH = 32;
 /** Each repair shifts the array, so more of them cost more than a search. */
 const MAX_REPAIRS = 32;
 
-/** It may depend only on the element's name, ancestors and document and, under the counter `matching`, its attributes. */
+/** It may depend only on the element's name, ancestors and document and, if the counter moves with them, its attributes. */
 export type Condition = (element: DomElement) => boolean;
 
 /** The array is changed in place by the next call: copy it before changing the tree. */
@@ -62,7 +62,9 @@ function mend(watch: Watch, noted: DomElement[] | null): boolean {
   return true;
 }
 
-function live(root: DomNode, isDeep: boolean, counter: 'elements' | 'matching', test: Condition): LiveElements {
+type Counter = 'elements' | 'controls' | 'matching';
+
+function live(root: DomNode, isDeep: boolean, counter: Counter, test: Condition): LiveElements {
   let watch: Watch;
   let seen = -1;
   let mark = -1;
@@ -79,6 +81,6 @@ function live(root: DomNode, isDeep: boolean, counter: 'elements' | 'matching', 
 
 export const liveChildren = (parent: DomNode, test: Condition): LiveElements => live(parent, false, 'elements', test);
 
-/** `counter` says whether the condition reads attributes (`matching`) or not (`elements`). */
-export const liveDescendants = (root: DomNode, counter: 'elements' | 'matching', test: Condition): LiveElements =>
+/** `counter` says whether the condition reads attributes (`matching`), only a control's (`controls`), or none (`elements`). */
+export const liveDescendants = (root: DomNode, counter: Counter, test: Condition): LiveElements =>
   live(root, true, counter, test);

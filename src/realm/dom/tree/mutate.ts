@@ -19,7 +19,7 @@ import {
 } from './nodes.ts';
 import { slotsMayChange } from './slots.ts';
 import { replaceData } from './text.ts';
-import { forgetExtent, stateChanged, versions } from './versions.ts';
+import { forgetExtent, stateChanged, summedLists, versions } from './versions.ts';
 import { copyChildren, followingDeep, listToRepair } from './walk.ts';
 
 const NONE: readonly DomNode[] = [];
@@ -54,6 +54,7 @@ function count(parent: DomNode, node: DomNode): void {
   }
   if (parent.connected) versions.content++;
   if (parent.extent !== null) forgetExtent(parent);
+  if (summedLists.size > 0 && parent.last !== node) summedLists.delete(parent);
 }
 
 function connect(root: DomNode): void {

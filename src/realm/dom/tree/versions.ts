@@ -26,8 +26,14 @@ export function stateChanged(): void {
   versions.styles++;
 }
 
+/** Long lists that have been measured, and since then have at most grown at their end. */
+export const summedLists = new Set<DomNode | null>();
+
 export function forgetExtent(node: DomNode | null): void {
-  for (let at = node; at !== null && at.extent !== null; at = at.parent ?? hostOf(at)) at.extent = null;
+  for (let at = node; at !== null && at.extent !== null; at = at.parent ?? hostOf(at)) {
+    at.extent = null;
+    summedLists.delete(at.parent);
+  }
 }
 
 /** Keeps the result of `compute` until that counter moves. */

@@ -161,7 +161,9 @@ export function treeOrder(a: DomNode, b: DomNode): number {
   let depth = 0;
   while (depth < lineA.length && lineA[depth] === lineB[depth]) depth++;
   const [branchA, branchB] = [lineA[depth], lineB[depth]];
-  return branchA && branchB ? indexOf(branchA) - indexOf(branchB) : lineA.length - lineB.length;
+  if (!branchA || !branchB) return lineA.length - lineB.length;
+  if (branchA.next === null || branchB.next === null) return branchA.next === null ? 1 : -1;
+  return indexOf(branchA) - indexOf(branchB);
 }
 
 export function textContent(node: DomNode): string {

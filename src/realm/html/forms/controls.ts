@@ -3,10 +3,10 @@ import { collection } from '../../dom/api/collections.ts';
 import { getAttribute, setAttribute } from '../../dom/tree/attributes.ts';
 import { behaviours } from '../../dom/tree/behaviour.ts';
 import { elementById } from '../../dom/tree/ids.ts';
+import { liveDescendants } from '../../dom/tree/live.ts';
 import { replaceWithText } from '../../dom/tree/mutate.ts';
 import type { DomElement } from '../../dom/tree/nodes.ts';
-import { cachedBy } from '../../dom/tree/versions.ts';
-import { descendants, rootOf, textContent } from '../../dom/tree/walk.ts';
+import { rootOf, textContent } from '../../dom/tree/walk.ts';
 import { wrap } from '../../dom/wrap.ts';
 import { own } from '../../idl/binding.ts';
 import { click } from '../click.ts';
@@ -71,7 +71,7 @@ defineElement('FieldSet', 'fieldset', () => ({
       return 'fieldset';
     },
     get elements() {
-      return collection(self(this), 'elements', (set) => cachedBy('controls', () => descendants(set, isListed)));
+      return collection(self(this), 'elements', (set) => liveDescendants(set, 'controls', isListed));
     },
   },
 }));

@@ -3,9 +3,8 @@
 import { isNamed, kept } from '../../dom/api/collections.ts';
 import { getAttribute, setAttribute } from '../../dom/tree/attributes.ts';
 import { behaviours } from '../../dom/tree/behaviour.ts';
+import { type LiveElements, liveDescendants } from '../../dom/tree/live.ts';
 import { attachment, type DomElement, isTag } from '../../dom/tree/nodes.ts';
-import { cachedBy } from '../../dom/tree/versions.ts';
-import { descendants } from '../../dom/tree/walk.ts';
 import { elementArgument, elementProxies, wrap } from '../../dom/wrap.ts';
 import { own } from '../../idl/binding.ts';
 import { define } from '../../idl/interface.ts';
@@ -14,7 +13,8 @@ import { defineElement } from '../define.ts';
 import { noteName } from '../named.ts';
 import { urlAttribute } from '../reflect.ts';
 import { setChecked } from './input.ts';
-import { controlsOf, noteForm } from './owner.ts';
+import { controlsOf, liveControls } from './listed.ts';
+import { noteForm } from './owner.ts';
 import { controlType, controlValue, isChecked } from './state.ts';
 import { requestSubmit, reset, submit } from './submit.ts';
 import { checkValidity } from './validity.ts';
@@ -42,22 +42,34 @@ define('RadioNodeList', () => ({
 define('HTMLFormControlsCollection', () => ({ parent: 'HTMLCollection' }));
 
 const listedControls = attachment((form) =>
-  cachedBy('controls', () => controlsOf(form).filter((control) => controlType(control) !== 'image')),
+  liveControls(form, 'controls', (control) => controlType(control) !== 'image'),
 );
+
+/** A control hides a member only of these names. Others are spared a search of the page at each use. */
+const HIDEABLE = /^(?:action|method|target|name|id|title|submit|reset|length|elements|style|dir|lang)$/;
+
+const listsByName = attachment(() => new Map<string, LiveElements>());
+
+/** Each use of such a member asks, so those names have lists of their own. */
+function controlsNamed(form: DomElement, name: string): readonly DomElement[] {
+  const test = (control: DomElement) => isNamed(control, name);
+  if (!HIDEABLE.test(name)) return controlsOf(form).filter(test);
+  const list = listsByName(form).get(name) ?? liveControls(form, 'matching', test);
+  listsByName(form).set(name, list);
+  return list();
+}
+
+const imagesOf = attachment((form) => liveDescendants(form, 'elements', (each) => isTag(each, 'img')));
 
 function controlList(form: DomElement, withImages = false): List<DomElement> {
   const list = new List(listedControls(form), wrap);
   list.named = (name) => {
-    const found = controlsOf(form).filter((control) => isNamed(control, name));
-    if (found.length === 0 && withImages)
-      found.push(...descendants(form, (each) => isTag(each, 'img') && isNamed(each, name)));
+    const found = [...controlsNamed(form, name)];
+    if (found.length === 0 && withImages) found.push(...imagesOf(form)().filter((each) => isNamed(each, name)));
     return found.length > 1 ? staticList('RadioNodeList', found, wrap) : (wrap(found[0] ?? null) ?? undefined);
   };
   return list;
 }
-
-/** A control hides a member only of these names. Others are spared a search of the page at each use. */
-const HIDEABLE = /^(?:action|method|target|name|id|title|submit|reset|length|elements|style|dir|lang)$/;
 
 elementProxies.set('HTMLFormElement', (form) => {
   const list = controlList(form, true);

@@ -3,11 +3,9 @@ import { getAttribute, hasAttribute } from '../../dom/tree/attributes.ts';
 import { elementById } from '../../dom/tree/ids.ts';
 import { attributeKey, lookUp } from '../../dom/tree/lookup.ts';
 import { attachment, type DomDocument, type DomElement, type DomNode, HTML_NS, isTag } from '../../dom/tree/nodes.ts';
-import { cachedBy } from '../../dom/tree/versions.ts';
 import {
   ancestorTag,
   contains,
-  descendants,
   firstDescendant,
   lineage,
   parentElement,
@@ -23,6 +21,8 @@ export function noteForm(form: DomElement): void {
   if (/^(?:table|tbody|thead|tfoot|tr)$/.test(parentElement(form)?.localName ?? ''))
     formsInTables(form.document).add(form);
 }
+
+export const hasFormsInTables = (document: DomDocument): boolean => formsInTables(document).size > 0;
 
 function formAround(control: DomElement): DomElement | null {
   const isAround = (form: DomElement) =>
@@ -41,12 +41,6 @@ export const isListed = (element: DomElement): boolean =>
   element.namespace === HTML_NS &&
   (/^(?:button|fieldset|input|object|output|select|textarea)$/.test(element.localName) ||
     !!element.custom?.definition.formAssociated);
-
-const controlFinder = attachment((form) =>
-  cachedBy('controls', () => descendants(rootOf(form), (each) => isListed(each) && formOwner(each) === form)),
-);
-
-export const controlsOf = (form: DomElement): DomElement[] => controlFinder(form)();
 
 const isLabelable = (element: DomElement) =>
   (isListed(element) || isTag(element, 'meter') || isTag(element, 'progress')) &&

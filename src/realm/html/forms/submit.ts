@@ -8,7 +8,8 @@ import { ancestorTag } from '../../dom/tree/walk.ts';
 import { wrap } from '../../dom/wrap.ts';
 import { fire } from '../../events/dispatch.ts';
 import { closeDialog } from '../interactive.ts';
-import { controlsOf, formOwner } from './owner.ts';
+import { controlsOf } from './listed.ts';
+import { formOwner } from './owner.ts';
 import {
   controlState,
   controlType,

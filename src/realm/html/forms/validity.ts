@@ -6,7 +6,8 @@ import { staticNodeList, wrap } from '../../dom/wrap.ts';
 import { fire } from '../../events/dispatch.ts';
 import { own } from '../../idl/binding.ts';
 import { accessor, define, instantiate } from '../../idl/interface.ts';
-import { controlsOf, formOwner, isListed, labelsOf, radioGroup } from './owner.ts';
+import { controlsOf } from './listed.ts';
+import { formOwner, isListed, labelsOf, radioGroup } from './owner.ts';
 import {
   controlState,
   controlType,
