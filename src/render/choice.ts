@@ -136,7 +136,7 @@ function judge(template: PageType, gain: Gain): void {
 export class Chooser {
   readonly #siteState: SiteState;
   /** The probe that each template's other pages are waiting for. */
-  readonly #probes = new Map<string, Promise<unknown>>();
+  readonly #probes = new Map<string, Promise<void>>();
 
   /** The first template that was met with each set of scripts. */
   readonly #firsts = new LRUCache<string, { key: string; template: PageType }>({ max: 1000 });
@@ -164,7 +164,11 @@ export class Chooser {
   async #keyFor({ url, signature, isShell, isLarge }: Candidate): Promise<string> {
     const scripts = `${url.host} ${signature.scripts}`;
     const first = isLarge && !isShell ? this.#firsts.get(scripts) : undefined;
-    while (first && this.#probes.has(first.key)) await nextTurn(await this.#probes.get(first.key));
+    while (first && this.#probes.has(first.key)) {
+      await this.#probes.get(first.key);
+      // The next of its own pages may be about to probe.
+      await nextTurn();
+    }
     return first?.template.renderer === 'none' ? first.key : `${scripts} ${signature.markup}${isShell ? ' shell' : ''}`;
   }
 
