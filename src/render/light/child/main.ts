@@ -7,6 +7,8 @@ import { announce, receive, send } from './pipe.ts';
 import { isSweepDue, sweep } from './sweep.ts';
 
 const pages = new Map<number, SandboxPage>();
+/** Since the last sweep. The garbage of a page that is still open dies young. */
+let hasClosedPages = false;
 
 function serve(): void {
   const woken = new Set<SandboxPage>();
@@ -18,13 +20,15 @@ function serve(): void {
     if (message.type === 'close') {
       pages.delete(message.page);
       woken.delete(page);
+      hasClosedPages = true;
     } else {
       page.inbox.push(delivery);
       woken.add(page);
     }
   }
   for (const page of woken) {
-    if (isSweepDue()) {
+    if (hasClosedPages && isSweepDue()) {
+      hasClosedPages = false;
       announce(0);
       sweep();
     }
