@@ -319,6 +319,68 @@ function explorationIn(render) {
     expect((await explored(page)).paths.sort()).toEqual(NAMES.map((name) => `/tree/${name}`));
   });
 
+  describe('a select in each record', () => {
+    const LANGUAGES = 'Ada Basic Cobol Dart Elixir Forth Go Haskell'.split(' ');
+    const PARTS = `const each = (selector, run) => document.querySelectorAll(selector).forEach(run);
+      const sample = (row, language) => { row.querySelector('pre').textContent = 'call ' + row.id + ' in ' + language };`;
+    const rows = (control, names = NAMES) =>
+      names.map((name) => `<section id=${name}><h2>${name} tree</h2>${control}<pre></pre></section>`).join('');
+    const shared = (languages, choose = 'sample(row, language)') =>
+      app(
+        `${rows('<button aria-expanded=false>Shell</button>', NAMES.slice(0, 4))}<ul id=popup role=listbox></ul>
+        <button onclick="this.outerHTML = 'The last word'">Notes</button>`,
+        `${PARTS}
+        each('section button', (button) => button.onclick = () => popup.replaceChildren(...${JSON.stringify(languages)}.map((language) =>
+          Object.assign(document.createElement('li'), { role: 'option', textContent: language, onclick() {
+            popup.replaceChildren();
+            each('section', (row) => { row.querySelector('button').textContent = language; ${choose} });
+          } }))))`,
+      );
+    const samplesIn = ({ fullText }) => LANGUAGES.filter((language) => fullText.includes(`alder in ${language}`));
+
+    test('is chosen from once on a site, if all follow one and it has many options', async () => {
+      const site = await serveSite({ '/': html(linksTo('/a/1', '/a/2')), '*': shared(LANGUAGES) });
+      const { at } = await crawled(site.origin, { render, concurrency: 1, maxActions: 8, keepDuplicates: true });
+      const pages = [at('/a/1'), at('/a/2')];
+      expect(pages.map(samplesIn)).toEqual([['Ada'], []]);
+      expect(pages.map(({ fullText, warnings }) => [fullText.includes('The last word'), warnings])).toEqual([
+        [true, []],
+        [true, []],
+      ]);
+    });
+
+    test('is gone through in one record, if it has few', async () => {
+      const { record } = await explored(shared(LANGUAGES.slice(0, 3)), {}, { maxActions: 8 });
+      expect([samplesIn(record), record.warnings]).toEqual([LANGUAGES.slice(0, 3), []]);
+    });
+
+    test('is gone through if its options ask for data', async () => {
+      const choose = `row.id === 'alder' && fetch('/row?n=' + language).then(() => sample(row, language))`;
+      expect(samplesIn((await explored(shared(LANGUAGES, choose))).record)).toEqual(LANGUAGES);
+    });
+
+    test('is chosen from once, if each is its own but there are many', async () => {
+      const select = `<select onchange="sample(parentNode, value)"><option>Shell${LANGUAGES.map((each) => `<option>${each}`).join('')}</select>`;
+      const many = (await explored(app(rows(select), PARTS), {}, { maxActions: 8 })).record;
+      expect([timesIn(many.fullText, ' in '), many.warnings]).toEqual([1, []]);
+      const few = (await explored(app(rows(select, NAMES.slice(0, 2)), PARTS))).record;
+      expect(samplesIn(few)).toEqual(LANGUAGES);
+    });
+  });
+
+  test('stops trying a table of contents that has shown nothing on like pages, and only there', async () => {
+    const paths = ['/part/1', '/part/2', '/part/3', '/part/4', '/part/5', '/part/6', '/other'];
+    function page({ url }) {
+      const at = paths.indexOf(url);
+      const entry = (name) =>
+        `<button onclick="${at < 5 ? 'void 0' : "list.append('Clicked')"}">${name} of ${url}</button>`;
+      return app(`${linksTo(paths[at + 1] ?? url)}<div>${[...NAMES, 'oak', 'yew'].map(entry).join('')}</div>`, '');
+    }
+    const site = await serveSite({ '*': page });
+    const { at } = await crawled(`${site.origin}/part/1`, { render, scope: 'host', keepDuplicates: true });
+    expect(paths.slice(5).map((path) => at(path).fullText.includes('Clicked'))).toEqual([false, true]);
+  });
+
   describe('--form', () => {
     const fields =
       '<input name=q><select name=kind><option value=t>tall<option value=s>short</select><input type=hidden name=token value=7><button>Search</button>';

@@ -169,7 +169,7 @@ export interface Exploration {
   states: string[];
   /** The first state holds all that the page showed when it had loaded. */
   coversLoad: boolean;
-  /** That state with its `<style>` elements, which `states` lack, if it has any. */
+  /** That state with its `<style>` elements, which `states` lack, if it has any and the job keeps styles. */
   styledState?: string;
   /** Where actions led. */
   links: { url: string; text: string }[];

@@ -7,3 +7,10 @@ test('a button that only copies is no choice, and a heading about copying is', (
   const labels = ['Copy', 'Copy link to limit', 'Copy cURL command to clipboard', '复制代码', 'Copy trading explained'];
   expect(createChooser(false)(labels.map(button)).map(({ label }) => label)).toEqual(['Copy trading explained']);
 });
+
+test("a sample's copy button is known by its names, and a switch of colours by its words", () => {
+  const named = (label) => ({ ...button(label), hint: 'code-copy' });
+  const labels = ['JSON Copy', 'Set dark mode', 'Toggle theme', 'Switch between dark and light mode', 'Dark mode'];
+  const actions = [named('C Copy'), named('Copy Copy'), ...labels.map(button)];
+  expect(createChooser(false)(actions).map(({ label }) => label)).toEqual(['JSON Copy', 'Dark mode']);
+});

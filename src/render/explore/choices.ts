@@ -1,6 +1,6 @@
 // Which of a page's actions may be taken, and how each is known again.
 import type { Action } from './protocol.ts';
-import { isPager, type Role, roleOf } from './roles.ts';
+import { isPager, type Role, roleOf, wordsOf } from './roles.ts';
 import { mayChangeSite } from './wording.ts';
 
 export interface Choice extends Action {
@@ -18,12 +18,22 @@ const SHUTS = /^(?:(?:show|read|see) less|less|collapse(?: all)?|hide(?: details
 /** A manual has one beside each sample, and none shows anything. */
 const COPIES =
   /^copy(?: (?:code|url|link(?: to \S+)?|as markdown))?$|^copy\b.* to (?:the )?clipboard$|^[复複][制製](?:代[码碼]|[链鏈]接)?$/i;
+/** It has the whole page drawn again, with the same words. */
+const CHANGES_COLOURS =
+  /^(?:set|toggle|switch(?: to| between)?) (?:(?:dark|light|colou?r)(?: and | ?\/ ?)?)+ (?:mode|theme|scheme)\b|^toggle theme$|^切[换換](?:[深浅淺]色|暗[黑色]|夜[间間])(?:模式|主[题題])$/i;
 const [SHUT, OPEN] = [/^[►▶▸⊞+]$/, /^[▼▾⊟−–-]$/];
 
-const onlyCopies = ({ label, widget, area }: Action) => widget === 'plain' && area !== 'menu' && COPIES.test(label);
+/** Its label may also have the sample's language and a tooltip, and then its author's names for it decide. */
+const copies = ({ label, hint }: Action) =>
+  COPIES.test(label) ||
+  (/^(?:\S+ )?copy(?: (?:\S+ )?copy)?$/i.test(label) &&
+    /\b(?:copy|clipboard)\b/.test(wordsOf(hint.replaceAll(label, ''))));
+
+const showsNothing = (action: Action) =>
+  action.widget === 'plain' && ((action.area !== 'menu' && copies(action)) || CHANGES_COLOURS.test(action.label));
 
 const isAllowed = (action: Action, role: Role, isMember: boolean) =>
-  !onlyCopies(action) &&
+  !showsNothing(action) &&
   (!action.inForm || (isPager(role) && action.kind === 'click' && action.asksFor !== 'personal')) &&
   !mayChangeSite(action, role, isMember);
 

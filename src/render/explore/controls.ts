@@ -2,10 +2,14 @@
 import type { Choice } from './choices.ts';
 import { SIDEWAYS } from './protocol.ts';
 import { movesOn } from './roles.ts';
+import { relabelled } from './variants.ts';
 
 export interface Control {
   /** As it was last seen. */
   choice: Choice;
+  first: Choice;
+  /** The action after which it appeared. */
+  cause?: Control;
   /** The tabs, filters and pagers that had been used when it appeared. For a pager, that includes its own turns. */
   trail: Control[];
   /** The action that showed it, such as the opening of its menu. */
@@ -62,6 +66,10 @@ export class Controls {
     const scope = startsScope ? cause : cause?.scope;
     const opener = cause && (scope || (!cause.effect && !isMover(cause))) ? cause : undefined;
     const fresh: Control[] = [];
+    for (const [{ key }, control] of relabelled(before, choices)) {
+      before.set(key, control);
+      this.#byScope.get(control.scope)?.set(key, control);
+    }
     this.shown = new Set(
       choices.map((choice) => {
         // One dialog serves all rows, and is another for each.
@@ -70,7 +78,8 @@ export class Controls {
         const own = this.#byScope.get(scope) ?? new Map<string, Control>();
         const known = outside ?? own.get(choice.key);
         if (known) return Object.assign(known, { choice });
-        const control = { choice, trail: this.trail, opener, scope, since: step, tries: 0, credit: 1, pursuits: 0 };
+        const origin = { first: choice, cause, trail: this.trail, opener, scope, since: step };
+        const control = { choice, ...origin, tries: 0, credit: 1, pursuits: 0 };
         this.#byScope.set(scope, own.set(choice.key, control));
         this.all.push(control);
         fresh.push(control);

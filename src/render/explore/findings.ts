@@ -4,7 +4,7 @@ import type { Warning } from '../../core/outcome.ts';
 import type { Exploration, PostedForm } from '../../core/rendering.ts';
 import { type Opener, PAGE_STATUS, withOpener } from '../../core/states.ts';
 import { MAX_STATES_LENGTH } from './limits.ts';
-import { UNSEEN } from './protocol.ts';
+import { isLink, UNSEEN } from './protocol.ts';
 
 /** Up to this many numbers that change in place are a counter, not content. */
 const MAX_TICKS = 2;
@@ -48,6 +48,11 @@ export class Findings {
   #shown = new Set<string>();
   /** The content of the last state that was kept, which is at first the loaded page. */
   #kept: Set<string> | undefined;
+  readonly #keepsStyles: boolean;
+
+  constructor(keepsStyles = false) {
+    this.#keepsStyles = keepsStyles;
+  }
 
   get isFull(): boolean {
     return this.#states.reduce((sum, html) => sum + html.length, 0) > MAX_STATES_LENGTH;
@@ -61,7 +66,7 @@ export class Findings {
     const appeared = [...now].filter((item) => !this.#shown.has(item));
     const fresh = appeared.filter((item) => !this.#seen.has(item));
     const isTick = (item: string) =>
-      item[0] !== '<' && vanished.has(skeletonOf(item)) && (!numbersCount || /\d:\d\d/.test(item));
+      !isLink(item) && vanished.has(skeletonOf(item)) && (!numbersCount || /\d:\d\d/.test(item));
     const onlyUnhides = fresh.every((item) => this.#seen.has(UNSEEN + item));
     for (const item of fresh) this.#seen.add(item).add(UNSEEN + item);
     const hasEcho = fresh.length === 0 && content.length > this.#size;
@@ -84,7 +89,8 @@ export class Findings {
     if (holdsLast && this.#states.pop() === undefined) this.#coversLoad = true;
     // The loaded page has the styles, which in many apps are most of the markup.
     const html = snapshot.replace(/<style\b[^>]*>[^<]*<\/style>/g, '');
-    if (this.#coversLoad && this.#states.length === 0) this.#styledState = html === snapshot ? undefined : snapshot;
+    if (this.#keepsStyles && this.#coversLoad && this.#states.length === 0)
+      this.#styledState = html === snapshot ? undefined : snapshot;
     this.#states.push(opener ? withOpener(html, opener) : html);
     this.#kept = this.#shown;
     this.#hasEcho = opener !== undefined;

@@ -95,7 +95,7 @@ class PageExploration {
     const job = this.#job;
     if (kind === 'load')
       [this.#findings, this.#postBacks, this.#plan, this.#left] = [
-        new Findings(),
+        new Findings(job.keepsStyles),
         [],
         new Plan(maxActions),
         maxActions,

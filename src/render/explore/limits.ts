@@ -2,6 +2,8 @@
 export const GROUP_PATIENCE = { page: 4, widget: 12, site: 12 };
 /** How many of a list's controls may do nothing at all, on pages with like URLs, before they are left alone there. */
 export const RECORD_PATIENCE = 20;
+/** This many like controls are such a list even if they stand in no records. */
+export const LONG_LIST = 8;
 /** How many page numbers are tried in vain, once a `Next` has been through the pages. */
 export const NUMBER_PATIENCE = 2;
 /** How many elements that only look active are tried in vain, in a row. */
@@ -12,6 +14,8 @@ export const SCROLL_PATIENCE = 4;
 export const COMBINATION_PATIENCE = 3;
 /** How many of a group are clicked a second time in vain, in case they go on giving. */
 export const REPEAT_PATIENCE = 2;
+/** A select of more than this many options gives only variants if it is in this many records, or they all follow one. */
+export const VARIANTS = { options: 6, records: 6 };
 /** What a scroll that makes no request counts for, of `--max-actions`. */
 export const SCROLL_COST = 0.2;
 /** How many actions may be taken again to get back to a control, for each that `--max-actions` allows. */

@@ -13,6 +13,7 @@ import {
   SCROLL_PATIENCE,
 } from './limits.ts';
 import { Replay, type ReplayStep } from './replay.ts';
+import { looksOf, twinsOf, watchOption } from './variants.ts';
 
 export interface Turn extends ReplayStep {
   choice: Choice;
@@ -33,6 +34,8 @@ export interface Result {
   wasReset: boolean;
   opensDialog: boolean;
   madeRequest: boolean;
+  /** It showed new text, but no new link, and asked for nothing. */
+  onlyRewords: boolean;
 }
 
 /** What like controls have done on this page. The counts are of tries in vain. */
@@ -248,6 +251,13 @@ export class Plan {
     }
   }
 
+  /** Whether it belongs to a select that other records have too, and how many controls that look like it are showing. */
+  companyOf({ control }: Turn): { isRepeated: boolean; alike: number } {
+    const { shown } = this.#controls;
+    const alike = [...shown].filter(({ choice }) => choice.group === control.choice.group).length;
+    return { isRepeated: twinsOf(control, shown).length > 0, alike };
+  }
+
   skip({ control }: Turn): void {
     Object.assign(control, { credit: 0, tries: control.tries + 1 });
   }
@@ -306,16 +316,17 @@ export class Plan {
     }
   }
 
-  /** Takes in what came of a turn, and what the page shows after it. Gives the controls that are new. */
-  record({ control, isReplay, inPlaceOf }: Turn, result: Result, choices: Choice[]): Choice[] {
+  /** Takes in what came of a turn, and what the page shows after it. Gives the controls that are new, and any variants. */
+  record({ control, isReplay, inPlaceOf }: Turn, result: Result, choices: Choice[]) {
     const controls = this.#controls;
     const { added, led, hasLeft, changed, wasReset } = result;
     const before = controls.shown;
+    const judgeOption = watchOption(control, before);
     if (!isReplay) this.#learnEffect(control, result);
     if (wasReset) controls.trail = [];
     else if (!hasLeft && (changed || isReplay)) for (const step of inPlaceOf ?? [control]) controls.advance(step);
     this.#step++;
-    if (isReplay) this.#replays++;
+    if (isReplay) this.#countReplay();
     else {
       control.tries++;
       control.credit = this.#creditAfter(control, result);
@@ -338,7 +349,18 @@ export class Plan {
         this.#groupOf(each).isList = true;
     }
     if (!isReplay) this.#count(control, result, fresh.length > 0 && control.choice.widget === 'opener');
-    return fresh.map(({ choice }) => choice);
+    const { followers, variants } = judgeOption(result.onlyRewords);
+    const left = new Set(variants.map(looksOf));
+    for (const each of before) if (left.has(looksOf(each.choice))) each.credit = 0;
+    for (const each of followers) each.credit = 0;
+    return { revealed: fresh.map(({ choice }) => choice.label), variants };
+  }
+
+  /** Patience is with the actions that a group costs, and so also with those that only get back to it. */
+  #countReplay(): void {
+    this.#replays++;
+    const target = this.#replay?.target;
+    if (target?.choice.widget === 'option' && this.#groupOf(target).tries > 0) this.#groupOf(target).misses++;
   }
 
   #count(control: Control, result: Result, hasOpened: boolean): void {

@@ -18,6 +18,10 @@ export const SIDEWAYS = 'sideways';
 /** Marks, in a view's content, a text that is in the page and is styled away. */
 export const UNSEEN = '\0';
 
+/** Marks, in a view's content, a link's target. */
+export const LINK = '\x01';
+export const isLink = (item: string): boolean => item.startsWith(LINK);
+
 /** Something that a visitor could do. The script only describes it; whether it is safe is judged outside. */
 export interface Action {
   id: number;

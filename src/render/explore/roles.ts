@@ -33,8 +33,8 @@ export function roleOf({ kind, label, hint, widget, isGuess }: Action): Role {
       return isGuess ? 'guess' : 'jump';
   }
   // Years are tabs, and the numbers of a select may be quantities.
-  if (NUMBER.test(text) && !YEAR.test(text) && (/^(?:plain|menuitem)$/.test(widget) || speaksOfPages(hint)))
-    return 'number';
+  const mayBeNumber = /^(?:plain|menuitem)$/.test(widget) || (widget !== 'expander' && speaksOfPages(hint));
+  if (mayBeNumber && NUMBER.test(text) && !YEAR.test(text)) return 'number';
   return widget === 'expander' ? 'expander' : isGuess ? 'guess' : 'other';
 }
 

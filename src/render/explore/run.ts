@@ -13,7 +13,7 @@ import { type Control, headOf } from './controls.ts';
 import type { Change, Findings } from './findings.ts';
 import type { Plan, Turn } from './plan.ts';
 import { AS_NAVIGATION, isPagersForm, type PostBack, postsBack } from './post-back.ts';
-import type { Order, View } from './protocol.ts';
+import { isLink, type Order, type View } from './protocol.ts';
 import { isPager, movesOn, type Role } from './roles.ts';
 import type { Tap } from './tap.ts';
 import type { Trial, Widgets } from './widgets.ts';
@@ -244,7 +244,8 @@ export async function takeActions(
     if (turn === 'reload') return turn;
     const { choice, control, isReplay } = turn;
     const isInMenu = headOf(control).choice.area === 'menu';
-    const where = { site, page: run.home, isInMenu, isOfRecord: choice.isInRecord || control.scope !== undefined };
+    const isOfRecord = choice.isInRecord || control.scope !== undefined;
+    const where = { site, page: run.home, isInMenu, isOfRecord, ...plan.companyOf(turn) };
     const isOutside =
       choice.area !== 'dialog' && control.opener !== dialogOpener && control.opener?.choice.area !== 'dialog';
     if (dialogOpener && !isReplay && run.view.hasDialog && isOutside) {
@@ -283,8 +284,10 @@ export async function takeActions(
       hasLeft: outcome.led.length > 0,
       opensDialog,
       madeRequest: outcome.asked.length > 0,
+      onlyRewords: added && outcome.asked.length + outcome.led.length === 0 && !outcome.added.some(isLink),
     };
-    const revealed = plan.record(turn, result, choices()).map(({ label }) => label);
+    const { revealed, variants } = plan.record(turn, result, choices());
+    widgets.noteVariants(site, variants);
     trial.end({ ...outcome, led: outcome.led.filter((url) => !isLogout(new URL(url))), revealed });
   }
 }

@@ -4,8 +4,17 @@ import { LRUCache } from 'lru-cache';
 import { cached } from '../../base/cache.ts';
 import type { PageResponse } from '../../core/rendering.ts';
 import type { Choice } from './choices.ts';
-import { GROUP_PATIENCE, MAX_REMEMBERED_BYTES, RECHECK_EVERY, RECORD_PATIENCE, REMEMBERED_WIDGETS } from './limits.ts';
+import {
+  GROUP_PATIENCE,
+  LONG_LIST,
+  MAX_REMEMBERED_BYTES,
+  RECHECK_EVERY,
+  RECORD_PATIENCE,
+  REMEMBERED_WIDGETS,
+} from './limits.ts';
+import { isLink } from './protocol.ts';
 import { movesOn } from './roles.ts';
+import { looksOf } from './variants.ts';
 
 interface Widget {
   verdict?: 'same' | 'varies';
@@ -37,6 +46,10 @@ export interface Whereabouts {
   isInMenu: boolean;
   /** It is in a record, or a record's action has shown it. */
   isOfRecord: boolean;
+  /** It belongs to a select that other records have too. */
+  isRepeated: boolean;
+  /** How many controls look like it, itself included. */
+  alike: number;
 }
 
 const digestOf = (...parts: string[]) => hash('sha1', parts.join('\n'), 'base64');
@@ -44,6 +57,8 @@ const digestOf = (...parts: string[]) => hash('sha1', parts.join('\n'), 'base64'
 export class Widgets {
   readonly #widgets = new LRUCache<string, Widget>({ max: REMEMBERED_WIDGETS });
   readonly #misses = new LRUCache<string, number>({ max: REMEMBERED_WIDGETS });
+  /** How often each has been skipped. */
+  readonly #variants = new LRUCache<string, number>({ max: REMEMBERED_WIDGETS });
   readonly #routeServers = new LRUCache<string, Promise<boolean>>({ max: REMEMBERED_WIDGETS });
 
   /** Whether a site answers at the URLs that its router makes up. `ask` finds out, once. */
@@ -51,10 +66,20 @@ export class Widgets {
     return cached(this.#routeServers, origin, ask);
   }
 
-  begin(
-    { key, group, hint, role, kind, label, widget: type, isRepeat, isInRecord }: Choice,
-    where: Whereabouts,
-  ): Trial {
+  noteVariants(site: string, variants: Choice[]): void {
+    for (const choice of variants) this.#variants.set(digestOf(site, looksOf(choice)), 0);
+  }
+
+  #skipsVariant(choice: Choice, site: string): boolean {
+    const id = digestOf(site, looksOf(choice));
+    const skips = this.#variants.get(id);
+    if (skips !== undefined) this.#variants.set(id, skips + 1);
+    return skips !== undefined && (skips + 1) % RECHECK_EVERY !== 0;
+  }
+
+  begin(choice: Choice, where: Whereabouts): Trial {
+    const { key, group, hint, role, kind, label, widget: type, isRepeat, isInRecord } = choice;
+    if ((where.isRepeated || type !== 'option') && this.#skipsVariant(choice, where.site)) return { led: [] };
     // `More` may open the site's menu, but is as likely to go on with the page's own list.
     const isList = role === 'more';
     if (movesOn(role) && (!isList || isRepeat)) return { end() {} };
@@ -64,8 +89,12 @@ export class Widgets {
     // A tab or a button in the content that had nothing to show on some pages may well have on others.
     const mayBeIdle = role === 'guess' || kind === 'hover' || ((where.isInMenu || label === '') && type === 'plain');
     // A library's table listens to its rows whether or not its author does. Another page's table may look just the same.
-    const isOfList = !mayBeIdle && isInRecord && role === 'other' && type === 'plain';
-    const place = isOfList ? `${withoutIds(where.page)} ${hint.replace(/\d+/g, '')}` : where.isInMenu ? label : '';
+    const isOfRow = !mayBeIdle && isInRecord && role === 'other' && type === 'plain';
+    // A table of contents moves about the page, and has other labels on each.
+    const isEntry = !mayBeIdle && !where.isOfRecord && role === 'other' && /^(?:plain|option)$/.test(type);
+    const isOfList = isOfRow || (isEntry && !where.isInMenu && where.alike >= LONG_LIST);
+    const listId = `${withoutIds(where.page)} ${isOfRow ? hint.replace(/\d+/g, '') : ''}`;
+    const place = isOfList ? listId : where.isInMenu ? label : '';
     const groupId = digestOf(where.site, group, place);
     const isCounted = mayBeIdle || isOfList;
     const count = (isFruitful: boolean) =>
@@ -88,7 +117,7 @@ export class Widgets {
         count(
           found.added.length + found.led.length + found.revealed.length > 0 ||
             (found.asked.length > 0 && !where.isInMenu) ||
-            (isOfList && found.changed),
+            (isOfRow && found.changed),
         );
         if (isOpen) learn(widget, found, where);
       },
@@ -124,7 +153,7 @@ function learn(widget: Widget, { added, led, revealed, asked }: Yield, { page, i
   const requests = isRoute ? [] : asked.map((url) => url.replace(CACHE_BUSTER, '')).sort();
   const gave = digestOf(...added.toSorted(), ...led, ...requests);
   // Two pages may both have "No reviews yet". It is the site's only if it was asked for in the same way, or has links.
-  const mayBeShared = isRoute || isInMenu || requests.length > 0 || added.some((item) => item.startsWith('<'));
+  const mayBeShared = isRoute || isInMenu || requests.length > 0 || added.some(isLink);
   if (!mayBeShared || led.some((url) => belongsTo(url, page))) widget.verdict = 'varies';
   // A page that is run twice agrees with itself.
   else if (widget.gave !== undefined && widget.page !== page) widget.verdict = gave === widget.gave ? 'same' : 'varies';

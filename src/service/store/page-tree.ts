@@ -22,13 +22,22 @@ function frameOf(root: Parent): string {
   return JSON.stringify([outer, dialogs, [...new Set(layers?.map((each) => each.tagName + classOf(each)))]]);
 }
 
+/** A state is stored without its `<style>` elements, unless it is archived. */
+function lendStyles(loaded: Parent, explored: Parent): void {
+  const { head } = landmarksOf(explored);
+  if (!head) return;
+  for (const style of landmarksOf(loaded).styles) head.childNodes.push(Object.assign(style, { parentNode: head }));
+}
+
 /** An explored state shows more, but a page without scripts could never close what it has left open. */
 function rootOf(rendered: string, artefacts: RawContent['artefacts']): Parent {
   const loaded = parseMarkup(rendered, true);
   const state = artefacts?.coversLoad && (artefacts.styledState ?? artefacts.states[0]);
   if (!state) return loaded;
   const explored = parseMarkup(state, true);
-  return frameOf(loaded) === frameOf(explored) ? explored : loaded;
+  if (frameOf(loaded) !== frameOf(explored)) return loaded;
+  if (artefacts.styledState === undefined) lendStyles(loaded, explored);
+  return explored;
 }
 
 /** A web page as a visitor last saw it. */

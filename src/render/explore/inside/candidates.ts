@@ -58,11 +58,6 @@ function leadsAway(link: Element): boolean {
   return href !== '' && !/^javascript:|^#(?![/!])|^#[/!]$/i.test(href);
 }
 
-function pointsAtSection(link: Element): boolean {
-  const name = link.getAttribute('href')?.slice(1);
-  return !!name && (!!document.getElementById(name) || document.getElementsByName(name).length > 0);
-}
-
 function widgetOf(element: Element, role: string): Widget {
   const type = element.localName === 'input' ? (element as HTMLInputElement).type : '';
   if (type === 'radio' || role === 'radio' || role === 'menuitemradio') return 'radio';
@@ -132,6 +127,13 @@ class Survey {
   readonly scrollers: Element[] = [];
   readonly #delegated = new Set(delegatesOf(document));
   readonly #followsFragments = hasRouter();
+  #names: Set<string | null> | undefined;
+
+  #hasSection(name: string): boolean {
+    if (name === '' || document.getElementById(name)) return name !== '';
+    this.#names ??= new Set([...document.querySelectorAll('a[name]')].map((each) => each.getAttribute('name')));
+    return this.#names.has(name);
+  }
 
   #judge(element: Element, role: string, handlers: Handlers, context: Context): Verdict {
     const { localName } = element;
@@ -159,7 +161,7 @@ class Survey {
     if (hears & HEARS.hover && !(isControl && context.heard & HEARS.press)) return sure('hover');
     if (
       href?.startsWith('#') &&
-      pointsAtSection(element) &&
+      this.#hasSection(href.slice(1)) &&
       !element.matches('[role=tab], [data-toggle], [data-bs-toggle]')
     )
       return undefined;

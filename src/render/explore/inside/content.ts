@@ -1,5 +1,5 @@
 // What a page shows, and whether that may have changed.
-import { UNSEEN } from '../protocol.ts';
+import { LINK, UNSEEN } from '../protocol.ts';
 import { parentOf, platform } from './platform.ts';
 
 const UNSHOWN = /^(?:script|style|template|noscript|head)$/;
@@ -89,7 +89,7 @@ export function contentOf(): string[] {
         localName === 'a' || localName === 'area'
           ? element.getAttribute('href')
           : localName === 'iframe' && element.getAttribute('src');
-      if (target && !target.startsWith('javascript:')) content.push(`<${target}>`);
+      if (target && !target.startsWith('javascript:')) content.push(LINK + target);
       if (UNSHOWN.test(localName) || element.hasAttribute('hidden')) continue;
       const inner = mark || (isStyledAway(element) ? UNSEEN : '');
       // A row may be new though each of its cells has been seen before.
