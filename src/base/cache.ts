@@ -1,6 +1,9 @@
 import type { LRUCache } from 'lru-cache';
 
-/** The cached value, made on a miss. It is kept under a copy of the key, since a slice keeps its whole page alive. */
+/** A copy to keep, since a slice keeps its whole page alive. */
+export const detached = (text: string): string => ` ${text}`.slice(1);
+
+/** The cached value, made on a miss. */
 export function cached<Value extends {}>(
   cache: LRUCache<string, Value>,
   key: string,
@@ -8,7 +11,7 @@ export function cached<Value extends {}>(
 ): Value {
   const known = cache.get(key);
   if (known !== undefined) return known;
-  const copy = ` ${key}`.slice(1);
+  const copy = detached(key);
   const value = make(copy);
   cache.set(copy, value);
   return value;

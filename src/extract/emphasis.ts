@@ -1,7 +1,8 @@
 import type { Emphasis } from '../core/visit.ts';
 import { isHeading, type Unshown } from './display.ts';
 import { oneLine, plainText } from './text.ts';
-import { attribute, type Element, type Parent, walk } from './tree.ts';
+import { TRAIT, walkTo } from './traits.ts';
+import { attribute, type Element, type Parent } from './tree.ts';
 
 /** A longer passage is merely set in that type: nothing in it stands out. */
 const MAX_PHRASE_LENGTH = 200;
@@ -31,7 +32,7 @@ function kindOf(element: Element): keyof Emphasis | undefined {
 export function emphasisIn(root: Parent, isUnshown: Unshown): Emphasis {
   const emphasis: Emphasis = { headings: [], bold: [], large: [] };
   const look = (parent: Parent, inPassage: keyof Emphasis | undefined) =>
-    walk(parent, (element) => {
+    walkTo(TRAIT.emphasis, parent, (element) => {
       if (isUnshown(element)) return false;
       const kind = kindOf(element);
       if (!kind || emphasis[kind].length >= MAX_PHRASES || (inPassage && (kind === inPassage || kind === 'large')))

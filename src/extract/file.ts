@@ -34,7 +34,7 @@ export function extractFile(
   const view = viewOfFile(url, content);
   const { root, resolve, isUnshown } = view;
   const shown = linksOf(root, resolve, isUnshown);
-  const known = new Set([...shown.map((link) => link.url.href), ...(content.links ?? [])]);
+  const known = new Set([...shown.map((link) => link.url), ...(content.links ?? [])]);
   const entries = content.entries?.filter((entry) => !known.has(resolve(entry)?.href ?? ''));
   const blocks = readBlocks(view.landmarks.body ? [view.landmarks.body] : [], view);
   const text =
@@ -44,7 +44,7 @@ export function extractFile(
   const named = [...(content.links ?? []), ...(entries ?? [])].slice(0, MAX_LINKS).flatMap((link) => {
     const { url: href, text: words = '' } = typeof link === 'string' ? { url: link } : link;
     const target = resolve(href);
-    return target ? { url: target, text: oneLine(words, MAX_ANCHOR_LENGTH) } : [];
+    return target ? { url: target.href, text: oneLine(words, MAX_ANCHOR_LENGTH) } : [];
   });
   const title =
     content.title?.trim() || headingOf(view, text, contentType) || fileName(url, headers['content-disposition']);

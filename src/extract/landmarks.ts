@@ -1,5 +1,6 @@
 // The few elements that several readers look for, found in one walk.
-import { attribute, type Element, type Parent, walk } from './tree.ts';
+import { TRAIT, walkTo } from './traits.ts';
+import { attribute, type Element, type Parent } from './tree.ts';
 
 export interface Landmarks {
   head?: Element;
@@ -19,7 +20,7 @@ export const isMainElement = (element: Element): boolean => element.tagName === 
 
 export function landmarksOf(document: Parent): Landmarks {
   const found: Landmarks = { metas: [], styles: [] };
-  walk(document, (element) => {
+  walkTo(TRAIT.landmark, document, (element) => {
     const { tagName } = element;
     if (tagName === 'title') found.title ??= element;
     else if (tagName === 'h1') found.heading ??= element;

@@ -1,6 +1,7 @@
 // What a link's markup shows of its being a tool, such as `Delete`, and no way to a page.
+import { detached } from '../base/cache.ts';
 import type { LinkSigns } from '../core/safety/risk.ts';
-import { attribute, type Element, isElement, type Parent } from './tree.ts';
+import { attribute, classOf, type Element, isElement, type Parent } from './tree.ts';
 
 const MAX_NAMES_LENGTH = 200;
 const METHOD_ATTRIBUTE = /^(?:data-)?(?:(?:turbo-|ajax-|up-)?method|(?:hx-)?(post|put|patch|delete))$/;
@@ -12,24 +13,28 @@ const TELLING_CLASS =
 const ICON_FILE = /(?<=^|\/)[\w-]{1,12}(?=\.(?:gif|png|svg)$)/;
 const TOOLS = /(?:^|[\s_-])(?:row-?actions|actions?|tools|toolbar|operations?|controls|manage)(?:$|\s)/i;
 
-const holdsTools = (parent: Parent | null): boolean =>
-  parent !== null &&
-  isElement(parent) &&
-  (parent.tag.role === 'toolbar' || TOOLS.test(attribute(parent, 'class') ?? ''));
+function holdsTools(parent: Parent | null): boolean {
+  if (parent === null || !isElement(parent)) return false;
+  parent.tag.isToolbar ??= parent.tag.role === 'toolbar' || TOOLS.test(classOf(parent));
+  return parent.tag.isToolbar;
+}
 
 /** A link with no words is known by its own classes and its icon's. */
-function namesOf(link: Element, hasWords: boolean): string | undefined {
-  const own = attribute(link, 'class') ?? '';
-  if (hasWords) return TELLING_CLASS.exec(own)?.[0].trim();
+function namesOfWordless(link: Element): string | undefined {
   const icons = link.childNodes.filter(isElement).flatMap((icon) => [icon, ...icon.childNodes.filter(isElement)]);
   const names = icons.map(
     (icon) => attribute(icon, 'class') ?? attribute(icon, 'href') ?? ICON_FILE.exec(attribute(icon, 'src') ?? '')?.[0],
   );
-  return [own, attribute(link, 'title'), ...names].join(' ').trim() || undefined;
+  return [classOf(link), attribute(link, 'title'), ...names].join(' ').trim() || undefined;
 }
 
-/** Gives nothing for a plain link. */
-export function signsOf(link: Element, text: string): LinkSigns | undefined {
+interface TagSigns {
+  signs: LinkSigns | undefined;
+  /** Those of its classes that tell of a command. */
+  names: string | undefined;
+}
+
+function signsOfTag(link: Element): TagSigns {
   let signs: LinkSigns | undefined;
   const note = (more: LinkSigns) => {
     signs = { ...signs, ...more };
@@ -47,10 +52,21 @@ export function signsOf(link: Element, text: string): LinkSigns | undefined {
     else if ((name === 'role' && value === 'button') || (name === 'class' && value.includes('btn-danger')))
       note({ isButton: true });
   }
+  const names = TELLING_CLASS.exec(classOf(link))?.[0].trim();
+  return { signs, names: names && detached(names) };
+}
+
+/** Gives nothing for a plain link. */
+export function signsOf(link: Element, text: string): LinkSigns | undefined {
+  link.tag.signs ??= signsOfTag(link);
+  const own = link.tag.signs as TagSigns;
   const parent = link.parentNode;
-  if (holdsTools(parent) || (parent && isElement(parent) && holdsTools(parent.parentNode)))
-    note({ isAmongTools: true });
-  const names = namesOf(link, /\p{L}/u.test(text));
-  if (names) note({ names: names.slice(0, MAX_NAMES_LENGTH) });
-  return signs;
+  const isAmongTools = holdsTools(parent) || (parent && isElement(parent) && holdsTools(parent.parentNode));
+  const names = /[a-z]/.test(text) || /\p{L}/u.test(text) ? own.names : namesOfWordless(link);
+  if (!isAmongTools && !names) return own.signs;
+  return {
+    ...own.signs,
+    ...(isAmongTools && { isAmongTools }),
+    ...(names && { names: names.slice(0, MAX_NAMES_LENGTH) }),
+  };
 }

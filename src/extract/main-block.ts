@@ -10,7 +10,8 @@ import { isMainElement } from './landmarks.ts';
 import { anyWord, labelOf, wordsOf } from './main/names.ts';
 import { downloadOf, isSitePicture, mayShowPicture, pictureOf } from './pictures.ts';
 import { anyTag } from './tags.ts';
-import { attribute, type Element, find, isElement, type Node, ownText, type Parent, walk, wordSet } from './tree.ts';
+import { TRAIT, walkTo } from './traits.ts';
+import { attribute, type Element, find, isElement, type Node, ownText, type Parent, wordSet } from './tree.ts';
 import type { View } from './view.ts';
 
 const isUnread = anyTag('head script style template noscript');
@@ -192,7 +193,7 @@ function headingsOf({ root: document, landmarks: { main, heading } }: View) {
   // The first is often the site's name, and then the next is the page's own.
   let next: Element | undefined;
   let isOwn = false;
-  walk(main ?? document, (element) => {
+  walkTo(TRAIT.emphasis, main ?? document, (element) => {
     isOwn ||= element === first;
     if (element !== first && (element.tagName === 'h1' || element.tagName === 'h2')) next ??= element;
     return !next && !isLeftOut(element);

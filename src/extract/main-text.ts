@@ -3,12 +3,12 @@ import type { ContentRules } from '../core/source.ts';
 import type { PageText } from '../core/visit.ts';
 import type { Unshown } from './display.ts';
 import { emphasisIn } from './emphasis.ts';
-import type { Resolve } from './links.ts';
 import type { PageClues } from './main/choose.ts';
 import { type MainContent, mainContent } from './main/index.ts';
 import { toMarkdown } from './model/markdown.ts';
 import { readBlocks } from './model/read.ts';
 import { toText } from './model/text.ts';
+import type { Resolve } from './resolve.ts';
 import { matcher, selectAll } from './select.ts';
 import { type Element, isElement, type Node, type Parent } from './tree.ts';
 

@@ -6,7 +6,7 @@ import { hasScripts } from './scripts.ts';
 
 const extract = (html, rest = {}) =>
   extractPage({ html, url: 'http://a.org/dir/page', encoding: 'utf-8', scripted: false, types: ['html'], ...rest });
-const hrefs = (links) => links.map((link) => link.url.href);
+const hrefs = (links) => links.map((link) => link.url);
 
 test('text is what a reader sees', () => {
   const html = `<title> A\n title </title><p>un<b>broken</b>  word</p><table><tr><td>left<td>right</table>one<br>two
@@ -32,7 +32,7 @@ test('shadow trees are read with their slots filled', () => {
 test('links are absolute, in order, and described', () => {
   const { links } = extract(`<base href="/v2/"><a href="a#top">One\n link</a><a href="javascript:go()">no</a>
     <a href="//me:secret@b.org"><img alt="Logo"></a><iframe src="f" title="Frame"></iframe><a href="mailto:a@b.org">mail</a>`);
-  expect(links.map(({ url, text }) => [url.href, text])).toEqual([
+  expect(links.map(({ url, text }) => [url, text])).toEqual([
     ['http://a.org/v2/a#top', 'One link'],
     ['http://b.org/', 'Logo'],
     ['http://a.org/v2/f', 'Frame'],

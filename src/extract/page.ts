@@ -65,7 +65,7 @@ export function extractPage(source: PageSource, rules: ContentRules = {}, view =
   const links = linksOf(document, resolve, isUnshown);
   const fromHeader = parseRefresh(source.refreshHeader ?? '');
   const headerTarget = fromHeader && resolve(fromHeader.href);
-  if (headerTarget) links.unshift({ url: headerTarget, text: '' });
+  if (headerTarget) links.unshift({ url: headerTarget.href, text: '' });
   const refresh = fromHeader ?? metaElements.map(refreshOf).find(Boolean);
 
   if (source.isScan) return { title, text: fullText, markdown: '', fullText, links, media: [], metas };

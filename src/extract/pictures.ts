@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import { keyOfLine } from '../core/lines.ts';
 import { canonicalize } from '../core/url.ts';
 import { isNow } from '../core/volatile.ts';
-import type { Resolve } from './links.ts';
+import type { Resolve } from './resolve.ts';
 import { anyTag } from './tags.ts';
 import { attribute, type Element, isElement, walk } from './tree.ts';
 
@@ -15,6 +15,8 @@ const MEDIA_FILE = /\.(?:jpe?g|png|gif|webp|avif|svg|bmp|tiff?|mp[34]|m4[av]|web
 const DOWNLOAD_FILE =
   /\.(?:pdf|epub|rtf|txt|csv|tsv|(?:doc|xls|ppt)x?|od[tsp]|zip|[7gx]z|bz2|tgz|tar|rar|iso|exe|msi|dmg|pkg|deb|rpm|apk|jar|whl|bin|gpx|kml|stl|dwg)$/i;
 const DOWNLOAD_SCRIPT = /(?:^|[/_-])(?:download|attachment|getfile)s?(?:\.\w+$|\/.*\d|$)/i;
+/** Most links lead to such a URL, which none of the three above matches. */
+const PLAIN_PAGE = /^(?![^#]*(?:download|attachment|getfile))[^?#]*(?:\.html?|\/)(?:[?#]|$)/i;
 /** These only get past a cache. */
 const CACHE_PARAMETER = /^(?:(?:_|cb|cache\w*|nocache)=|(?:\w+=)?0\.\d{8,}$)/i;
 const SIGNATURE = /^(?:sig(?:nature)?|expires|x-(?:amz|goog)-[\w-]+)=/i;
@@ -58,6 +60,7 @@ export const steadyPicture = (picture: string, servedAt: number): string =>
 export function downloadOf(link: Element, resolve: Resolve, host: string): string | undefined {
   const href = attribute(link, 'href');
   if (!href || href.startsWith('#')) return undefined;
+  if (attribute(link, 'download') === undefined && PLAIN_PAGE.test(resolve.href(href) ?? '')) return undefined;
   const path = resolve(href)?.pathname ?? '';
   // A file's name is enough, and its query may hold a session id.
   if (DOWNLOAD_FILE.test(path) || MEDIA_FILE.test(path)) return nameOf(href, resolve, host)?.split('?', 1)[0];

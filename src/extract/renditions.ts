@@ -51,7 +51,7 @@ export function renditionsOf(
 ): Renditions {
   const { view } = page;
   const named = rules.main ? selectAll(view.root, rules.main, { nested: false }) : [];
-  const images = order.images ? mediaOf(view, ['image']).map((image) => image.url.href) : undefined;
+  const images = order.images ? mediaOf(view, ['image']).map((image) => image.url) : undefined;
   return {
     isEmpty: Boolean(rules.main) && !page.isChosen,
     html: order.html ? htmlOf(page, url, named, rules) : undefined,

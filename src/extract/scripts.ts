@@ -1,4 +1,5 @@
-import { attribute, type Element, find, ownText, type Parent } from './tree.ts';
+import { isScriptUrl, TRAIT, walkTo } from './traits.ts';
+import { attribute, type Element, ownText, type Parent } from './tree.ts';
 
 const RUNNABLE_TYPE = /^\s*(|module|(text|application)\/(x-)?(java|ecma|j|live)script[\d.]*)\s*$/i;
 
@@ -7,9 +8,7 @@ export const isRunnable = (script: Element): boolean => RUNNABLE_TYPE.test(attri
 const isScript = (element: Element) =>
   element.tagName === 'script'
     ? isRunnable(element)
-    : element.attrs.some(
-        ({ name, value }) => name.startsWith('on') || (name === 'href' && /^\s*javascript:/i.test(value)),
-      );
+    : element.attrs.some(({ name, value }) => name.startsWith('on') || (name === 'href' && isScriptUrl(value)));
 
 const NEXT = /^\P{L}*(?:next(?: page)?|下一?[页頁])\P{L}*$/iu;
 
@@ -20,5 +19,11 @@ const isPagerButton = (element: Element) =>
     NEXT.test(ownText(element) || (attribute(element, 'value') ?? '')));
 
 /** Handler attributes, `javascript:` links and a pager's buttons count; data blocks such as JSON-LD do not. */
-export const hasScripts = (document: Parent): boolean =>
-  find(document, (element) => isScript(element) || isPagerButton(element)) !== undefined;
+export function hasScripts(document: Parent): boolean {
+  let isFound = false;
+  walkTo(TRAIT.script, document, (element) => {
+    isFound ||= isScript(element) || isPagerButton(element);
+    return !isFound;
+  });
+  return isFound;
+}

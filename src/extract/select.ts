@@ -5,7 +5,7 @@ import { serialize } from 'parse5';
 import { cached } from '../base/cache.ts';
 import { cssSelect } from '../core/source.ts';
 import { printable } from './display.ts';
-import type { Resolve } from './links.ts';
+import type { Resolve } from './resolve.ts';
 import { attribute, type Element, isElement, type Node, type Parent, textOf, walk } from './tree.ts';
 
 type AnyNode = Node | Parent;

@@ -1,4 +1,5 @@
 import type { DefaultTreeAdapterTypes as Tree } from 'parse5';
+import { noteTraits, TRAIT } from './traits.ts';
 import { attribute, type Element, isElement, type Node, type Parent, walk } from './tree.ts';
 
 const isShadowRoot = (node: Node): node is Tree.Template =>
@@ -34,8 +35,10 @@ function flatten(host: Element, root: Tree.Template): void {
 
 /** Turns declarative shadow roots into the flat tree that a visitor sees. */
 export function flattenShadowTrees(document: Parent): void {
+  if (!document.childNodes.some((node) => isElement(node) && node.holds & TRAIT.shadowRoot)) return;
   walk(document, (element) => {
     const root = element.childNodes.find(isShadowRoot);
     if (root) flatten(element, root);
   });
+  noteTraits(document);
 }

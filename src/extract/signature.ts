@@ -1,9 +1,11 @@
 // What a page's scripts have to work with. Pages that agree in this are taken to be of one page type.
 import { hash } from 'node:crypto';
 import type { Signature } from '../core/rendering.ts';
-import type { FoundLink, Resolve } from './links.ts';
+import type { FoundLink } from './links.ts';
+import type { Resolve } from './resolve.ts';
 import { hasScripts, isRunnable } from './scripts.ts';
 import { anyTag } from './tags.ts';
+import { isScriptUrl, TRAIT, walkTo } from './traits.ts';
 import { attribute, type Element, isElement, ownText, type Parent, textOf, walk } from './tree.ts';
 import type { View } from './view.ts';
 
@@ -21,6 +23,9 @@ const namesIn = (code: string) =>
 const isEmpty = ({ childNodes }: Element) =>
   childNodes.every((node) => !isElement(node) && (textOf(node) ?? '').trim().length < 20);
 
+const isHandler = ({ name, value }: Element['attrs'][number]) =>
+  name.startsWith('on') || (name === 'href' && isScriptUrl(value));
+
 function marksOf(element: Element, resolve: Resolve): string[] {
   const { tagName, attrs } = element;
   if (tagName === 'script') {
@@ -28,9 +33,7 @@ function marksOf(element: Element, resolve: Resolve): string[] {
     const url = src === undefined ? undefined : resolve(src);
     return !isRunnable(element) ? [] : url ? [url.host + url.pathname] : namesIn(ownText(element));
   }
-  const handlers = attrs.filter(
-    ({ name, value }) => name.startsWith('on') || (name === 'href' && /^\s*javascript:/i.test(value)),
-  );
+  const handlers = attrs.filter(isHandler);
   const marks = handlers.flatMap(({ value }) => namesIn(value));
   const data = attrs.filter(({ name }) => /^(?:data|hx|x|v|ng)-/.test(name)).map(({ name }) => name);
   const awaitsContent =
@@ -49,9 +52,14 @@ const digestOf = (marks: Set<string>) => hash('sha1', [...marks].sort().join('\n
 export function signatureOf({ root: document, resolve }: View): Signature | undefined {
   if (!hasScripts(document)) return undefined;
   const [scripts, markup] = [new Set<string>(), new Set<string>()];
-  walk(document, (element) => {
+  walkTo(TRAIT.script, document, (element) => {
     const { tagName, attrs } = element;
     if (attrs.length === 0 && tagName !== 'script' && tagName !== 'button') return;
+    // Most hold something, and have no handler.
+    const isIdle = mayBeMount(element)
+      ? !isEmpty(element) && !attrs.some(isHandler)
+      : !(element.tag.traits & TRAIT.script);
+    if (isIdle) return;
     for (const mark of marksOf(element, resolve)) (tagName === 'script' ? scripts : markup).add(mark);
   });
   return { scripts: digestOf(scripts), markup: digestOf(markup) };
@@ -61,7 +69,7 @@ const splitRoute = (hash: string) => hash.replace(/^#!?\/?/, '').split(/\?(.*)/s
 
 /** The parameter, if any, by which the page's routes point at its own sections, as in `#/guide?id=setup`. */
 export function anchorParameterOf(document: Parent, pageUrl: string, links: FoundLink[]): string | undefined {
-  const routed = links.map(({ url }) => url).filter(({ hash }) => hash.includes('?'));
+  const routed = links.filter(({ url }) => /#.*\?/.test(url)).map(({ url }) => new URL(url));
   if (routed.length === 0) return undefined;
   const page = new URL(pageUrl);
   const [route] = splitRoute(page.hash);

@@ -41,10 +41,10 @@ export function mergeStates({ loaded, served, later, parse }: States): Merged | 
   if (later.length === 0 && !hasServedRows) return undefined;
 
   const links = linksOf(loaded.root, loaded.resolve, loaded.isUnshown);
-  const known = new Set(links.map(({ url }) => url.href));
+  const known = new Set(links.map(({ url }) => url));
   function addLinks(root: Parent, { resolve, isUnshown }: View, byAction: boolean): void {
     for (const link of linksOf(root, resolve, isUnshown))
-      if (!known.has(link.url.href) && known.add(link.url.href)) links.push(byAction ? { ...link, byAction } : link);
+      if (!known.has(link.url) && known.add(link.url)) links.push(byAction ? { ...link, byAction } : link);
   }
   if (hasServedRows) addLinks(treeOf(whole), loaded, false);
   for (const html of later) {
@@ -56,7 +56,7 @@ export function mergeStates({ loaded, served, later, parse }: States): Merged | 
     if (opener) moveDialog(state, opener, maker);
     merge(whole, state, maker);
   }
-  const withLinks = (others: FoundLink[]) => [...links, ...others.filter(({ url }) => !known.has(url.href))];
+  const withLinks = (others: FoundLink[]) => [...links, ...others.filter(({ url }) => !known.has(url))];
   return { root: treeOf(whole), hasServedRows, withLinks };
 }
 

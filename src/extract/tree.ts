@@ -6,13 +6,19 @@ export interface StartTag {
   tagNumber: number;
   role: string | undefined;
   isHidden: boolean;
+  /** Bits of `TRAIT`. */
+  traits: number;
   /** Left here by the search for the main content. */
   naming: object | undefined;
   /** Left here by the search for the main block. */
   isPlain: boolean | undefined;
   /** Left here by the search for how elements appear. */
-  isTelling: boolean | undefined;
   isCodeToken: boolean | undefined;
+  /** Left here by the reader of blocks. */
+  isCallout: boolean | undefined;
+  /** Left here by the search for links. */
+  isToolbar: boolean | undefined;
+  signs: object | undefined;
 }
 
 /** How an element appears, where its tag does not tell. Most have none. */
@@ -35,6 +41,8 @@ export interface Appearance {
 
 export interface Element extends Tree.Element, Pick<StartTag, 'tagNumber' | 'isHidden'> {
   tag: StartTag;
+  /** The traits of its tag and of all the elements in it. */
+  holds: number;
   appearance: Appearance | undefined;
 }
 

@@ -1,8 +1,8 @@
 import { markAppearance } from './appearance/index.ts';
 import { type Unshown, unshownWhen } from './display.ts';
 import { type Landmarks, landmarksOf } from './landmarks.ts';
-import { type Resolve, resolverFor } from './links.ts';
 import { parsePage } from './parse/index.ts';
+import { type Resolve, resolverFor } from './resolve.ts';
 import type { Parent } from './tree.ts';
 
 export interface Markup {

@@ -120,9 +120,9 @@ function canonicalOf(
 
 function risksOf(candidates: PageLink[], { url: from }: LinkingPage, { safety }: LinkDependencies): Map<string, Risk> {
   // A form's result is posted because the user named the form.
-  const links = candidates.flatMap(({ target, text, post, signs }) =>
-    target && !post ? { url: target.url, from, label: text, signs } : [],
-  );
+  const links = candidates
+    .filter(({ target, post }) => target && !post)
+    .map(({ target, text, signs }) => ({ url: (target as Target).url, from, label: text, signs }));
   return safety.ofPage(links);
 }
 
@@ -199,9 +199,14 @@ export async function judgeLinks(page: LinkingPage, parts: LinkDependencies): Pr
     }
   }
 
+  const inScopeByTarget = new Map<Target | undefined, boolean>();
   const links = content.links.map(({ url, text, via }, index) => {
     const target = candidates[index]?.target;
-    const inScope = target !== undefined && scope.contains(target.url, from, entries.has(target.canonical.key));
+    let inScope = inScopeByTarget.get(target);
+    if (inScope === undefined) {
+      inScope = target !== undefined && scope.contains(target.url, from, entries.has(target.canonical.key));
+      inScopeByTarget.set(target, inScope);
+    }
     return { url, text, inScope, via };
   });
   for (const refused of refusedIn(page)) if (!found.has(refused.key)) found.set(refused.key, refused);

@@ -3,24 +3,31 @@ import { promisify } from 'node:util';
 import { brotliCompress, brotliCompressSync, brotliDecompressSync, constants, createBrotliDecompress } from 'node:zlib';
 import type { PageText } from '../core/visit.ts';
 
-/** Brotli's lowest quality takes under half the time of its third, but finds repeats only within this many bytes. */
+/** Brotli's lowest quality takes half the time of its third, but finds only near repeats. Up to this size, all are near. */
 const QUICK_BLOCK_BYTES = 128 * 1024;
 
 /** A batch of pages ends with the one that takes it past these: packed, and as text. Either may be far the larger. */
 export const READ_AT_ONCE = { bytes: 8_000_000, characters: 2_000_000 };
 
-/** Brotli at a low quality is quicker than gzip, and its long window folds a page's forms of text into one. */
-function optionsFor({ length }: Uint8Array) {
-  const quality = length <= QUICK_BLOCK_BYTES ? 0 : 2;
+const bytesOf = (given: Uint8Array | string) => (typeof given === 'string' ? Buffer.from(given) : given);
+
+/** Brotli at a low quality is quicker than gzip, and its long window folds a page's states into one. */
+function optionsFor({ length }: Uint8Array, quality = length <= QUICK_BLOCK_BYTES ? 0 : 2) {
   return { params: { [constants.BROTLI_PARAM_QUALITY]: quality, [constants.BROTLI_PARAM_SIZE_HINT]: length } };
 }
 
 export function pack(given: Uint8Array | string): Uint8Array {
-  const content = typeof given === 'string' ? Buffer.from(given) : given;
+  const content = bytesOf(given);
   return brotliCompressSync(content, optionsFor(content));
 }
 
-/** The same, off the thread that calls it. */
+/** For what every page has. A large one comes out a tenth to a third larger than from `pack`. */
+export function packQuickly(given: Uint8Array | string): Uint8Array {
+  const content = bytesOf(given);
+  return brotliCompressSync(content, optionsFor(content, 0));
+}
+
+/** As `pack`, off the thread that calls it. */
 export const packLater = (content: Uint8Array): Promise<Uint8Array> =>
   promisify(brotliCompress)(content, optionsFor(content));
 
@@ -36,6 +43,18 @@ export const unpackJson = <T>(packed: Uint8Array): T => JSON.parse(unpack(packed
 type TextSpan = [start: number, length: number];
 type TextHead = Omit<PageText, 'text' | 'markdown' | 'fullText'> & { spans: [TextSpan, TextSpan, TextSpan] };
 
+let spare: Buffer | undefined;
+
+/** Saves joining the texts and measuring them. The next call overwrites the result. */
+function utf8Of(texts: string[]): Uint8Array {
+  const most = 3 * texts.reduce((sum, { length }) => sum + length, 0);
+  spare ??= Buffer.allocUnsafeSlow(4 * 1024 * 1024);
+  if (most > spare.length) return Buffer.concat(texts.map((text) => Buffer.from(text)));
+  let length = 0;
+  for (const text of texts) length += spare.write(text, length);
+  return spare.subarray(0, length);
+}
+
 /** A line of JSON, and then the texts as they are. The main text is most often a part of the full text. */
 export function packText({ text, markdown, fullText, ...rest }: PageText): Uint8Array {
   const within = fullText.indexOf(text.slice(0, 200));
@@ -45,7 +64,7 @@ export function packText({ text, markdown, fullText, ...rest }: PageText): Uint8
     [fullText.length, markdown.length],
     [isWithin ? within : fullText.length + markdown.length, text.length],
   ];
-  return pack(`${JSON.stringify({ spans, ...rest })}\n${fullText}${markdown}${isWithin ? '' : text}`);
+  return packQuickly(utf8Of([`${JSON.stringify({ spans, ...rest })}\n`, fullText, markdown, isWithin ? '' : text]));
 }
 
 export function unpackText(packed: Uint8Array): PageText {

@@ -1,3 +1,4 @@
+import { isAscii, isUtf8, transcode } from 'node:buffer';
 import { getBOMEncoding, legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { isXmlType, parseContentType } from './content-type.ts';
 import { metaEncoding, xmlEncoding } from './declared.ts';
@@ -11,6 +12,12 @@ interface Decoded {
 
 const named = (label: string | undefined) => (label ? normalizeEncoding(label) : null);
 
+function decode(bytes: Uint8Array, encoding: string): string {
+  // `TextDecoder` takes twice as long over these.
+  const isSound = encoding === 'utf-8' && !getBOMEncoding(bytes) && !isAscii(bytes) && isUtf8(bytes);
+  return isSound ? transcode(bytes, 'utf8', 'utf16le').toString('utf16le') : legacyHookDecode(bytes, encoding);
+}
+
 /** Decodes a page as the HTML standard does. The URL's country is a hint when the encoding must be guessed. */
 export function decodeHtml(bytes: Uint8Array, hints: { contentType?: string; url?: string | URL } = {}): Decoded {
   const { type, charset } = parseContentType(hints.contentType);
@@ -21,7 +28,7 @@ export function decodeHtml(bytes: Uint8Array, hints: { contentType?: string; url
     (xml ? (xmlEncoding(bytes) ?? metaEncoding(bytes)) : (metaEncoding(bytes) ?? xmlEncoding(bytes))) ??
     guessEncoding(bytes, hints.url) ??
     (xml ? 'utf-8' : 'windows-1252');
-  return { text: legacyHookDecode(bytes, encoding), encoding };
+  return { text: decode(bytes, encoding), encoding };
 }
 
 /** Decodes anything but a page: by its byte order mark, its charset, its XML declaration, `fallback` or a guess. */
@@ -34,5 +41,5 @@ export function decodeText(bytes: Uint8Array, hints: { contentType?: string; fal
     named(hints.fallback) ??
     guessEncoding(bytes) ??
     'utf-8';
-  return { text: legacyHookDecode(bytes, encoding), encoding };
+  return { text: decode(bytes, encoding), encoding };
 }

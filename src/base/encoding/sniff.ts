@@ -71,7 +71,8 @@ export function sniffType(bytes: Uint8Array, contentTypeHeader?: string): string
 
   const head = bytes.subarray(0, SNIFF_BYTES);
   const start = getBOMEncoding(head) ? legacyHookDecode(head) : isomorphicDecode(head);
-  const known = SIGNATURES.find(([signature]) => startsLike(start, signature))?.[1];
+  // No signature begins as markup does.
+  const known = start[0] === '<' ? undefined : SIGNATURES.find(([signature]) => startsLike(start, signature))?.[1];
   if (known) return known;
   if (!generic) return type;
   if (XML_START.test(start)) return HTML_WITHIN.test(start) ? 'application/xhtml+xml' : 'text/xml';

@@ -28,7 +28,7 @@ export function endOf(pattern: RegExp, source: string, start: number): number {
 const names = new Map<string, { name: string; id: html.TAG_ID }>();
 
 /** As a property's key, a string is V8's one copy of that text, and compares with others by its address in memory. */
-const shared = (text: string) => Object.keys({ [text]: 0 })[0] as string;
+export const shared = (text: string): string => Object.keys({ [text]: 0 })[0] as string;
 
 function named(spelling: string) {
   let known = names.get(spelling);

@@ -117,15 +117,25 @@ const namesKind = (name = '') => /^\p{L}{3,}s$/u.test(name) || isObject(name) ||
 const isLookup = (name: string | undefined, [first, ...others]: UrlParameter[]) =>
   first !== undefined && others.length === 0 && namesObject(first) && name !== 'index' && namesKind(name);
 
+const segmentsOf = (path: string) =>
+  path.split('/').map((segment) => (segment.includes('%') ? percentDecode(segment) : segment).replace(EXTENSION, ''));
+
+const isFilePath = (pathname: string) => kindOfPath(pathname) !== undefined || /\.(?:json|js)$/.test(pathname);
+
+/** For a URL without a query, the same as its `isStatic`. Most such are known without a look for verbs. */
+export function isStaticFile(url: URL): boolean {
+  const { pathname, hash } = url;
+  const isSure =
+    hash === '' && isFilePath(pathname) && !segmentsOf(pathname).some((segment) => isId(segment.toLowerCase()));
+  return isSure || signsOfUrl(url).isStatic;
+}
+
 function read({ pathname, search, hash }: URL): UrlSigns {
   const [route = '', routeQuery = ''] = isHashRoute(hash) ? hash.slice(2).split('?') : [];
   const parameters = parametersOf(`${search.slice(1)}&${routeQuery}`);
   // `q` is a route only with a slash, and otherwise what someone searched for.
   const routes = parameters.filter(([name, value]) => isRoute(name) && (name !== 'q' || value.includes('/')));
-  const segments = [
-    ...`${pathname}/${route}`.split('/').map((segment) => percentDecode(segment).replace(EXTENSION, '')),
-    ...routes.flatMap(([, value]) => value.split(/[/.]/)),
-  ]
+  const segments = [...segmentsOf(`${pathname}/${route}`), ...routes.flatMap(([, value]) => value.split(/[/.]/))]
     .filter(Boolean)
     .slice(-MAX_SEGMENTS);
   const folders = segments.map((segment) => segment.toLowerCase());
@@ -135,7 +145,6 @@ function read({ pathname, search, hash }: URL): UrlSigns {
   const ids = idsIn(folders);
   const hasId = ids.includes(true);
   const hasObject = hasId || parameters.some(namesObject);
-  const isFile = kindOfPath(pathname) !== undefined || /\.(?:json|js)$/.test(pathname);
   const takesArguments = parameters.some((each) => namesObject(each) || isOperation(each[0])) || routes.length > 0;
   const verb = verbIn(segments, ids, takesArguments);
   return {
@@ -152,7 +161,11 @@ function read({ pathname, search, hash }: URL): UrlSigns {
     isInManual: folders
       .slice(0, -1)
       .some((folder) => folder !== 'wiki' && (namesManual(folder) || MANUALS.has(folder))),
-    isStatic: isFile && route === '' && !takesArguments && (!hasId || folders.some((folder) => MANUALS.has(folder))),
+    isStatic:
+      isFilePath(pathname) &&
+      route === '' &&
+      !takesArguments &&
+      (!hasId || folders.some((folder) => MANUALS.has(folder))),
     isScript: /\.(?:php\d?|aspx?|ashx|jsp|do|action|cgi|pl|cfm)$/i.test(pathname),
   };
 }

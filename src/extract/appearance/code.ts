@@ -52,7 +52,7 @@ function isFurniture(element: Element): boolean {
 }
 
 /** A highlighter's `span` that only colours its text, as nearly all do. */
-function isToken(element: Element): boolean {
+export function isToken(element: Element): boolean {
   element.tag.isCodeToken ??=
     element.tagName === 'span' &&
     element.attrs.every(({ name }) => name === 'class') &&

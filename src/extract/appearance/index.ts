@@ -3,7 +3,7 @@ import { collapsedText, isBlock, isBox, isPreformatted } from '../display.ts';
 import type { Landmarks } from '../landmarks.ts';
 import { MARK } from '../model/blocks.ts';
 import { gapNode } from '../parse/nodes.ts';
-import { anyTag } from '../tags.ts';
+import { TRAIT } from '../traits.ts';
 import {
   appearanceOf,
   attribute,
@@ -48,24 +48,12 @@ function edgeOf(node: Node, end: 0 | -1): string {
 const isInline = (node: Node) =>
   !isElement(node) || !(isBlock(node) || isBox(node) || node.tagName === 'br' || node.tagName === 'script');
 
-const isTellingTag = anyTag('math script svg table pre listing plaintext xmp textarea sup sub s strike');
-/** Has a part of each class that is looked for in this folder. */
-const TELLING_CLASS = /math|tex|equation|mjx|price|line-through|flex|grid|block|tab|accordion|more|faq/i;
-
-/** Whether its own tag may say anything of how it appears. Most do not. */
-function isTelling(node: Node): boolean {
-  if (!isElement(node)) return false;
-  node.tag.isTelling ??=
-    isTellingTag(node) ||
-    node.tagNumber === 0 ||
-    node.attrs.some(({ name, value }) => name !== 'class' || TELLING_CLASS.test(value));
-  return node.tag.isTelling;
-}
+const isStyled = (node: Node) => isElement(node) && (node.tag.traits & TRAIT.style) !== 0;
 
 /** Whether two neighbours, whose words would run together, are boxes of their own. */
 function standApart(before: Node, after: Node, parent: Element, styles: Styles): boolean {
+  if (!styles.hasRules && !isStyled(before) && !isStyled(after) && !isStyled(parent)) return false;
   if (!isInline(before) || !isInline(after)) return false;
-  if (!styles.hasRules && !isTelling(before) && !isTelling(after) && !isTelling(parent)) return false;
   const left = edgeOf(before, -1);
   if (!ENDS_WORD.test(left.slice(-1))) return false;
   const right = edgeOf(after, 0);
@@ -112,11 +100,19 @@ function markLines(pre: Element, styles: Styles): void {
       appearanceOf(line).isLine = true;
 }
 
+function hideLinkSign(link: Element): void {
+  if (!attribute(link, 'href')?.startsWith('#')) return;
+  const text = textIn(link);
+  if (link.tag.role === 'doc-backlink' || LINK_SIGN.test(text)) link.isHidden ||= !/\d/.test(text);
+}
+
 /** Returns whether to look inside it. */
 function mark(element: Element, survey: Survey): boolean {
   const { tagName, tag } = element;
+  if (tagName === 'a') hideLinkSign(element);
   const mayBeCode = tagName === 'code' && element.parentNode?.nodeName === 'div';
-  if (!isTelling(element) && !mayBeCode && !survey.styles.hasMarks && !element.appearance) return true;
+  if (!(tag.traits & TRAIT.appearance) && !mayBeCode && !survey.styles.hasMarks && !element.appearance)
+    return survey.styles.hasRules || (element.holds & (TRAIT.appearance | TRAIT.link)) !== 0;
   const names = classOf(element);
   const formula = formulaOf(element, names);
   if (formula) Object.assign(appearanceOf(element), formula);
@@ -139,10 +135,7 @@ function mark(element: Element, survey: Survey): boolean {
     return true;
   }
   markStyle(element, names, survey);
-  if (tagName === 'a') {
-    if (attribute(element, 'href')?.startsWith('#') && (tag.role === 'doc-backlink' || LINK_SIGN.test(textIn(element))))
-      element.isHidden = !/\d/.test(textIn(element)) || element.isHidden;
-  } else if (isPanel(element, names)) open(element);
+  if (tagName !== 'a' && isPanel(element, names)) open(element);
   if (tag.role === 'tabpanel') survey.panels.push(element);
   else if (tag.role === 'tab') survey.tabs.push(element);
   else if (attribute(element, 'aria-expanded') !== undefined && attribute(element, 'aria-controls'))

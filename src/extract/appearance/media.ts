@@ -1,6 +1,7 @@
 // The real addresses of pictures and films, wherever a lazy loader keeps them.
-import type { Resolve } from '../links.ts';
+
 import { parseMarkup } from '../parse/index.ts';
+import type { Resolve } from '../resolve.ts';
 import { oneLine } from '../text.ts';
 import { attribute, classOf, type Element, find, isElement, ownText, parentOf } from '../tree.ts';
 

@@ -10,7 +10,7 @@ import { valuesAt } from './json-path.ts';
 import { type MarkupSource, matchesIn } from './matches.ts';
 
 function urlsIn(view: View, source: MarkupSource): string[] {
-  const linksIn = (region: Parent) => linksOf(region, view.resolve, view.isUnshown).map(({ url }) => url.href);
+  const linksIn = (region: Parent) => linksOf(region, view.resolve, view.isUnshown).map(({ url }) => url);
   if (source.kind === 'between') return [...stretchesBetween(view.markup(), source)].flatMap(linksIn);
   if (source.attribute && source.attribute !== 'html') return [...matchesIn(view, source)];
   return linksIn({

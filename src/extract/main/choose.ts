@@ -35,9 +35,9 @@ export const isMain = ({ element }: Region): boolean => isMainElement(element);
 
 /** Outside articles a name alone does not condemn prose: a manual has sections on menus and cookies. */
 function isChrome(region: Region): boolean {
-  const { element, clutter, names, prose, size, linked, whole, parent } = region;
+  if (region.clutter !== 'chrome' && region.element.tagName !== 'header') return false;
+  const { element, names, prose, size, linked, whole, parent } = region;
   if (element.tagName === 'header') return !parent?.parent && prose < 0.5 * size && linked > 0;
-  if (clutter !== 'chrome') return false;
   // The long titles of its neighbours would pass for prose.
   if (whole < SHORT_TEXT && region.children.some(isPageBar)) return true;
   const leadsElsewhere = linked === size || (prose <= 0.5 * size && (linked > 0 || whole > size));

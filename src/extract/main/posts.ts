@@ -12,7 +12,8 @@ const POST_NAMES = anyWord(
 );
 
 export const isWriter = ({ names, element }: Region): boolean =>
-  WRITER_NAMES.test(names) || (element.tagName === 'a' && AUTHOR_URL.test(attribute(element, 'href') ?? ''));
+  (names !== '' && WRITER_NAMES.test(names)) ||
+  (element.tagName === 'a' && AUTHOR_URL.test(attribute(element, 'href') ?? ''));
 
 export const isNamedPost = ({ names }: Region): boolean => names !== '' && POST_NAMES.test(names);
 
@@ -38,6 +39,7 @@ export const runScore = (run: Region[]): number =>
 /** Runs of texts of one shape, most of them with a writer's name outside the text but nearer than the next text. */
 export function signedRuns(regions: Region[]): Region[][] {
   const writersIn = counter(regions, isWriter);
+  if (!regions[0] || writersIn(regions[0]) === 0) return [];
   const isSigned = (text: Region, at: number, run: Region[]) => {
     const neighbours = [run[at - 1], run[at + 1]];
     const post = closest(text, ({ parent }) => !parent || neighbours.some((other) => other && holds(parent, other)));

@@ -1,4 +1,5 @@
 // Weighs each region of the body by how much of its text reads as prose.
+import { isToken } from '../appearance/code.ts';
 import { codeAt, collapsedText, isBlock, isPreformatted, type Unshown } from '../display.ts';
 import { anyTag } from '../tags.ts';
 import { attribute, type Element, isElement, type Node } from '../tree.ts';
@@ -27,6 +28,12 @@ function sizeOf(collapsed: string): number {
 /** Its text is there to be clicked or edited, and counts as a link's does. */
 const isControl = (element: Element) =>
   element.tagName === 'a' ? attribute(element, 'href') !== undefined : isFormControl(element) && !isWorded(element);
+
+const isPlainToken = (element: Element) =>
+  isToken(element) &&
+  element.childNodes.length === 1 &&
+  !isElement(element.childNodes[0] as Node) &&
+  !namingOf(element).byMarkup;
 
 /** The text between two blocks' edges, and the first `count` of the regions that it comes from. */
 const emptyLine = () => ({
@@ -91,13 +98,17 @@ export function regionsOf(body: Element, isUnshown: Unshown): Region[] {
     else parent?.children.push(region);
     const isLink = inLink || isControl(element);
     const isCode = inCode || isPreformatted(element) || element.tagName === 'code';
+    const isListing = element.tagName === 'pre';
     const breaks = isBlock(element) || element.tagName === 'td';
     if (breaks) endLine();
     if (element.appearance?.tex !== undefined) region.own += element.appearance.tex.length;
     for (let at = 0; at < element.childNodes.length && element.appearance?.tex === undefined; at++) {
       const node = element.childNodes[at] as Node;
       if (!isElement(node)) addText(region, node, isLink);
-      else if (!isUnshown(node)) read(node, region, isLink, isCode);
+      else if (isUnshown(node)) continue;
+      // A highlighter's tokens may be most of a page's elements, and none is ever chosen or left out.
+      else if (isListing && isPlainToken(node)) addText(region, node.childNodes[0] as Node, isLink);
+      else read(node, region, isLink, isCode);
     }
     if (breaks) endLine();
     region.last = regions.length - 1;

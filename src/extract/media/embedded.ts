@@ -91,7 +91,7 @@ export function mediaOf(view: View, types: ResourceType[]): FoundLink[] {
       const caption = captionOf(shown);
       const words = new Set([anchorOf(shown, view.isUnshown), caption].filter(Boolean));
       if (caption || element.tagName !== 'a')
-        media.push({ url, text: oneLine([...words].join(' – '), MAX_DESCRIPTION_LENGTH) });
+        media.push({ url: url.href, text: oneLine([...words].join(' – '), MAX_DESCRIPTION_LENGTH) });
     }
   });
   return media;

@@ -119,7 +119,7 @@ test('rows that a script has paged are put back, and a placeholder that it has r
 
 test('a link that took an action says so', () => {
   const { links } = merged([list('<a href=/a>a</a>'), list('<a href=/b>b</a>')]);
-  expect(links.map(({ url, byAction = false }) => [url.pathname, byAction])).toEqual([
+  expect(links.map(({ url, byAction = false }) => [new URL(url).pathname, byAction])).toEqual([
     ['/a', false],
     ['/b', true],
   ]);

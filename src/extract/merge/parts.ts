@@ -1,6 +1,7 @@
 // A page's tree as the merge sees it: each node with a number for its content, and what kind of thing it is.
 import { isBlock } from '../display.ts';
 import { parseMarkup } from '../parse/index.ts';
+import { noteTraits } from '../traits.ts';
 import { attribute, type Element, find, isElement, type Node, type Parent, textOf } from '../tree.ts';
 
 export interface Part {
@@ -186,9 +187,15 @@ function copyOf(original: Node | Parent, parentNode: Parent | null): Node {
   return node;
 }
 
-/** A tree of its own for the parts as they now stand. */
-export function treeOf({ node: original, children }: Part, parentNode: Parent | null = null): Parent {
+function nodeOf({ node: original, children }: Part, parentNode: Parent | null): Node {
   const node = copyOf(original, parentNode) as Element;
-  if (children.length > 0) node.childNodes = children.map((child) => treeOf(child, node) as Node);
+  if (children.length > 0) node.childNodes = children.map((child) => nodeOf(child, node));
   return node;
+}
+
+/** A tree of its own for the parts as they now stand. */
+export function treeOf(part: Part): Parent {
+  const root = nodeOf(part, null) as Parent;
+  noteTraits(root);
+  return root;
 }

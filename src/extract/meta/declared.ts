@@ -1,6 +1,7 @@
 // What a page's markup declares about it, gathered in one walk.
 import { jsonInScript, scriptType } from '../embedded-json.ts';
-import { attribute, type Element, ownText, type Parent, walk } from '../tree.ts';
+import { TRAIT, walkTo } from '../traits.ts';
+import { attribute, type Element, ownText, type Parent } from '../tree.ts';
 
 const MAX_JSON_LD_LENGTH = 256_000;
 const MAX_BYLINES = 4;
@@ -31,7 +32,7 @@ export function declaredIn(document: Parent, { wantsByline }: { wantsByline: boo
     if (values) values.push(value);
     else found.values.set(key, [value]);
   };
-  walk(document, (element) => {
+  walkTo(TRAIT.declaration, document, (element) => {
     const { tagName, attrs } = element;
     if (attrs.length === 0) return tagName !== 'aside';
     const property = attribute(element, 'itemprop');

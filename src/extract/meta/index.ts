@@ -1,6 +1,6 @@
 // A page's metadata: what it declares in JSON-LD, meta tags or microdata, and failing that what it shows.
 import type { PageMeta } from '../../core/record.ts';
-import type { Resolve } from '../links.ts';
+import type { Resolve } from '../resolve.ts';
 import { oneLine, plainText } from '../text.ts';
 import { attribute, type Element, type Parent } from '../tree.ts';
 import { authorOf, nameIn } from './authors.ts';

@@ -22,10 +22,12 @@ export const inertTex = (tex: string): string =>
     .replaceAll('`', '‘')
     .replace(/\\$/, '\\ ');
 
-const destination = (url: string) =>
-  url
+function destination(url: string): string {
+  if (!/[()\s\\<>`|&]/.test(url)) return url;
+  return url
     .replace(/[()\s\\<>`|]/g, (character) => encodeURIComponent(character).replace('(', '%28').replace(')', '%29'))
     .replace(/&(?=#?\w+;)/g, '&amp;');
+}
 
 function leaf({ type, text, source = '', link }: Span): string {
   switch (type) {
@@ -40,8 +42,8 @@ function leaf({ type, text, source = '', link }: Span): string {
     case 'embed':
       return link ? escapeText(text) : `[${escapeText(text)}](${destination(source)})`;
     case 'code': {
-      const fence = fenceFor(text, 1);
-      return fence.length > 1 ? `${fence} ${text} ${fence}` : fence + text + fence;
+      const fence = text.includes('`') && fenceFor(text, 1);
+      return fence ? `${fence} ${text} ${fence}` : `\`${text}\``;
     }
   }
 }
@@ -73,68 +75,99 @@ const isBoundary = (character: string) => /^$|[ \n!-/:-@[-`{-~\p{P}]/u.test(char
 
 /** CommonMark's rules of flanking. `**注意：**旧` fails them, and is written with tags. */
 function canDelimit(delimiter: string, before: string, inner: string, after: string): boolean {
-  const [first, last] = [inner.charAt(0), inner.charAt(inner.length - 1)];
+  const first = inner.charAt(0);
+  const last = inner.charAt(inner.length - 1);
   const ends = before + first + last + after;
   if (ends.includes('*') || ends.includes('~') || /\s/.test(first + last)) return false;
   return delimiter !== '' && (isLetter(first) || isBoundary(before)) && (isLetter(last) || isBoundary(after));
 }
 
-interface Piece {
-  text: string;
+/** A line that is written piece by piece. How a piece is written depends on the next, so the last one waits. */
+class Pieces {
+  #markdown = '';
+  #before = '';
+  #text: string | undefined;
   /** The marks that are still to be put around it. */
-  marks: number;
+  #marks = 0;
+
+  add(text: string, marks = 0): void {
+    // What is marked next begins with a delimiter or a tag, and takes a tag if this ends in a delimiter.
+    if (this.#text !== undefined) this.#write(this.#text, marks ? '<' : text.charAt(0));
+    this.#text = text;
+    this.#marks = marks;
+  }
+
+  end(): string {
+    if (this.#text !== undefined) this.#write(this.#text, '');
+    return this.#markdown;
+  }
+
+  #write(piece: string, after: string): void {
+    let text = piece;
+    if (this.#marks) {
+      const delimiter = DELIMITERS[this.#marks] ?? '';
+      text = canDelimit(delimiter, this.#before, text, after)
+        ? delimiter + text + delimiter
+        : tagged(text, this.#marks);
+    } else if (after === '[' && text.endsWith('!')) text = `${text.slice(0, -1)}\\!`;
+    else if (this.#before === '`' && text.startsWith('`')) text = `<!---->${text}`;
+    this.#markdown += text;
+    this.#before = text.charAt(text.length - 1);
+  }
 }
 
+/** Where the spans from `at` on stop having a mark, or their link. */
+function reachOf(mark: number, spans: Span[], at: number, to: number, done: number): number {
+  const { link: own } = spans[at] as Span;
+  let reach = at;
+  if (mark === LINK) while (own !== undefined && reach < to && spans[reach]?.link === own) reach++;
+  else {
+    while (reach < to && ((spans[reach] as Span).marks & mark) === mark) reach++;
+    // A mark never cuts a link in two.
+    const link = done & LINK || reach === to ? undefined : spans[reach]?.link;
+    while (link !== undefined && reach > at && spans[reach - 1]?.link === link) reach--;
+  }
+  return reach;
+}
+
+const isGap = (character: string | undefined) => character === ' ' || character === '\n';
+
+function addMarked(pieces: Pieces, inner: string, mark: number, link = ''): void {
+  // Marks go inside the spaces at either end, or Markdown does not see them.
+  let start = 0;
+  let end = inner.length;
+  while (start < end && isGap(inner[start])) start++;
+  while (start < end && isGap(inner[end - 1])) end--;
+  if (start > 0 || start === end) pieces.add(inner.slice(0, start));
+  if (start === end) return;
+  const core = inner.slice(start, end);
+  if (mark !== LINK) pieces.add(core, mark);
+  else pieces.add(`[${core.includes('\n') ? core.replaceAll('\n', ' ') : core}](${destination(link)})`);
+  if (end < inner.length) pieces.add(inner.slice(end));
+}
+
+/** `done` has the marks that are already put around these spans. */
 function write(spans: Span[], from: number, to: number, done: number): string {
-  const has = (span: Span, mark: number, { link }: Span) =>
-    !(done & mark) && (mark === LINK ? link !== undefined && span.link === link : (span.marks & mark) === mark);
-  const pieces: Piece[] = [];
+  const pieces = new Pieces();
   for (let at = from; at < to; ) {
     const span = spans[at] as Span;
-    let [outer, end] = [0, at];
-    if (span.marks & ~done || (span.link !== undefined && !(done & LINK))) {
-      for (const mark of ORDER) {
-        let reach = at;
-        while (reach < to && has(spans[reach] as Span, mark, span)) reach++;
-        // A mark never cuts a link in two.
-        const link = mark === LINK || done & LINK || reach === to ? undefined : spans[reach]?.link;
-        while (link !== undefined && reach > at && spans[reach - 1]?.link === link) reach--;
-        if (reach > end) [outer, end] = [mark, reach];
-      }
+    const open = (span.marks | (span.link === undefined ? 0 : LINK)) & ~done;
+    if (open === 0 && to - from === 1) return leaf(span);
+    let outer = 0;
+    let end = at;
+    for (let order = 0; open !== 0 && order < ORDER.length; order++) {
+      const mark = ORDER[order] as number;
+      const reach = (open & mark) === mark ? reachOf(mark, spans, at, to, done) : at;
+      if (reach <= end) continue;
+      outer = mark;
+      end = reach;
     }
-    const inner = outer === 0 ? leaf(span) : write(spans, at, end, done | outer);
+    if (outer === 0) pieces.add(leaf(span));
+    else addMarked(pieces, write(spans, at, end, done | outer), outer, span.link);
     at = Math.max(end, at + 1);
-    const core = outer === 0 ? '' : inner.replace(/^[ \n]+/, '').replace(/(?<![ \n])[ \n]+$/, '');
-    if (core === '') pieces.push({ text: inner, marks: 0 });
-    else {
-      // Marks go inside the spaces at either end, or Markdown does not see them.
-      const start = inner.indexOf(core);
-      if (start > 0) pieces.push({ text: inner.slice(0, start), marks: 0 });
-      if (outer !== LINK) pieces.push({ text: core, marks: outer });
-      else pieces.push({ text: `[${core.replaceAll('\n', ' ')}](${destination(span.link ?? '')})`, marks: 0 });
-      if (start + core.length < inner.length) pieces.push({ text: inner.slice(start + core.length), marks: 0 });
-    }
   }
-  let [markdown, before] = ['', ''];
-  for (let at = 0; at < pieces.length; at++) {
-    let { text, marks } = pieces[at] as Piece;
-    const next = pieces[at + 1];
-    // What is marked next begins with a delimiter or a tag, and takes a tag if this ends in a delimiter.
-    const after = next === undefined ? '' : next.marks ? '<' : next.text.charAt(0);
-    if (marks) {
-      const delimiter = DELIMITERS[marks] ?? '';
-      text = canDelimit(delimiter, before, text, after) ? delimiter + text + delimiter : tagged(text, marks);
-    } else if (after === '[' && text.endsWith('!')) text = `${text.slice(0, -1)}\\!`;
-    else if (before === '`' && text.startsWith('`')) text = `<!---->${text}`;
-    markdown += text;
-    before = text.charAt(text.length - 1);
-  }
-  return markdown;
+  return pieces.end();
 }
 
 /** A break is a line feed. */
-export function inlineMarkdown(spans: Span[]): string {
-  const [only] = spans;
-  if (only && spans.length === 1 && only.marks === 0 && only.link === undefined) return leaf(only);
-  return write(spans, 0, spans.length, 0);
-}
+export const inlineMarkdown = (spans: Span[]): string => write(spans, 0, spans.length, 0);

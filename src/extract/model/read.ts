@@ -2,7 +2,7 @@
 import { codeOf, languageOf } from '../appearance/code.ts';
 import { embedOf, imageInNoscript, imageOf } from '../appearance/media.ts';
 import { collapsedText, collapseSpaces, isBlock, isBox, isHeading, isPreformatted, type Unshown } from '../display.ts';
-import type { Resolve } from '../links.ts';
+import type { Resolve } from '../resolve.ts';
 import { anyTag } from '../tags.ts';
 import { plainText } from '../text.ts';
 import { attribute, classOf, type Element, find, isElement, type Node, textIn } from '../tree.ts';
@@ -38,15 +38,21 @@ const idOf = (element: Element) =>
     MAX_ANCHOR_LENGTH,
   ) || undefined;
 
+const hasId = (element: Element) => idOf(element) !== undefined;
+const breaksCode = (inner: Element) => isBlock(inner) || inner.tagName === 'a' || inner.tagName === 'br';
+
 function innerId(element: Element): string | undefined {
-  const target = find(element, (inner) => idOf(inner) !== undefined);
+  const target = find(element, hasId);
   return target && idOf(target);
 }
 
-const isCallout = (element: Element) =>
-  element.attrs.length > 0 &&
-  !/footnote|citation/.test(classOf(element)) &&
-  (element.tag.role === 'note' || element.tag.role === 'doc-tip' || CALLOUT.test(attribute(element, 'class') ?? ''));
+function isCallout(element: Element): boolean {
+  const { tag } = element;
+  tag.isCallout ??=
+    !/footnote|citation/.test(classOf(element)) &&
+    (tag.role === 'note' || tag.role === 'doc-tip' || CALLOUT.test(classOf(element)));
+  return tag.isCallout;
+}
 
 class Reader {
   blocks: Block[] = [];
@@ -153,9 +159,10 @@ class Reader {
 
   #element(element: Element): void {
     const { appearance } = element;
-    if (element.attrs.length > 0 && this.#line.isEmpty && !(this.#anchor && this.#isAnchorOfSection)) {
-      const id = idOf(element);
-      if (id) [this.#anchor, this.#isAnchorOfSection] = [id, element.tagName === 'section'];
+    const id = this.#line.isEmpty && !(this.#anchor && this.#isAnchorOfSection) ? idOf(element) : undefined;
+    if (id) {
+      this.#anchor = id;
+      this.#isAnchorOfSection = element.tagName === 'section';
     }
     if (appearance?.tex !== undefined) {
       this.#formula(appearance.tex, appearance.isDisplay === true);
@@ -210,10 +217,7 @@ class Reader {
       else line.addText(image?.text ?? ' ', this.#marks, this.#shownLink);
       return;
     }
-    if (
-      isCode(element) &&
-      !find(element, (inner) => isBlock(inner) || inner.tagName === 'a' || inner.tagName === 'br')
-    ) {
+    if (isCode(element) && !find(element, breaksCode)) {
       const code = collapseSpaces(plainText(element, isUnshown));
       line.addText(code || (childNodes.length > 0 ? ' ' : ''), this.#marks, this.#shownLink, code ? 'code' : 'text');
       return;
@@ -239,11 +243,12 @@ class Reader {
     const isSpent = this.#isLinkSpent;
     // A heading that links to itself leads nowhere.
     if (href !== undefined && !(this.#isInHeading && /^#(?![/!])/.test(href) && this.#marks === 0)) {
-      this.#link = this.#context.resolve(href)?.href;
+      this.#link = this.#context.resolve.href(href);
       this.#isLinkSpent = false;
     }
     this.nodes(element.childNodes);
-    [this.#link, this.#isLinkSpent] = [link, isSpent];
+    this.#link = link;
+    this.#isLinkSpent = isSpent;
   }
 
   /** Returns false for an element that only holds other blocks. */

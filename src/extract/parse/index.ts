@@ -1,8 +1,10 @@
 import { type DefaultTreeAdapterMap, html, type Token } from 'parse5';
 import { QuickParser } from '../../base/markup/parser.ts';
 import { flattenShadowTrees } from '../shadow.ts';
+import { noteTraits } from '../traits.ts';
 import { type Parent, wordSet } from '../tree.ts';
 import { treeAdapter } from './nodes.ts';
+import { parseWellNested } from './well-nested.ts';
 
 /** Chromium's limit too. The parser's work for each tag grows with the depth, so it must have one. */
 const MAX_TREE_DEPTH = 512;
@@ -35,20 +37,25 @@ const countingAdapter: typeof treeAdapter = {
   createCommentNode: (data) => counted(treeAdapter.createCommentNode(data)),
 };
 
-/** `scripted` says whether the page's scripts ran, and so whether `<noscript>` is shown. */
+const withLineFeeds = (markup: string) => (markup.includes('\r') ? markup.replace(/\r\n?/g, '\n') : markup);
+
+/** A tree that may be changed. `scripted` says whether the page's scripts ran, and so whether `<noscript>` is shown. */
 export function parseMarkup(markup: string, scripted: boolean): Parent {
   elements = 0;
-  // The tokenizer would take each carriage return the slow way.
-  const source = markup.replace(/\r\n?/g, '\n');
-  return DepthLimitedParser.parse<DefaultTreeAdapterMap>(source, {
+  const document = DepthLimitedParser.parse<DefaultTreeAdapterMap>(withLineFeeds(markup), {
     scriptingEnabled: scripted,
     treeAdapter: countingAdapter,
   });
+  noteTraits(document);
+  return document;
 }
 
-/** The tree that a visitor sees. */
-export function parsePage(source: string, { scripted }: { scripted: boolean }): Parent {
-  const document = parseMarkup(source, scripted);
-  if (/shadowrootmode/i.test(source)) flattenShadowTrees(document);
+const LIMITS = { depth: MAX_TREE_DEPTH, nodes: MAX_ELEMENTS };
+
+/** The tree that a visitor sees. Its attributes are only to be read. */
+export function parsePage(markup: string, { scripted }: { scripted: boolean }): Parent {
+  const source = withLineFeeds(markup);
+  const document = parseWellNested(source, scripted, LIMITS) ?? parseMarkup(source, scripted);
+  flattenShadowTrees(document);
   return document;
 }

@@ -1,6 +1,8 @@
 // Makes the nodes of a page's tree. V8 is quickest when all of one kind are made in one place.
 import { defaultTreeAdapter, type html, type Token } from 'parse5';
+import { detached } from '../../base/cache.ts';
 import { tagNumberOf } from '../tags.ts';
+import { isScriptUrl, traitsOf } from '../traits.ts';
 import type { Element, Node, Parent, StartTag, TextNode } from '../tree.ts';
 
 function readStartTag(tagName: string, attrs: Token.Attribute[]): StartTag {
@@ -17,29 +19,39 @@ function readStartTag(tagName: string, attrs: Token.Attribute[]): StartTag {
     tagNumber,
     role,
     isHidden,
+    traits: traitsOf(tagName, attrs),
     naming: undefined,
     isPlain: undefined,
-    isTelling: undefined,
     isCodeToken: undefined,
+    isCallout: undefined,
+    isToolbar: undefined,
+    signs: undefined,
   };
 }
 
 const KEPT = { classes: 4000, length: 100 };
-/** By their class, and then by their tag's number. */
+/** By their class, and then by their tag's number. Links have the one that no tag has. */
 const keptTags = new Map<string, StartTag[]>();
 
-/** Most tags have a class at most, and a site writes the same few hundred of those over and over. */
-function startTagOf(tagName: string, attrs: Token.Attribute[]): StartTag {
-  const only = attrs.length === 1 ? (attrs[0] as Token.Attribute) : undefined;
-  const names = attrs.length === 0 ? '' : only?.name === 'class' ? only.value : undefined;
-  const number = tagNumberOf(tagName);
-  if (names === undefined || names.length > KEPT.length || number === 0) return readStartTag(tagName, attrs);
+/** Most tags have a class at most, or are links with a title too, and a site has a few hundred classes. */
+export function startTagOf(tagName: string, attrs: Token.Attribute[]): StartTag {
+  let names = '';
+  let isLink = false;
+  let hasTitle = false;
+  for (let at = 0; at < attrs.length; at++) {
+    const { name, value } = attrs[at] as Token.Attribute;
+    if (name === 'class') names = value;
+    else if (name === 'href' && tagName === 'a' && !isScriptUrl(value)) isLink = true;
+    else if (name === 'title') hasTitle = true;
+    else return readStartTag(tagName, attrs);
+  }
+  const number = isLink ? 0 : tagNumberOf(tagName);
+  if (names.length > KEPT.length || (!isLink && (hasTitle || number === 0))) return readStartTag(tagName, attrs);
   let tags = keptTags.get(names);
   if (!tags) {
     if (keptTags.size >= KEPT.classes) keptTags.clear();
     tags = [];
-    // A slice would keep its whole page alive.
-    keptTags.set(structuredClone(names), tags);
+    keptTags.set(detached(names), tags);
   }
   tags[number] ??= readStartTag(tagName, attrs);
   return tags[number];
@@ -52,31 +64,35 @@ function append(parent: Parent, node: Node): void {
   node.parentNode = parent;
 }
 
-const elementFor = (tag: StartTag, namespaceURI: html.NS, attrs: Token.Attribute[]): Element => ({
+/** Shared by all that have no children yet. `append` replaces it. */
+const NO_CHILDREN: Node[] = [];
+
+export const elementFor = (tag: StartTag, namespaceURI: html.NS, attrs: Token.Attribute[]): Element => ({
   tagName: tag.tagName,
   tagNumber: tag.tagNumber,
   isHidden: tag.isHidden,
   tag,
+  holds: tag.traits,
   appearance: undefined,
-  childNodes: [],
+  childNodes: NO_CHILDREN,
   attrs,
   nodeName: tag.tagName,
   namespaceURI,
   parentNode: null,
 });
 
-const textNode = (value: string, parentNode: Parent): TextNode => ({
+export const textNode = (value: string, parentNode: Parent, collapsed?: string): TextNode => ({
   nodeName: '#text',
   value,
   parentNode,
-  collapsed: undefined,
+  collapsed,
 });
 
 /** Reads as a space, and is nothing in the page's markup. */
-export const gapNode = (parentNode: Parent): TextNode => ({ nodeName: '#text', value: '', parentNode, collapsed: ' ' });
+export const gapNode = (parentNode: Parent): TextNode => textNode('', parentNode, ' ');
 
 /** Adds to a text node, if that is one. */
-function lengthen(node: Node | undefined, value: string): boolean {
+export function lengthen(node: Node | undefined, value: string): boolean {
   if (node?.nodeName !== '#text') return false;
   (node as TextNode).value += value;
   (node as TextNode).collapsed = undefined;
@@ -94,7 +110,12 @@ export const treeAdapter: typeof defaultTreeAdapter = {
     const { length } = element.attrs;
     defaultTreeAdapter.adoptAttributes(element, attrs);
     const added = readStartTag(tag.tagName, element.attrs.slice(length));
-    element.tag = { ...added, role: tag.role ?? added.role, isHidden: tag.isHidden || added.isHidden };
+    element.tag = {
+      ...added,
+      traits: tag.traits | added.traits,
+      role: tag.role ?? added.role,
+      isHidden: tag.isHidden || added.isHidden,
+    };
     element.isHidden = element.tag.isHidden;
   },
   setDocumentType() {},

@@ -3,8 +3,8 @@ import { mapCssUrls } from '../../core/css.ts';
 import { adoptedSheets, type Destination, EMBEDDING, LAZY, SCRIPTED_STYLES, sourcesIn } from '../../core/resource.ts';
 import { kindOfPath } from '../../core/resource-type.ts';
 import { landmarksOf } from '../../extract/landmarks.ts';
-import { resolverFor } from '../../extract/links.ts';
 import { parseMarkup } from '../../extract/parse/index.ts';
+import { resolverFor } from '../../extract/resolve.ts';
 import { attribute, type Element, ownText, type Parent, walk } from '../../extract/tree.ts';
 
 export interface Reference {

@@ -7,7 +7,6 @@ import type { Fingerprint } from '../../core/fingerprint.ts';
 import type { Warning } from '../../core/outcome.ts';
 import type { Addition, Exploration, Signature } from '../../core/rendering.ts';
 import type { ResourceType } from '../../core/resource-type.ts';
-import type { LinkSigns } from '../../core/safety/risk.ts';
 import { MAX_INDEXED_CHARACTERS } from '../../core/search-index.ts';
 import type { ContentRules } from '../../core/source.ts';
 import { EXTRACTION_VERSION } from '../../core/visit.ts';
@@ -23,7 +22,7 @@ import { signatureOf } from '../../extract/signature.ts';
 import { additionTo } from '../../extract/states.ts';
 import type { View } from '../../extract/view.ts';
 import { wallIn } from '../../extract/walls/index.ts';
-import { pack, packJson, packText, unpackText } from '../../store/packing.ts';
+import { packJson, packQuickly, packText, unpackText } from '../../store/packing.ts';
 import type { FetchedData } from './data.ts';
 import { jsonToKeep } from './data.ts';
 
@@ -74,19 +73,12 @@ interface KeptJob extends RawPage, Pick<ServedJob, 'wantsLines'> {
 
 export type ParseJob = ServedJob | RenderedJob | FileJob | KeptJob;
 
-export interface PlainLink {
-  url: string;
-  text: string;
-  byAction?: boolean;
-  signs?: LinkSigns;
-}
-
 export interface ParseResult extends Pick<Extracted, 'title' | 'metas' | 'anchorParameter' | 'canonical'> {
   /** Null where the body is not text. */
   encoding: string | null;
   textLength: number;
-  links: PlainLink[];
-  media: PlainLink[];
+  links: FoundLink[];
+  media: FoundLink[];
   warnings: Warning[];
   refreshTo?: string;
   fingerprint: Fingerprint;
@@ -113,11 +105,6 @@ export interface ParseResult extends Pick<Extracted, 'title' | 'metas' | 'anchor
   renditions?: Renditions;
 }
 
-const plain = (links: FoundLink[]) =>
-  links.map((link) =>
-    link.byAction || link.signs ? { ...link, url: link.url.href } : { url: link.url.href, text: link.text },
-  );
-
 function* limitsReached(links: number, characters: number): Generator<Warning> {
   if (links >= MAX_LINKS) yield { code: 'limit', detail: `Only its first ${MAX_LINKS} links were read.` };
   if (characters > MAX_INDEXED_CHARACTERS)
@@ -137,8 +124,7 @@ function toParseResult(
 ): ParseResult {
   const { title, text, markdown, fullText, metas, anchorParameter, canonical } = page;
   const { emphasis, isChosen, meta, fields = {}, rows = [], unmatched, followed, warnings = [] } = page;
-  const { mainBlock } = page;
-  const links = plain(page.links);
+  const { mainBlock, links, media } = page;
   const facts = {
     url,
     title,
@@ -160,7 +146,7 @@ function toParseResult(
     unmatched,
     followed,
     textLength: fullText.length,
-    media: plain(page.media),
+    media,
     warnings: [...warnings, ...limitsReached(links.length, text.length)],
     refreshTo: page.refreshTo?.href,
     fingerprint: mainBlock ? fingerprintOf(mainBlock, facts) : fingerprintOfFile(),
@@ -181,7 +167,7 @@ function toParseResult(
       fields,
       rows,
     }),
-    packedRaw: pack(copy),
+    packedRaw: packQuickly(copy),
   };
 }
 

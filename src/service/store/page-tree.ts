@@ -3,8 +3,8 @@ import type { PageRecord } from '../../core/record.ts';
 import type { RawContent } from '../../core/visit.ts';
 import type { PageTree } from '../../export/job.ts';
 import { landmarksOf } from '../../extract/landmarks.ts';
-import { resolverFor } from '../../extract/links.ts';
 import { parseMarkup } from '../../extract/parse/index.ts';
+import { resolverFor } from '../../extract/resolve.ts';
 import { attribute, classOf, type Element, isElement, type Parent, parentOf, walk } from '../../extract/tree.ts';
 
 const isOpenDialog = (element: Element) =>

@@ -1,7 +1,7 @@
 // What visits leave besides their URLs: responses, pages, copies and fingerprints.
 import { withoutSecretHeaders } from '../../core/secrets/mask.ts';
 import type { PageContent, ResponseFacts, UrlOutcome } from '../../core/visit.ts';
-import { packJson } from '../packing.ts';
+import { packQuickly } from '../packing.ts';
 import { copyColumns } from './copies.ts';
 import { writeFingerprints } from './fingerprints.ts';
 import { type Columns, replace, type Sql } from './sql.ts';
@@ -11,7 +11,7 @@ export const contentColumns = ({ encoding, warnings, title, links }: PageContent
   warnings: warnings.length > 0 ? JSON.stringify(warnings) : null,
   warning_codes: [...new Set(warnings.map(({ code }) => code))].sort().join() || null,
   title,
-  links: packJson(links),
+  links: packQuickly(JSON.stringify(links)),
 });
 
 export const responseRow = (id: number, response: ResponseFacts): Columns => ({
