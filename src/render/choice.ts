@@ -12,6 +12,10 @@ const MAX_TRIFLES = 12;
 const MAX_TRIFLING_GROWTH = 300;
 const FIRST_SAMPLE = 20;
 const SAMPLE_EVERY = 100;
+/** Running a page's scripts costs in step with its size, so a sample waits up to so many pages for a small one. */
+const MAX_SAMPLE_DELAY = 20;
+/** In characters. A large page would cost as much to probe as dozens of others. */
+const PAGE_LENGTH = { small: 40_000, large: 500_000 };
 /** A type steps down once this many pages in a row have done as well with the cheaper engine. */
 const STEP_DOWN_AFTER = { light: 100, browser: 5 };
 /** After this many probes that taught nothing, pages stop waiting for the next. */
@@ -28,6 +32,8 @@ export interface PageType {
   renderer?: RendererName;
   why: string;
   pages: number;
+  /** The page at which a sample fell due, if it has not been taken yet. */
+  sampleDue?: number;
   quiet: number;
   failures: number;
   trifles: string[];
@@ -58,8 +64,8 @@ export interface Candidate {
   signature: Signature;
   /** It has next to no text of its own, so its scripts always run. */
   isShell: boolean;
-  /** It would cost as much to probe as dozens of others. */
-  isLarge: boolean;
+  /** Of its markup. */
+  length: number;
 }
 
 export interface Choice {
@@ -133,6 +139,16 @@ function judge(template: PageType, gain: Gain): void {
   }
 }
 
+/** Counts a page, and says whether it is to be a sample. */
+function countPage(template: PageType, length: number): boolean {
+  const page = ++template.pages;
+  if (page === FIRST_SAMPLE || page % SAMPLE_EVERY === 0) template.sampleDue ??= page;
+  if (template.sampleDue === undefined) return false;
+  if (length > (page - template.sampleDue < MAX_SAMPLE_DELAY ? PAGE_LENGTH.small : PAGE_LENGTH.large)) return false;
+  template.sampleDue = undefined;
+  return true;
+}
+
 export class Chooser {
   readonly #siteState: SiteState;
   /** The probe that each template's other pages are waiting for. */
@@ -146,8 +162,11 @@ export class Chooser {
   }
 
   /** While a question is open, pages look into it one at a time. Gives what ends the turn, which may be called again. */
-  async #turn(question: string, isOpen: () => boolean): Promise<() => void> {
-    while (this.#probes.has(question)) await this.#probes.get(question);
+  async #turn(question: string, isOpen: () => boolean, letsOthersFirst = false): Promise<() => void> {
+    while (this.#probes.has(question)) {
+      await this.#probes.get(question);
+      if (letsOthersFirst) await nextTurn();
+    }
     if (!isOpen()) return () => {};
     let settle = () => {};
     const probe = new Promise<void>((resolve) => {
@@ -161,9 +180,9 @@ export class Chooser {
   }
 
   /** A large page goes with the first template that has its scripts, if they have proved idle there. */
-  async #keyFor({ url, signature, isShell, isLarge }: Candidate): Promise<string> {
+  async #keyFor({ url, signature, isShell, length }: Candidate): Promise<string> {
     const scripts = `${url.host} ${signature.scripts}`;
-    const first = isLarge && !isShell ? this.#firsts.get(scripts) : undefined;
+    const first = length > PAGE_LENGTH.large && !isShell ? this.#firsts.get(scripts) : undefined;
     while (first && this.#probes.has(first.key)) {
       await this.#probes.get(first.key);
       // The next of its own pages may be about to probe.
@@ -173,7 +192,7 @@ export class Chooser {
   }
 
   async choose(candidate: Candidate): Promise<Choice> {
-    const { url, signature, isShell, isLarge } = candidate;
+    const { url, signature, isShell, length } = candidate;
     const key = await this.#keyFor(candidate);
     const blank: PageType = {
       example: url.href,
@@ -192,11 +211,10 @@ export class Chooser {
     const scripts = `${url.host} ${signature.scripts}`;
     if (!isShell && !this.#firsts.get(scripts)) this.#firsts.set(scripts, { key, template });
     const mustWait = () => template.renderer === undefined && template.failures < MAX_FAILED_PROBES;
-    const endTurn = await this.#turn(key, mustWait);
+    const endTurn = await this.#turn(key, mustWait, length > PAGE_LENGTH.small);
     let timer: NodeJS.Timeout | undefined;
 
-    const page = ++template.pages;
-    const isSample = !isLarge && (page === FIRST_SAMPLE || page % SAMPLE_EVERY === 0);
+    const isSample = countPage(template, length);
     const isProbe = template.renderer === undefined || (isSample && template.renderer === 'none');
     const isWatched = !isShell && mayLeave(template, 'light');
     const triesLight = mayLeave(template, 'browser') && (isSample || Boolean(template.streak));

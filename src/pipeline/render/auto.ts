@@ -10,7 +10,6 @@ import { runScripts, type ScriptedPage, type ScriptRun } from './scripts.ts';
 
 /** With less text than this, a page has shown next to nothing. */
 export const EMPTY_TEXT_LENGTH = 200;
-const LARGE_PAGE_LENGTH = 500_000;
 /** How much more text a browser must find to be worth its cost. */
 const WORTHWHILE_TEXT = { share: 1.05, characters: 10 };
 
@@ -100,7 +99,7 @@ export async function runIfWorthIt(
     url,
     signature,
     isShell,
-    isLarge: page.html.length > LARGE_PAGE_LENGTH,
+    length: page.html.length,
   });
   const settings = parts.settings.at(url);
   const fieldsNeedThem = Boolean(parsed.unmatched?.length) || jsonPathsOf(settings).length > 0;
