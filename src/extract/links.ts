@@ -48,16 +48,23 @@ export function anchorOf(element: Element, isUnshown: Unshown): string {
   return oneLine(text ?? '', MAX_ANCHOR_LENGTH);
 }
 
-/** In document order, hidden ones included: a closed menu still leads somewhere. */
-export function linksOf(document: Parent, resolve: Resolve, isUnshown: Unshown): FoundLink[] {
+/** In document order, hidden ones included: a closed menu still leads somewhere. It does not look inside `skipped`. */
+export function linksOf(
+  document: Parent,
+  resolve: Resolve,
+  isUnshown: Unshown,
+  skipped?: ReadonlySet<Element>,
+): FoundLink[] {
   const links: FoundLink[] = [];
   walkTo(TRAIT.link, document, (element) => {
     const href = links.length < MAX_LINKS ? targetOf(element) : undefined;
     const url = href === undefined ? undefined : resolve.href(href);
-    if (!url) return;
-    const text = anchorOf(element, isUnshown);
-    const signs = signsOf(element, text);
-    links.push(signs ? { url, text, signs } : { url, text });
+    if (url) {
+      const text = anchorOf(element, isUnshown);
+      const signs = signsOf(element, text);
+      links.push(signs ? { url, text, signs } : { url, text });
+    }
+    return !skipped?.has(element);
   });
   return links;
 }

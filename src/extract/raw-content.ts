@@ -8,6 +8,7 @@ import { jsonInScript, looseJson } from './embedded-json.ts';
 import { followedUrls } from './fields/follow.ts';
 import { type FieldSources, type Findings, findFields, hasFields } from './fields/index.ts';
 import { type Extracted, extractPage } from './page.ts';
+import { stateViews } from './state-views.ts';
 import { mergeStates } from './states.ts';
 import { walk } from './tree.ts';
 import { type View, viewOf } from './view.ts';
@@ -51,15 +52,19 @@ export function extractRawContent(raw: RawPage, rules: ContentRules = {}): Extra
   const scripted = rendered !== undefined;
   const html = rendered ?? decoded().text;
   const source = { html, url, encoding, scripted };
-  const view = viewOf(source);
+  // A page may have hundreds of states, so their trees are kept only for rules that will read them.
+  const hasRules = hasFields(rules) || Boolean(rules.follow?.length);
+  const viewOfState =
+    hasRules || states.length === 0
+      ? (state: string) => viewOf({ ...source, html: state })
+      : stateViews(source, [html, ...states]);
+  const view = viewOfState(html);
   const served = once(() =>
     scripted ? viewOf({ html: decoded().text, url: raw.url, encoding, scripted: false }) : undefined,
   );
-  // A page may have hundreds of states, so their trees are kept only for rules that will read them.
-  const hasRules = hasFields(rules) || Boolean(rules.follow?.length);
   const views = coversLoad && states.length > 0 ? [] : [view];
   function parse(state: string, isServed: boolean): View {
-    const own = isServed ? (served() as View) : viewOf({ ...source, html: state });
+    const own = isServed ? (served() as View) : viewOfState(state);
     if (hasRules && !isServed) views.push(own);
     return own;
   }

@@ -5,7 +5,7 @@ import { openerOf } from '../core/states.ts';
 import { type FoundLink, linksOf } from './links.ts';
 import { moveDialog } from './merge/dialogs.ts';
 import { merge } from './merge/merge.ts';
-import { Parts, treeOf } from './merge/parts.ts';
+import { forgetNew, Parts, treeOf } from './merge/parts.ts';
 import { mayHaveLostRows, restoreRows } from './merge/served.ts';
 import type { Parent } from './tree.ts';
 import type { View } from './view.ts';
@@ -36,25 +36,31 @@ export function mergeStates({ loaded, served, later, parse }: States): Merged | 
   const mayHaveLost = mayHaveLostRows(served, loaded.markup());
   if (later.length === 0 && !mayHaveLost) return undefined;
   const maker = new Parts();
-  const whole = maker.of(loaded.root);
-  const hasServedRows = mayHaveLost && restoreRows(whole, maker.of(parse(served, true).root, false));
+  const first = maker.of(loaded.root);
+  const whole = maker.own(first);
+  forgetNew(first);
+  const hasServedRows = mayHaveLost && restoreRows(whole, maker.own(maker.of(parse(served, true).root, false)));
   if (later.length === 0 && !hasServedRows) return undefined;
 
   const links = linksOf(loaded.root, loaded.resolve, loaded.isUnshown);
   const known = new Set(links.map(({ url }) => url));
-  function addLinks(root: Parent, { resolve, isUnshown }: View, byAction: boolean): void {
-    for (const link of linksOf(root, resolve, isUnshown))
+  function addLinks(root: Parent, { resolve, isUnshown }: View, byAction: boolean, skipped?: View['unchanged']): void {
+    for (const link of linksOf(root, resolve, isUnshown, skipped))
       if (!known.has(link.url) && known.add(link.url)) links.push(byAction ? { ...link, byAction } : link);
   }
   if (hasServedRows) addLinks(treeOf(whole), loaded, false);
+  let { base } = loaded.landmarks;
   for (const html of later) {
     const view = parse(html, false);
-    addLinks(view.root, view, true);
+    addLinks(view.root, view, true, view.landmarks.base === base ? view.unchanged : undefined);
+    base = view.landmarks.base;
     maker.state++;
     const state = maker.of(view.root);
     const opener = openerOf(html);
-    if (opener) moveDialog(state, opener, maker);
-    merge(whole, state, maker);
+    const arranged = opener ? maker.own(state) : state;
+    if (opener) moveDialog(arranged, opener, maker);
+    merge(whole, arranged, maker);
+    forgetNew(state);
   }
   const withLinks = (others: FoundLink[]) => [...links, ...others.filter(({ url }) => !known.has(url))];
   return { root: treeOf(whole), hasServedRows, withLinks };

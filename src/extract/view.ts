@@ -3,7 +3,7 @@ import { type Unshown, unshownWhen } from './display.ts';
 import { type Landmarks, landmarksOf } from './landmarks.ts';
 import { parsePage } from './parse/index.ts';
 import { type Resolve, resolverFor } from './resolve.ts';
-import type { Parent } from './tree.ts';
+import type { Element, Parent } from './tree.ts';
 
 export interface Markup {
   html: string;
@@ -21,11 +21,17 @@ export interface View {
   markup(): string;
   resolve: Resolve;
   isUnshown: Unshown;
+  /** The elements that hold what they did in the state before, which has been read. */
+  unchanged?: ReadonlySet<Element>;
 }
 
-export function viewOf(source: Markup, root: Parent = parsePage(source.html, source)): View {
+export function viewOf(
+  source: Markup,
+  root: Parent = parsePage(source.html, source),
+  unchanged?: View['unchanged'],
+): View {
   const landmarks = landmarksOf(root);
-  markAppearance(landmarks, source.html);
+  markAppearance(landmarks, source.html, unchanged);
   const resolve = resolverFor(landmarks, source.url, source.encoding);
-  return { root, landmarks, markup: () => source.html, resolve, isUnshown: unshownWhen(source) };
+  return { root, landmarks, markup: () => source.html, resolve, isUnshown: unshownWhen(source), unchanged };
 }

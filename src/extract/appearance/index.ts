@@ -36,6 +36,8 @@ const PRICE_CLASS =
 
 interface Survey extends Controls {
   styles: Styles;
+  /** What these hold is marked already. */
+  unchanged: ReadonlySet<Element> | undefined;
 }
 
 /** The text at one edge of a node, from no deeper than a few levels. */
@@ -163,28 +165,30 @@ function markChildren(parent: Element, survey: Survey): void {
     }
     spaced?.push(node);
     if (!isElement(node)) continue;
-    if (mark(node, survey)) markChildren(node, survey);
+    if (mark(node, survey) && !survey.unchanged?.has(node)) markChildren(node, survey);
     else if (node.tagName === 'script' && node.appearance) hideDrawingsBefore(childNodes, at);
   }
   if (spaced) parent.childNodes = spaced;
 }
 
-function elementsById(document: Parent): Map<string, Element> {
+/** An element that a control names is never within an unchanged one. */
+function elementsById(document: Parent, unchanged: Survey['unchanged']): Map<string, Element> {
   const found = new Map<string, Element>();
   walk(document, (element) => {
     const id = attribute(element, 'id');
     if (id && !found.has(id)) found.set(id, element);
+    return !unchanged?.has(element);
   });
   return found;
 }
 
-export function markAppearance({ body, styles }: Landmarks, html: string): void {
+export function markAppearance({ body, styles }: Landmarks, html: string, unchanged?: Survey['unchanged']): void {
   if (!body) return;
-  const survey: Survey = { styles: stylesOf(styles, html), tabs: [], panels: [], toggles: [] };
+  const survey: Survey = { styles: stylesOf(styles, html), unchanged, tabs: [], panels: [], toggles: [] };
   markChildren(body, survey);
   let byId: Map<string, Element> | undefined;
   openPanels(survey, () => {
-    byId ??= elementsById(body);
+    byId ??= elementsById(body, unchanged);
     return byId;
   });
 }

@@ -1,4 +1,5 @@
 // Tabs, accordions and "read more": text that is on the page, and one click from being seen.
+import { decodeHTMLAttribute } from 'entities/decode';
 import { oneLine } from '../text.ts';
 import { appearanceOf, attribute, classOf, type Element, isElement, textIn } from '../tree.ts';
 
@@ -42,6 +43,18 @@ export interface Controls {
   panels: Element[];
   /** Those that say which element they open. */
   toggles: Element[];
+}
+
+/** For states as engines write them: whether `openPanels` may connect an element with another that is anywhere in the page. */
+export function tiesOf(states: string[]): (element: Element) => boolean {
+  const named = new Set<string | undefined>();
+  for (const html of states)
+    for (const [, id = ''] of html.matchAll(/aria-controls="([^"]*)"/g)) named.add(decodeHTMLAttribute(id));
+  return (element) =>
+    element.tag.role === 'tab' ||
+    element.tag.role === 'tabpanel' ||
+    attribute(element, 'aria-controls') !== undefined ||
+    named.has(attribute(element, 'id'));
 }
 
 export function openPanels({ tabs, panels, toggles }: Controls, byId: () => Map<string, Element>): void {

@@ -3,6 +3,7 @@ import { PAGE_STATUS } from '../../core/states.ts';
 import { cellsBeyond, cellsOf, columnOf, covers, isSame, pairUp } from './pairing.ts';
 import {
   attributeOf,
+  detachedNode,
   emptyPart,
   firstOf,
   isHidden,
@@ -68,24 +69,23 @@ function standsAlone(part: Part, before: Part | undefined): boolean {
  * Gives them all, from the first to the last.
  */
 function replacedRun(old: Part, parts: Part[], pairs: Map<Part, Part>): Part[] {
-  const isSteady = (part: Part) => {
-    const before = pairs.get(part);
-    return before !== undefined && (isSame(before, part) ? before.seenIn === old.seenIn : covers(part, before));
-  };
-  const changed = parts.filter(
-    (part) =>
-      part.content &&
-      (part.isNew || part.length < MAX_FIELD_LENGTH) &&
-      !isSteady(part) &&
-      !standsAlone(part, pairs.get(part)),
+  const hasStayed = (part: Part, before = pairs.get(part)) =>
+    before !== undefined && isSame(before, part) && before.seenIn === old.seenIn;
+  const isSteady = (part: Part, before = pairs.get(part)) =>
+    before !== undefined && (isSame(before, part) ? hasStayed(part) : covers(part, before));
+  const moved = parts.filter(
+    (part) => part.content && (part.isNew || part.length < MAX_FIELD_LENGTH) && !hasStayed(part),
   );
+  // So it is with most elements around a change, and `covers` would read all that they hold.
+  if (moved.length < 2 || !moved.some(({ isNew }) => isNew)) return [];
+  const changed = moved.filter((part) => !isSteady(part) && !standsAlone(part, pairs.get(part)));
   // What changes below a list is its pager, and a list that has kept some of its records has only moved on.
   const listAt = changed.findLastIndex((part) => part.holdsRecords && part.length > (changed.at(-1) as Part).length);
   if (listAt >= 0) changed.length = listAt + 1;
   if (changed.some((part) => pairs.has(part) && keepsRecords(part))) return [];
   const [first, last] = [changed[0], changed.at(-1)];
   if (!first || !last || first === last || !changed.some(({ isNew }) => isNew)) return [];
-  const kept = new Set(parts.filter(isSteady).map((part) => pairs.get(part)));
+  const kept = new Set(parts.filter((part) => isSteady(part)).map((part) => pairs.get(part)));
   if (!old.children.some((child) => child.content && child.seenIn === old.seenIn && !kept.has(child))) return [];
   const run = parts.slice(parts.indexOf(first), parts.indexOf(last) + 1);
   if (run.some((part) => part.content && standsAlone(part, pairs.get(part)))) return [];
@@ -121,7 +121,11 @@ function mergeChildren(old: Part, part: Part, maker: Parts, hasGrown: boolean): 
   const arrivals = new Map<Part | undefined, Part[]>();
   let waiting: Part[] = [];
   function place(before: Part | undefined): void {
-    if (waiting.some(({ content }) => content)) arrivals.set(before, waiting);
+    if (waiting.some(({ content }) => content))
+      arrivals.set(
+        before,
+        waiting.map((each) => maker.own(each)),
+      );
     waiting = [];
   }
   for (const each of parts) {
@@ -154,15 +158,18 @@ function mergeChildren(old: Part, part: Part, maker: Parts, hasGrown: boolean): 
 /** `hasGrown` says that this is inside a record that has opened. All that it shows is then kept, though others showed it too. */
 export function merge(old: Part, part: Part, maker: Parts, hasGrown = false): void {
   const isKnown = isSame(old, part);
-  if (old.holdsHidden && isHidden(old) && !isHidden(part)) old.node = part.node;
+  // What was hidden in it may be shown now, unless it is as it was when it was last looked at.
+  const isSettled = isKnown && (!old.holdsHidden || old.merged === part.children);
+  old.merged = isKnown && !part.isNew && old.holdsHidden ? part.children : undefined;
+  if (old.holdsHidden && isHidden(old) && !isHidden(part)) old.node = detachedNode(part);
   const beyond = !isKnown && old.isRecord && !covers(part, old) ? cellsBeyond(old, part) : undefined;
   if (beyond) {
-    const cells = [...cellsOf(old), ...beyond];
+    const cells = [...cellsOf(old), ...beyond.map((cell) => maker.own(cell))];
     old.children = cells.every(columnOf) ? cells.sort((a, b) => columnOf(a) - columnOf(b)) : cells;
-  } else if (part.text || (isKnown && !old.holdsHidden)) {
+  } else if (part.text || isSettled) {
     // Nothing inside it has changed.
   } else if (!isKnown && part.isLine && old.isLine && part.length > old.length && covers(part, old)) {
-    old.children = part.children;
+    old.children = part.children.map((child) => maker.own(child));
   } else {
     const opens = !isKnown && (old.isRecord || part.isRecord) && covers(part, old);
     mergeChildren(old, part, maker, !isKnown && (hasGrown || opens));
@@ -173,7 +180,7 @@ export function merge(old: Part, part: Part, maker: Parts, hasGrown = false): vo
     old.length = Math.max(old.length, part.length);
     old.isLine &&= part.isLine;
   }
-  markSeen(old, maker.state, isKnown && !old.holdsHidden);
+  markSeen(old, maker.state, isSettled);
 }
 
 /** The children of an element that is as it was are still there too. */

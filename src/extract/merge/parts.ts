@@ -28,7 +28,11 @@ export interface Part {
   /** The last state that had it. */
   seenIn: number;
   /** What `content` has been in later states. */
-  versions?: Set<number>;
+  versions: Set<number> | undefined;
+  /** The children of the last part that was merged into it and brought nothing new. */
+  merged: Part[] | undefined;
+  /** What `shapeOf` gives, once it has been asked. */
+  shape: string | undefined;
 }
 
 const NO_CONTENT = /^(?:head|script|style|template|noscript|svg)$/;
@@ -94,9 +98,9 @@ export const wordsIn = (part: Part): string =>
 
 function markRecords(children: Part[]): void {
   const filled = children.filter(({ tag, content }) => content && tag !== '');
-  const tags = filled.map(({ tag }) => tag);
-  const mayHaveTwins = new Set(tags).size < tags.length;
-  const shapes = mayHaveTwins ? filled.map((child) => shapeOf(child)) : [];
+  const mayHaveTwins = filled.length > 1 && new Set(filled.map(({ tag }) => tag)).size < filled.length;
+  if (mayHaveTwins) for (const child of filled) child.shape ??= shapeOf(child);
+  const shapes = mayHaveTwins ? filled.map(({ shape }) => shape) : [];
   const counts = new Map<string | undefined, number>();
   for (const shape of shapes) counts.set(shape, (counts.get(shape) ?? 0) + 1);
   filled.forEach((child, at) => {
@@ -108,7 +112,20 @@ function markRecords(children: Part[]): void {
 
 /** The first element of some markup that has no content yet. */
 export function emptyPart(parts: Parts, markup: string, tag: string): Part {
-  return parts.of(find(parseMarkup(markup, true), ({ tagName }) => tagName === tag) as Element);
+  return parts.own(parts.of(find(parseMarkup(markup, true), ({ tagName }) => tagName === tag) as Element));
+}
+
+/** A part's node without its family, so that one row does not keep its whole state in memory. */
+export function detachedNode({ node, tag, text }: Part): Node {
+  if (!('childNodes' in node) || text || NO_CONTENT.test(tag)) return copyOf(node, null);
+  return { ...node, parentNode: null, childNodes: [] } as Node;
+}
+
+/** Call it once a state is merged, since the next may share its parts. */
+export function forgetNew(part: Part): void {
+  if (!part.isNew) return;
+  part.isNew = false;
+  for (const child of part.children) forgetNew(child);
 }
 
 /** Makes the parts of one page's states, and remembers what they have shown. */
@@ -117,6 +134,8 @@ export class Parts {
   readonly #numbers = new Map<string, number>();
   /** The first state that showed each text, picture and row. */
   readonly #firstShown = new Map<number, number>();
+  /** By an element's children, which it keeps for as long as it is unchanged. */
+  readonly #made = new WeakMap<Node[], { part: Part; isShown: boolean; isInControl: boolean }>();
 
   #numberOf(content: string): number {
     const number = this.#numbers.get(content) ?? this.#numbers.size + 1;
@@ -129,15 +148,31 @@ export class Parts {
     return this.#firstShown.get(content) === this.state;
   }
 
+  /** A copy that may be changed. */
+  own(part: Part): Part {
+    const children = part.children.map((child) => this.own(child));
+    return { ...part, node: detachedNode(part), children, seenIn: this.state, shape: undefined };
+  }
+
+  /** The states share what these hold, so they are only to be read. */
   of(node: Node | Parent, isShown = true, isInControl = false): Part {
+    if (!isElement(node) || node.childNodes.length === 0) return this.#make(node, isShown, isInControl);
+    const known = this.#made.get(node.childNodes);
+    if (known?.isShown === isShown && known.isInControl === isInControl)
+      return { ...known.part, node, isRecord: false };
+    const part = this.#make(node, isShown, isInControl);
+    this.#made.set(node.childNodes, { part, isShown, isInControl });
+    return part;
+  }
+
+  #make(node: Node | Parent, isShown: boolean, isInControl: boolean): Part {
     const element = isElement(node) ? node : undefined;
     const tag = element?.tagName ?? '';
     const source = element && /^(?:img|iframe|video|audio|source)$/.test(tag) && attribute(element, 'src');
     const text = element ? source || '' : (textOf(node as Node)?.trim() ?? '');
     const content = text ? this.#numberOf(`"${text}`) : 0;
     const part: Part = {
-      // Without its family, so that one row does not keep its whole state in memory.
-      node: { ...node, parentNode: null, ...('childNodes' in node && { childNodes: [] }) } as Node,
+      node,
       tag,
       children: [],
       content,
@@ -150,9 +185,11 @@ export class Parts {
       holdsHidden: false,
       isNew: content !== 0 && isShown && this.#isNew(content),
       seenIn: this.state,
+      versions: undefined,
+      merged: undefined,
+      shape: undefined,
     };
-    if (!('childNodes' in node)) return part;
-    if (text || NO_CONTENT.test(tag)) return Object.assign(part, { node: copyOf(node, null) });
+    if (!('childNodes' in node) || text || NO_CONTENT.test(tag)) return part;
     const isControl = isInControl || tag === 'button' || tag === 'a' || attributeOf(part, 'role') === 'button';
     const showsChildren = isShown && attributeOf(part, 'hidden') === undefined;
     part.children = node.childNodes.map((child) => this.of(child, showsChildren, isControl));
@@ -163,7 +200,11 @@ export class Parts {
   seal(part: Part, isShown = true): Part {
     const { children } = part;
     const contents: number[] = [];
-    Object.assign(part, { length: 0, isLine: true, isNew: false, holdsHidden: isHidden(part) });
+    part.length = 0;
+    part.isLine = true;
+    part.isNew = false;
+    part.holdsHidden = isHidden(part);
+    part.shape = undefined;
     for (const child of children) {
       if (child.content) contents.push(child.content);
       part.length += child.length;

@@ -4,6 +4,7 @@ import { flattenShadowTrees } from '../shadow.ts';
 import { noteTraits } from '../traits.ts';
 import { type Parent, wordSet } from '../tree.ts';
 import { treeAdapter } from './nodes.ts';
+import type { Outline } from './outline.ts';
 import { parseWellNested } from './well-nested.ts';
 
 /** Chromium's limit too. The parser's work for each tag grows with the depth, so it must have one. */
@@ -37,7 +38,8 @@ const countingAdapter: typeof treeAdapter = {
   createCommentNode: (data) => counted(treeAdapter.createCommentNode(data)),
 };
 
-const withLineFeeds = (markup: string) => (markup.includes('\r') ? markup.replace(/\r\n?/g, '\n') : markup);
+export const withLineFeeds = (markup: string): string =>
+  markup.includes('\r') ? markup.replace(/\r\n?/g, '\n') : markup;
 
 /** A tree that may be changed. `scripted` says whether the page's scripts ran, and so whether `<noscript>` is shown. */
 export function parseMarkup(markup: string, scripted: boolean): Parent {
@@ -53,9 +55,9 @@ export function parseMarkup(markup: string, scripted: boolean): Parent {
 const LIMITS = { depth: MAX_TREE_DEPTH, nodes: MAX_ELEMENTS };
 
 /** The tree that a visitor sees. Its attributes are only to be read. */
-export function parsePage(markup: string, { scripted }: { scripted: boolean }): Parent {
+export function parsePage(markup: string, { scripted }: { scripted: boolean }, outline?: Outline): Parent {
   const source = withLineFeeds(markup);
-  const document = parseWellNested(source, scripted, LIMITS) ?? parseMarkup(source, scripted);
+  const document = parseWellNested(source, scripted, LIMITS, outline) ?? parseMarkup(source, scripted);
   flattenShadowTrees(document);
   return document;
 }

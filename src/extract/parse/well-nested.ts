@@ -7,6 +7,7 @@ import type { Element, Node, Parent } from '../tree.ts';
 import { IN, type Mode, type NestingRule, nestingRuleOf } from './nesting-rules.ts';
 import { elementFor, startTagOf, textNode, treeAdapter } from './nodes.ts';
 import { Level, OpenElements } from './open-elements.ts';
+import type { Outline } from './outline.ts';
 import { type OpeningTag, Scanner, UNUSUAL } from './scanner.ts';
 
 const { NS, DOCUMENT_MODE } = html;
@@ -42,16 +43,20 @@ class Builder {
   readonly #scanner: Scanner;
   readonly #scripted: boolean;
   readonly #limits: TreeLimits;
+  readonly #outline: Outline | undefined;
+  /** Where the token in hand begins. */
+  #from = 0;
   #nodes = 0;
   #hasDoctype = false;
   #hasHead = false;
   /** Comments after the end of the body, which still takes whatever else follows. */
   readonly #lateComments: [Parent, Node][] = [];
 
-  constructor(source: string, scripted: boolean, limits: TreeLimits) {
+  constructor(source: string, scripted: boolean, limits: TreeLimits, outline: Outline | undefined) {
     this.#scanner = new Scanner(source);
     this.#scripted = scripted;
     this.#limits = limits;
+    this.#outline = outline;
     this.#document.mode = DOCUMENT_MODE.QUIRKS;
   }
 
@@ -71,6 +76,7 @@ class Builder {
     const { current } = this.#open;
     const { codes, at } = scanner;
     const next = codes[at + 1] as number;
+    this.#from = at;
     if (codes[at] !== LESS_THAN) {
       if (current.mode === 'body') this.#open.addText(scanner.text(current.node));
       else this.#textOutsideBody();
@@ -78,8 +84,10 @@ class Builder {
     else if (next === SLASH) {
       if (!isLetter(codes[at + 2] as number)) throw UNUSUAL;
       // `html` and `body` stay open.
-      if (current.depth > 2 && scanner.takesEndTag(current.rule.name)) this.#open.pop();
-      else this.#end(scanner.endTag());
+      if (current.depth > 2 && scanner.takesEndTag(current.rule.name)) {
+        this.#outline?.leave(current.depth, scanner.at);
+        this.#open.pop();
+      } else this.#end(scanner.endTag());
     } else if (next === EXCLAMATION || next === QUESTION) this.#declaration();
     else if (current.mode === 'body') this.#open.addText(textNode(scanner.source.charAt(scanner.at++), current.node));
     else throw UNUSUAL;
@@ -237,12 +245,24 @@ class Builder {
     return elementFor(tag, namespace, attrs);
   }
 
+  /** Whether the element is as it was in the state before, and has been passed over. */
+  #skips(element: Element, opening: OpeningTag): boolean {
+    if (!this.#outline) return false;
+    const isImplied = opening === IMPLIED.get(element.tagName);
+    const { depth, within } = this.#open.current;
+    // What is in a template may be rearranged as a shadow tree.
+    const mustBeRead = isImplied || within & IN.template || element.tagName === 'template';
+    const length = this.#outline.enter(element, depth, mustBeRead ? undefined : this.#from);
+    if (length > 0) this.#scanner.at = this.#from + length;
+    return length > 0;
+  }
+
   #insert(opening: OpeningTag, mode?: Mode): void {
     const open = this.#open;
     const scanner = this.#scanner;
     const { rule } = opening;
     const element = this.#element(opening, NS.HTML);
-    if (rule.isVoid) {
+    if (this.#skips(element, opening) || rule.isVoid) {
       open.addClosed(element);
       return;
     }
@@ -260,7 +280,8 @@ class Builder {
     }
   }
 
-  #insertForeign({ rule, attrs: written, isSelfClosing }: OpeningTag, namespace: html.NS): void {
+  #insertForeign(opening: OpeningTag, namespace: html.NS): void {
+    const { rule, attrs: written, isSelfClosing } = opening;
     const open = this.#open;
     const token: Token.TagToken = {
       type: Token.TokenType.START_TAG,
@@ -282,7 +303,7 @@ class Builder {
     } else foreignContent.adjustTokenMathMLAttrs(token);
     foreignContent.adjustTokenXMLAttrs(token);
     const element = this.#element({ tag: startTagOf(token.tagName, token.attrs), attrs: token.attrs }, namespace);
-    if (isSelfClosing) open.addClosed(element);
+    if (this.#skips(element, opening) || isSelfClosing) open.addClosed(element);
     else open.push(element, rule, 'foreign');
   }
 
@@ -351,10 +372,15 @@ class Builder {
 }
 
 /** Gives nothing for other markup, or beyond the limits. Elements share their lists of attributes, which must stay as they are. */
-export function parseWellNested(source: string, scripted: boolean, limits: TreeLimits): Tree.Document | undefined {
+export function parseWellNested(
+  source: string,
+  scripted: boolean,
+  limits: TreeLimits,
+  outline?: Outline,
+): Tree.Document | undefined {
   if (source.includes('\0')) return undefined;
   try {
-    return new Builder(source, scripted, limits).build();
+    return new Builder(source, scripted, limits, outline).build();
   } catch (error) {
     if (error === UNUSUAL) return undefined;
     throw error;
