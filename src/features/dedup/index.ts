@@ -5,12 +5,13 @@ import type { PageContent, UrlOutcome, Visit } from '../../core/visit.ts';
 import { isStoredAlready } from '../../core/visit.ts';
 import type { CrawlJob } from '../../pipeline/feature.ts';
 import { defineFeature } from '../../pipeline/feature.ts';
+import { stepAfter } from '../../store/sql/commit.ts';
 import type { Sql } from '../../store/sql/sql.ts';
 import { isDuplicateOf, isNearDuplicateOf, isPrintViewOf } from './duplicates.ts';
 import type { DedupSettings } from './options.ts';
 import { DEDUP_OPTIONS } from './options.ts';
 import type { NearDuplicate } from './sql.ts';
-import { displace, nearDuplicates } from './sql.ts';
+import { displace, lockContents, nearDuplicates } from './sql.ts';
 
 const SCRIPTS_STOPPED: WarningCode[] = ['script-timeout', 'script-memory', 'sandbox-failed', 'browser-failed'];
 
@@ -56,10 +57,10 @@ async function lookUp(visit: Visit, sql: Sql) {
   return [{ visit, page, stored }];
 }
 
-async function markDuplicates(visits: Visit[], { store, settings }: CrawlJob<DedupSettings>): Promise<void> {
+async function markDuplicates(visits: Visit[], sql: Sql, { settings }: CrawlJob<DedupSettings>): Promise<void> {
   const batch: NearDuplicate[] = [];
   const displacedKeys = new Set<string>();
-  const found = await Promise.all(visits.map((visit) => lookUp(visit, store.db.pipelined ?? store.db)));
+  const found = await Promise.all(visits.map((visit) => lookUp(visit, sql)));
   for (const { visit, page, stored } of found.flat()) {
     const { end, task } = visit;
     const others = (stored ? [...stored, ...batch] : []).filter(
@@ -77,16 +78,36 @@ async function markDuplicates(visits: Visit[], { store, settings }: CrawlJob<Ded
   }
 }
 
+/** Another worker may be committing a duplicate, or have done so since the pages were compared. */
+async function markLateDuplicates(visits: Visit[], sql: Sql, job: CrawlJob<DedupSettings>): Promise<void> {
+  const keys = visits.flatMap((visit) => {
+    const { outcome, content, url } = visit.end;
+    const mayLose = outcome === 'stored' && !isStoredAlready(visit) && !job.settings.at(new URL(url)).keepDuplicates;
+    return mayLose ? (content?.fingerprint?.keys.slice(0, 2).at(-1) ?? []) : [];
+  });
+  if (keys.length > 0 && (await lockContents(sql, keys))) await markDuplicates(visits, sql, job);
+}
+
 export const dedup = defineFeature({
   options: DEDUP_OPTIONS,
   remedies: { duplicate: '--keep-duplicates' },
-  openCrawl: (job) => ({
-    readmits: ({ reason }, url) => reason === 'duplicate' && job.settings.at(url).keepDuplicates,
-    beforeCommit: (visits) => markDuplicates(visits, job),
-    inCommit: async (sql) => ({
-      async afterPages(visits) {
-        for (const { end } of visits) if (end.displaces) await displace(sql, end.displaces, end.url);
+  openCrawl(job) {
+    const { db } = job.store;
+    let committing: Visit[] = [];
+    return {
+      readmits: ({ reason }, url) => reason === 'duplicate' && job.settings.at(url).keepDuplicates,
+      beforeCommit(visits) {
+        committing = visits;
+        return markDuplicates(visits, db.pipelined ?? db, job);
       },
-    }),
-  }),
+      inCommit: stepAfter(
+        async (sql) => sql.concurrency && markLateDuplicates(committing, sql, job),
+        async (sql) => ({
+          async afterPages(visits) {
+            for (const { end } of visits) if (end.displaces) await displace(sql, end.displaces, end.url);
+          },
+        }),
+      ),
+    };
+  },
 });

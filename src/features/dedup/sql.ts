@@ -48,3 +48,12 @@ export async function displace(sql: Sql, key: string, url: string): Promise<void
   await sql.run('UPDATE pages SET text = NULL WHERE address_id = ?', old.id);
   for (const table of ['copies', 'prints']) await sql.run(`DELETE FROM ${table} WHERE address_id = ?`, old.id);
 }
+
+/** Has the commits of pages with one of these keys take turns. Says whether a stored page has any of them. */
+export async function lockContents(sql: Sql, keys: number[]): Promise<boolean> {
+  const [, found] = await Promise.all([
+    sql.concurrency?.lock(keys.map((key) => `content ${key}`)),
+    sql.get('SELECT 1 FROM print_keys WHERE key IN (?) LIMIT 1', keys),
+  ]);
+  return found !== undefined;
+}
