@@ -49,12 +49,12 @@ test('a worker that wakes while a command holds the store has lost its URLs, and
   const store = await detached(site.origin);
   const member = await join((await opened(store)).cluster, ANYWHERE);
   try {
-    const order = { host: new URL(site.origin).host, size: 1, maxPages: Infinity };
-    expect(await member.batches.cut([order], { maxPages: Infinity })).toBe(1);
+    await member.frontier.cut('job', new URL(site.origin).host, 1, [Infinity, Infinity], false);
+    expect(await query(store, 'SELECT FROM queued')).toHaveLength(1);
     await query(store, 'UPDATE workers SET seen_at = 0');
     await (await opened(store)).hold();
     expect(await query(store, 'SELECT FROM queued')).toEqual([]);
-    await expect(member.beat({ stored: 0, rate: 0 })).rejects.toMatchObject({ code: 'store-busy' });
+    await expect(member.report({ stored: 0, rate: 0 })).rejects.toMatchObject({ code: 'store-busy' });
   } finally {
     await member.leave();
   }

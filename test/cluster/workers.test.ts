@@ -293,3 +293,58 @@ test("one worker's good answers ease the pause that another's refusals set", asy
   await b.end('host', 1, { restMs: 0, backoffMs: 0 });
   expect(await query(location, 'SELECT strain::int FROM hosts')).toEqual([{ strain: 850 }]);
 });
+
+test('a page that is to be tried again waits in a delayed job, and takes no room meanwhile', async () => {
+  const busy = await serveSite({ '/': { status: 503, headers: { 'retry-after': '100' } } }, '127.0.0.2');
+  const go = latch();
+  const site = await slowSite(20, { wrap: (route) => (request) => go.opened.then(() => route(request)) });
+  const { store } = scratch();
+  const run = crawl([busy.origin, site.origin], {
+    store,
+    maxPages: 10,
+    maxPause: '10m',
+    sitemaps: false,
+    deferIndex: true,
+  });
+  await until(() => busy.timesAsked('/') > 0);
+  await until(
+    async () =>
+      (await query(store, `SELECT FROM nephila_queue.job WHERE state = 'delayed' AND delay_ms > 60000`)).length === 1,
+  );
+  go.open();
+  expect(await run.done).toMatchObject({ ending: 'max-pages', stored: 10 });
+  expect(busy.timesAsked('/')).toBe(1);
+});
+
+test('URLs whose job the queue has lost go back to the frontier', async () => {
+  const site = await slowSite(3);
+  const store = await detached(site.origin);
+  const territory = JSON.stringify(ANYWHERE);
+  await query(
+    store,
+    `INSERT INTO queued SELECT key_digest(key), id, true, host, 'lost', '${territory}', 0 FROM addresses`,
+  );
+  expect(await crawl([], { store }).done).toMatchObject({ ending: 'finished', stored: 3 });
+});
+
+test('of two duplicates that two workers commit at once, one is stored', async () => {
+  const essay = html(`<p>${'The wheel turns while the clay stays still. '.repeat(9)}</p>`);
+  const [site, { store }, both] = [await serveSite({ '*': () => both.opened.then(() => essay) }), scratch(), latch()];
+  const options = { store, concurrency: 1, sitemaps: false, deferIndex: true };
+  const runs = [crawl(`${site.origin}/a`, options)];
+  await until(() => site.timesAsked('/a') > 0);
+  runs.push(crawl(`${site.origin}/b`, { ...options, add: true }));
+  await until(() => site.timesAsked('/b') > 0);
+  // Both commits have to wait, after each has looked for duplicates.
+  const [opened, waiting] = [
+    await connectStore(store),
+    `SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'`,
+  ];
+  onTestFinished(opened.close);
+  await opened.db.transaction(async () => {
+    both.open();
+    await until(async () => (await query(store, waiting)).length === 2);
+  });
+  await Promise.all(runs.map(({ done }) => done));
+  expect((await recordsIn(store)).map(({ outcome }) => outcome).sort()).toEqual(['duplicate', 'stored']);
+});

@@ -5,7 +5,8 @@ import { promisify } from 'node:util';
 import type { SavedCookie } from '../../core/access.ts';
 import { usageError } from '../../core/errors.ts';
 import type { Fetcher } from '../../fetch/index.ts';
-import type { SealedCookie, SealedJar } from './types.ts';
+import type { Member } from './sql/member.ts';
+import type { SealedCookie } from './sql/shared.ts';
 
 const KEY_VARIABLE = 'NEPHILA_COOKIE_KEY';
 const CIPHER = 'aes-256-gcm';
@@ -48,7 +49,7 @@ async function sealerFor(secret: string, salt: string) {
 }
 
 /** Gives nothing without a key: each worker then keeps its own cookies. */
-export async function shareCookies(own: Fetcher['cookies'], jar: SealedJar): Promise<SharedCookies | undefined> {
+export async function shareCookies(own: Fetcher['cookies'], jar: Member['jar']): Promise<SharedCookies | undefined> {
   const secret = process.env[KEY_VARIABLE]?.trim();
   if (!secret) return undefined;
   const { idOf, seal, open } = await sealerFor(secret, await jar.salt());

@@ -3,7 +3,7 @@
 import { ANYWHERE } from '../../core/cluster.ts';
 import { defineFeature } from '../../pipeline/feature.ts';
 import type { Store } from '../../store/store.ts';
-import type { Member } from './types.ts';
+import type { Member } from './sql/member.ts';
 
 /** This process's place in each store that it has joined. */
 const members = new WeakMap<Store, Member>();

@@ -1,29 +1,24 @@
 import type { Frontier, TaskQueue } from '../../core/frontier.ts';
 import type { Task } from '../../core/visit.ts';
-import type { Batch, Batches, Delivery } from './types.ts';
 
-/** What has not been begun by then goes back, so that a slow host or worker keeps nothing from the others for long. */
-const BATCH_MS = 10_000;
-
-interface HeldBatch {
-  batch: Batch;
-  takenAt: number;
-  /** By URL id. */
+/** Some of one host's pending URLs. */
+export interface Batch {
+  job: string;
+  host: string;
+  /** Those that have not been begun, by id. */
   waiting: Map<number, Task>;
-  begun: Set<number>;
+  /** The pages that the host had stored when the batch was taken. */
+  stored: number;
+  /** From then on it ends as soon as none of its visits is in progress. */
+  endsAt: number;
 }
 
-/** The batches that a worker holds. To its queue, they are the whole frontier. */
+/** The batches that a worker holds. To its scheduler, they are the whole frontier. */
 export class LocalQueue implements TaskQueue {
-  readonly #held = new Set<HeldBatch>();
-  readonly #batches: Batches;
+  readonly #held = new Map<Batch, { begun: Set<number>; end(): void }>();
 
-  constructor(batches: Batches) {
-    this.#batches = batches;
-  }
-
-  get size(): number {
-    return this.#held.size;
+  get jobs(): string[] {
+    return this.#on().map(({ job }) => job);
   }
 
   /** How many URLs have not been begun, on one host or on all. */
@@ -31,72 +26,58 @@ export class LocalQueue implements TaskQueue {
     return this.#on(host).reduce((sum, { waiting }) => sum + waiting.size, 0);
   }
 
-  async add(batch: Batch): Promise<void> {
-    const waiting = new Map(batch.tasks.map((task) => [task.id, task]));
-    const held = { batch, takenAt: Date.now(), waiting, begun: new Set<number>() };
-    this.#held.add(held);
-    await this.#releaseIfDone(held);
+  /** Resolves when the batch has ended. */
+  hold(batch: Batch): Promise<void> {
+    return new Promise((end) => {
+      this.#held.set(batch, { begun: new Set(), end });
+      this.#endIfDone(batch);
+    });
   }
 
   readonly waitingHosts = async (): Promise<string[]> => [
-    ...new Set([...this.#held].flatMap(({ batch, waiting }) => (waiting.size > 0 ? batch.delivery.host : []))),
+    ...new Set(this.#on().flatMap(({ host, waiting }) => (waiting.size > 0 ? host : []))),
   ];
 
   /** Room for these URLs is reserved, so the count need not be the latest. */
-  readonly storedOn = async (host: string): Promise<number> => this.#on(host).at(-1)?.batch.stored ?? 0;
+  readonly storedOn = async (host: string): Promise<number> => this.#on(host).at(-1)?.stored ?? 0;
 
-  /** One at a time, since any may go back at any moment. */
+  /** One at a time, since a batch may end at any moment. */
   readonly next: Frontier['next'] = async (host, busyKeys) => {
     const task = this.#on(host)
-      .flatMap(({ batch, waiting }) => (batch.delivery.isLost ? [] : [...waiting.values()]))
+      .flatMap(({ waiting }) => [...waiting.values()])
       .find(({ key }) => !busyKeys.includes(key));
     return task && [task];
   };
 
-  /** Gives nothing if the URL has gone back since it was handed out. `end` says that its visit is committed. */
-  begin(id: number): { delivery: Delivery; end(): Promise<void> } | undefined {
-    for (const held of this.#held) {
-      if (held.batch.delivery.isLost || !held.waiting.delete(id)) continue;
-      held.begun.add(id);
-      const end = () => {
-        held.begun.delete(id);
-        return this.#releaseIfDone(held);
-      };
-      return { delivery: held.batch.delivery, end };
-    }
-    return undefined;
+  /** Gives nothing if the URL's batch has ended since it was handed out. */
+  async during<T>(id: number, visit: () => Promise<T>): Promise<T | undefined> {
+    const batch = this.#on().find(({ waiting }) => waiting.delete(id));
+    if (!batch) return undefined;
+    const begun = this.#held.get(batch)?.begun.add(id);
+    return visit().finally(() => begun?.delete(id) && this.#endIfDone(batch));
   }
 
-  /** Forgets URLs that a redirect has led to, and settled, while they waited here. */
-  async drop(ids: number[]): Promise<void> {
-    for (const held of [...this.#held]) {
-      const dropped = ids.filter((id) => held.waiting.delete(id));
-      if (dropped.length === 0) continue;
-      await this.#batches.giveBack(held.batch.delivery, dropped);
-      await this.#releaseIfDone(held);
+  /** Of a visit in progress. */
+  jobOf(id: number): string {
+    return [...this.#held].find(([, { begun }]) => begun.has(id))?.[0].job ?? '';
+  }
+
+  /** Forgets waiting URLs, and ends the batches that are done or overdue. */
+  drop(isUnwanted: (task: Task, batch: Batch) => boolean): void {
+    for (const batch of this.#on()) {
+      for (const task of batch.waiting.values()) if (isUnwanted(task, batch)) batch.waiting.delete(task.id);
+      this.#endIfDone(batch);
     }
   }
 
-  /** Gives back what has waited too long or never will be visited, and forgets what the queue has taken back. */
-  async tidy(abandonedHosts: ReadonlySet<string>): Promise<void> {
-    for (const held of [...this.#held]) {
-      const { isLost, stalls, host } = held.batch.delivery;
-      // A job that has stalled is kept, or the count of the workers that its URLs have cost would be lost.
-      const isOverdue = stalls === 0 && Date.now() - held.takenAt >= BATCH_MS;
-      if (held.waiting.size === 0 || !(isLost || isOverdue || abandonedHosts.has(host))) continue;
-      const ids = [...held.waiting.keys()];
-      held.waiting.clear();
-      if (held.begun.size > 0) await this.#batches.giveBack(held.batch.delivery, ids);
-      await this.#releaseIfDone(held);
-    }
+  #on(host?: string): Batch[] {
+    return [...this.#held.keys()].filter((batch) => host === undefined || batch.host === host);
   }
 
-  #on(host: string | undefined): HeldBatch[] {
-    return [...this.#held].filter(({ batch }) => host === undefined || batch.delivery.host === host);
-  }
-
-  async #releaseIfDone(held: HeldBatch): Promise<void> {
-    if (held.waiting.size + held.begun.size === 0 && this.#held.delete(held))
-      await this.#batches.release(held.batch.delivery);
+  #endIfDone(batch: Batch): void {
+    const held = this.#held.get(batch);
+    if (held?.begun.size !== 0 || (batch.waiting.size > 0 && Date.now() < batch.endsAt)) return;
+    this.#held.delete(batch);
+    held.end();
   }
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { SharedSlot, SlotTerms } from '../../core/cluster.ts';
-import type { SharedSlots } from './types.ts';
+import type { Member } from './sql/member.ts';
 
 /** A long wait is looked at again, as another worker may have shortened it. */
 const LONGEST_SLEEP_MS = 5000;
@@ -13,7 +13,7 @@ interface SlotLimits {
 }
 
 /** `settled` waits for the turns that are still being ended. */
-export function shareSlots(slots: SharedSlots, { maxRequests, onExhausted, onError }: SlotLimits) {
+export function shareSlots(slots: Member['slots'], { maxRequests, onExhausted, onError }: SlotLimits) {
   const ending = new Set<Promise<void>>();
   let tickets = 0;
 

@@ -1,19 +1,20 @@
-// A worker cuts batches when it has room, for whichever worker of its partition comes to the queue first.
+// Chooses the hosts whose turn it is, for whichever worker of this one's partition comes to the queue first.
 
 import type { CrawlSettings } from '../../config/options/core.ts';
 import { FAR_BETTER } from '../../frontier/queue.ts';
-import { HOST_FULL } from '../../frontier/rules.ts';
 import type { Control } from '../../pipeline/control.ts';
 import type { LocalQueue } from './local-queue.ts';
 import type { Bounds } from './partition.ts';
-import type { Batch, Batches, WaitingHost } from './types.ts';
+import type { WaitingHost } from './sql/frontier.ts';
+import type { Order } from './sql/job-queue.ts';
+import type { Member } from './sql/member.ts';
 
 const BATCH_SIZE = { least: 8, most: 32, late: 4 };
 const HOSTS_READ_AT_ONCE = 16;
 const MOST_READS = 20;
 
 interface SupplyDependencies {
-  batches: Batches;
+  frontier: Member['frontier'];
   localQueue: LocalQueue;
   bounds: Bounds;
   settings: CrawlSettings;
@@ -39,34 +40,15 @@ export class Supply {
     return Math.min(Math.ceil(this.#parts.settings.overall.concurrency / 4), BATCH_SIZE.late);
   }
 
-  /** Up to `wanted` batches. Those that wait in the queue come first. */
-  async take(wanted: number): Promise<Batch[]> {
-    if (wanted <= 0) return [];
-    const { batches } = this.#parts;
-    const [waiting, hosts] = await Promise.all([batches.take(1), this.#choose(wanted)]);
-    return [...waiting, ...(await batches.take(waiting.length > 0 ? wanted - 1 : await this.#cut(hosts)))];
-  }
-
-  async #choose(wanted: number): Promise<Map<string, WaitingHost>> {
+  async choose(wanted: number): Promise<Order[]> {
     const hosts = new Map<string, WaitingHost>();
     if (this.choosesLate && this.#parts.settings.overall.strategy === 'best') await this.#gatherBest(hosts, wanted);
     else for (const untouched of [true, false]) await this.#gather(hosts, wanted, untouched);
-    return hosts;
-  }
-
-  async #cut(hosts: Map<string, WaitingHost>): Promise<number> {
-    const { batches, settings } = this.#parts;
-    if (hosts.size === 0) return 0;
-    const orders = [...hosts.values()].map(({ host, url, pending }) => ({
+    return Array.from(hosts.values(), ({ host, url, pending }) => ({
       host,
+      origin: new URL(url).origin,
       size: this.#sizeFor(pending),
-      maxPages: settings.at(new URL(url)).maxPagesPerHost,
     }));
-    return batches.cut(orders, {
-      maxPages: settings.overall.maxPages,
-      hostFull: HOST_FULL,
-      revisits: this.#parts.control.isRevisiting,
-    });
   }
 
   /** Batches shrink as a host runs out, so that its last pages are shared too. */
@@ -76,9 +58,13 @@ export class Supply {
   }
 
   async #gatherBest(hosts: Map<string, WaitingHost>, wanted: number): Promise<void> {
-    const { batches, localQueue, bounds, control } = this.#parts;
-    for (let limit = HOSTS_READ_AT_ONCE + localQueue.size, isAll = false; hosts.size === 0 && !isAll; limit *= 4) {
-      const found = await batches.waitingHosts({ after: 0, limit, untouched: false, bestFirst: true });
+    const { frontier, localQueue, bounds, control } = this.#parts;
+    for (
+      let limit = HOSTS_READ_AT_ONCE + localQueue.jobs.length, isAll = false;
+      hosts.size === 0 && !isAll;
+      limit *= 4
+    ) {
+      const found = await frontier.waitingHosts({ limit, bestFirst: true });
       isAll = found.length < limit;
       const needed = found.filter(
         ({ host }) => !control.abandoned.has(host) && localQueue.waiting(host) < this.lateSize,
@@ -89,11 +75,11 @@ export class Supply {
   }
 
   async #gather(hosts: Map<string, WaitingHost>, wanted: number, untouched: boolean): Promise<void> {
-    const { batches, localQueue, bounds, control } = this.#parts;
+    const { frontier, localQueue, bounds, control } = this.#parts;
     let after = this.#cursors.get(untouched) ?? 0;
     for (let reads = 0, hasWrapped = after === 0; hosts.size < wanted && reads < MOST_READS; reads++) {
       const limit = HOSTS_READ_AT_ONCE * (reads + 1);
-      const found = await batches.waitingHosts({ after, limit, untouched, revisits: this.#parts.control.isRevisiting });
+      const found = await frontier.waitingHosts({ after, limit, untouched, revisits: control.isRevisiting });
       after = found.length < limit ? 0 : (found.at(-1)?.cursor ?? 0);
       const needed = found.filter(
         ({ host }) => !control.abandoned.has(host) && localQueue.waiting(host) < BATCH_SIZE.least,

@@ -110,18 +110,18 @@ export const QUEUE_TABLES = `
   DROP TABLE claims, slices;
 
   -- The URLs that are in a job, or that a redirect from one has led to. \`address_id\` is then the first one's.
+  -- Room is reserved for neither such a target, nor a URL whose job is delayed.
   CREATE TABLE queued (
     digest bytea PRIMARY KEY,
     address_id bigint NOT NULL,
-    is_target boolean NOT NULL DEFAULT false,
+    is_reserved boolean NOT NULL DEFAULT true,
     host text COLLATE "C" NOT NULL,
-    batch uuid NOT NULL,
-    lease text NOT NULL,
+    job text COLLATE "C" NOT NULL,
     territory text NOT NULL,
     queued_at bigint NOT NULL DEFAULT now_ms()
   );
   CREATE INDEX queued_address ON queued (address_id);
-  CREATE INDEX queued_in_batch ON queued (batch);
+  CREATE INDEX queued_in_job ON queued (job);
   CREATE INDEX queued_on_host ON queued (host);
 
   CREATE TABLE idle_turn (
@@ -138,8 +138,8 @@ export const QUEUE_TABLES = `
     PERFORM pg_advisory_xact_lock(${NAME_LOCK_CLASS},
       hashtext(current_schema() || ' room ' || CASE WHEN most IS NULL THEN name ELSE '' END));
     RETURN greatest(0, least(
-      CASE WHEN most IS NOT NULL THEN most - (SELECT count(*) FROM queued WHERE NOT is_target)
+      CASE WHEN most IS NOT NULL THEN most - (SELECT count(*) FROM queued WHERE is_reserved)
         - (SELECT coalesce(sum(count), 0) FROM total_parts WHERE outcome = 'stored') END,
-      most_on_host - (SELECT count(*) FROM queued WHERE host = name AND NOT is_target)
+      most_on_host - (SELECT count(*) FROM queued WHERE host = name AND is_reserved)
         - (SELECT coalesce(sum(count), 0) FROM tally_parts WHERE host = name AND outcome = 'stored')));
   END $$;`;

@@ -1,18 +1,23 @@
 // What workers keep in common so as to look like one visitor: each host's turns, cookies and robots.txt.
 import { createHash } from 'node:crypto';
-import type { RobotsCache } from '../../../core/cluster.ts';
+import type { Rest, RobotsCache, SlotTerms } from '../../../core/cluster.ts';
 import { TICKET_BITS } from '../../../store/postgres/cluster-tables.ts';
 import type { Postgres } from '../../../store/postgres/connection.ts';
 import { replace, type Sql } from '../../../store/sql/sql.ts';
-import type { SealedJar, SharedSlots } from '../types.ts';
 
 const TICKETS = 2 ** TICKET_BITS;
 const MOST_SLOTS = 2 ** 30;
 
-export function sharedSlotsOf(db: Sql, workerId: number): SharedSlots {
+export function sharedSlotsOf(db: Sql, workerId: number) {
   const slotOf = (ticket: number) => workerId * TICKETS + (ticket % TICKETS);
   return {
-    async take(host, ticket, { slots, gapMs }, maxRequests) {
+    /** 0 if the slot is granted, else the milliseconds to wait; or `spent` when the run has made `maxRequests`. */
+    async take(
+      host: string,
+      ticket: number,
+      { slots, gapMs }: SlotTerms,
+      maxRequests: number,
+    ): Promise<number | 'spent'> {
       const { wait = 0 } =
         (await db.get<{ wait: number }>(
           'SELECT take_turn(?, ?, ?, ?, ?) AS wait',
@@ -22,18 +27,24 @@ export function sharedSlotsOf(db: Sql, workerId: number): SharedSlots {
       return wait < 0 ? 'spent' : wait;
     },
 
-    async end(host, ticket, { restMs, backoffMs }) {
+    async end(host: string, ticket: number, { restMs, backoffMs }: Rest) {
       await db.run('SELECT end_turn(?, ?, ?, ?)', host, slotOf(ticket), Math.ceil(restMs), Math.ceil(backoffMs));
     },
   };
 }
 
-export const jarIn = (db: Postgres): SealedJar => ({
+export type SealedCookie = { id: string; sealed: Uint8Array };
+
+export const jarIn = (db: Postgres) => ({
   salt: async () => (await db.get<{ salt: string }>('SELECT salt FROM run'))?.salt ?? '',
 
-  changedAfter: (version) => db.all('SELECT id, sealed, version FROM jar WHERE version > ? ORDER BY version', version),
+  changedAfter: (version: number) =>
+    db.all<SealedCookie & { version: number }>(
+      'SELECT id, sealed, version FROM jar WHERE version > ? ORDER BY version',
+      version,
+    ),
 
-  put: (cookies) =>
+  put: (cookies: SealedCookie[]) =>
     db.concurrently(async (sql) => {
       // Versions must become visible in their order.
       await sql.concurrency?.lock(['jar']);
