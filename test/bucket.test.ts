@@ -1,10 +1,15 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import AdmZip from 'adm-zip';
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { ANYWHERE } from '../src/core/cluster.ts';
+import { digestOf } from '../src/export/warc/record.ts';
 import { join } from '../src/features/cluster/sql/member.ts';
 import { crawl } from '../src/index.ts';
 import { remove } from '../src/service/crawls/remove.ts';
 import { copyStore } from '../src/service/store/copy.ts';
+import { S3 } from '../src/store/bodies/s3.ts';
 import { connectStore, withStore } from '../src/store/open.ts';
 import { pack } from '../src/store/packing.ts';
 import { writeValue } from '../src/store/sql/state.ts';
@@ -18,6 +23,34 @@ import { newUser } from './support/users.ts';
 test.each(['https://host/bucket', 's3://', 's3://id:hush@bucket/a', 's3://bucket/../a'])('%s is no bucket', (bodies) =>
   expect(crawl('http://127.0.0.1:1', { bodies }).done).rejects.toThrow(/^(?!.*hush).*expected s3:\/\/BUCKET\/PREFIX/),
 );
+
+const filmOf = (size) => Buffer.concat([Buffer.from('\0\0\0\x18ftypisom\0\0\x02\0isomiso2'), randomBytes(size)]);
+
+async function expectExportsOf(store, film) {
+  const { out, files } = await exported(store, 'mirror', { format: 'files' });
+  expect(film.equals(readFileSync(`${out}/${files().find((path) => path.endsWith('.mp4'))}`))).toBe(true);
+  const zip = new AdmZip((await exported(store, 'a.wacz')).bytes());
+  const { offset, length } = JSON.parse(zip.readAsText('indexes/index.cdx').replace(/^[^{]+/, ''));
+  const member = zip.readFile('archive/data.warc.gz').subarray(Number(offset), Number(offset) + Number(length));
+  const record = gunzipSync(member);
+  const start = record.indexOf('\r\n\r\n') + 4;
+  const block = record.subarray(start, -4);
+  expect(record.toString('latin1', 0, start)).toMatch(
+    new RegExp(`${digestOf(film)}.*${digestOf(block)}\r\nContent-Length: ${block.length}\r`, 's'),
+  );
+  expect(film.equals(block.subarray(-film.length))).toBe(true);
+}
+
+test('without a bucket, a large body is kept in pieces, which go with their page', async () => {
+  const body = filmOf(9e6);
+  const site = await serveSite({ '/film.mp4': { type: 'video/mp4', body } });
+  const { store } = await crawled(`${site.origin}/film.mp4`, { types: 'video', deferIndex: true });
+  const pieces = () => withStore(store, {}, ({ db }) => db.all('SELECT place FROM pieces'));
+  expect(await pieces()).toHaveLength(5);
+  await expectExportsOf(store, body);
+  await remove(store, { match: '*/film.mp4' });
+  expect(await pieces()).toEqual([]);
+});
 
 describe.skipIf(!weed)('bodies in a bucket', () => {
   let bucket;
@@ -117,7 +150,7 @@ describe.skipIf(!weed)('bodies in a bucket', () => {
   });
 
   async function film(size) {
-    const body = Buffer.concat([Buffer.from('\0\0\0\x18ftypisom\0\0\x02\0isomiso2'), randomBytes(size)]);
+    const body = filmOf(size);
     const site = await serveSite({ '/film.mp4': { type: 'video/mp4', body } });
     return { body, ...(await crawled(`${site.origin}/film.mp4`, options({ types: 'video' }))) };
   }
@@ -132,6 +165,21 @@ describe.skipIf(!weed)('bodies in a bucket', () => {
     await remove(store, { all: true });
     const kept = await withStore(copy, {}, ({ repository }) => repository.rawContentOf(at('/film.mp4').id));
     expect(body.equals(kept.body)).toBe(true);
+  });
+
+  test('a large one is streamed out of the bucket, into it and into exports, and never asked for whole', async () => {
+    const { store, body } = await film(9e6);
+    const [local, back] = [scratch().store, scratch().store];
+    const whole = [vi.spyOn(S3.prototype, 'get'), vi.spyOn(S3.prototype, 'put')];
+    onTestFinished(() => whole.map((spy) => spy.mockRestore()));
+    await copyStore(store, local, { bodies: 'none' });
+    await copyStore(local, back, options());
+    for (const each of [local, back]) await expectExportsOf(each, body);
+    expect(whole.flatMap((spy) => spy.mock.calls)).toEqual([]);
+    // A piece that is not the body's must not become an object.
+    await withStore(local, {}, ({ db }) => db.run('UPDATE pieces SET piece = ? WHERE place = 1', randomBytes(2e6)));
+    await expect(copyStore(local, scratch().store, options())).rejects.toThrow('is not the body');
+    expect(await objects()).toHaveLength(2);
   });
 
   test('are streamed to a download, which breaks off if the object is not the body', async () => {

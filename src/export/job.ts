@@ -6,6 +6,11 @@ import type { PageRecord } from '../core/record.ts';
 import type { KeptResource, Resource } from '../core/resource.ts';
 import type { PageText, RawContent } from '../core/visit.ts';
 
+/** Text comes whole, as its secrets have been masked. Anything else is streamed, and must be read to its end. */
+export type Body = Uint8Array | AsyncIterable<Uint8Array>;
+
+export type Copy = Omit<RawContent, 'body'> & { body: Body };
+
 export interface PageTree {
   root: Tree.ParentNode;
   /** Resolves a URL as the page's own links do. */
@@ -30,9 +35,13 @@ export interface ExportSource {
   /** The earlier versions that a page has had from a time on, oldest first. */
   textsSince(record: Pick<PageRecord, 'id'>, since: number): Promise<EarlierText[]>;
   rawContentOf(record: Pick<PageRecord, 'id' | 'contentType'>): Promise<RawContent | undefined>;
+  /** The same, for a writer that only passes the body on. */
+  copyOf(record: Pick<PageRecord, 'id' | 'contentType'>): Promise<Copy | undefined>;
   /** What a page needs besides itself. Nothing for one that was stored without `--archive`. */
   resourcesOf(record: Pick<PageRecord, 'id'>): Promise<Resource[] | undefined>;
   bodyOf(resource: KeptResource): Promise<Uint8Array | undefined>;
+  /** The same, for a writer that only passes it on. */
+  streamOf(resource: KeptResource): Promise<Body | undefined>;
   /** A page's URL with no session id, or nothing if the page needs a secret. */
   listedUrlOf(record: Pick<PageRecord, 'url'>): URL | undefined;
   /** The parameter of a site's hash routes that names a place in a page. */

@@ -5,6 +5,8 @@ import type { PageText } from '../core/visit.ts';
 
 /** Brotli's lowest quality takes half the time of its third, but finds only near repeats. Up to this size, all are near. */
 const QUICK_BLOCK_BYTES = 128 * 1024;
+/** Each chunk of a stream costs a trip to the thread pool. */
+const STREAMED_BYTES = 128 * 1024;
 
 /** A batch of pages ends with the one that takes it past these: packed, and as text. Either may be far the larger. */
 export const READ_AT_ONCE = { bytes: 8_000_000, characters: 2_000_000 };
@@ -34,7 +36,8 @@ export const packLater = (content: Uint8Array): Promise<Uint8Array> =>
 export const unpack = (packed: Uint8Array): Buffer => brotliDecompressSync(packed);
 
 /** A failure of either stream reaches the reader of the result. */
-export const unpackStream = (packed: Readable): Readable => pipeline(packed, createBrotliDecompress(), () => {});
+export const unpackStream = (packed: Readable): Readable =>
+  pipeline(packed, createBrotliDecompress({ chunkSize: STREAMED_BYTES }), () => {});
 
 export const packJson = (value: unknown): Uint8Array => pack(JSON.stringify(value));
 

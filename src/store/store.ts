@@ -15,6 +15,7 @@ import type { Bodies } from './bodies/index.ts';
 import type { Listings } from './listings.ts';
 import type { Postgres } from './postgres/connection.ts';
 import type { CommitStep } from './sql/commit.ts';
+import type { ServedBody } from './sql/copies.ts';
 import type { Connection } from './sql/sql.ts';
 import type { Committed } from './sql/url-batch.ts';
 
@@ -84,10 +85,12 @@ export interface PageRepository {
   recordByKey(key: string): Promise<PageRecord | undefined>;
   rawContentOf(id: number): Promise<RawContent | undefined>;
   /** The body as it was served, unpacked as it is read. */
-  servedBodyOf(id: number): Promise<Readable | undefined>;
+  servedBodyOf(id: number): Promise<ServedBody | undefined>;
   /** What a page needs besides itself. Nothing for one that was stored without `--archive`. */
   resourcesOf(id: number): Promise<Resource[] | undefined>;
   bodyOf(resource: KeptResource): Promise<Uint8Array | undefined>;
+  /** The same, unpacked as it is read. */
+  streamOf(resource: KeptResource): Promise<Readable | undefined>;
   counts(): Promise<OutcomeCounts>;
   /** Counts for each host, outcome and reason. */
   urlCounts(): AsyncIterable<UrlCount>;

@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import { usageError } from '../../core/errors.ts';
 import { OWNER_ONLY, setMode, writeFiles } from '../destination.ts';
 import { newDraftIn, removeAbandonedDrafts } from '../drafts.ts';
-import type { ExportJob } from '../job.ts';
+import type { Chunks, ExportJob } from '../job.ts';
 
 interface Owned {
   path: string;
@@ -19,7 +19,7 @@ export interface OwnedFolder {
   /** From now on, the export is for its owner alone, with what it has written so far or earlier. */
   restrict(): void;
   /** Puts a whole file in place at once. */
-  write(path: string, parts: Iterable<string | Uint8Array>): void;
+  write(path: string, content: string | Uint8Array | Chunks): Promise<void>;
   /** Leaves an earlier export's file as it is. Returns whether there is one. */
   keep(path: string): boolean;
   /** Removes what an earlier export wrote and this one did not, unless someone has changed it since. */
@@ -41,9 +41,15 @@ function survey(root: string, path: string): { state: 'free' | 'file' | 'blocked
   return { state: 'file', at };
 }
 
-function removeUnchanged(root: string, { path, hash }: Owned): void {
+async function hashOf(path: string): Promise<string> {
+  const digest = createHash('sha256');
+  for await (const chunk of fs.createReadStream(path)) digest.update(chunk);
+  return digest.digest('hex');
+}
+
+async function removeUnchanged(root: string, { path, hash }: Owned): Promise<void> {
   const { state, at } = survey(root, path);
-  if (state !== 'file' || createHash('sha256').update(fs.readFileSync(at)).digest('hex') !== hash) return;
+  if (state !== 'file' || (await hashOf(at)) !== hash) return;
   fs.rmSync(at);
   for (let folder = dirname(path); folder !== '.'; folder = dirname(folder)) {
     if (fs.readdirSync(join(root, folder)).length > 0) return;
@@ -93,14 +99,15 @@ export async function openFolder(root: string, { format, newDiskMap, signal }: E
       throw usageError(`${at} is in the way, and no ${format} export wrote it; move it, or name another folder`);
     },
 
-    write(path, parts) {
+    async write(path, content) {
+      const parts = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
       const target = join(root, path);
       const digest = createHash('sha256');
       fs.mkdirSync(dirname(target), { recursive: true, mode: modes?.folder });
       const file = fs.openSync(draft, 'w', modes?.file);
       try {
         try {
-          for (const part of parts) {
+          for await (const part of parts) {
             digest.update(part);
             fs.writeFileSync(file, part);
           }
@@ -125,7 +132,7 @@ export async function openFolder(root: string, { format, newDiskMap, signal }: E
     },
 
     async finish() {
-      for (const owned of earlier.values()) if (!written.get(owned.path)) removeUnchanged(root, owned);
+      for (const owned of earlier.values()) if (!written.get(owned.path)) await removeUnchanged(root, owned);
       function* lines() {
         for (const owned of written.values()) yield lineOf(owned);
       }

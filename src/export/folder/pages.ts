@@ -1,7 +1,7 @@
 // Writes a file for each stored page. All are named first, so that each can link to any other.
 import type { PageRecord } from '../../core/record.ts';
 import { writeFailure } from '../destination.ts';
-import type { ExportJob } from '../job.ts';
+import type { Body, ExportJob } from '../job.ts';
 import type { Look } from '../still/look.ts';
 import { newUrlResolver } from '../url-resolver.ts';
 import { claimPath, folded, relativeLink } from './names.ts';
@@ -19,7 +19,7 @@ export interface Listed {
 
 export interface Layout {
   extensionOf(record: PageRecord): Promise<string>;
-  contentOf(record: PageRecord, relink: Relink, path: string, look?: Look): Promise<string | Uint8Array | undefined>;
+  contentOf(record: PageRecord, relink: Relink, path: string, look?: Look): Promise<string | Body | undefined>;
   /** Files that the pages need beside them. */
   resources?: MirrorResources;
   /** A file at the top that lists the others. */
@@ -67,11 +67,11 @@ async function write(root: string, layout: Layout, job: ExportJob): Promise<void
     }
     const content = await layout.contentOf(record, relink, path, look);
     if (content === undefined) continue;
-    folder.write(path, [content]);
+    await folder.write(path, content);
     if (index) listed.set(path, { path, url, title });
     job.wrote(record);
   }
-  if (index) folder.write(index.path, index.of(listed.values()));
+  if (index) await folder.write(index.path, index.of(listed.values()));
   await folder.finish();
 }
 

@@ -127,16 +127,19 @@ export class MirrorResources {
       // A sheet may have changed since the page that first had it written was visited.
       if (!to || svgs.get(resource)?.isActive || (lacked && !lacked.some((href) => find(href) ?? find(href, true))))
         continue;
-      const body = svgs.get(resource)?.body ?? (await this.#job.source.bodyOf(resource));
       const lacking: string[] = [];
       const locate: Look['locate'] = (href, how) => {
         const found = locateFrom(to)(href, how);
         if (!found) lacking.push(href);
         return found;
       };
-      const content = body && (resource.destination === 'style' ? stillSheet(resource, body, locate) : body);
+      const { source } = this.#job;
+      const sheet = resource.destination === 'style' ? await source.bodyOf(resource) : undefined;
+      const content = sheet
+        ? stillSheet(resource, sheet, locate)
+        : (svgs.get(resource)?.body ?? (await source.streamOf(resource)));
       if (!content || (lacked && lacking.length >= lacked.length)) continue;
-      folder.write(to, [content]);
+      await folder.write(to, content);
       this.#written.set(resource.key, lacking);
     }
     return this.#withVariables({ locate: locateFrom(path), svgAt: (href) => svgs.get(find(href))?.text }, find);

@@ -63,7 +63,7 @@ export const writeMarkdown = (job: ExportJob): Promise<void> =>
       // Pictures, sound and film lie beside the pages that show them.
       extensionOf: async (record) => (isMedia(record) ? extensionOf(record, job) : '.md'),
       async contentOf(record, relink) {
-        if (isMedia(record)) return (await job.source.rawContentOf(record))?.body;
+        if (isMedia(record)) return (await job.source.copyOf(record))?.body;
         return `${frontMatter(record)}\n${relinked(record.markdown, record.url, relink)}\n`;
       },
     },

@@ -37,6 +37,7 @@ async function contentOf(
   look: Look | undefined,
   { source, remark }: ExportJob,
 ) {
+  if (!isWebPage(record) && record.encoding === null) return (await source.copyOf(record))?.body;
   const raw = await source.rawContentOf(record);
   if (!raw) return undefined;
   if (isWebPage(record)) {

@@ -2,13 +2,13 @@
 import { createHash, hash } from 'node:crypto';
 import { basename } from 'node:path';
 import { Readable } from 'node:stream';
-import { gzipSync } from 'node:zlib';
 import { getSurt, postToGetUrl } from 'warcio/utils';
 import { ZipFile } from 'yazl';
 import { VERSION } from '../../base/package.ts';
 import { usageError } from '../../core/errors.ts';
 import { deliver } from '../destination.ts';
 import type { Chunks, ExportJob } from '../job.ts';
+import { chunksOf } from '../warc/record.ts';
 import { type Entry, warcEntries } from '../warc/records.ts';
 
 const WARC_NAME = 'data.warc.gz';
@@ -37,12 +37,14 @@ function packageOf(job: ExportJob): Readable {
   async function* archive() {
     let offset = 0;
     for await (const { bytes, capture, page } of warcEntries(job, { fileName: WARC_NAME, hasDetours: true })) {
-      const member = gzipSync(bytes);
-      const line = capture && indexLine(capture, offset, member.length);
+      const start = offset;
+      for await (const chunk of chunksOf(bytes, true)) {
+        offset += chunk.length;
+        yield chunk;
+      }
+      const line = capture && indexLine(capture, start, offset - start);
       if (line) index.add(line, line);
       if (page) pages.add(page.url, page);
-      offset += member.length;
-      yield member;
     }
   }
 

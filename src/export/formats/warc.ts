@@ -1,15 +1,14 @@
 import { basename } from 'node:path';
-import { gzipSync } from 'node:zlib';
 import { isGzipName } from '../../config/export-request.ts';
 import { usageError } from '../../core/errors.ts';
 import { deliver } from '../destination.ts';
 import type { ExportJob } from '../job.ts';
+import { chunksOf } from '../warc/record.ts';
 import { warcEntries } from '../warc/records.ts';
 
-async function* warcFile(job: ExportJob): AsyncGenerator<Buffer> {
-  // A gzip member for each record lets a reader start at any of them.
+async function* warcFile(job: ExportJob): AsyncGenerator<Uint8Array> {
   for await (const { bytes } of warcEntries(job, { fileName: job.out && basename(job.out) }))
-    yield isGzipName(job.out) ? gzipSync(bytes) : bytes;
+    yield* chunksOf(bytes, isGzipName(job.out));
 }
 
 export function writeWarc(job: ExportJob): Promise<void> {

@@ -1,8 +1,11 @@
 // One record of WARC 1.1 (ISO 28500:2017).
-import { createHash, randomUUID } from 'node:crypto';
+import { createHash, type Hash, randomUUID } from 'node:crypto';
 import { STATUS_CODES } from 'node:http';
+import { pipeline } from 'node:stream';
+import { createGzip, gzipSync } from 'node:zlib';
 import type { FormBody, HeaderMap } from '../../core/fetch.ts';
 import { isSecretHeader } from '../../core/secrets/names.ts';
+import type { Body } from '../job.ts';
 
 const BASE32 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567';
 
@@ -14,12 +17,13 @@ export type WarcFields = Record<string, string | number | null | undefined>;
 export const newRecordId = (): string => `<urn:uuid:${randomUUID()}>`;
 
 /** SHA-1 in Base32, as the indexes of web archives have it. */
-export function digestOf(...parts: Uint8Array[]): string {
-  const hash = createHash('sha1');
-  for (const part of parts) hash.update(part);
+export function labelOf(hash: Hash): string {
   const digits = BigInt(`0x${hash.digest('hex')}`).toString(32);
   return `sha1:${digits.padStart(32, '0').replace(/./g, (digit) => BASE32.charAt(Number.parseInt(digit, 32)))}`;
 }
+
+export const digestOf = (...parts: Uint8Array[]): string =>
+  labelOf(parts.reduce((hash, part) => hash.update(part), createHash('sha1')));
 
 export const fieldLines = (fields: WarcFields): string =>
   Object.entries(fields)
@@ -27,10 +31,37 @@ export const fieldLines = (fields: WarcFields): string =>
     .map(([name, value]) => `${name}: ${String(value).replace(/[^ -~\x80-\uffff]+/g, ' ')}\r\n`)
     .join('');
 
+const END = Buffer.from('\r\n\r\n');
+
+const recordHead = (fields: WarcFields, digest: string, length: number) =>
+  Buffer.from(`WARC/1.1\r\n${fieldLines({ ...fields, 'WARC-Block-Digest': digest, 'Content-Length': length })}\r\n`);
+
 export function warcRecord(fields: WarcFields, ...block: Uint8Array[]): Buffer {
   const length = block.reduce((sum, part) => sum + part.length, 0);
-  const head = fieldLines({ ...fields, 'WARC-Block-Digest': digestOf(...block), 'Content-Length': length });
-  return Buffer.concat([Buffer.from(`WARC/1.1\r\n${head}\r\n`), ...block, Buffer.from('\r\n\r\n')]);
+  return Buffer.concat([recordHead(fields, digestOf(...block), length), ...block, END]);
+}
+
+/** The same for a block that is `start` and then a large body, which is read twice. */
+export async function* streamedRecord(
+  fields: WarcFields,
+  start: Uint8Array,
+  read: () => AsyncIterable<Uint8Array>,
+): AsyncGenerator<Uint8Array> {
+  const hash = createHash('sha1').update(start);
+  let { length } = start;
+  for await (const chunk of read()) {
+    hash.update(chunk);
+    length += chunk.length;
+  }
+  yield Buffer.concat([recordHead(fields, labelOf(hash), length), start]);
+  yield* read();
+  yield END;
+}
+
+/** A gzip member for each record lets a reader start at any of them. */
+export async function* chunksOf(record: Body, isGzipped: boolean): AsyncGenerator<Uint8Array> {
+  if (record instanceof Uint8Array) yield isGzipped ? gzipSync(record) : record;
+  else yield* isGzipped ? pipeline(record, createGzip(), () => {}) : record;
 }
 
 /** The head of a response whose body is `length` plain bytes. What no longer holds is kept under another name. */

@@ -5,10 +5,19 @@ import type { FormBody, HeaderMap } from '../../core/fetch.ts';
 import type { PageRecord } from '../../core/record.ts';
 import { isKept, type Resource } from '../../core/resource.ts';
 import { edited, withoutPageSecrets } from '../../core/secrets/bodies.ts';
-import type { RawContent } from '../../core/visit.ts';
-import type { ExportJob } from '../job.ts';
+import type { Body, Copy, ExportJob } from '../job.ts';
 import { isWebPage } from '../kinds.ts';
-import { digestOf, fieldLines, httpHead, newRecordId, requestHead, type WarcFields, warcRecord } from './record.ts';
+import { type Payload, payloadOf, Spool } from './payload.ts';
+import {
+  digestOf,
+  fieldLines,
+  httpHead,
+  newRecordId,
+  requestHead,
+  streamedRecord,
+  type WarcFields,
+  warcRecord,
+} from './record.ts';
 
 const FIELDS_TYPE = 'application/warc-fields';
 const SAME_PAYLOAD = 'http://netpreserve.org/warc/1.1/revisit/identical-payload-digest';
@@ -36,7 +45,8 @@ interface Original {
 }
 
 export interface Entry {
-  bytes: Buffer;
+  /** They are to be read before the next entry is asked for. */
+  bytes: Body;
   /** For a record that a player looks up. */
   capture?: Exchange & { digest: string; isRevisit?: boolean };
   /** For the first record of a stored page. */
@@ -53,13 +63,25 @@ const withoutFragment = (url: string) => url.replace(/#.*/s, '');
 const isoTime = (ms: number) => new Date(ms).toISOString();
 
 /** A member's page holds tokens for its scripts and its forms. */
-function shareable(page: PageRecord, raw: RawContent): RawContent {
-  if (!page.restricted || !isWebPage(page)) return raw;
+function shareable(page: PageRecord, raw: Copy): Copy {
   const { body, rendered } = raw;
+  if (!page.restricted || !isWebPage(page) || !(body instanceof Uint8Array)) return raw;
   return { ...raw, body: edited(body, withoutPageSecrets), rendered: rendered && withoutPageSecrets(rendered) };
 }
 
+const recordWith = (fields: WarcFields, start: Uint8Array, { content }: Payload): Body =>
+  content instanceof Uint8Array ? warcRecord(fields, start, content) : streamedRecord(fields, start, content);
+
+const originalOf = ({ url, date }: Exchange, { digest, length }: Payload): Original => ({
+  id: newRecordId(),
+  url,
+  date,
+  digest,
+  length,
+});
+
 class Archive {
+  readonly spool = new Spool();
   readonly #job: ExportJob;
   readonly #infoId = newRecordId();
   readonly #startedAt = new Date().toISOString();
@@ -112,16 +134,16 @@ class Archive {
     return { bytes: warcRecord({ ...fields, 'WARC-Concurrent-To': responseId }, ...block) };
   }
 
-  *#response(exchange: Exchange, body: Uint8Array, { id, digest }: Original): Generator<Entry> {
+  *#response(exchange: Exchange, body: Payload, { id, digest }: Original): Generator<Entry> {
     const { url, date, status, headers, contentType } = exchange;
     const payload = { 'WARC-Payload-Digest': digest, 'WARC-Identified-Payload-Type': contentType || undefined };
     if (!url.startsWith('http')) {
       const fields = this.#fields('resource', url, date, contentType ?? 'application/octet-stream', id);
-      yield { bytes: warcRecord({ ...fields, ...payload }, body), capture: { ...exchange, digest } };
+      yield { bytes: recordWith({ ...fields, ...payload }, new Uint8Array(), body), capture: { ...exchange, digest } };
       return;
     }
     const fields = this.#fields('response', url, date, 'application/http; msgtype=response', id);
-    const bytes = warcRecord({ ...fields, ...payload }, httpHead(status, headers, body.length), body);
+    const bytes = recordWith({ ...fields, ...payload }, httpHead(status, headers, body.length), body);
     yield { bytes, capture: { ...exchange, digest } };
     yield this.#request(exchange, id);
   }
@@ -153,13 +175,14 @@ class Archive {
     };
   }
 
-  *#stored(page: PageRecord, raw: RawContent): Generator<Entry> {
-    const { body, rendered, fetchedAt } = shareable(page, raw);
+  async *#stored(page: PageRecord, raw: Copy): AsyncGenerator<Entry> {
+    const { body: served, rendered, fetchedAt } = shareable(page, raw);
+    const body = await this.spool.take(served);
     const latest = this.#exchangeOf(page);
     const { url } = latest;
     // A refresh that finds the page unchanged leaves the body of an earlier visit.
     const date = fetchedAt === undefined ? latest.date : isoTime(fetchedAt);
-    const own = { id: newRecordId(), url, date, digest: digestOf(body), length: body.length };
+    const own = originalOf({ ...latest, date }, body);
     const key = `${url} ${own.digest}`;
     const entries = this.#served.add(key, own) ? [...this.#response({ ...latest, date }, body, own)] : [];
     if (entries.length > 0 && date < latest.date && url.startsWith('http')) entries.push(...this.#revisit(latest, own));
@@ -189,9 +212,10 @@ class Archive {
     const name = `${resource.destination} ${resource.digest}`;
     const earlier = this.#originals.get(name);
     if (earlier) return yield* this.#revisit(exchange, earlier);
-    const body = await this.#job.source.bodyOf(resource);
-    if (!body) return;
-    const original = { id: newRecordId(), url, date, digest: digestOf(body), length: body.length };
+    const served = await this.#job.source.streamOf(resource);
+    if (!served) return;
+    const body = await this.spool.take(served);
+    const original = originalOf(exchange, body);
     // A player would follow a redirect in place of reading its body.
     if (body.length > 0 && resource.status === 200 && resource.method === 'GET') this.#originals.set(name, original);
     yield* this.#response(exchange, body, original);
@@ -210,8 +234,8 @@ class Archive {
       const story = { outcome: 'duplicate', duplicateOf: original.url, detail: OWN_BYTES_NOT_KEPT };
       return yield this.#note(exchange.url, exchange.date, story);
     }
-    const { body } = shareable(page, { body: served });
-    const own = { ...exchange, id: newRecordId(), digest: digestOf(body), length: body.length };
+    const body = await this.spool.take(shareable(page, { body: served }).body);
+    const own = originalOf(exchange, body);
     yield* own.digest === original.digest ? this.#revisit(exchange, original) : this.#response(exchange, body, own);
     for (const resource of resources) yield* this.#resource(resource);
   }
@@ -220,7 +244,7 @@ class Archive {
   async *page(page: PageRecord): AsyncGenerator<Entry, boolean> {
     const { url, outcome, status, headers } = page;
     const { source, remark } = this.#job;
-    const raw = outcome === 'stored' ? await source.rawContentOf(page) : undefined;
+    const raw = outcome === 'stored' ? await source.copyOf(page) : undefined;
     const original = page.duplicateOf === null ? undefined : this.#originals.get(page.duplicateOf);
     const isHttp = url.startsWith('http') && status !== null;
     const exchange = this.#exchangeOf(page);
@@ -231,8 +255,8 @@ class Archive {
       for (const resource of resources ?? []) yield* this.#resource(resource);
     } else if (isHttp && outcome === 'redirect' && headers.location) {
       // A redirect says all that it has to say in its head.
-      const body = new Uint8Array();
-      const own = { ...exchange, id: newRecordId(), digest: digestOf(body), length: 0 };
+      const body = payloadOf(new Uint8Array());
+      const own = originalOf(exchange, body);
       if (this.#served.add(`${own.url} ${own.digest}`, own))
         yield* this.#response({ ...exchange, contentType: null }, body, own);
     } else if (isHttp && original && this.#written.add(exchange.url, true)) {
@@ -251,10 +275,14 @@ export async function* warcEntries(job: ExportJob, { fileName, hasDetours }: War
   const archive = new Archive(job);
   const copies = job.newDiskMap<PageRecord>();
   yield archive.warcinfo(fileName);
-  for await (const page of job.source.records(job.all || hasDetours, job.since)) {
-    // A copy refers to its original, which may have been found after it.
-    if (page.outcome === 'duplicate') copies.add(String(page.id), { ...page, links: [] });
-    else if (yield* archive.page(page)) job.wrote(page);
+  try {
+    for await (const page of job.source.records(job.all || hasDetours, job.since)) {
+      // A copy refers to its original, which may have been found after it.
+      if (page.outcome === 'duplicate') copies.add(String(page.id), { ...page, links: [] });
+      else if (yield* archive.page(page)) job.wrote(page);
+    }
+    for (const page of copies.values()) if (yield* archive.page(page)) job.wrote(page);
+  } finally {
+    await archive.spool.close();
   }
-  for (const page of copies.values()) if (yield* archive.page(page)) job.wrote(page);
 }

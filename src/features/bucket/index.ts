@@ -1,4 +1,4 @@
-// Keeps bodies in an S3 bucket, and only their digests in the store.
+// Keeps bodies in an S3 bucket, and only their digests in the store. Without a bucket, large ones are kept in pieces.
 import { isChosen } from '../../config/options/spec.ts';
 import type { ValueKind } from '../../config/options/values.ts';
 import { usageError } from '../../core/errors.ts';
@@ -18,8 +18,13 @@ const bucketUrl: ValueKind<string, string> = {
   },
 };
 
-async function putCopies(visits: Visit[], bodies: Bodies): Promise<void> {
-  const pages = visits.flatMap(({ end: { content } }) => (content?.packed ? { content, ...content.packed } : []));
+/** A body in a page's own row can only be read whole. */
+const LARGE_BYTES = 8_000_000;
+
+async function putCopies(visits: Visit[], bodies: Bodies, leastBytes: number): Promise<void> {
+  const pages = visits.flatMap(({ end: { content } }) =>
+    content?.packed && content.packed.body.length >= leastBytes ? { content, ...content.packed } : [],
+  );
   const parts = pages.flatMap(({ body, rendered, artefacts }) => [body, rendered ?? [], artefacts ?? []].flat());
   if (parts.length === 0) return;
   const digests = await bodies.put(parts);
@@ -39,8 +44,7 @@ export const bucket = defineFeature({
     // Earlier runs may have put bodies into a bucket that this one only reads.
     bodies.setPatience({ signal: control.abandoning, notify });
     const url = settings.overall.bodies;
-    if (!isChosen(url)) return undefined;
-    bodies.useBucket(url);
-    return { beforeCommit: (visits) => putCopies(visits, bodies) };
+    if (isChosen(url)) bodies.useBucket(url);
+    return { beforeCommit: (visits) => putCopies(visits, bodies, isChosen(url) ? 0 : LARGE_BYTES) };
   },
 });

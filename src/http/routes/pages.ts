@@ -127,7 +127,7 @@ export function pageRoutes({ manager }: Services): Route[] {
       async handle({ id, name }) {
         const store = await storeOf(name);
         const { url } = found(await store.pageById(id), 'such address');
-        const body = found(await store.servedBody(id), 'copy of that');
+        const { body } = found(await store.servedBody(id), 'copy of that');
         return attachment(Readable.toWeb(body) as Body, new URL(url).pathname.split('/').at(-1) || 'index.html');
       },
     }),

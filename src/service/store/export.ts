@@ -7,6 +7,7 @@ import type { ExportRequest } from '../../config/export-request.ts';
 import { usageError } from '../../core/errors.ts';
 import { type PageTests, testsOf } from '../../core/page-filter.ts';
 import type { PageRecord } from '../../core/record.ts';
+import { isTextual } from '../../core/resource-type.ts';
 import { masked, maskedCopy, maskedRecord, maskedResource } from '../../core/secrets/masking.ts';
 import { listedUrl, type UrlKeys } from '../../core/secrets/url-keys.ts';
 import type { SiteNote } from '../../core/site-state.ts';
@@ -14,6 +15,7 @@ import { splitLocation } from '../../core/store-location.ts';
 import { canonicalize } from '../../core/url.ts';
 import { WRITERS } from '../../export/index.ts';
 import type { ExportJob, ExportSource, Remark } from '../../export/job.ts';
+import { isWebPage } from '../../export/kinds.ts';
 import { connectStore } from '../../store/open.ts';
 import { openScratch } from '../../store/sqlite/scratch.ts';
 import type { Store } from '../../store/store.ts';
@@ -84,12 +86,22 @@ const sourceOf = (
     const copy = await repository.rawContentOf(id);
     return copy && maskedCopy(copy, contentType, keys);
   },
+  async copyOf(record) {
+    if (isTextual(record.contentType) || isWebPage(record)) return this.rawContentOf(record);
+    const served = await repository.servedBodyOf(record.id);
+    return served && { ...served, body: abortable<Uint8Array>(signal, served.body) };
+  },
   resourcesOf: async ({ id }) => (await repository.resourcesOf(id))?.map((each) => maskedResource(each, keys)),
   async bodyOf(resource) {
     const body = await repository.bodyOf(resource);
     const { destination, contentType } = resource;
     // The mask would take some code for a URL, and break it. A member's was cleared before it was stored.
     return body && (destination === 'script' ? body : maskedCopy({ body }, contentType, keys).body);
+  },
+  async streamOf(resource) {
+    if (isTextual(resource.contentType)) return this.bodyOf(resource);
+    const body = await repository.streamOf(resource);
+    return body && abortable<Uint8Array>(signal, body);
   },
   listedUrlOf: ({ url }) => listedUrl(url, keys),
   anchorParameterAt: async (origin) =>

@@ -1,15 +1,12 @@
 // A crawl's bodies in S3 buckets. It has a folder of its own under each prefix, so crawls may share one.
-import { createHash, hash, randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 import { Readable } from 'node:stream';
-import { NephilaError } from '../../core/errors.ts';
 import type { Sql } from '../sql/sql.ts';
 import { checkedLocation, foldersOf, newLocation, parseLocation } from './locations.ts';
-import { type Patience, S3 } from './s3.ts';
+import { checked, damaged } from './pieces.ts';
+import { type Patience, S3, type Streamed } from './s3.ts';
 
 const DELETED_AT_ONCE = 16;
-
-const damaged = (location: string) =>
-  new NephilaError('store-failed', `the object ${location} is not the body that the store put there`);
 
 export class Buckets {
   readonly #sql: Sql;
@@ -42,9 +39,9 @@ export class Buckets {
   }
 
   /** Gives the object's URL. */
-  async write(url: string, digest: string, body: Uint8Array, patience?: Patience): Promise<string> {
+  async write(url: string, digest: string, body: Uint8Array | Streamed, patience?: Patience): Promise<string> {
     const location = await this.#placeFor(url, digest, patience);
-    await this.#s3.put(location, body, patience);
+    await (body instanceof Uint8Array ? this.#s3.put(location, body, patience) : this.#s3.putStream(location, body));
     return location;
   }
 
@@ -56,25 +53,15 @@ export class Buckets {
 
   async read(location: string, digest: string, patience?: Patience): Promise<Uint8Array | undefined> {
     const body = await this.#s3.get(checkedLocation(location, digest), patience);
-    if (body && hash('sha256', body) !== digest) throw damaged(location);
+    if (body && hash('sha256', body) !== digest) throw damaged(`the object ${location}`);
     return body;
   }
 
-  /** The last piece is held back until the digest is known to be right. */
-  async open(location: string, digest: string): Promise<Readable | undefined> {
+  async open(location: string, digest: string): Promise<Streamed | undefined> {
     const object = await this.#s3.open(checkedLocation(location, digest));
-    async function* checked(pieces: Readable) {
-      const sum = createHash('sha256');
-      let last: Uint8Array | undefined;
-      for await (const piece of pieces) {
-        if (last) yield last;
-        sum.update(piece);
-        last = piece;
-      }
-      if (!last || sum.digest('hex') !== digest) throw damaged(location);
-      yield last;
-    }
-    return object && Readable.from(checked(object), { objectMode: false }).on('close', () => object.destroy());
+    if (!object) return undefined;
+    const stream = Readable.from(checked(object.stream, digest, `the object ${location}`), { objectMode: false });
+    return { size: object.size, stream: stream.on('close', () => object.stream.destroy()) };
   }
 
   async reach(urls: string[]): Promise<void> {

@@ -1,13 +1,14 @@
 // The store of bodies by their digest. A body is written before the commit that names it, into a table or a bucket.
 import { hash } from 'node:crypto';
 import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { LRUCache } from 'lru-cache';
 import { NephilaError } from '../../core/errors.ts';
-import { largeBody, SMALL_BODY } from '../sql/bodies.ts';
 import { IGNORE, inBatches, replace, type Sql } from '../sql/sql.ts';
 import type { Buckets } from './buckets.ts';
 import { foldersOf } from './locations.ts';
-import type { Patience } from './s3.ts';
+import { checked, collectPieces, PIECE_BYTES, readPieces, writePieces } from './pieces.ts';
+import type { Patience, Streamed } from './s3.ts';
 
 const BATCH = 500;
 /** A lost body is written again by the visit that missed it, or never. */
@@ -23,11 +24,13 @@ export interface Listed {
 export interface Bodies {
   /** Gives their digests. One that the store has is not written again. */
   put(bodies: Uint8Array[]): Promise<string[]>;
+  /** For a large one from another store, which is never whole in memory. */
+  putStream(digest: string, body: Streamed): Promise<void>;
   /** Has the server copy another store's objects into the bucket that is in use. */
   copyObjects(objects: { digest: string; location: string }[]): Promise<void>;
   get(digest: string): Promise<Uint8Array | undefined>;
-  /** The same as a stream. One in a bucket is never whole in memory. */
-  open(digest: string): Promise<Readable | undefined>;
+  /** The same as a stream. A large one is never whole in memory. */
+  open(digest: string): Promise<Streamed | undefined>;
   list(): AsyncIterable<Listed>;
   /** From now on, new bodies go under this `s3://` URL. Each of the others is read from where it lies. */
   useBucket(url: string): void;
@@ -61,14 +64,19 @@ export function sqlBodies(sql: Sql): Bodies {
   const lost = new LRUCache<string, true>({ max: MOST_LOST });
   let hasLostAny = false;
 
-  async function get(digest: string): Promise<Uint8Array | undefined> {
-    const row = await sql.get<{ location: string | null; body: Uint8Array | null; bodySize: number }>(
-      `SELECT location, ${SMALL_BODY} FROM bodies WHERE digest = ?`,
+  const rowOf = (digest: string) =>
+    sql.get<{ location: string | null; body: Uint8Array | null }>(
+      'SELECT location, body FROM bodies WHERE digest = ?',
       digest,
     );
+
+  const inPieces = (digest: string) => checked(readPieces(sql, digest), digest, `the body ${digest}`);
+
+  async function get(digest: string): Promise<Uint8Array | undefined> {
+    const row = await rowOf(digest);
     if (!row) return undefined;
     const { location } = row;
-    if (location === null) return row.body ?? largeBody(sql, 'bodies', 'digest', digest, row.bodySize);
+    if (location === null) return row.body ?? buffer(inPieces(digest));
     const body = await (await buckets()).read(location, digest, patience);
     if (body) return body;
     if (!patience) throw lostError(location);
@@ -79,9 +87,12 @@ export function sqlBodies(sql: Sql): Bodies {
     return undefined;
   }
 
-  async function rowFor(digest: string, body: Uint8Array) {
-    const location = bucketUrl && (await (await buckets()).write(bucketUrl, digest, body, patience));
-    return { digest, kept_at: Date.now(), location, body: location ? null : body };
+  async function rowFor(digest: string, body: Uint8Array | Streamed) {
+    const row = { digest, kept_at: Date.now(), location: null, body: null };
+    if (bucketUrl) return { ...row, location: await (await buckets()).write(bucketUrl, digest, body, patience) };
+    if (body instanceof Uint8Array && body.length <= PIECE_BYTES) return { ...row, body };
+    await writePieces(sql, digest, body instanceof Uint8Array ? [body] : body.stream);
+    return row;
   }
 
   return {
@@ -100,6 +111,11 @@ export function sqlBodies(sql: Sql): Bodies {
       return digests;
     },
 
+    async putStream(digest, body) {
+      const row = await rowFor(digest, body).finally(() => body.stream.destroy());
+      await sql.insert('bodies', [row], IGNORE);
+    },
+
     async copyObjects(objects) {
       const rows = objects.map(async ({ digest, location: from }) => {
         const location = await (await buckets()).copy(bucketUrl as string, digest, from);
@@ -114,10 +130,16 @@ export function sqlBodies(sql: Sql): Bodies {
     get,
 
     async open(digest) {
-      const { location } = (await sql.get<Listed>('SELECT location FROM bodies WHERE digest = ?', digest)) ?? {};
+      const row = await rowOf(digest);
+      if (!row) return undefined;
+      const { location, body } = row;
       if (location) return (await (await buckets()).open(location, digest)) ?? Promise.reject(lostError(location));
-      const body = await get(digest);
-      return body && Readable.from([body]);
+      if (body) return { size: body.length, stream: Readable.from([body]) };
+      const sum = await sql.get<{ size: number }>(
+        'SELECT sum(length(piece)) AS size FROM pieces WHERE digest = ?',
+        digest,
+      );
+      return { size: sum?.size ?? 0, stream: Readable.from(inPieces(digest), { objectMode: false }) };
     },
 
     async *list() {
@@ -141,6 +163,7 @@ export function sqlBodies(sql: Sql): Bodies {
 
     async collect(before, urls) {
       await sql.run(`DELETE FROM bodies WHERE kept_at <= ? AND digest IN (${UNUSED})`, before);
+      await collectPieces(sql, before);
       const own = bucketUrl ? [...urls, bucketUrl] : urls;
       if (own.length > 0) await (await buckets()).sweep(before, own);
     },

@@ -1,5 +1,5 @@
 // The requests that bodies need, each on an `s3://` URL. Credentials stay inside the client.
-import type { Readable } from 'node:stream';
+import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   CopyObjectCommand,
@@ -19,6 +19,11 @@ const PATIENCE_MS = 15 * 60_000;
 export interface Patience {
   signal: AbortSignal;
   notify: Notify;
+}
+
+export interface Streamed {
+  size: number;
+  stream: Readable;
 }
 
 type Failure = NodeJS.ErrnoException & { $metadata?: { httpStatusCode?: number } };
@@ -55,6 +60,8 @@ function newClient(): S3Client {
     region: AWS_REGION || AWS_DEFAULT_REGION || (isOwnServer ? 'us-east-1' : undefined),
     forcePathStyle: isOwnServer,
     followRegionRedirects: true,
+    // It would print a warning of its own when a streamed request fails.
+    logger: { debug() {}, info() {}, warn() {}, error() {} },
     // Not every server takes the newer checksums, and a body is checked against its digest anyway.
     requestChecksumCalculation: 'WHEN_REQUIRED',
     responseChecksumValidation: 'WHEN_REQUIRED',
@@ -102,6 +109,28 @@ export class S3 {
     );
   }
 
+  /** The same from a stream, which is not begun again if it breaks off. */
+  async putStream(url: string, { size, stream }: Streamed): Promise<void> {
+    const broken = new AbortController();
+    // The client would wait for the rest of a stream that has failed.
+    async function* watched() {
+      try {
+        yield* stream;
+      } catch (error) {
+        broken.abort(error);
+      }
+    }
+    const Body = Readable.from(watched(), { objectMode: false });
+    const command = new PutObjectCommand({ ...placeOf(url), Body, ContentLength: size });
+    await this.#persist(url, undefined, () => this.#client.send(command, { abortSignal: broken.signal })).catch(
+      (error) => {
+        broken.signal.throwIfAborted();
+        Body.destroy();
+        throw error;
+      },
+    );
+  }
+
   /** Gives nothing if there is no such object. */
   get(url: string, patience?: Patience): Promise<Uint8Array | undefined> {
     return this.#persist(url, patience, async (how) => {
@@ -111,10 +140,10 @@ export class S3 {
   }
 
   /** The same as a stream, which is not begun again if it breaks off. */
-  open(url: string): Promise<Readable | undefined> {
+  open(url: string): Promise<Streamed | undefined> {
     return this.#persist(url, undefined, async () => {
       const object = await this.#client.send(new GetObjectCommand(placeOf(url))).catch(unlessMissing);
-      return object?.Body as Readable | undefined;
+      return object && { size: object.ContentLength ?? Infinity, stream: object.Body as Readable };
     });
   }
 
@@ -128,7 +157,7 @@ export class S3 {
       return true;
     } catch (error) {
       // Servers differ in what they say of a source that is missing.
-      if ((await this.open(from))?.destroy()) throw error;
+      if ((await this.open(from))?.stream.destroy()) throw error;
       return false;
     }
   }

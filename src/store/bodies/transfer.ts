@@ -1,48 +1,42 @@
 // Carries a crawl's bodies to another store, a few at a time, ahead of the rows that name them.
+import { buffer } from 'node:stream/consumers';
 import { NephilaError } from '../../core/errors.ts';
 import { byDigests, COPY_PARTS } from '../sql/copies.ts';
 import type { Columns } from '../sql/sql.ts';
 import type { Rows, Store } from '../store.ts';
 import { digestOf } from './index.ts';
+import { PIECE_BYTES } from './pieces.ts';
 
 const AT_ONCE = { bodies: 32, bytes: 16_000_000 };
 
 const ownParts = (copy: Columns) =>
   copy.body_digest ? [] : COPY_PARTS.map((part) => (copy[part] ?? undefined) as Uint8Array | undefined);
 
-async function* bodiesOf(source: Store, toBucket: boolean): AsyncGenerator<Uint8Array> {
-  for await (const { digest, location } of source.bodies.list()) {
-    if (location && toBucket) continue;
-    const body = await source.bodies.get(digest);
-    if (!body) throw new NephilaError('store-busy', 'the store changed while it was being copied');
-    yield body;
-  }
-  if (!toBucket) return;
-  for await (const { rows } of source.dump(['copies']))
-    yield* rows.flatMap(ownParts).filter((part) => part !== undefined);
-}
-
-async function copyObjects(source: Store, target: Store, signal?: AbortSignal): Promise<void> {
-  const batch: { digest: string; location: string }[] = [];
-  for await (const { digest, location } of source.bodies.list()) {
-    signal?.throwIfAborted();
-    if (location && batch.push({ digest, location }) >= AT_ONCE.bodies)
-      await target.bodies.copyObjects(batch.splice(0));
-  }
-  await target.bodies.copyObjects(batch);
-}
-
 /** With `toBucket`, the pages' own bodies go too, and each of their rows is to pass through `namingBodies`. */
 export async function carryBodies(source: Store, target: Store, toBucket: boolean, signal?: AbortSignal) {
-  if (toBucket) await copyObjects(source, target, signal);
-  let batch: Uint8Array[] = [];
-  for await (const body of bodiesOf(source, toBucket)) {
+  const objects: { digest: string; location: string }[] = [];
+  const batch: Uint8Array[] = [];
+  async function put(body: Uint8Array): Promise<void> {
     signal?.throwIfAborted();
-    batch.push(body);
-    if (batch.length < AT_ONCE.bodies && batch.reduce((sum, { length }) => sum + length, 0) < AT_ONCE.bytes) continue;
-    await target.bodies.put(batch);
-    batch = [];
+    const isFull =
+      batch.push(body) >= AT_ONCE.bodies || batch.reduce((sum, { length }) => sum + length, 0) >= AT_ONCE.bytes;
+    if (isFull) await target.bodies.put(batch.splice(0));
   }
+
+  for await (const { digest, location } of source.bodies.list()) {
+    signal?.throwIfAborted();
+    if (location && toBucket) {
+      if (objects.push({ digest, location }) >= AT_ONCE.bodies) await target.bodies.copyObjects(objects.splice(0));
+      continue;
+    }
+    const body = await source.bodies.open(digest);
+    if (!body) throw new NephilaError('store-busy', 'the store changed while it was being copied');
+    if (body.size > PIECE_BYTES) await target.bodies.putStream(digest, body);
+    else await put(await buffer(body.stream));
+  }
+  await target.bodies.copyObjects(objects);
+  for await (const { rows } of toBucket ? source.dump(['copies']) : [])
+    for (const part of rows.flatMap(ownParts)) if (part) await put(part);
   if (batch.length > 0) await target.bodies.put(batch);
 }
 

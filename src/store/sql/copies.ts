@@ -28,6 +28,8 @@ export function copyColumns({ packed, digests }: PageContent): Columns {
     : { body, rendered, aftermath: artefacts, body_digest: null, rendered_digest: null, aftermath_digest: null };
 }
 
+export type ServedBody = Pick<RawContent, 'fetchedAt'> & { body: Readable };
+
 type Part = (typeof COPY_PARTS)[number];
 type Row = Record<Part, Uint8Array | null> &
   Record<`${Part}_digest`, string | null> & { bodySize: number; fetchedAt: number | null };
@@ -55,12 +57,15 @@ export async function rawContentOf(sql: Sql, bodies: Bodies, id: number): Promis
   };
 }
 
-export async function servedBodyOf(sql: Sql, bodies: Bodies, id: number): Promise<Readable | undefined> {
-  const row = await sql.get<Row>(`SELECT ${SMALL_BODY}, body_digest FROM copies WHERE address_id = ?`, id);
+export async function servedBodyOf(sql: Sql, bodies: Bodies, id: number): Promise<ServedBody | undefined> {
+  const row = await sql.get<Row>(
+    `SELECT ${SMALL_BODY}, body_digest, fetched_at AS fetchedAt FROM copies WHERE address_id = ?`,
+    id,
+  );
   if (!row) return undefined;
   const packed =
     row.body_digest === null
       ? Readable.from([row.body ?? (await largeBody(sql, 'copies', 'address_id', id, row.bodySize))])
-      : await bodies.open(row.body_digest);
-  return packed && unpackStream(packed);
+      : (await bodies.open(row.body_digest))?.stream;
+  return packed && { body: unpackStream(packed), fetchedAt: row.fetchedAt ?? undefined };
 }

@@ -1,6 +1,6 @@
 import type { PageRecord } from '../../core/record.ts';
 import type { Bodies } from '../bodies/index.ts';
-import { READ_AT_ONCE, unpack, unpackJson } from '../packing.ts';
+import { READ_AT_ONCE, unpack, unpackJson, unpackStream } from '../packing.ts';
 import { type RecordParts, toRecord } from '../record.ts';
 import type { PageRepository } from '../store.ts';
 import { rawContentOf, servedBodyOf } from './copies.ts';
@@ -112,6 +112,11 @@ export const sqlPageRepository = (sql: Connection, bodies: Bodies): PageReposito
   async bodyOf({ digest }) {
     const packed = await bodies.get(digest);
     return packed && unpack(packed);
+  },
+
+  async streamOf({ digest }) {
+    const packed = await bodies.open(digest);
+    return packed && unpackStream(packed.stream);
   },
 
   urlKeys: () => urlKeysOf(sql),

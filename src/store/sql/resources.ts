@@ -103,7 +103,9 @@ export const hasArchivedPages = async (sql: Sql): Promise<boolean> =>
 
 /** Deletes the resources and the bodies that no stored page or duplicate needs, of those that were fetched by then. */
 export async function collectUnused(sql: Sql, bodies: Bodies, before: number, buckets: string[]): Promise<void> {
-  const isUsed = ['bodies', 'buckets', 'resources', 'archived'].map((table) => `EXISTS (SELECT 1 FROM ${table})`);
+  const isUsed = ['bodies', 'pieces', 'buckets', 'resources', 'archived'].map(
+    (table) => `EXISTS (SELECT 1 FROM ${table})`,
+  );
   if (!(await sql.get(`SELECT 1 WHERE ${isUsed.join(' OR ')}`))) return;
   const gone = `SELECT address_id FROM archived JOIN addresses a ON a.id = address_id WHERE a.outcome <> 'duplicate'
     EXCEPT SELECT address_id FROM copies`;

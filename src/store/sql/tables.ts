@@ -167,6 +167,7 @@ export const TABLE_STEPS = [
   CREATE INDEX tracked_by_age ON tracked_pages (seen_at);
 
   CREATE TABLE bodies (digest TEXT PRIMARY KEY, kept_at INTEGER NOT NULL, location TEXT, body BLOB);
+  CREATE TABLE pieces (digest TEXT, place INTEGER, kept_at INTEGER NOT NULL, piece BLOB NOT NULL, PRIMARY KEY (digest, place));
   CREATE TABLE buckets (folder TEXT PRIMARY KEY) WITHOUT ROWID;
   ALTER TABLE copies ADD COLUMN fetched_at INTEGER;
   ALTER TABLE copies ADD COLUMN body_digest TEXT;
@@ -214,7 +215,7 @@ const ALL_TABLES = TABLE_STEPS.flatMap((step) =>
 const DERIVED_TABLES = ['journal', 'totals', 'tallies'];
 
 /** These tell of objects outside the store, so they are emptied and copied only through `Bodies`. */
-const BODY_TABLES = ['bodies', 'buckets'];
+const BODY_TABLES = ['bodies', 'pieces', 'buckets'];
 
 export const CRAWL_TABLES = ALL_TABLES.filter((table) => ![...DERIVED_TABLES, ...BODY_TABLES].includes(table));
 
