@@ -17,6 +17,7 @@ const ON_POSTGRES_ONLY = ['test/cluster/*.test.ts'];
 /** These run a second time, with each store in a database. */
 const ON_BOTH = [
   'src/store/store.test.ts',
+  'src/store/sql/search/inverted/segments.test.ts',
   'test/{frontier,upgrade,sitemaps,reprocess,exports,focus,refresh,changes,walls,restricted,broken-links,api,docs,named-crawls,remove,shaping}.test.ts',
   'test/{archive,bucket}.test.ts',
   'test/search-{queries,ranking}.test.ts',

@@ -62,20 +62,26 @@ const UNSHOWN =
 
 const MAY_HIDE = /^[\s>*-]*\d|\]\(|</;
 
-export function markdownLines(markdown: string, atEachEnd = Infinity): Line[] {
+export type UnkeyedLine = Pick<Line, 'text' | 'kind'> & { isCode: boolean };
+
+export function unkeyedLines(markdown: string, atEachEnd = Infinity): UnkeyedLine[] {
   let fence: string | undefined;
   // Every other line is blank.
-  return split(markdown, 2 * atEachEnd).map((line) => {
-    if (line === '' && fence === undefined) return plainLineOf(line, line, undefined);
-    const ticks = line.includes('```') ? /^[\s>]*(?:[-*] |\d+[.)] )*(`{3,})[^`]*$/.exec(line)?.[1] : undefined;
+  return split(markdown, 2 * atEachEnd).map((text) => {
+    if (text === '' && fence === undefined) return { text, kind: undefined, isCode: false };
+    const ticks = text.includes('```') ? /^[\s>]*(?:[-*] |\d+[.)] )*(`{3,})[^`]*$/.exec(text)?.[1] : undefined;
     const isCode = fence !== undefined || ticks !== undefined;
     if (ticks && (fence === undefined || ticks === fence)) fence = fence ? undefined : ticks;
-    if (isCode) return { text: line, key: lineOf(line, line).key, letters: 1, kind: 'fixed' };
-    const kind = /^[\s>]*(?:\||<\/?(?:table|tr)>|\$\$)/.test(line)
-      ? 'fixed'
-      : /^#+ /.test(line)
-        ? 'heading'
-        : undefined;
-    return lineOf(line, MAY_HIDE.test(line) ? line.replace(UNSHOWN, '') : line, kind);
+    const isFixed = isCode || /^[\s>]*(?:\||<\/?(?:table|tr)>|\$\$)/.test(text);
+    return { text, kind: isFixed ? 'fixed' : /^#+ /.test(text) ? 'heading' : undefined, isCode };
   });
 }
+
+export function keyed({ text, kind, isCode }: UnkeyedLine): Line {
+  if (isCode) return { text, key: lineOf(text, text).key, letters: 1, kind };
+  if (text === '') return plainLineOf(text, text, kind);
+  return lineOf(text, MAY_HIDE.test(text) ? text.replace(UNSHOWN, '') : text, kind);
+}
+
+export const markdownLines = (markdown: string, atEachEnd = Infinity): Line[] =>
+  unkeyedLines(markdown, atEachEnd).map(keyed);

@@ -2,8 +2,11 @@
 import type { PageKind } from './record.ts';
 import type { PageText } from './visit.ts';
 
-/** A page's terms are filed in one row for each impact: a field and a frequency. Its id is `page * IMPACTS + impact`. */
+/** An impact is a field and a frequency. A posting in a term's list is `page * IMPACTS + impact`. */
 export const IMPACTS = 32;
+/** A posting's page, or in a batch its term's place. A bundle has no constants, so this spares a division. */
+export const ownerOf = (posting: number): number => posting >>> 5;
+export const impactOf = (posting: number): number => posting & 31;
 /** The first impacts hold what the page says. The others hold what links say of it, and are written with the graph. */
 export const OWN_IMPACTS = 26;
 
@@ -12,6 +15,8 @@ export const STRIDE = 32;
 
 /** Each section is three numbers: its first term; its heading's length times `levels`, plus its level; and its name's first term. */
 export const SECTION_FIELDS = { count: 3, levels: 8 };
+
+export const LINK_HASH_BITS = 24;
 
 /** A page's text is indexed up to here, and a longer one gets a warning. */
 export const MAX_INDEXED_CHARACTERS = 10_000_000;
@@ -78,23 +83,33 @@ export interface IndexEntry {
   topics?: string[];
 }
 
-export type TermRow = [row: number, terms: string];
+/** The terms of a batch. A word that may be suggested stands among them, whether it is a term or not. */
+export interface Dictionary {
+  terms: string[];
+  /** On how many of the pages each is a word. */
+  wordCounts: Uint32Array;
+}
 
-export interface IndexedPage {
+export interface PagePostings {
+  id: number;
+  /** Each is a place in the batch's `Dictionary` times `IMPACTS`, plus an impact. One term's impacts ascend. */
+  postings: Uint32Array;
+}
+
+export interface IndexedPage extends PagePostings {
   entry: IndexEntry;
   title: string;
-  rows: TermRow[];
   /** The hash of each term in order, for phrases and proximity. */
   termVector: Uint16Array;
   /** Where in the text every `STRIDE`th term of the term vector stands, for snippets. */
   offsets: Uint32Array;
   /** See `SECTION_FIELDS`. */
   sections: Uint32Array;
-  /** For each link, its target's id and its text's hash. */
+  /** For each link, its target's id and its text's hash, in ascending order. */
   links: Uint32Array;
 }
 
-export type Details = { id: number } & Pick<IndexedPage, 'title' | 'termVector' | 'offsets' | 'sections'>;
+export type Details = Pick<IndexedPage, 'id' | 'title' | 'termVector' | 'offsets' | 'sections'>;
 
 /** What a page was indexed from, so that it is passed over while that stays the same. */
 export interface Provenance {
@@ -124,8 +139,7 @@ export interface PageBatch {
   provenances: Provenance[];
   removed: number[];
   labels: Label[];
-  /** Words as they are spelled, with how many of these pages have each. */
-  words: Map<string, number>;
+  dictionary: Dictionary;
 }
 
 /** By page id. */
@@ -137,9 +151,10 @@ export interface StaticRanks {
 }
 
 export interface AnchorBatch extends Pick<StaticRanks, 'anchorHashes'> {
-  /** The rows that go, and then those that come. */
+  /** The pages whose anchors' postings go, and then those that come. */
   dropped: number[];
-  rows: TermRow[];
+  pages: PagePostings[];
+  dictionary: Dictionary;
 }
 
 /** More to do in a write, while no other can be under way. If it fails, nothing is written. */
@@ -157,14 +172,13 @@ export interface SearchIndex {
   writeRanks(ranks: Float32Array, next: IndexState, alongside?: Alongside): Promise<boolean>;
   empty(next: IndexState, alongside?: Alongside): Promise<boolean>;
   digests(ids: number[]): Promise<Map<number, string>>;
-  boilerplates(): Promise<{ origin: string; boilerplate: number }[]>;
-  pagesUnder(origin: string, boilerplate: number): Promise<number[]>;
-  outlinks(): AsyncIterable<{ id: number; site: string; restricted: boolean; links: Uint32Array }[]>;
+  provenances(): AsyncIterable<Omit<Provenance, 'digest'>[]>;
+  outlinks(): AsyncIterable<{ id: number; origin: string; restricted: boolean; links: Uint32Array }[]>;
   /** In the order of their targets. */
   labels(): AsyncIterable<Label[]>;
   staticRanks(): Promise<StaticRanks>;
   entriesSince(version: number): Promise<{ entries: IndexEntry[]; removed: number[] }>;
-  /** The ids of the rows that hold any of the terms, in ascending order. */
+  /** The postings of any of the terms, in ascending order. */
   postings(terms: string[]): Promise<Uint32Array>;
   /** With `holding`, it may leave out those that lack these terms in a row. */
   termVectors(ids: number[], holding?: Uint16Array): Promise<Pick<Details, 'id' | 'termVector'>[]>;

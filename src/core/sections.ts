@@ -1,5 +1,5 @@
 // A stored page's sections, found again from its Markdown and its places, with no HTML to parse.
-import { markdownLines } from './lines.ts';
+import { keyed, type UnkeyedLine, unkeyedLines } from './lines.ts';
 
 /** Where a section begins: at a heading, or at a defined term, a table's row or a PDF's page that has an anchor. */
 export interface Place {
@@ -47,31 +47,50 @@ const headingIn = (line: string, level: number) => ({
   anchor: undefined,
 });
 
-/** Where each line of a text begins, from the last time to the first. Lines are cut as titles are. */
-function startsOfLines(text: string): Map<string, number[]> {
-  const starts = new Map<string, number[]>();
-  let start = text.length + 1;
-  for (const line of text.split('\n').reverse()) {
-    start -= line.length + 1;
-    const title = line.slice(0, MAX_TITLE_LENGTH);
-    if (!starts.get(title)?.push(start)) starts.set(title, [start]);
+/** Where each line that is one of the titles begins, from the last time to the first. Lines are cut as titles are. */
+function startsOfLines(text: string, titles: string[]): Map<string, number[]> {
+  const starts = new Map(titles.map((title): [string, number[]] => [title, []]));
+  const lengths = new Set(titles.map(({ length }) => length));
+  for (let start = 0, end = 0; start <= text.length; start = end + 1) {
+    end = text.indexOf('\n', start);
+    if (end < 0) end = text.length;
+    const length = Math.min(end - start, MAX_TITLE_LENGTH);
+    if (lengths.has(length)) starts.get(text.slice(start, start + length))?.push(start);
   }
+  for (const list of starts.values()) list.reverse();
   return starts;
 }
 
-/** The page's sections in order. What stands before the first place is one with no title. */
-export function sectionsOf({ markdown, text, places = [] }: SectionedText): Section[] {
-  const sections: Section[] = [{ level: 0, title: '', headings: [], markdown: '', start: 0 }];
-  const above: Omit<Place, 'key'>[] = [];
-  const headingsByKey = new Map(places.filter(({ level }) => level > 0).map((place) => [place.key, place]));
+const levelOf = ({ kind, text }: Pick<UnkeyedLine, 'kind' | 'text'>) => (kind === 'heading' ? text.indexOf(' ') : 0);
+
+/** A section, and the line of the Markdown at which it begins. */
+type Opening = Pick<Section, 'level' | 'title' | 'anchor' | 'start'> & { line: number };
+
+/** The page's sections in order, and its Markdown's lines. What stands before the first place is one with no title. */
+export function outlineOf({ markdown, text, places = [] }: SectionedText): {
+  openings: Opening[];
+  lines: UnkeyedLine[];
+} {
+  const lines = unkeyedLines(markdown);
+  const headings = places.filter(({ level }) => level > 0);
+  const headingsByKey = new Map(headings.map((place) => [place.key, place]));
+  const written = lines.map((line) => (line.kind === 'heading' ? headingIn(line.text, levelOf(line)) : undefined));
+  const starts = startsOfLines(
+    text,
+    [...headings, ...written].flatMap((heading) => heading?.title ?? []),
+  );
+  // Keys take most of the time, and only a term, a row or a table of contents is found by that of another line.
+  const needsAll = headings.length < places.length || [...starts.values()].some(({ length }) => length > 1);
   const lined = `\n${text}`;
-  const starts = startsOfLines(text);
   let [next, searched, spare] = [0, 0, MISSES.readings * text.length];
 
   function placeAt(key: number, level: number): Place | undefined {
-    const at = places.slice(next, next + LOOKAHEAD).findIndex((place) => place.key === key && place.level === level);
-    next += at + 1;
-    return at < 0 ? undefined : places[next - 1];
+    for (let at = next; at < Math.min(next + LOOKAHEAD, places.length); at++) {
+      if (places[at]?.key !== key || places[at]?.level !== level) continue;
+      next = at + 1;
+      return places[at];
+    }
+    return undefined;
   }
 
   /** The lines that are all a heading's title and have not been passed. The nearest is the last. */
@@ -94,31 +113,39 @@ export function sectionsOf({ markdown, text, places = [] }: SectionedText): Sect
     return start;
   }
 
-  for (const line of markdownLines(markdown)) {
-    const level = line.kind === 'heading' ? line.text.indexOf(' ') : 0;
-    const isFirst = sections.length === 1 && sections[0]?.markdown === '';
-    const place =
-      (line.letters > 0 ? placeAt(line.key, level) : undefined) ??
-      (level > 0 ? headingIn(line.text, level) : undefined);
+  const openings: Opening[] = [];
+  for (const [at, unkeyed] of lines.entries()) {
+    if (unkeyed.text === '' || !(needsAll || written[at])) continue;
+    const line = keyed(unkeyed);
+    const place = (line.letters > 0 ? placeAt(line.key, levelOf(line)) : undefined) ?? written[at];
     // A table of contents repeats the headings, in the text too.
     const repeated = place || line.kind === 'fixed' ? undefined : headingsByKey.get(line.key);
     if (repeated && linesAhead(repeated.title).length > 1) passInText(repeated);
-    if (place && (place.anchor || !CALLOUT.test(place.title))) {
-      while (place.level > 0 && (above.at(-1)?.level ?? 0) >= place.level) above.pop();
-      if (place.level > 0) above.push(place);
-      // An article's headline is not in its text.
-      const start = isFirst && !text.startsWith(place.title) ? 0 : passInText(place);
-      const headings = above.map(({ title }) => title);
-      sections.push({ level: place.level, title: place.title, anchor: place.anchor, headings, markdown: '', start });
-    }
-    (sections.at(-1) as Section).markdown += `${line.text}\n`;
+    if (!place || (!place.anchor && CALLOUT.test(place.title))) continue;
+    // An article's headline is not in its text.
+    const start = at === 0 && !text.startsWith(place.title) ? 0 : passInText(place);
+    openings.push({ level: place.level, title: place.title, anchor: place.anchor, start, line: at });
   }
-  for (let at = sections.length - 1; at >= 0; at--) {
-    const section = sections[at] as Section;
-    section.markdown = section.markdown.trimEnd();
-    if (section.start < 0) section.start = sections[at + 1]?.start ?? text.length;
+  if (lines.slice(0, openings[0]?.line).some((line) => /\S/.test(line.text)))
+    openings.unshift({ level: 0, title: '', start: 0, line: 0 });
+  for (let at = openings.length - 1; at >= 0; at--) {
+    const opening = openings[at] as Opening;
+    if (opening.start < 0) opening.start = openings[at + 1]?.start ?? text.length;
   }
-  return sections.filter((section) => section.markdown !== '');
+  return { openings, lines };
+}
+
+/** The same, each with its Markdown and the headings above it. */
+export function sectionsOf(page: SectionedText): Section[] {
+  const { openings, lines } = outlineOf(page);
+  const above: Opening[] = [];
+  return openings.map((opening, at) => {
+    const { line, ...section } = opening;
+    while (section.level > 0 && (above.at(-1)?.level ?? 0) >= section.level) above.pop();
+    if (section.level > 0) above.push(opening);
+    const own = lines.slice(line, openings[at + 1]?.line).map(({ text }) => text);
+    return { ...section, headings: above.map(({ title }) => title), markdown: own.join('\n').trimEnd() };
+  });
 }
 
 /** For a URL's `hash`, which would take an anchor's own percent sign for an escape. */

@@ -1,7 +1,7 @@
 // Members see all of a page that was fetched with a login. For the public it is not there, or else it is only listed:
 // they may then find it, but not read it or piece it together.
 import type { Vocabulary } from './backend.ts';
-import { RESTRICTED_WORD } from './indexing/word-counts.ts';
+import { RESTRICTED_WORD } from './indexing/words.ts';
 
 export type Audience = 'members' | 'public' | 'public-with-titles';
 

@@ -25,7 +25,9 @@ const USER_INFO = /(:\/\/)([^\s/?#@:"'<>]{0,256})(?::([^\s/?#"<>]{1,256}))?@/g;
 const IN_PATH = /\/(?:\(|%28)S(?:\(|%28)[a-z\d]{24}(?:\)|%29){2}(?=\/)|((?:[()]|%2[89])[SF](?:\(|%28))([\w-]{24,})/g;
 const LINK = /\]\([^\s()<>]+|\b(?:href|src|action)=["']?[^\s"'<>]+/gi;
 /** Much quicker than the patterns above, and matches every text in which one of them finds a secret. */
-const MAY_HOLD_SECRET = /[\w[\].-]=|%(?:25)?3D|@|(?:[()]|%2[89])[SF](?:\(|%28)/i;
+const mayHoldSecret = (text: string) =>
+  (text.includes('=') || text.includes('%') || text.includes('@') || text.includes('(')) &&
+  /[\w[\].-]=|%(?:25)?3D|@|(?:[()]|%2[89])[SF](?:\(|%28)/i.test(text);
 /** Stands where the first parameter was, until it is known whether another follows. */
 const GAP = '\uffff';
 
@@ -90,12 +92,12 @@ function masked(text: string, label: Placeholder, isMeant: SecretTest): string {
 export function createMask(label: Placeholder = () => REDACTED, pageNames?: ReadonlySet<string>): Mask {
   const met = new Set<string>();
   const isOpen: SecretTest = (value, name = '') => pageNames?.has(value) === true && isVagueName(name);
-  const url = (text: string) =>
-    masked(text, label, (secret, name) => !isOpen(secret, name) && Boolean(met.add(secret)));
+  const isMeant: SecretTest = (secret, name) => !isOpen(secret, name) && Boolean(met.add(secret));
+  const url = (text: string) => (mayHoldSecret(text) ? masked(text, label, isMeant) : text);
   return {
     url,
     text(text) {
-      if (!MAY_HOLD_SECRET.test(text)) return text;
+      if (!mayHoldSecret(text)) return text;
       const linked = text.replace(LINK, url);
       return masked(linked, label, (secret, name) => !isOpen(secret, name) && (met.has(secret) || looksRandom(secret)));
     },

@@ -28,7 +28,7 @@ test('joined tokens are also filed as pairs, and Chinese as words', () => {
   );
 });
 
-test('tokens lie in order within their text, and FTS5 would leave each whole', () => {
+test('tokens lie in order within their text, and no term has a space or a mark', () => {
   fc.assert(
     fc.property(fc.string({ unit: fc.oneof(fc.string({ unit: 'binary', maxLength: 1 }), fc.string()) }), (text) => {
       let end = 0;

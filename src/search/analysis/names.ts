@@ -15,7 +15,8 @@ const JOINER = /^(?:[.-]|_{1,2}|\._{1,2}|::|->)$/;
 const [SPACE, DASH, UNDERSCORE] = [0x20, 0x2d, 0x5f];
 
 function joinerOf(text: string, codes: Uint16Array, last: Token, next: Token | undefined): string | undefined {
-  if (next?.form.script !== 'spaced' || next.start - last.end > 3 || codes[next.start - 1] === SPACE) return undefined;
+  if (!next || codes[next.start - 1] === SPACE || next.start - last.end > 3 || next.form.script !== 'spaced')
+    return undefined;
   const between = text.slice(last.end, next.start);
   return JOINER.test(between) ? between : undefined;
 }
@@ -25,7 +26,8 @@ export function namesIn(text: string, tokens: Token[]): Name[] {
   const codes = codesOf(text);
   for (let at = 0; at < tokens.length; at++) {
     const first = tokens[at] as Token;
-    if (first.form.script !== 'spaced') continue;
+    const before = first.start > 0 ? codes[first.start - 1] : SPACE;
+    if ((before === SPACE && codes[first.end] === SPACE) || first.form.script !== 'spaced') continue;
     let last = first;
     let spelling = first.form.word;
     while (at + 1 < tokens.length) {
@@ -34,7 +36,6 @@ export function namesIn(text: string, tokens: Token[]): Name[] {
       last = tokens[++at] as Token;
       spelling += joiner + last.form.word;
     }
-    const before = first.start > 0 ? codes[first.start - 1] : SPACE;
     if (last === first && before !== DASH && before !== UNDERSCORE) continue;
     const lead = /(?<![\w-])(?:--|__?)$/.exec(text.slice(Math.max(first.start - 3, 0), first.start))?.[0] ?? '';
     const tail = text.startsWith('__', last.end) ? '__' : '';
@@ -44,7 +45,10 @@ export function namesIn(text: string, tokens: Token[]): Name[] {
   return names;
 }
 
-export const nameTerm = (spelling: string): string => `=${spelling}`;
+/** What a term begins with, which keeps it apart from the same letters as a plain one. */
+export const MARKS = { name: '=', part: '^', chineseWord: '_' };
+
+export const nameTerm = (spelling: string): string => MARKS.name + spelling;
 
 /** A word of a camelCase name is filed apart, so that `JavaScript` does not pass for `Java`. */
-export const partTerm = ({ form }: Token): string => `^${form.term}`;
+export const partTerm = ({ form }: Token): string => MARKS.part + form.term;

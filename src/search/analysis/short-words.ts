@@ -2,7 +2,7 @@
 // no new string, and one look into memory where a `Map` takes several.
 const MAX_LETTERS = 10;
 const LETTERS_IN_A_NUMBER = 5;
-const SLOT_BITS = { first: 12, most: 18 };
+const SLOT_BITS = { first: 13, most: 19 };
 /** A slot is the two numbers and a value. */
 const WIDTH = 3;
 /** Chosen afresh, so that no page can be written whose words all want one slot. */
@@ -36,6 +36,7 @@ export class ShortWords<Value extends object> {
   #slots = new Array<number | Value>(WIDTH << this.#bits).fill(0);
   #used = 0;
 
+  /** `make` is given a word in lower case. */
   constructor(make: (word: string) => Value) {
     this.#make = make;
   }
@@ -56,7 +57,7 @@ export class ShortWords<Value extends object> {
     if (instead && end > start) return instead;
     const place = this.#placeOf(head, tail);
     if (this.#slots[place] !== 0) return this.#slots[place + 2] as Value;
-    return end > start ? this.#add(place, head, tail, text.slice(start, end)) : undefined;
+    return end > start ? this.#add(place, head, tail, text.slice(start, end).toLowerCase()) : undefined;
   }
 
   #placeOf(head: number, tail: number): number {

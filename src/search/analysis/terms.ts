@@ -4,8 +4,8 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { Jieba } from '@node-rs/jieba';
-import { namesIn, nameTerm, partTerm } from './names.ts';
-import { type Form, MAX_TERM, type Token, tokensIn, tokensOf } from './tokens.ts';
+import { MARKS, namesIn, partTerm } from './names.ts';
+import { type Form, MAX_TERM, type Token } from './tokens.ts';
 
 const require = createRequire(import.meta.url);
 let jieba: Jieba | undefined;
@@ -17,59 +17,61 @@ function loadJieba(): Jieba {
 
 /** Cuts Chinese into words. Each stretch is cut alone. */
 export function chineseWords(stretches: string[]): string[] {
-  if (stretches.length === 0) return [];
+  // A page in English may have a stray character, which is not worth loading the dictionary for.
+  if (stretches.every(({ length }) => length === 1)) return stretches;
   jieba ??= loadJieba();
   return jieba.cut(stretches.join(' '), true).filter((word) => word !== ' ' && word.length <= MAX_TERM);
 }
 
 /** The mark keeps a word apart from the same two characters across the edge of two words. */
-export const wordTerm = (word: string): string => `_${word}`;
+export const wordTerm = (word: string): string => MARKS.chineseWord + word;
 
-export const pairTerm = ({ form: first }: Token, { form: second }: Token): string =>
-  first.script === 'spaced' ? `${first.word}.${second.word}` : first.word + second.word;
+const headOfPair = ({ form }: Token) => (form.script === 'spaced' ? `${form.word}.` : form.word);
 
-export interface Counting {
-  /** The text of the tokens. With it, whole names are counted too. */
-  text?: string;
-  /** Is told of the words that are worth suggesting, once or more. */
-  spell?(word: Form | string): void;
-  counts?: Map<string, number>;
+export const pairTerm = (first: Token, second: Token): string => headOfPair(first) + second.form.word;
+
+/** Is told of each use in a text. */
+export interface TermCounter {
+  /** It stands for its term, its `accentedTerm` and the `partTerm` of each of its parts. */
+  form(form: Form): void;
+  /** The two together are the term. */
+  term(head: string, tail: string): void;
+  /** A Chinese word or a name that is worth suggesting. */
+  word(word: string): void;
 }
 
-export function countTerms(tokens: Token[], { text, spell, counts = new Map() }: Counting = {}): Map<string, number> {
-  const count = (term: string, uses = 1) => counts.set(term, (counts.get(term) ?? 0) + uses);
-  const forms: Form[] = [];
+/** With the `text` of the tokens, whole names are counted too. */
+export function readTerms(tokens: Token[], counter: TermCounter, text?: string): void {
   const stretches: string[] = [];
   let last: Token | undefined;
   for (const token of tokens) {
     const { form } = token;
-    if (last && token.isJoined) count(pairTerm(last, token));
-    if (form.uses++ === 0) forms.push(form);
+    counter.form(form);
+    if (last && token.isJoined) counter.term(headOfPair(last), form.word);
     if (form.script === 'han') {
       if (token.isJoined && last?.form.script === 'han') stretches[stretches.length - 1] += form.word;
       else stretches.push(form.word);
     }
     last = token;
   }
-  for (const form of forms) {
-    const { term, script, accentedTerm, parts, uses } = form;
-    form.uses = 0;
-    count(term, uses);
-    if (accentedTerm) count(accentedTerm, uses);
-    if (parts) for (const part of parts) count(partTerm(part), uses);
-    if (script === 'spaced') spell?.(form);
-  }
   for (const word of chineseWords(stretches)) {
-    count(wordTerm(word));
-    if (word.length > 1) spell?.(word);
+    counter.term(MARKS.chineseWord, word);
+    if (word.length > 1) counter.word(word);
   }
   for (const { spelling } of text ? namesIn(text, tokens) : []) {
-    count(nameTerm(spelling));
-    spell?.(spelling);
+    counter.term(MARKS.name, spelling);
+    counter.word(spelling);
   }
-  return counts;
 }
 
-/** The terms of a short text of a page, such as its title. */
-export const termsIn = (language: string, text: string): Map<string, number> =>
-  countTerms(tokensIn(language, tokensOf(text)), { text });
+export function countTerms(tokens: Token[], text?: string): Map<string, number> {
+  const counts = new Map<string, number>();
+  const term = (head: string, tail = '') => void counts.set(head + tail, (counts.get(head + tail) ?? 0) + 1);
+  const form = ({ term: own, accentedTerm, parts }: Form) => {
+    term(own);
+    if (accentedTerm) term(accentedTerm);
+    if (parts) for (const part of parts) term(partTerm(part));
+  };
+  readTerms(tokens, { form, term, word() {} }, text);
+  return counts;
+}

@@ -22,12 +22,10 @@ export interface Form {
   /** The term in 16 bits. */
   hash: number;
   script: 'spaced' | 'han' | 'hiragana' | 'unspaced';
-  /** The indexer's count of the pages that have it, and whose count that is. */
-  counter: object | undefined;
-  pages: number;
-  lastPage: number;
-  /** How often it stands in the text whose terms are being counted. */
-  uses: number;
+  /** The last `PostingsWriter` to meet it, and the places that this has for its term and its word. */
+  writer: number;
+  termPlace: number;
+  wordPlace: number;
 }
 
 export interface Token {
@@ -68,28 +66,49 @@ function partsOf(spelling: string): Token[] | undefined {
   });
 }
 
+/** What indexing reads of each comes first, so that it lies together in memory. */
+const newForm = (word: string, term: string, script: Form['script'], accented?: string, parts?: Token[]): Form => ({
+  script,
+  hash: hashOf(term),
+  writer: 0,
+  termPlace: 0,
+  wordPlace: 0,
+  accentedTerm: undefined,
+  parts,
+  accented,
+  word,
+  term,
+});
+
 function formOf(spelling: string): Form {
-  const isCharacter = IS_CHARACTER.test(spelling);
-  const word = isCharacter ? foldCharacter(spelling) : foldWord(spelling).slice(0, MAX_TERM);
-  const term = isCharacter ? word : stemOf(word);
-  const kind = /\p{sc=Han}/u.test(word) ? 'han' : /\p{sc=Hiragana}/u.test(word) ? 'hiragana' : 'unspaced';
-  const bare = isCharacter || /^\w+$/.test(spelling) ? word : bareWord(spelling).slice(0, MAX_TERM);
-  return {
-    word,
-    term,
-    accented: bare === word ? undefined : bare,
-    accentedTerm: undefined,
-    parts: isCharacter ? undefined : partsOf(spelling),
-    hash: hashOf(term),
-    script: isCharacter ? kind : 'spaced',
-    counter: undefined,
-    pages: 0,
-    lastPage: 0,
-    uses: 0,
-  };
+  if (IS_CHARACTER.test(spelling)) {
+    const word = foldCharacter(spelling);
+    return newForm(
+      word,
+      word,
+      /\p{sc=Han}/u.test(word) ? 'han' : /\p{sc=Hiragana}/u.test(word) ? 'hiragana' : 'unspaced',
+    );
+  }
+  const word = foldWord(spelling).slice(0, MAX_TERM);
+  const bare = /^\w+$/.test(spelling) ? word : bareWord(spelling).slice(0, MAX_TERM);
+  return newForm(word, stemOf(word), 'spaced', bare === word ? undefined : bare, partsOf(spelling));
 }
 
-const shortWords = new ShortWords(formOf);
+const shortWords = new ShortWords((word) => newForm(word, stemOf(word), 'spaced'));
+
+/** The block that has nearly all of Chinese, and the forms of its characters so far. */
+const HAN = { first: 0x4e00, count: 0x5200 };
+const hanForms = new Array<Form | undefined>(HAN.count).fill(undefined);
+
+/** Gives nothing if a voicing mark follows, which `TOKEN` takes with the character. */
+function hanAt(codes: Uint16Array, at: number): Form | undefined {
+  const place = (codes[at] as number) - HAN.first;
+  if (place < 0 || place >= HAN.count) return undefined;
+  const next = at + 1 < codes.length ? (codes[at + 1] as number) : 0;
+  if (next === 0x3099 || next === 0x309a || next === 0xff9e || next === 0xff9f) return undefined;
+  hanForms[place] ??= formOf(String.fromCharCode(HAN.first + place));
+  return hanForms[place];
+}
 
 /** The spellings of a word share one form where they can, so that a page counts once for it. */
 function sharedFormOf(spelling: string): Form {
@@ -118,7 +137,7 @@ export function formIn(language: string, form: Form): Form {
       string,
       string?,
     ];
-    own = { ...form, term, accentedTerm: other === term ? undefined : other, hash: hashOf(term), counter: undefined };
+    own = { ...form, term, accentedTerm: other === term ? undefined : other, hash: hashOf(term), writer: 0 };
   }
   formsByLanguage.set(language, known.set(form, own));
   return own;
@@ -129,10 +148,14 @@ export const tokensIn = (language: string, tokens: Token[]): Token[] =>
 
 const JOINERS = [...'._．'].map((character) => character.charCodeAt(0));
 
-function joins(last: Token, form: Form, start: number, codes: Uint16Array): boolean {
-  if (form.script !== 'spaced') return last.form.script !== 'spaced' && start === last.end;
-  return last.form.script === 'spaced' && start === last.end + 1 && JOINERS.includes(codes[last.end] as number);
+/** It seldom has to look at a form, which may be far off in memory. */
+function joinsWord(last: Token, start: number, codes: Uint16Array): boolean {
+  const between = codes[last.end] as number;
+  return between !== 0x20 && start === last.end + 1 && JOINERS.includes(between) && last.form.script === 'spaced';
 }
+
+const joins = (last: Token, { script }: Form, start: number, codes: Uint16Array) =>
+  script === 'spaced' ? joinsWord(last, start, codes) : start === last.end && last.form.script !== 'spaced';
 
 /** In `v1.2`, the `v` is a token by itself. */
 const mayOpenVersion = (text: string, codes: Uint16Array, at: number) =>
@@ -151,7 +174,14 @@ export function tokensAmong(text: string, initials: number[] | undefined): Token
   for (let start = startOfWord(codes, 0), end = 0; start < codes.length; start = startOfWord(codes, end)) {
     const instead = initials?.includes((codes[start] as number) | 32) === false ? OTHER : undefined;
     let form = mayOpenVersion(text, codes, start) ? undefined : shortWords.at(text, codes, start, instead);
-    if (form) end = shortWords.end;
+    if (form) {
+      end = shortWords.end;
+      last = { form, start, end, isJoined: last !== undefined && joinsWord(last, start, codes) };
+      tokens.push(last);
+      continue;
+    }
+    form = hanAt(codes, start);
+    if (form) end = start + 1;
     else {
       TOKEN.lastIndex = start;
       const match = TOKEN.exec(text);

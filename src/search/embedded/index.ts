@@ -1,12 +1,12 @@
 // The back end for an index that lies in its store. It holds a record of each page in memory, and sets of pages as arrays.
-import { IMPACTS, type IndexEntry } from '../../core/search-index.ts';
+import { type IndexEntry, impactOf, ownerOf } from '../../core/search-index.ts';
 import type { Backend, Retrieval, Tallies, Totals } from '../backend.ts';
 import { IMPACT_LEVELS } from '../indexing/impacts.ts';
 import type { Condition } from '../query/condition.ts';
 import { dateOrderOf } from '../ranking/bm25.ts';
 import { best } from './best.ts';
 import { testFor } from './filters.ts';
-import { combined, complement, idsIn, type PageSet, setOf, setOfRows, sizeOf, weighingOver } from './page-set.ts';
+import { combined, complement, idsIn, type PageSet, setOf, setOfPostings, sizeOf, weighingOver } from './page-set.ts';
 import { withPhrases } from './phrases.ts';
 import { scoresOf, wordedOf } from './scores.ts';
 import type { View } from './view.ts';
@@ -28,11 +28,11 @@ function totalsOf({ entries }: View): Backend['totals'] {
   return { open: listed(open), restricted: listed(restricted) };
 }
 
-function pagesIn(rows: Uint32Array, live: PageSet): number {
+function pagesIn(postings: Uint32Array, live: PageSet): number {
   let pages = 0;
-  for (let at = 0, last = -1; at < rows.length; at++) {
-    const id = ((rows[at] as number) / IMPACTS) | 0;
-    if (id !== last && id < live.length) pages += live[id] as number;
+  for (let at = 0, last = -1; at < postings.length; at++) {
+    const id = ownerOf(postings[at] as number);
+    if (id < live.length) pages += (live[id] as number) & Number(id !== last);
     last = id;
   }
   return pages;
@@ -58,8 +58,8 @@ export function embeddedBackend(crawl: string, view: View): Backend {
     switch (condition.kind) {
       case 'terms': {
         const lists = await Promise.all(condition.terms.map(view.postings));
-        const inTitle = (rows: Uint32Array) => rows.filter((row) => IS_TITLE[row % IMPACTS]);
-        return setOfRows(condition.titleOnly ? lists.map(inTitle) : lists, size);
+        const inTitle = (postings: Uint32Array) => postings.filter((posting) => IS_TITLE[impactOf(posting)]);
+        return setOfPostings(condition.titleOnly ? lists.map(inTitle) : lists, size);
       }
       case 'phrases':
         return withPhrases(condition, await liveSetFor(condition.among), view);
@@ -79,30 +79,29 @@ export function embeddedBackend(crawl: string, view: View): Backend {
   const setFor: (condition: Condition) => Promise<PageSet> = remembered(find);
   const liveSetFor = remembered(async (condition: Condition) => combined([await setFor(condition), live], true, size));
   const idsFor = remembered(async (condition: Condition) => idsIn(await liveSetFor(condition)));
-  const pagesWith = remembered((rows: Uint32Array) => pagesIn(rows, live));
+  const pagesWith = remembered((postings: Uint32Array) => pagesIn(postings, live));
 
   async function retrieve({ terms, means, admitted, complete, lists, explains }: Retrieval) {
     const scored = await Promise.all(
-      terms.map(async ([term, weight]) => ({ weight, rows: await view.postings(term) })),
+      terms.map(async ([term, weight]) => ({ weight, postings: await view.postings(term) })),
     );
-    const scores = scoresOf(scored, await liveSetFor(admitted), await idsFor(admitted), view, means);
-    const isComplete = await setFor(complete);
+    const [among, amongIds, isComplete] = [await liveSetFor(admitted), await idsFor(admitted), await setFor(complete)];
+    const listed = await Promise.all(lists.map(async (list) => ({ ...list, ids: await idsFor(list.pages) })));
+    const scores = scoresOf(scored, among, amongIds, view, means);
     const byDate = (ids: Uint32Array) => {
       const values = new Float64Array(size);
       for (const id of ids) values[id] = dateOrderOf(entries[id] as IndexEntry, scores[id] as number);
       return values;
     };
-    const found = lists.map(async ({ pages, order, count }) => {
-      const ids = await idsFor(pages);
-      return best(ids, order === 'date' ? byDate(ids) : scores, count).map((id) => ({
+    return listed.map(({ ids, order, count }) =>
+      best(ids, order === 'date' ? byDate(ids) : scores, count).map((id) => ({
         entry: entries[id] as IndexEntry,
         score: scores[id] as number,
         standing: view.standings[id] as number,
         isComplete: isComplete[id] === 1,
         worded: explains ? wordedOf(id, scored, view, means) : undefined,
-      }));
-    });
-    return Promise.all(found);
+      })),
+    );
   }
 
   return {

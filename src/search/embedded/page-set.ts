@@ -1,4 +1,4 @@
-import { IMPACTS } from '../../core/search-index.ts';
+import { ownerOf } from '../../core/search-index.ts';
 
 /** One byte for each page id, which is 1 for the pages in the set. */
 export type PageSet = Uint8Array;
@@ -9,9 +9,9 @@ export function setOf(ids: Iterable<number>, size: number): PageSet {
   return set;
 }
 
-export function setOfRows(lists: Uint32Array[], size: number): PageSet {
+export function setOfPostings(lists: Uint32Array[], size: number): PageSet {
   const set = new Uint8Array(size);
-  for (const rows of lists) for (let at = 0; at < rows.length; at++) set[((rows[at] as number) / IMPACTS) | 0] = 1;
+  for (const postings of lists) for (let at = 0; at < postings.length; at++) set[ownerOf(postings[at] as number)] = 1;
   return set;
 }
 
@@ -37,20 +37,27 @@ export function complement(set: PageSet): PageSet {
   return found;
 }
 
+let room = new Float64Array(0);
+
+/** A zero for each page. The next call overwrites them, since fresh memory takes longer than most searches. */
+export function zerosFor(size: number): Float64Array {
+  if (room.length < size) room = new Float64Array(size);
+  return room.subarray(0, size).fill(0);
+}
+
 /** The pages whose sets weigh more than `bar` together. */
 export function weighingOver(bar: number, sets: PageSet[], weights: number[]): PageSet {
-  const sums = new Float32Array(sets[0]?.length ?? 0);
+  const sums = zerosFor(sets[0]?.length ?? 0);
   const found = new Uint8Array(sums.length);
   for (const [at, set] of sets.entries()) {
     const weight = weights[at] as number;
     const fours = inFours(set);
     for (let four = 0; four < fours.length; four++) {
-      for (let id = 4 * four; fours[four] !== 0 && id < 4 * four + 4; id++) {
-        sums[id] = (sums[id] as number) + weight * (set[id] as number);
-        if ((sums[id] as number) > bar) found[id] = 1;
-      }
+      if (fours[four] === 0) continue;
+      for (let id = 4 * four; id < 4 * four + 4; id++) (sums[id] as number) += weight * (set[id] as number);
     }
   }
+  for (let id = 0; id < sums.length; id++) found[id] = Number((sums[id] as number) > bar);
   return found;
 }
 
@@ -63,11 +70,17 @@ export function sizeOf(set: PageSet): number {
 }
 
 export function idsIn(set: PageSet): Uint32Array {
-  const ids = new Uint32Array(sizeOf(set));
+  const size = sizeOf(set);
+  const ids = new Uint32Array(size + 1);
   let count = 0;
   const fours = inFours(set);
-  for (let four = 0; count < ids.length; four++) {
-    if (fours[four] !== 0) for (let id = 4 * four; id < 4 * four + 4; id++) if (set[id]) ids[count++] = id;
+  for (let four = 0; count < size; four++) {
+    if (fours[four] === 0) continue;
+    // Each is written, and the next overwrites one that is not in the set. A branch here would be guessed wrongly.
+    for (let id = 4 * four; id < 4 * four + 4; id++) {
+      ids[count] = id;
+      count += set[id] as number;
+    }
   }
-  return ids;
+  return ids.subarray(0, size);
 }

@@ -1,44 +1,56 @@
-// BM25, summed over a page's fields. The impact in a row's id says which field has the term, and how often.
-import { IMPACTS } from '../../core/search-index.ts';
+// BM25, summed over a page's fields. A posting's impact says which field has the term, and how often.
+import { impactOf, ownerOf } from '../../core/search-index.ts';
 import type { Found, MeanLengths } from '../backend.ts';
 import { type Field, IMPACT_LEVELS } from '../indexing/impacts.ts';
-import { normOf, saturated, withStatic } from '../ranking/bm25.ts';
+import { withStatic } from '../ranking/bm25.ts';
 import { BM25, FIELD_WEIGHTS } from '../ranking/weights.ts';
-import type { PageSet } from './page-set.ts';
+import { type PageSet, zerosFor } from './page-set.ts';
 import type { View } from './view.ts';
 
 export interface ScoredTerm {
   weight: number;
-  rows: Uint32Array;
+  postings: Uint32Array;
 }
 
 const FREQUENCIES = Float64Array.from(IMPACT_LEVELS, ({ frequency }) => frequency);
-const WEIGHTS = Float64Array.from(IMPACT_LEVELS, ({ field }) => FIELD_WEIGHTS[field]);
+/** What a term is worth at most, which more uses of it come ever closer to. */
+const LIMITS = Float64Array.from(IMPACT_LEVELS, ({ field }) => FIELD_WEIGHTS[field] * (BM25.k1 + 1));
 const firstImpactOf = (name: Field) => IMPACT_LEVELS.findIndex(({ field }) => field === name);
 const [TITLE, HEADINGS] = [firstImpactOf('title'), firstImpactOf('headings')];
 
-function worthOf(id: number, impact: number, view: View, means: MeanLengths): number {
-  let norm = 1;
-  if (impact < TITLE) norm = normOf((view.lengths[id] as number) / means.length);
-  else if (impact < HEADINGS) norm = normOf((view.titleLengths[id] as number) / means.titleLength, BM25.titleB);
-  return (WEIGHTS[impact] as number) * saturated(FREQUENCIES[impact] as number, norm);
-}
-
-function addTerm({ weight, rows }: ScoredTerm, among: PageSet, scores: Float64Array, view: View, means: MeanLengths) {
-  for (let at = 0; at < rows.length; at++) {
-    const id = ((rows[at] as number) / IMPACTS) | 0;
+/** `saturated`, with what is the same for all pages worked out once. */
+function addTerm(
+  { weight, postings }: ScoredTerm,
+  among: PageSet,
+  scores: Float64Array,
+  view: View,
+  means: MeanLengths,
+) {
+  const { lengths, titleLengths } = view;
+  const { k1, b, titleB } = BM25;
+  const [textBase, textSlope] = [k1 * (1 - b), (k1 * b) / means.length];
+  const [titleBase, titleSlope] = [k1 * (1 - titleB), (k1 * titleB) / means.titleLength];
+  for (let at = 0; at < postings.length; at++) {
+    const id = ownerOf(postings[at] as number);
     if (id >= among.length) break;
-    if (among[id] === 1) (scores[id] as number) += weight * worthOf(id, (rows[at] as number) % IMPACTS, view, means);
+    if (among[id] === 0) continue;
+    const impact = impactOf(postings[at] as number);
+    const frequency = FREQUENCIES[impact] as number;
+    let damping = k1;
+    if (impact < TITLE) damping = textBase + textSlope * (lengths[id] as number);
+    else if (impact < HEADINGS) damping = titleBase + titleSlope * (titleLengths[id] as number);
+    (scores[id] as number) += (weight * (LIMITS[impact] as number) * frequency) / (frequency + damping);
   }
 }
 
-/** By page id, for the pages `among` these, which are `ids`. */
+/** By page id, for the pages `among` these, which are `ids`. Use them before the next `await`. */
 export function scoresOf(terms: ScoredTerm[], among: PageSet, ids: Uint32Array, view: View, means: MeanLengths) {
-  const scores = new Float64Array(view.size);
+  const scores = zerosFor(view.size);
   for (const term of terms) addTerm(term, among, scores, view, means);
+  const { standings, lists } = view;
   for (let at = 0; at < ids.length; at++) {
     const id = ids[at] as number;
-    scores[id] = withStatic(scores[id] as number, view.standings[id] as number, view.lists[id] === 1);
+    scores[id] = withStatic(scores[id] as number, standings[id] as number, lists[id] === 1);
   }
   return scores;
 }
@@ -46,10 +58,13 @@ export function scoresOf(terms: ScoredTerm[], among: PageSet, ids: Uint32Array, 
 /** One page's score, by field. */
 export function wordedOf(id: number, terms: ScoredTerm[], view: View, means: MeanLengths): Found['worded'] {
   const parts: Found['worded'] = {};
-  for (const { weight, rows } of terms) {
-    for (const row of rows.filter((each) => Math.floor(each / IMPACTS) === id)) {
-      const { field } = IMPACT_LEVELS[row % IMPACTS] as { field: Field };
-      parts[field] = (parts[field] ?? 0) + weight * worthOf(id, row % IMPACTS, view, means);
+  const scores = new Float64Array(id + 1);
+  for (const { weight, postings } of terms) {
+    for (const posting of postings.filter((each) => ownerOf(each) === id)) {
+      const { field } = IMPACT_LEVELS[impactOf(posting)] as { field: Field };
+      scores[id] = parts[field] ?? 0;
+      addTerm({ weight, postings: Uint32Array.of(posting) }, view.live, scores, view, means);
+      parts[field] = scores[id];
     }
   }
   return parts;

@@ -23,7 +23,7 @@ export interface View {
   languageOf(id: number): string;
   languages: string[];
   lists: PageSet;
-  /** Of several terms parted by spaces, the rows with any. */
+  /** Of several terms parted by spaces, the postings of any. */
   postings(term: string): Promise<Uint32Array>;
   /** Keeps a list of ids for as long as the view lasts. */
   cached(key: string, read: () => Promise<Uint32Array>): Promise<Uint32Array>;

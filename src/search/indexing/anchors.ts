@@ -1,13 +1,14 @@
 // Files each page under the words of the links that lead to it.
 import { keyOfLine } from '../../core/lines.ts';
-import { type AnchorBatch, IMPACTS, OWN_IMPACTS, type SearchIndex } from '../../core/search-index.ts';
+import type { AnchorBatch, PagePostings, SearchIndex } from '../../core/search-index.ts';
 import { withoutZeroWidth } from '../analysis/fold.ts';
-import { termsIn } from '../analysis/terms.ts';
+import { countTerms } from '../analysis/terms.ts';
+import { tokensOf } from '../analysis/tokens.ts';
 import type { Graph } from './graph.ts';
-import { rowsOf } from './impacts.ts';
+import { PostingsWriter } from './postings.ts';
 
 const MAX_TEXTS = 200;
-const BATCH_ROWS = 10_000;
+const BATCH = { pages: 20_000, terms: 300_000 };
 
 type Anchor = [text: string, votes: number];
 
@@ -45,12 +46,13 @@ async function* anchorsByPage(graph: Graph, index: SearchIndex): AsyncGenerator<
   yield* indirect;
 }
 
-function termsOf(anchors: Anchor[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const [text, votes] of anchors.sort((a, b) => b[1] - a[1]).slice(0, MAX_TEXTS)) {
-    for (const term of termsIn('', withoutZeroWidth(text)).keys()) counts.set(term, (counts.get(term) ?? 0) + votes);
+function postingsOf(anchors: Anchor[], writer: PostingsWriter): Uint32Array {
+  for (const [label, votes] of anchors.sort((a, b) => b[1] - a[1]).slice(0, MAX_TEXTS)) {
+    const text = withoutZeroWidth(label);
+    for (const term of countTerms(tokensOf(text), text).keys()) writer.term(term, '', votes);
   }
-  return counts;
+  writer.endField('anchors');
+  return writer.endPage();
 }
 
 /** Each batch must be written before the next is asked for. There is at least one. */
@@ -59,11 +61,17 @@ export async function* anchorBatches(graph: Graph, index: SearchIndex): AsyncGen
   const anchorHashes = new Uint32Array(Math.max(earlier.length, (graph.ids.at(-1) ?? 0) + 1));
   anchorHashes.set(earlier);
   const hasAnchors = new Uint8Array(anchorHashes.length);
-  let batch: AnchorBatch = { anchorHashes, dropped: [], rows: [] };
+  const dropped: number[] = [];
+  const pages: PagePostings[] = [];
+  let writer = new PostingsWriter();
   function reprint(id: number, digest: number): void {
-    if (anchorHashes[id])
-      for (let impact = OWN_IMPACTS; impact < IMPACTS; impact++) batch.dropped.push(id * IMPACTS + impact);
+    if (anchorHashes[id]) dropped.push(id);
     anchorHashes[id] = digest;
+  }
+  function takeBatch(): AnchorBatch {
+    const dictionary = writer.finish();
+    writer = new PostingsWriter();
+    return { anchorHashes, dropped: dropped.splice(0), pages: pages.splice(0), dictionary };
   }
 
   for await (const [id, anchors] of anchorsByPage(graph, index)) {
@@ -71,10 +79,9 @@ export async function* anchorBatches(graph: Graph, index: SearchIndex): AsyncGen
     const digest = keyOfLine(anchors.join()) + 1;
     if (digest === anchorHashes[id]) continue;
     reprint(id, digest);
-    if (batch.rows.push(...rowsOf(id, 'anchors', termsOf(anchors))) < BATCH_ROWS) continue;
-    yield batch;
-    batch = { anchorHashes, dropped: [], rows: [] };
+    pages.push({ id, postings: postingsOf(anchors, writer) });
+    if (pages.length === BATCH.pages || writer.size >= BATCH.terms) yield takeBatch();
   }
   for (let id = 1; id < earlier.length; id++) if (!hasAnchors[id]) reprint(id, 0);
-  yield batch;
+  yield takeBatch();
 }

@@ -1,5 +1,7 @@
 // The link graph, read from the index into a few bytes for each page and link.
+
 import type { IndexSource, SearchIndex } from '../../core/search-index.ts';
+import { siteOf } from '../../core/url.ts';
 import { Counter } from './counter.ts';
 import { labelKey } from './outlinks.ts';
 import type { Links } from './page-rank.ts';
@@ -24,7 +26,8 @@ async function survey(index: SearchIndex) {
   const uses = { open: new Counter(), closed: new Counter() };
   let linkCount = 0;
   for await (const batch of index.outlinks()) {
-    for (const { id, site, restricted, links } of batch) {
+    for (const { id, origin, restricted, links } of batch) {
+      const site = siteOf(origin.slice(origin.indexOf('//') + 2));
       const home = sites.get(site) ?? { pages: 0 };
       if (home.pages++ === 0) sites.set(site, home);
       ids.push(id);

@@ -1,5 +1,4 @@
-// A term is filed under the impact for its field and its rounded frequency, so a list of row ids is all that BM25 needs.
-import { IMPACTS, type TermRow } from '../../core/search-index.ts';
+// A term is filed under the impact for its field and its rounded frequency, so its list of postings is all that BM25 needs.
 
 const FREQUENCIES = {
   text: [1, 2, 3, 4, 5, 6, 8, 10, 13, 17, 23, 32, 48, 96],
@@ -19,14 +18,13 @@ export const FIELDS = Object.keys(FREQUENCIES) as Field[];
 
 export const IMPACT_LEVELS = FIELDS.flatMap((field) => FREQUENCIES[field].map((frequency) => ({ field, frequency })));
 
-export function rowsOf(id: number, field: Field, counts: Map<string, number>): TermRow[] {
-  const frequencies = FREQUENCIES[field];
-  const lists: string[][] = frequencies.map(() => []);
-  for (const [term, count] of counts) {
-    let level = 0;
-    while ((frequencies[level + 1] ?? Infinity) <= count) level++;
-    lists[level]?.push(term);
-  }
-  const first = id * IMPACTS + IMPACT_LEVELS.findIndex((meaning) => meaning.field === field);
-  return lists.flatMap((terms, level): TermRow[] => (terms.length > 0 ? [[first + level, terms.join(' ')]] : []));
-}
+const BY_COUNT = new Map(
+  FIELDS.map((name) => {
+    const impactFor = (count: number) =>
+      IMPACT_LEVELS.findLastIndex(({ field, frequency }) => field === name && frequency <= count);
+    return [name, Uint8Array.from({ length: Math.max(...FREQUENCIES[name]) + 1 }, (_, count) => impactFor(count))];
+  }),
+);
+
+/** By how often a term stands in the field. The last is for any higher count too. */
+export const impactsOf = (field: Field): Uint8Array => BY_COUNT.get(field) as Uint8Array;

@@ -1,12 +1,13 @@
 import { keyOfLine } from '../../core/lines.ts';
-import type { IndexSource, Label, SourcePage } from '../../core/search-index.ts';
+import { type IndexSource, type Label, LINK_HASH_BITS, type SourcePage } from '../../core/search-index.ts';
 import { canonicalize } from '../../core/url.ts';
 
 const MAX_LINKS = 5000;
 const MAX_LABEL = 200;
+const HASHES = 2 ** LINK_HASH_BITS;
 
 /** One number for a target and a text. */
-export const labelKey = (target: number, hash: number): number => target * 2 ** 24 + hash;
+export const labelKey = (target: number, hash: number): number => target * HASHES + hash;
 
 /** Each page's links as the index keeps them, and the texts that their hashes stand for. */
 export async function outlinksOf(pages: SourcePage[], source: IndexSource) {
@@ -17,16 +18,21 @@ export async function outlinksOf(pages: SourcePage[], source: IndexSource) {
 
   const labels = new Map<number, Label>();
   const lists = followed.map((links, at) => {
-    const own = new Map<number, [number, number]>();
+    const own = new Set<number>();
     for (const { url, text } of links) {
       const target = ids.get(keys.get(url) ?? '');
       if (target === undefined || target === pages[at]?.id) continue;
-      const hash = keyOfLine(text) & 0xffffff;
+      const hash = keyOfLine(text) % HASHES;
       const key = labelKey(target, hash);
-      own.set(key, [target, hash]);
+      own.add(key);
       if (text && !labels.has(key)) labels.set(key, [target, hash, text.slice(0, MAX_LABEL)]);
     }
-    return new Uint32Array([...own.values()].flat());
+    const list = new Uint32Array(2 * own.size);
+    for (const [place, key] of Float64Array.from(own).sort().entries()) {
+      list[2 * place] = key / HASHES;
+      list[2 * place + 1] = key % HASHES;
+    }
+    return list;
   });
   return { lists, labels: [...labels.values()] };
 }

@@ -3,13 +3,13 @@ import { createHash } from 'node:crypto';
 import type { IndexedPage, Provenance, SourcePage } from '../../core/search-index.ts';
 import { withoutZeroWidth } from '../analysis/fold.ts';
 import { stemmedLanguage } from '../analysis/stem.ts';
-import { countTerms, termsIn } from '../analysis/terms.ts';
+import { readTerms } from '../analysis/terms.ts';
 import { tokensIn, tokensOf } from '../analysis/tokens.ts';
 import { entryOf, nameInUrl } from './entry.ts';
-import { type Field, rowsOf } from './impacts.ts';
+import { FIELDS, type Field } from './impacts.ts';
+import type { PostingsWriter } from './postings.ts';
 import { nameOf, type SearchedSection, searchedIn } from './searched.ts';
 import { TermVectorWriter } from './term-vector.ts';
-import type { WordCounts } from './word-counts.ts';
 
 /** Tokens take many times the room of their text, so a long one is analysed in pieces. */
 const PIECE_CHARACTERS = 500_000;
@@ -32,18 +32,17 @@ function* piecesOf(text: string): Generator<[from: number, piece: string]> {
 const definedBy = ({ level, title }: SearchedSection) =>
   level === 0 ? (/^[^(\t=:：（]{1,60}/.exec(title)?.[0] ?? '') : '';
 
-export function analysePage(page: SourcePage, links: Uint32Array, words: WordCounts): IndexedPage {
+export function analysePage(page: SourcePage, links: Uint32Array, writer: PostingsWriter): IndexedPage {
   const { id, emphasis, meta } = page;
   const language = stemmedLanguage(meta?.language);
   const { text, sections } = searchedIn(page);
-  const spell = words.nextPage(page.restricted);
-  const counts = new Map<string, number>();
   const read = (piece: string) => {
     const tokens = tokensIn(language, tokensOf(piece));
-    countTerms(tokens, { text: piece, spell, counts });
+    readTerms(tokens, writer, piece);
     return tokens;
   };
 
+  writer.listWords(page.restricted);
   const title = withoutZeroWidth(page.ownTitle);
   const titleTokens = read(title);
   const vector = new TermVectorWriter(titleTokens, sections);
@@ -55,17 +54,19 @@ export function analysePage(page: SourcePage, links: Uint32Array, words: WordCou
   );
   const details = vector.finish(names.map((name) => (name ? read(name) : [])));
 
-  const fields = {
+  writer.endField('text');
+
+  const fields: Partial<Record<Field, string[]>> = {
     ...emphasis,
     title: [title],
     definitions: [...sections.map(definedBy), ...names].filter(Boolean),
     keywords: [meta?.keywords ?? [], meta?.description ?? []].flat(),
     address: [nameInUrl(page.url)],
   };
-  const rows = rowsOf(id, 'text', counts);
-  for (const [field, phrases] of Object.entries(fields)) {
-    if (phrases.length > 0)
-      rows.push(...rowsOf(id, field as Field, termsIn(language, withoutZeroWidth(phrases.join('\n')))));
+  for (const field of FIELDS) {
+    if (!fields[field]?.length) continue;
+    read(withoutZeroWidth(fields[field].join('\n')));
+    writer.endField(field);
   }
-  return { entry, title, rows, links, ...details };
+  return { id, entry, title, postings: writer.endPage(), links, ...details };
 }

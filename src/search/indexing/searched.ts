@@ -1,6 +1,6 @@
 // What search reads of a page: its title, and its text in sections.
 import { MAX_INDEXED_CHARACTERS, type SourcePage } from '../../core/search-index.ts';
-import { type Section, sectionsOf } from '../../core/sections.ts';
+import { outlineOf, type Section } from '../../core/sections.ts';
 import { withoutZeroWidth } from '../analysis/fold.ts';
 
 export interface SearchedSection extends Pick<Section, 'level' | 'title' | 'anchor'> {
@@ -24,19 +24,16 @@ export const nameOf = ({ anchor = '' }: SearchedSection): string =>
 
 export function searchedIn(page: SourcePage): Searched {
   const { text: main, asides, fields = {} } = page;
-  const found = page.places?.length || page.markdown.includes('# ') ? sectionsOf(page) : [];
+  const found = page.places?.length || page.markdown.includes('# ') ? outlineOf(page).openings : [];
   // What only the Markdown has before the first heading is no part of the text.
   if (found[0]?.title === '' && found[1]?.start === 0) found.shift();
-  const own = found[0]?.start === 0 ? found : [{ level: 0, title: '', start: 0 }, ...found];
-  let text = '';
-  const sections = own.map(({ level, title, start, ...rest }, at): SearchedSection => {
-    const section = {
-      level,
-      title: withoutZeroWidth(title),
-      anchor: 'anchor' in rest ? rest.anchor : undefined,
-      start: text.length,
-    };
-    text += withoutZeroWidth(main.slice(start, own[at + 1]?.start));
+  const own = found[0]?.start === 0 ? found : [{ level: 0, title: '', anchor: undefined, start: 0 }, ...found];
+  // Nearly every text has no zero-width character, and is then searched as it is.
+  const isPlain = withoutZeroWidth(main).length === main.length;
+  let text = isPlain ? main : '';
+  const sections = own.map(({ level, title, anchor, start }, at): SearchedSection => {
+    const section = { level, title: withoutZeroWidth(title), anchor, start: isPlain ? start : text.length };
+    if (!isPlain) text += withoutZeroWidth(main.slice(start, own[at + 1]?.start));
     return section;
   });
   sections.push({ level: 0, title: '', start: text.length });

@@ -7,9 +7,9 @@ import { maskedPage } from './masking.ts';
 import { outlinksOf } from './outlinks.ts';
 import { analysePage, provenanceOf } from './page.ts';
 import { pageRank } from './page-rank.ts';
-import { WordCounts } from './word-counts.ts';
+import { PostingsWriter } from './postings.ts';
 
-const BATCH = { pages: 2000, characters: 8_000_000, words: 150_000, readAtOnce: 50 };
+const BATCH = { pages: 5000, characters: 16_000_000, terms: 500_000, readAtOnce: 50 };
 
 export interface UpdateOptions {
   /** Whether no crawl is adding pages. While one is, the graph is weighed only each time that it has doubled. */
@@ -21,11 +21,11 @@ export interface UpdateOptions {
 
 /** Analyses as many of the pages as fit in one batch, and says how many that was. */
 async function prepare(ids: number[], index: SearchIndex, source: IndexSource) {
-  const batch: PageBatch = { pages: [], provenances: [], removed: [], labels: [], words: new Map() };
-  const words = new WordCounts();
+  const batch: Omit<PageBatch, 'dictionary'> = { pages: [], provenances: [], removed: [], labels: [] };
+  const writer = new PostingsWriter();
   let taken = 0;
   let characters = 0;
-  while (taken < Math.min(ids.length, BATCH.pages) && characters < BATCH.characters && words.size < BATCH.words) {
+  while (taken < Math.min(ids.length, BATCH.pages) && characters < BATCH.characters && writer.size < BATCH.terms) {
     const read = await source.somePages(ids.slice(taken, taken + BATCH.readAtOnce), { links: true });
     const [stored, digests] = [read.pages, await index.digests(ids.slice(taken, taken + read.taken))];
     batch.removed.push(...ids.slice(taken, taken + read.taken).filter((id) => !stored.some((page) => page.id === id)));
@@ -40,14 +40,13 @@ async function prepare(ids: number[], index: SearchIndex, source: IndexSource) {
     const { lists, labels } = await outlinksOf(changed, source);
     batch.labels = batch.labels.concat(labels);
     changed.forEach((page, at) => {
-      batch.pages.push(analysePage(page, lists[at] as Uint32Array, words));
+      batch.pages.push(analysePage(page, lists[at] as Uint32Array, writer));
       characters += page.text.length;
     });
     await breathe();
   }
-  batch.words = words.finish();
-  batch.pages.sort((a, b) => a.entry.id - b.entry.id);
-  return { batch, taken };
+  batch.pages.sort((a, b) => a.id - b.id);
+  return { batch: { ...batch, dictionary: writer.finish() }, taken };
 }
 
 const after = (state: IndexState, { pages, removed }: PageBatch, cursor = state.cursor): IndexState => ({
@@ -59,11 +58,15 @@ const after = (state: IndexState, { pages, removed }: PageBatch, cursor = state.
 
 /** Pages that were indexed before their site's boilerplate became what it is now. */
 async function underOldBoilerplate(index: SearchIndex, source: IndexSource): Promise<number[]> {
-  const lists: number[][] = [];
-  for (const { origin, boilerplate } of await index.boilerplates()) {
-    if (boilerplate !== (await source.boilerplateOf(origin))) lists.push(await index.pagesUnder(origin, boilerplate));
+  const current = new Map<string, number>();
+  const ids: number[] = [];
+  for await (const batch of index.provenances()) {
+    for (const { id, origin, boilerplate } of batch) {
+      if (!current.has(origin)) current.set(origin, await source.boilerplateOf(origin));
+      if (boilerplate !== current.get(origin)) ids.push(id);
+    }
   }
-  return lists.flat();
+  return ids;
 }
 
 /** The work that depends on all pages. It gives way if another process writes meanwhile. */

@@ -1,5 +1,5 @@
 // A page as OpenSearch holds it. Terms come already analysed, each with its frequency, and are only parted by spaces.
-import { type Details, IMPACTS, type IndexedPage, type TermRow } from '../../core/search-index.ts';
+import { type Details, type IndexedPage, impactOf, ownerOf } from '../../core/search-index.ts';
 import { foldWord } from '../analysis/fold.ts';
 import { stemmedLanguage } from '../analysis/stem.ts';
 import { FIELDS, type Field, IMPACT_LEVELS } from '../indexing/impacts.ts';
@@ -73,16 +73,14 @@ export const roundedStanding = (standing: number): number => Math.round(standing
 
 export const hashToken = (hash: number): string => hash.toString(36);
 
-/** By page id, and then by field. */
-export function countedTerms(rows: TermRow[]): Map<number, Partial<Record<Field, string>>> {
-  const pages = new Map<number, Partial<Record<Field, string>>>();
-  for (const [row, terms] of rows) {
-    const { field, frequency } = IMPACT_LEVELS[row % IMPACTS] as (typeof IMPACT_LEVELS)[number];
-    const fields = pages.get(Math.floor(row / IMPACTS)) ?? {};
-    fields[field] = `${fields[field] ?? ''}${terms.replaceAll(' ', `|${frequency} `)}|${frequency} `;
-    pages.set(Math.floor(row / IMPACTS), fields);
+/** By field. `terms` are those of the page's batch. */
+export function countedTerms(postings: Uint32Array, terms: string[]): Partial<Record<Field, string>> {
+  const fields: Partial<Record<Field, string>> = {};
+  for (const posting of postings) {
+    const { field, frequency } = IMPACT_LEVELS[impactOf(posting)] as (typeof IMPACT_LEVELS)[number];
+    fields[field] = `${fields[field] ?? ''}${terms[ownerOf(posting)]}|${frequency} `;
   }
-  return pages;
+  return fields;
 }
 
 const encoded = ({ buffer, byteOffset, byteLength }: ArrayBufferView) =>
@@ -111,9 +109,12 @@ export const REMOVED = {
 };
 
 /** All of a page's fields but those from the link graph. */
-export function fieldsOf({ entry, title, rows, termVector, offsets, sections }: IndexedPage): object {
+export function fieldsOf(
+  { entry, title, postings, termVector, offsets, sections }: IndexedPage,
+  terms: string[],
+): object {
   const { id, url, site, type, language, author, kind, date, length, titleLength, restricted = false } = entry;
-  const { text, title: titleTerms, ...others } = countedTerms(rows).get(id) ?? {};
+  const { text, title: titleTerms, ...others } = countedTerms(postings, terms);
   const inOrder = (from: number, to: number) => Array.from(termVector.subarray(from, to), hashToken).join(' ');
   const details: StoredDetails = [title, encoded(termVector), encoded(offsets), encoded(sections)];
   return {

@@ -1,13 +1,7 @@
 // One crawl's index in OpenSearch. The store keeps how far it has got, the link graph and the list of words, and each of
 // its writes carries the matching one to the server. So two indexers take turns, and one that is cut off starts again.
 import { randomBytes } from 'node:crypto';
-import {
-  type Alongside,
-  IMPACTS,
-  type IndexedPage,
-  type IndexState,
-  type SearchIndex,
-} from '../../core/search-index.ts';
+import type { Alongside, IndexedPage, IndexState, SearchIndex } from '../../core/search-index.ts';
 import type { Backend } from '../backend.ts';
 import { standingOf } from '../ranking/bm25.ts';
 import { openSearchBackend } from './backend.ts';
@@ -26,7 +20,7 @@ const NO_DETAILS = {
   offsets: new Uint32Array(),
   sections: new Uint32Array(),
 };
-const withoutTerms = (page: IndexedPage): IndexedPage => ({ ...page, ...NO_DETAILS, rows: [] });
+const withoutTerms = (page: IndexedPage): IndexedPage => ({ ...page, ...NO_DETAILS, postings: new Uint32Array() });
 
 function* changedStandings(ranks: Float32Array, earlier: Float32Array): Generator<Change> {
   const rounded = (rank = 0) => roundedStanding(standingOf(rank));
@@ -138,17 +132,18 @@ export class RemoteIndex {
       writePages: (batch, next) => {
         const changes = function* () {
           for (const id of batch.removed) yield { id, fields: REMOVED };
-          for (const page of batch.pages) yield { id: page.entry.id, fields: fieldsOf(page) };
+          for (const page of batch.pages) yield { id: page.id, fields: fieldsOf(page, batch.dictionary.terms) };
         };
         const write = this.#writing(next, changes());
         return own.writePages({ ...batch, pages: batch.pages.map(withoutTerms) }, next, write);
       },
 
       writeAnchors: (batch, next) => {
-        const terms = countedTerms(batch.rows);
-        const ids = new Set([...batch.dropped.map((row) => Math.floor(row / IMPACTS)), ...terms.keys()]);
-        const changes = Array.from(ids, (id) => ({ id, fields: { anchors: terms.get(id)?.anchors ?? null } }));
-        return own.writeAnchors({ ...batch, dropped: [], rows: [] }, next, this.#writing(next, changes));
+        const texts = new Map<number, string | null>(batch.dropped.map((id) => [id, null]));
+        for (const { id, postings } of batch.pages)
+          texts.set(id, countedTerms(postings, batch.dictionary.terms).anchors ?? null);
+        const changes = Array.from(texts, ([id, anchors]) => ({ id, fields: { anchors } }));
+        return own.writeAnchors({ ...batch, dropped: [], pages: [] }, next, this.#writing(next, changes));
       },
 
       writeRanks: async (ranks, next) => {

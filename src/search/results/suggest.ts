@@ -4,7 +4,7 @@ import { namesIn, nameTerm } from '../analysis/names.ts';
 import { isTraditional, toTraditional } from '../analysis/regional.ts';
 import { type Token, tokensOf } from '../analysis/tokens.ts';
 import type { Corpus } from '../corpus.ts';
-import { spellingsOf } from '../indexing/word-counts.ts';
+import { spellingsOf } from '../indexing/words.ts';
 import { ANY_PAGE, type Condition, inAll, UNRESTRICTED, withTerm } from '../query/condition.ts';
 import type { QueryTerms } from '../query/match.ts';
 import { termsOf } from '../query/terms.ts';

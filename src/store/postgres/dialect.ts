@@ -9,6 +9,7 @@ export function translate(text: string): string {
     .replace(/\bAS ([a-z]+[A-Z]\w*)/g, 'AS "$1"')
     .replace(/\bINDEXED BY \w+/g, '')
     .replace(/\binstr\((term_vector), (\$\d+)\)/g, 'position($2 IN $1)')
+    .replace(/\bjson_each\((\$\d+)\) AS (\w+)/g, 'unnest($1::text[]) AS $2(value)')
     .replaceAll('json_group_array(', 'json_agg(')
     .replace(/\bjson_array\(/g, 'json_build_array(');
 }

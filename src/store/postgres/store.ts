@@ -10,7 +10,7 @@ import type { Postgres } from './connection.ts';
 import { connect } from './connection.ts';
 import { CONTINUE_NUMBERING, upgrade } from './format.ts';
 import { LOCK_CLASS, layoutOf } from './layout.ts';
-import { GIN, openIndex } from './search.ts';
+import { openIndex } from './search.ts';
 
 const IS_HELD = `SELECT FROM pg_locks JOIN pg_database d ON d.oid = database
   WHERE locktype = 'advisory' AND classid = ${LOCK_CLASS} AND objid = ? AND datname = current_database()`;
@@ -78,7 +78,7 @@ export async function openPostgresStore(address: string, create: boolean, isShar
 
     async purge() {
       const index = (await opened()).db;
-      await index?.transaction((sql) => emptyIndex(sql, GIN.dropAll));
+      await index?.transaction(emptyIndex);
       for (const own of index ? [index, db] : [db]) await rewriteTables(own);
     },
 

@@ -1,11 +1,11 @@
-// The search index in a database file of its own, with FTS5 as its inverted index.
+// The search index in a database file of its own.
 import { join } from 'node:path';
 import { NephilaError } from '../../core/errors.ts';
 import type { IndexSource, SearchIndex } from '../../core/search-index.ts';
 import { isInStep } from '../sql/search/in-step.ts';
 import { sqlIndex } from '../sql/search/index.ts';
-import { INDEX_FORMAT, INDEX_TABLES, type Inversion } from '../sql/search/tables.ts';
-import type { Sql } from '../sql/sql.ts';
+import { INDEX_FORMAT, INDEX_TABLES } from '../sql/search/tables.ts';
+import type { Connection } from '../sql/sql.ts';
 import { onDemand, stampOf } from './at-rest.ts';
 import { connectionTo } from './connection.ts';
 import { Database, failedWith } from './database.ts';
@@ -14,63 +14,9 @@ import { openInPlace, workingCopy } from './read-only.ts';
 const INDEX_FILE = 'index.sqlite';
 const WRITE_PATIENCE_MS = 120_000;
 
-/** Terms come already analysed and parted by spaces, so FTS5 must only leave them whole. */
-const CREATE = `${INDEX_TABLES}
-  CREATE VIRTUAL TABLE terms USING fts5(
-    list, detail = none, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '+#._-:>=^~'");
-  INSERT INTO terms (terms, rank) VALUES ('hashsize', 16000000), ('automerge', 16), ('crisismerge', 32);
-  PRAGMA user_version = ${INDEX_FORMAT}`;
+const CREATE = `${INDEX_TABLES} PRAGMA user_version = ${INDEX_FORMAT}`;
 
-/** In quotes, nothing is syntax to FTS5. */
-const quoted = (term: string) => `"${term.replaceAll('"', '""')}"`;
-
-/** Reads a JSON list of whole numbers, in a fraction of the time that `JSON.parse` takes for a common word's. */
-function numbersIn(list: Uint8Array, count: number): Uint32Array {
-  const numbers = new Uint32Array(count);
-  for (let at = 1, found = 0, number = 0; found < count; at++) {
-    const digit = (list[at] as number) - 0x30;
-    if (digit >= 0 && digit <= 9) number = number * 10 + digit;
-    else {
-      numbers[found++] = number;
-      number = 0;
-    }
-  }
-  return numbers;
-}
-
-const LONG_LIST = 2000;
-const mapped = new WeakSet<Sql>();
-
-async function postings(sql: Sql, terms: string[]): Promise<Uint32Array> {
-  const text = 'SELECT count(*) AS count, CAST(json_group_array(rowid) AS BLOB) AS list FROM terms(?)';
-  const { count, list } = (await sql.get(text, terms.map(quoted).join(' OR '))) as { count: number; list: Uint8Array };
-  // Mapping the file speeds up the queries of a large index. A process that only indexes would just grow by it.
-  if (count > LONG_LIST && !mapped.has(sql)) {
-    mapped.add(sql);
-    await sql.run('PRAGMA mmap_size = 1000000000');
-  }
-  return numbersIn(list, count);
-}
-
-export const FTS5: Inversion = {
-  dropAll: `INSERT INTO terms (terms) VALUES ('delete-all')`,
-  addRows: (sql, rows) =>
-    sql.insert(
-      'terms',
-      rows.map(([rowid, list]) => ({ rowid, list })),
-    ),
-  async dropRows(sql, ids) {
-    for (const id of ids) await sql.run('DELETE FROM terms WHERE rowid = ?', id);
-  },
-  async countWords(sql, counts) {
-    await sql.run(
-      `INSERT INTO words SELECT key, value FROM json_each(?) WHERE true ORDER BY key
-       ON CONFLICT DO UPDATE SET pages = pages + excluded.pages`,
-      counts,
-    );
-  },
-  postings,
-};
+const quoted = (name: string) => `"${name.replaceAll('"', '""')}"`;
 
 /** Empties an index of any format. Dropping a virtual table drops those that hold its data. */
 function create(db: Database): void {
@@ -82,8 +28,8 @@ function connect(path: string): Database {
   const db = new Database(path, WRITE_PATIENCE_MS);
   const format = () => db.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
   try {
-    // It only bears on a new file, where it saves three writes in four.
-    db.script('PRAGMA page_size = 16384');
+    // They only bear on a new file. Large pages save three writes in four, and a merge's room is given back.
+    if (format() !== INDEX_FORMAT) db.script('PRAGMA page_size = 16384; PRAGMA auto_vacuum = FULL');
     db.useWriteAheadLog();
     db.script('PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 64000000');
     const found = format();
@@ -96,6 +42,25 @@ function connect(path: string): Database {
     if (!failedWith(error, 'NOTADB', 'CORRUPT')) throw error;
     throw new NephilaError('store-failed', `${path} is damaged; delete it, and the next search builds it again`);
   }
+}
+
+const LONG_LIST = 2000;
+
+/** Mapping the file speeds up the queries of a large index. A process that only indexes would just grow by it. */
+function indexOver(db: Connection): SearchIndex {
+  const index = sqlIndex(db);
+  let isMapped = false;
+  return {
+    ...index,
+    async postings(terms) {
+      const list = await index.postings(terms);
+      if (list.length > LONG_LIST && !isMapped) {
+        isMapped = true;
+        await db.run('PRAGMA mmap_size = 1000000000');
+      }
+      return list;
+    },
+  };
 }
 
 export interface OpenIndex {
@@ -115,7 +80,7 @@ export async function openIndexToRead(folder: string, source: IndexSource): Prom
   const found = openInPlace(path, INDEX_FORMAT);
   if (found) {
     const db = connectionTo(found);
-    const index = sqlIndex(db, FTS5);
+    const index = indexOver(db);
     if (await isInStep(index, source)) return { index: { ...index, isReadOnly: true }, close: db.close };
     await db.close();
   }
@@ -129,5 +94,5 @@ export function openIndex(folder: string, isOneOfMany = false): OpenIndex {
   const db = connectionTo(
     atRest ? onDemand(() => connect(path), { db: atRest, isUntouched: () => stampOf(path) === stamp }) : connect(path),
   );
-  return { index: sqlIndex(db, FTS5), close: db.close };
+  return { index: indexOver(db), close: db.close };
 }

@@ -2,7 +2,6 @@ import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { usageError } from '../../core/errors.ts';
 import { busyError, lastHolder, noteHolder } from '../sql/holder.ts';
-import { emptyIndex } from '../sql/search/empty.ts';
 import { sqlStore } from '../sql/store.ts';
 import { FORMAT_VERSION } from '../sql/tables.ts';
 import type { Store } from '../store.ts';
@@ -97,10 +96,10 @@ export function openSqliteStore(folder: string, create: boolean, isOneOfMany = f
 
     async purge() {
       await this.index();
-      const { FTS5 } = await import('./search.ts');
+      const { emptyIndex } = await import('../sql/search/empty.ts');
       const index = connectionTo(new Database(join(folder, 'index.sqlite'), WRITE_PATIENCE_MS));
       try {
-        await index.transaction((sql) => emptyIndex(sql, FTS5.dropAll));
+        await index.transaction(emptyIndex);
         for (const file of [index, db]) {
           await file.run('VACUUM');
           const { busy } = (await file.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')) ?? {};

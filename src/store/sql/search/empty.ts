@@ -4,13 +4,12 @@ import { readState, writeValue } from './write.ts';
 
 /**
  * Call it in a transaction. The index is then built anew from the journal. Its version goes on rising and each entry
- * leaves a mark, so that a server's view follows. `dropTerms` empties the inverted index.
+ * leaves a mark, so that a server's view follows.
  */
-export async function emptyIndex(sql: Sql, dropTerms: string): Promise<void> {
+export async function emptyIndex(sql: Sql): Promise<void> {
   const version = (await readState(sql)).version + 1;
   await sql.run('UPDATE entries SET version = ?, entry = NULL', version);
   for (const [, table] of INDEX_TABLES.matchAll(/CREATE TABLE (\w+)/g))
     if (table !== 'entries') await sql.run(`DELETE FROM ${table}`);
-  await sql.run(dropTerms);
   await writeValue(sql, 'progress', Buffer.from(JSON.stringify({ version, cursor: 0, unweighed: 0, weighed: 0 })));
 }

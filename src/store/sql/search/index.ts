@@ -1,18 +1,20 @@
-import type { IndexEntry, Label, SearchIndex } from '../../../core/search-index.ts';
+import type { Label, Provenance, SearchIndex } from '../../../core/search-index.ts';
 import { type Connection, inBatches } from '../sql.ts';
 import { emptyIndex } from './empty.ts';
-import { bufferOf, bytesOf, type Inversion, listOf } from './tables.ts';
-import { advance, readState, stateValue, writeAnchors, writePages, writeValue } from './write.ts';
+import { lookupIn } from './inverted/lookup.ts';
+import { type EntryRow, entriesFrom, unpackAscending, unpackLinks, unpackSections } from './packed.ts';
+import { bufferOf, bytesOf, listOf } from './tables.ts';
+import { advance, readState, stateValue, writeAnchors, writePages, writeRanks } from './write.ts';
 
 const BATCH = 2000;
-const LAST_CHARACTER = '\u{10ffff}';
 
-export const sqlIndex = (db: Connection, inversion: Inversion): SearchIndex => ({
+export const sqlIndex = (db: Connection): SearchIndex => ({
+  ...lookupIn(db),
   state: () => readState(db),
-  writePages: (batch, next, also) => advance(db, next, also, (sql) => writePages(sql, inversion, batch, next.version)),
-  writeAnchors: (batch, next, also) => advance(db, next, also, (sql) => writeAnchors(sql, inversion, batch)),
-  writeRanks: (ranks, next, also) => advance(db, next, also, (sql) => writeValue(sql, 'ranks', ranks)),
-  empty: (next, also) => advance(db, next, also, (sql) => emptyIndex(sql, inversion.dropAll)),
+  writePages: (batch, next, also) => advance(db, next, also, (sql) => writePages(sql, batch, next.version)),
+  writeAnchors: (batch, next, also) => advance(db, next, also, (sql) => writeAnchors(sql, batch, next.version)),
+  writeRanks: (ranks, next, also) => advance(db, next, also, (sql) => writeRanks(sql, ranks, next.version)),
+  empty: (next, also) => advance(db, next, also, emptyIndex),
 
   async digests(ids) {
     const rows = await db.all<{ id: number; digest: string }>(
@@ -22,27 +24,17 @@ export const sqlIndex = (db: Connection, inversion: Inversion): SearchIndex => (
     return new Map(rows.map((row) => [row.id, row.digest]));
   },
 
-  boilerplates: () => db.all('SELECT DISTINCT origin, boilerplate FROM provenances'),
-
-  pagesUnder: (origin, boilerplate) =>
-    listOf(
-      db,
-      'SELECT json_group_array(id) AS list FROM provenances WHERE origin = ? AND boilerplate = ?',
-      origin,
-      boilerplate,
-    ),
+  provenances() {
+    const text = `SELECT id, origin, boilerplate FROM provenances WHERE id > ? ORDER BY id LIMIT ${BATCH}`;
+    return inBatches<Omit<Provenance, 'digest'>>((last) => db.all(text, last?.id ?? 0));
+  },
 
   async *outlinks() {
-    const text = `SELECT id, site, restricted, links FROM outlinks WHERE id > ? ORDER BY id LIMIT ${BATCH}`;
-    type Row = { id: number; site: string; restricted: number; links: Uint8Array | null };
-    for await (const rows of inBatches<Row>((last) => db.all(text, last?.id ?? 0))) {
-      yield rows.map(({ id, site, restricted, links }) => ({
-        id,
-        site,
-        restricted: restricted === 1,
-        links: new Uint32Array(bufferOf(links)),
-      }));
-    }
+    const text = `SELECT id, origin, restricted, links FROM outlinks JOIN provenances USING (id)
+      WHERE id > ? ORDER BY id LIMIT ${BATCH}`;
+    type Row = { id: number; origin: string; restricted: number; links: Uint8Array | null };
+    for await (const rows of inBatches<Row>((last) => db.all(text, last?.id ?? 0)))
+      yield rows.map((row) => ({ ...row, restricted: row.restricted === 1, links: unpackLinks(row.links) }));
   },
 
   labels() {
@@ -57,18 +49,16 @@ export const sqlIndex = (db: Connection, inversion: Inversion): SearchIndex => (
   }),
 
   async entriesSince(version) {
-    const found = await listOf<IndexEntry | number>(
+    const found = await listOf<EntryRow | number>(
       db,
       `SELECT '[' || string_agg(coalesce(entry, CAST(id AS TEXT)), ',') || ']' AS list FROM entries WHERE version > ?`,
       version,
     );
     return {
-      entries: found.filter((item) => typeof item !== 'number'),
+      entries: entriesFrom(found.filter((item) => typeof item !== 'number')),
       removed: found.filter((item) => typeof item === 'number'),
     };
   },
-
-  postings: (terms) => inversion.postings(db, terms),
 
   async termVectors(ids, holding) {
     const filter = holding ? 'AND instr(term_vector, ?) > 0' : '';
@@ -88,24 +78,8 @@ export const sqlIndex = (db: Connection, inversion: Inversion): SearchIndex => (
       id,
       title,
       termVector: new Uint16Array(bufferOf(terms)),
-      offsets: new Uint32Array(bufferOf(offsets)),
-      sections: new Uint32Array(bufferOf(sections)),
+      offsets: unpackAscending(offsets),
+      sections: unpackSections(sections),
     }));
-  },
-
-  wordsFrom: (prefix, limit) =>
-    listOf(
-      db,
-      `SELECT json_group_array(word) AS list FROM (
-         SELECT word FROM words WHERE word >= ? AND word < ? ORDER BY pages DESC, word LIMIT ?) AS commonest`,
-      ...[prefix, prefix + LAST_CHARACTER, limit],
-    ),
-
-  async wordsAmong(words) {
-    const rows = await db.all<{ word: string }>(
-      'SELECT word FROM words WHERE word IN (?) ORDER BY pages DESC, word',
-      words,
-    );
-    return rows.map(({ word }) => word);
   },
 });

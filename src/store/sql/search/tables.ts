@@ -1,32 +1,19 @@
 // The search index is kept apart from the crawl: its writes never hold the crawl up, and it can always be made again.
-import type { TermRow } from '../../../core/search-index.ts';
 import type { Sql } from '../sql.ts';
 
 /** Raise this with any change to the tables or to analysis. An index of another format is emptied and built again. */
-export const INDEX_FORMAT = 7;
+export const INDEX_FORMAT = 8;
 
 export const INDEX_TABLES = `
   CREATE TABLE state (name TEXT PRIMARY KEY, value BLOB);
   CREATE TABLE entries (id INTEGER PRIMARY KEY, version INTEGER NOT NULL, entry TEXT);
   CREATE INDEX entries_by_version ON entries (version);
   CREATE TABLE provenances (id INTEGER PRIMARY KEY, origin TEXT, boilerplate INTEGER, digest TEXT);
-  CREATE INDEX by_boilerplate ON provenances (origin, boilerplate);
   CREATE TABLE details (id INTEGER PRIMARY KEY, title TEXT NOT NULL, offsets BLOB, sections BLOB, term_vector BLOB);
-  CREATE TABLE outlinks (id INTEGER PRIMARY KEY, site TEXT NOT NULL, restricted INTEGER NOT NULL, links BLOB);
+  CREATE TABLE outlinks (id INTEGER PRIMARY KEY, restricted INTEGER NOT NULL, links BLOB);
   CREATE TABLE labels (target INTEGER, hash INTEGER, text TEXT, PRIMARY KEY (target, hash)) WITHOUT ROWID;
-  CREATE TABLE words (word TEXT PRIMARY KEY, pages INTEGER NOT NULL) WITHOUT ROWID;`;
-
-/** The inverted index itself, which each database keeps in its own way. */
-export interface Inversion {
-  /** In ascending order of their ids. */
-  addRows(sql: Sql, rows: TermRow[]): Promise<void>;
-  dropRows(sql: Sql, ids: number[]): Promise<void>;
-  /** The statement that empties it. */
-  dropAll: string;
-  /** `counts` is a JSON object. */
-  countWords(sql: Sql, counts: string): Promise<void>;
-  postings(sql: Sql, terms: string[]): Promise<Uint32Array>;
-}
+  CREATE TABLE segments (id INTEGER PRIMARY KEY, bytes INTEGER, highest_page INTEGER, tombstones BLOB);
+  CREATE TABLE blocks (segment INTEGER, last_term TEXT, terms BLOB, lists BLOB, PRIMARY KEY (segment, last_term));`;
 
 /** One JSON text crosses into JavaScript many times faster than as many rows. */
 export async function listOf<T>(sql: Sql, text: string, ...values: (string | number | string[])[]): Promise<T[]> {

@@ -1,14 +1,10 @@
-import {
-  type Alongside,
-  type AnchorBatch,
-  IMPACTS,
-  type IndexState,
-  OWN_IMPACTS,
-  type PageBatch,
-  type TermRow,
-} from '../../../core/search-index.ts';
+import type { Alongside, AnchorBatch, IndexState, PageBatch } from '../../../core/search-index.ts';
 import { type Connection, IGNORE, replace, type Sql } from '../sql.ts';
-import { bytesOf, type Inversion } from './tables.ts';
+import { mergeIfDue } from './inverted/merge.ts';
+import { tombstoneFor } from './inverted/posting-list.ts';
+import { addSegment } from './inverted/segments.ts';
+import { entryRow, packAscending, packLinks, packSections } from './packed.ts';
+import { bytesOf } from './tables.ts';
 
 export const stateValue = async (sql: Sql, name: string): Promise<Uint8Array | null | undefined> =>
   (await sql.get<{ value: Uint8Array | null }>('SELECT value FROM state WHERE name = ?', name))?.value;
@@ -36,37 +32,31 @@ export const advance = (
     return true;
   });
 
-const inOrder = (rows: TermRow[]) => rows.sort((a, b) => a[0] - b[0]);
-
-async function remove(sql: Sql, inversion: Inversion, ids: number[], version: number): Promise<void> {
-  const rows = await sql.all<{ id: number }>('SELECT id FROM details WHERE id IN (?) ORDER BY id', ids);
-  const known = rows.map(({ id }) => id);
-  if (known.length === 0) return;
-  await inversion.dropRows(
-    sql,
-    known.flatMap((id) => Array.from({ length: OWN_IMPACTS }, (_, impact) => id * IMPACTS + impact)),
-  );
+/** Gives those of the pages that the index had. */
+async function remove(sql: Sql, ids: number[], version: number): Promise<number[]> {
+  const known = (await sql.all<{ id: number }>('SELECT id FROM outlinks WHERE id IN (?)', ids)).map(({ id }) => id);
+  if (known.length === 0) return known;
   for (const table of ['provenances', 'details', 'outlinks'])
     await sql.run(`DELETE FROM ${table} WHERE id IN (?)`, known);
   await sql.run('UPDATE entries SET version = ?, entry = NULL WHERE id IN (?)', version, known);
+  return known;
 }
 
-export async function writePages(sql: Sql, inversion: Inversion, batch: PageBatch, version: number): Promise<void> {
-  const { pages, provenances, removed, labels, words } = batch;
-  await remove(sql, inversion, [...removed, ...pages.map(({ entry }) => entry.id)], version);
-  const entries = pages.map(({ entry }) => ({ id: entry.id, version, entry: JSON.stringify(entry) }));
-  const details = pages.map(({ entry, title, offsets, sections, termVector }) => ({
-    id: entry.id,
+export async function writePages(sql: Sql, batch: PageBatch, version: number): Promise<void> {
+  const { pages, provenances, removed, labels, dictionary } = batch;
+  const replaced = await remove(sql, [...removed, ...pages.map(({ id }) => id)], version);
+  const entries = pages.map(({ id, entry }) => ({ id, version, entry: JSON.stringify(entryRow(entry)) }));
+  const details = pages.map(({ id, title, offsets, sections, termVector }) => ({
+    id,
     title,
-    offsets: bytesOf(offsets),
-    sections: bytesOf(sections),
+    offsets: packAscending(offsets),
+    sections: packSections(sections),
     term_vector: bytesOf(termVector),
   }));
-  const outlinks = pages.map(({ entry, links }) => ({
-    id: entry.id,
-    site: entry.site,
+  const outlinks = pages.map(({ id, entry, links }) => ({
+    id,
     restricted: Number(entry.restricted === true),
-    links: bytesOf(links),
+    links: packLinks(links),
   }));
   const named = labels.map(([target, hash, text]) => ({ target, hash, text }));
   await replace(sql, 'entries', ['id'], entries);
@@ -79,15 +69,19 @@ export async function writePages(sql: Sql, inversion: Inversion, batch: PageBatc
     provenances.map(({ id, origin, boilerplate, digest }) => ({ id, origin, boilerplate, digest })),
   );
   await sql.insert('labels', named, IGNORE);
-  await inversion.countWords(
-    sql,
-    `{${Array.from(words, ([word, count]) => `${JSON.stringify(word)}:${count}`).join()}}`,
-  );
-  await inversion.addRows(sql, inOrder(pages.flatMap((page) => page.rows)));
+  const tombstones = replaced.map((id) => tombstoneFor(id, false));
+  await addSegment(sql, version, dictionary, pages, tombstones);
+  await mergeIfDue(sql, version, 'growing');
 }
 
-export async function writeAnchors(sql: Sql, inversion: Inversion, batch: AnchorBatch): Promise<void> {
-  await inversion.dropRows(sql, batch.dropped);
-  await inversion.addRows(sql, inOrder(batch.rows));
+export async function writeAnchors(sql: Sql, batch: AnchorBatch, version: number): Promise<void> {
+  const tombstones = batch.dropped.map((id) => tombstoneFor(id, true));
+  await addSegment(sql, version, batch.dictionary, batch.pages, tombstones);
+  await mergeIfDue(sql, version, 'growing');
   await writeValue(sql, 'anchorHashes', batch.anchorHashes);
+}
+
+export async function writeRanks(sql: Sql, ranks: Float32Array, version: number): Promise<void> {
+  await writeValue(sql, 'ranks', ranks);
+  await mergeIfDue(sql, version, 'settled');
 }
