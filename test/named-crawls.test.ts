@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startServer } from '../src/http/index.ts';
@@ -207,6 +207,26 @@ test.skipIf(isOnPostgres)("neither an export nor a published search gives a stor
     code: 'no-such-crawl',
     values: { name: 'tin' },
   });
+});
+
+test.skipIf(isOnPostgres)("a crawl's note answers as its index does, and loses the words that are erased", async () => {
+  const { store } = await twoCrawls();
+  const queries = ['lantern', 'lant*', 'lantren', '"a lantern"', 'sold OR pot', 'none'];
+  async function answers() {
+    const reader = await openStore(store);
+    const all = [await reader.complete('la'), ...(await Promise.all(queries.map((query) => reader.search(query))))];
+    await reader.close();
+    return all;
+  }
+  const fromIndex = await answers();
+  onTestFinished(() => vi.useRealTimers());
+  vi.setSystemTime(Date.now() + 10_000);
+  await answers();
+  const note = join(store, 'named-crawls/Brass-2/at-rest.json');
+  expect(readFileSync(note, 'utf8')).toContain('/lamp');
+  expect(await answers()).toEqual(fromIndex);
+  await command(['remove', '/lamp', '--store', store, '--name', 'Brass-2']);
+  expect(existsSync(note)).toBe(false);
 });
 
 test.skipIf(isOnPostgres)('a search sees what changes in a crawl that had lain untouched', async () => {

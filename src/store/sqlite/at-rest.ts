@@ -1,7 +1,8 @@
 // Opening a database takes longer than searching a small crawl, and a search may span hundreds. For as long as its files
-// are untouched, an index is read with no log or lock, and a note has the two things that a search asks of every crawl.
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+// are untouched, an index is read with no log or lock, and a note has what a search asks of every crawl.
+import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Snapshot } from '../sql/search/snapshot.ts';
 import type { Sql } from '../sql/sql.ts';
 import { FORMAT_VERSION } from '../sql/tables.ts';
 import type { Statements } from './connection.ts';
@@ -16,6 +17,13 @@ export interface AtRest {
   /** The journal's last. */
   cursor: number;
   hasMarks: boolean;
+  index?: IndexAtRest;
+}
+
+export interface IndexAtRest {
+  stamp: string;
+  /** If it is small. */
+  snapshot?: Snapshot;
 }
 
 /** Differs after any write. There is none while some lie in the log, or the last was only just made. */
@@ -27,23 +35,25 @@ export function stampOf(database: string): string | undefined {
 }
 
 /**
- * A database that `open` is called for only when need be. Until then `unlocked` is read in its place, and an answer
- * counts if the file `isUntouched` afterwards.
+ * A database that `open` is called for only when need be. Until then `unlocked` is opened and read in its place, and an
+ * answer counts if the file `isUntouched` afterwards.
  */
-export function onDemand(open: () => Database, unlocked?: { db: Database; isUntouched(): boolean }) {
+export function onDemand(open: () => Database, unlocked?: { open(): Database | undefined; isUntouched(): boolean }) {
   let db: Database | undefined;
+  let reader: Database | undefined;
   let isClosed = false;
   function opened(): Database {
     if (isClosed && !db) throw new Error('the store is closed');
-    unlocked?.db.close();
+    reader?.close();
     db ??= open();
     return db;
   }
   function read<Rows>(query: (db: Database) => Rows): Rows {
     if (db || isClosed || !unlocked) return query(opened());
     try {
-      const rows = query(unlocked.db);
-      if (unlocked.isUntouched()) return rows;
+      reader ??= unlocked.open();
+      const rows = reader && query(reader);
+      if (reader && unlocked.isUntouched()) return rows as Rows;
     } catch {
       // It may have been read in the middle of a write. If not, the error comes again.
     }
@@ -56,7 +66,7 @@ export function onDemand(open: () => Database, unlocked?: { db: Database; isUnto
     asyncTransaction: (work) => opened().asyncTransaction(work),
     close() {
       isClosed = true;
-      (db ?? unlocked?.db)?.close();
+      (db ?? reader)?.close();
     },
   };
   return { ...statements, isOpen: () => db !== undefined };
@@ -75,10 +85,19 @@ export function readAtRest(database: string, stamp: string): AtRest | undefined 
 }
 
 /** `stamp` was taken before the database was opened. */
-export async function writeAtRest(database: string, stamp: string, sql: Sql): Promise<void> {
+export async function noteOf(stamp: string, sql: Sql): Promise<AtRest> {
   const { cursor = 0, marks } = (await sql.get<{ cursor: number; marks: number }>(
     'SELECT (SELECT coalesce(max(cursor), 0) FROM journal) AS cursor, EXISTS (SELECT 1 FROM marks) AS marks',
   )) ?? { marks: 1 };
-  const note: AtRest = { stamp, cursor, hasMarks: marks === 1 };
-  if (stampOf(database) === stamp) writeFileSync(noteFor(database), JSON.stringify(note), { mode: 0o600 });
+  return { stamp, cursor, hasMarks: marks === 1 };
+}
+
+/** A note has words of pages, so it goes when they are erased. */
+export const removeAtRest = (database: string): void => rmSync(noteFor(database), { force: true });
+
+export function writeAtRest(database: string, note: AtRest): void {
+  if (stampOf(database) !== note.stamp) return;
+  writeFileSync(noteFor(database), JSON.stringify(note), { mode: 0o600 });
+  // Another process may have erased pages meanwhile.
+  if (stampOf(database) !== note.stamp) removeAtRest(database);
 }

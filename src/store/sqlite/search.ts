@@ -4,9 +4,10 @@ import { NephilaError } from '../../core/errors.ts';
 import type { IndexSource, SearchIndex } from '../../core/search-index.ts';
 import { isInStep } from '../sql/search/in-step.ts';
 import { sqlIndex } from '../sql/search/index.ts';
+import { takeSnapshot, withSnapshot } from '../sql/search/snapshot.ts';
 import { INDEX_FORMAT, INDEX_TABLES } from '../sql/search/tables.ts';
 import type { Connection } from '../sql/sql.ts';
-import { onDemand, stampOf } from './at-rest.ts';
+import { type IndexAtRest, onDemand, stampOf } from './at-rest.ts';
 import { connectionTo } from './connection.ts';
 import { Database, failedWith } from './database.ts';
 import { openInPlace, workingCopy } from './read-only.ts';
@@ -66,6 +67,8 @@ function indexOver(db: Connection): SearchIndex {
 export interface OpenIndex {
   index: SearchIndex;
   close(): Promise<void>;
+  /** Gives nothing if the note that it was opened with still holds, or if none would. */
+  newNote?(): Promise<IndexAtRest | undefined>;
 }
 
 /** An index that lasts until it is closed, for a store that may only be read. It starts from the one at `path`. */
@@ -87,12 +90,28 @@ export async function openIndexToRead(folder: string, source: IndexSource): Prom
   return openTemporaryIndex(path);
 }
 
-export function openIndex(folder: string, isOneOfMany = false): OpenIndex {
-  const path = join(folder, INDEX_FILE);
-  const stamp = isOneOfMany ? stampOf(path) : undefined;
-  const atRest = stamp === undefined ? undefined : openInPlace(path, INDEX_FORMAT);
-  const db = connectionTo(
-    atRest ? onDemand(() => connect(path), { db: atRest, isUntouched: () => stampOf(path) === stamp }) : connect(path),
-  );
+export function openIndex(folder: string): OpenIndex {
+  const db = connectionTo(connect(join(folder, INDEX_FILE)));
   return { index: indexOver(db), close: db.close };
+}
+
+/** One of many, which is opened no further than need be while its file is untouched. */
+export function openIndexAtRest(folder: string, note: IndexAtRest | undefined): OpenIndex {
+  const path = join(folder, INDEX_FILE);
+  const stampNow = () => stampOf(path)?.concat(` ${INDEX_FORMAT}`);
+  const stamp = stampNow();
+  if (stamp === undefined) return openIndex(folder);
+  const isUntouched = () => stampNow() === stamp;
+  const db = connectionTo(onDemand(() => connect(path), { open: () => openInPlace(path, INDEX_FORMAT), isUntouched }));
+  const index = indexOver(db);
+  const isNoted = note?.stamp === stamp;
+  return {
+    index: isNoted && note.snapshot ? withSnapshot(index, note.snapshot, isUntouched) : index,
+    close: db.close,
+    async newNote() {
+      if (isNoted || !isUntouched()) return undefined;
+      const snapshot = await takeSnapshot(index, db);
+      return isUntouched() ? { stamp, snapshot } : undefined;
+    },
+  };
 }

@@ -5,7 +5,7 @@ import { busyError, lastHolder, noteHolder } from '../sql/holder.ts';
 import { sqlStore } from '../sql/store.ts';
 import { FORMAT_VERSION } from '../sql/tables.ts';
 import type { Store } from '../store.ts';
-import { onDemand, readAtRest, stampOf, writeAtRest } from './at-rest.ts';
+import { noteOf, onDemand, readAtRest, removeAtRest, stampOf, writeAtRest } from './at-rest.ts';
 import { discard } from './catalogue.ts';
 import { connectionTo } from './connection.ts';
 import { Database, failedWith } from './database.ts';
@@ -56,8 +56,14 @@ export function openSqliteStore(folder: string, create: boolean, isOneOfMany = f
   let search: Promise<OpenIndex> | undefined;
 
   async function openSearch(): Promise<OpenIndex> {
-    const { openIndex, openIndexToRead } = await import('./search.ts');
-    return mayWrite ? openIndex(folder, isOneOfMany) : openIndexToRead(folder, shared.source);
+    const { openIndex, openIndexAtRest, openIndexToRead } = await import('./search.ts');
+    if (!mayWrite) return openIndexToRead(folder, shared.source);
+    return isOneOfMany ? openIndexAtRest(folder, note?.index) : openIndex(folder);
+  }
+
+  async function leaveNote(own: string, opened: OpenIndex | undefined): Promise<void> {
+    const index = await opened?.newNote?.();
+    if (index || !note) writeAtRest(path, { ...(note ?? (await noteOf(own, db))), index });
   }
 
   return {
@@ -95,6 +101,7 @@ export function openSqliteStore(folder: string, create: boolean, isOneOfMany = f
     },
 
     async purge() {
+      removeAtRest(path);
       await this.index();
       const { emptyIndex } = await import('../sql/search/empty.ts');
       const index = connectionTo(new Database(join(folder, 'index.sqlite'), WRITE_PATIENCE_MS));
@@ -119,9 +126,10 @@ export function openSqliteStore(folder: string, create: boolean, isOneOfMany = f
     },
 
     async close() {
-      await (await search?.catch(() => {}))?.close();
+      const opened = await search?.catch(() => {});
       // Without a note, the next search only takes longer.
-      if (stamp !== undefined && !note) await writeAtRest(path, stamp, db).catch(() => {});
+      if (stamp !== undefined) await leaveNote(stamp, opened ?? undefined).catch(() => {});
+      await opened?.close();
       await db.close();
       remove?.();
       unlock?.();

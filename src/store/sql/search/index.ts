@@ -2,6 +2,7 @@ import type { Label, Provenance, SearchIndex } from '../../../core/search-index.
 import { type Connection, inBatches } from '../sql.ts';
 import { emptyIndex } from './empty.ts';
 import { lookupIn } from './inverted/lookup.ts';
+import { storedBlocks } from './inverted/stored-blocks.ts';
 import { type EntryRow, entriesFrom, unpackAscending, unpackLinks, unpackSections } from './packed.ts';
 import { bufferOf, bytesOf, listOf } from './tables.ts';
 import { advance, readState, stateValue, writeAnchors, writePages, writeRanks } from './write.ts';
@@ -9,7 +10,7 @@ import { advance, readState, stateValue, writeAnchors, writePages, writeRanks } 
 const BATCH = 2000;
 
 export const sqlIndex = (db: Connection): SearchIndex => ({
-  ...lookupIn(db),
+  ...lookupIn(storedBlocks(db)),
   state: () => readState(db),
   writePages: (batch, next, also) => advance(db, next, also, (sql) => writePages(sql, batch, next.version)),
   writeAnchors: (batch, next, also) => advance(db, next, also, (sql) => writeAnchors(sql, batch, next.version)),

@@ -8,7 +8,7 @@ export const tombstoneFor = (page: number, isAnchors: boolean): number => 2 * pa
 export type Deletions = Float64Array;
 
 export class PostingList {
-  postings = new Uint32Array(256);
+  postings = new Uint32Array(16);
   length = 0;
 
   /** Takes in the first `length` of a segment's postings, which ascend. It may overwrite them. */

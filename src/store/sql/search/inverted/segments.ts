@@ -32,7 +32,7 @@ export async function readSegments(sql: Sql): Promise<Segment[]> {
   return rows.map((row) => ({ ...row, tombstones: unpackAscending(row.tombstones) }));
 }
 
-export function deletionsIn(segments: Segment[]): Deletions {
+export function deletionsIn(segments: { id: number; tombstones: Uint32Array | number[] }[]): Deletions {
   const highest = segments.reduce((most, { tombstones }) => Math.max(most, tombstones.at(-1) ?? -1), -1);
   const deletions = new Float64Array(highest + 1);
   for (const { id, tombstones } of segments) for (const tombstone of tombstones) deletions[tombstone] = id;
