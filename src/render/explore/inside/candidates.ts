@@ -47,10 +47,30 @@ interface Context {
   delegatesHover?: boolean;
 }
 
+/** With every field, so that all contexts have one shape. */
+const OUTERMOST: Context = {
+  heard: 0,
+  hearer: undefined,
+  outer: undefined,
+  area: 'content',
+  isInMain: false,
+  isInHeading: false,
+  bar: undefined,
+  delegatesHover: false,
+};
+
+/** What is read of every element, once. Most have few attributes, and so are asked for no others. */
+interface Tag {
+  element: Element;
+  localName: string;
+  names: string[];
+  role: string;
+}
+
 type Verdict = Pick<Candidate, 'kind' | 'isGuess'> | undefined;
 
-const sure = (kind: Action['kind']): Verdict => ({ kind, isGuess: false });
-const guess = (kind: Action['kind']): Verdict => ({ kind, isGuess: true });
+const sure = (kind: Action['kind']) => ({ kind, isGuess: false });
+const guess = (kind: Action['kind']) => ({ kind, isGuess: true });
 
 /** A link that the crawl follows without help. */
 function leadsAway(link: Element): boolean {
@@ -105,19 +125,22 @@ function judgeField(element: Element, { hears }: Handlers, { heard }: Context): 
   return heard & (HEARS.change | HEARS.press) ? guess(kind) : undefined;
 }
 
-function judgeByLooks(element: Element, { isKnown }: Handlers, { hearer, outer }: Context): Verdict {
-  const { localName } = element;
+function judgeByLooks(
+  { element, localName, names, role }: Tag,
+  { isKnown }: Handlers,
+  { hearer, outer }: Context,
+): Verdict {
   if (outer && !outer.isGuess && isButton(outer.element)) return undefined;
   const mayBeItem =
     hearer !== undefined &&
-    (localName === 'li' ||
-      localName === 'tr' ||
-      element.parentNode === hearer ||
-      element.getAttribute('role') === 'row');
+    (localName === 'li' || localName === 'tr' || element.parentNode === hearer || role === 'row');
   const isItem = mayBeItem && (localName === 'li' || hasTwin(element)) && (localName === 'li' || isContainer(hearer));
   const looksActive = () =>
-    (!isKnown && TELLING_NAME.test(`${element.getAttribute('class')} ${element.id}`)) ||
-    element.getAttributeNames().some((name) => TELLING_DATA.test(name));
+    names.some((name) =>
+      name === 'class' || name === 'id'
+        ? !isKnown && TELLING_NAME.test(`${element.getAttribute(name)}`)
+        : TELLING_DATA.test(name),
+    );
   return (isItem || looksActive()) && !element.querySelector('a, button') ? guess('click') : undefined;
 }
 
@@ -135,10 +158,11 @@ class Survey {
     return this.#names.has(name);
   }
 
-  #judge(element: Element, role: string, handlers: Handlers, context: Context): Verdict {
-    const { localName } = element;
+  #judge(tag: Tag, handlers: Handlers, context: Context): Verdict {
+    const { element, localName, names, role } = tag;
     const hears = handlers.isAppRoot ? 0 : handlers.hears;
-    if (localName === 'select' || isToggle(element)) return judgeField(element, handlers, context);
+    if (localName === 'select' || (localName === 'input' && isToggle(element)))
+      return judgeField(element, handlers, context);
     if (NEVER.test(localName) || role === 'switch' || (localName === 'label' && element.querySelector('input')))
       return undefined;
     if (localName === 'input' && role !== 'combobox' && !element.matches(`${BUTTONS}, [readonly], [aria-haspopup]`))
@@ -154,10 +178,12 @@ class Survey {
       return element.parentElement && handlersOf(element.parentElement).hears & HEARS.toggle
         ? sure('click')
         : undefined;
-    const opens = element.hasAttribute('aria-haspopup') || element.hasAttribute('aria-expanded');
+    const opens = names.includes('aria-haspopup') || names.includes('aria-expanded');
     if (opens && (hears | context.heard) & (HEARS.press | HEARS.hover)) return sure('click');
     const isControl =
-      ACTIVE_ROLE.test(role) || localName === 'button' || (localName === 'input' && element.matches(BUTTONS));
+      (role !== '' && ACTIVE_ROLE.test(role)) ||
+      localName === 'button' ||
+      (localName === 'input' && element.matches(BUTTONS));
     if (hears & HEARS.hover && !(isControl && context.heard & HEARS.press)) return sure('hover');
     if (
       href?.startsWith('#') &&
@@ -174,16 +200,16 @@ class Survey {
     // A form's own button needs no listener to turn the page.
     if (!(context.heard & HEARS.press))
       return isControl && (element as HTMLButtonElement).form ? guess('click') : undefined;
-    return isControl || href !== undefined ? sure('click') : judgeByLooks(element, handlers, context);
+    return isControl || href !== undefined ? sure('click') : judgeByLooks(tag, handlers, context);
   }
 
   #add(
     element: Element,
-    verdict: Verdict,
+    verdict: NonNullable<Verdict>,
     role: string,
     { area, outer, delegatesHover = false, isInHeading = false, bar }: Context,
   ): Candidate | undefined {
-    if (!verdict || element.getAttribute('aria-disabled') === 'true' || element.matches(':disabled')) return undefined;
+    if (element.getAttribute('aria-disabled') === 'true' || element.matches(':disabled')) return undefined;
     if (element.hasAttribute('aria-hidden') && IN_RESERVE.test(element.getAttribute('style') ?? '')) return undefined;
     const candidate = {
       ...verdict,
@@ -203,9 +229,11 @@ class Survey {
   #visit(element: Element, given: Context): Context | undefined {
     const { localName } = element;
     if (EMPTY.test(localName)) return undefined;
+    const names = element.getAttributeNames();
     // A radio button is often hidden behind its label.
-    if ((element.hasAttribute('hidden') || isStyledAway(element)) && !isToggle(element)) return undefined;
-    const role = element.getAttribute('role') ?? '';
+    const isHidden = names.includes('hidden') || (names.includes('style') && isStyledAway(element));
+    if (isHidden && !isToggle(element)) return undefined;
+    const role = names.includes('role') ? (element.getAttribute('role') as string) : '';
     if (localName === 'a' && leadsAway(element)) {
       // A portal's tabs are links that show their list on hover. Listeners on links are for tooltips and prefetching.
       if (element.matches('[onmouseover], [onmouseenter], [aria-haspopup]'))
@@ -237,7 +265,8 @@ class Survey {
     if (hearsClicks) for (const each of delegatesOf(element)) this.#delegated.add(each);
     if (hears & HEARS.scroll && !isAppRoot && !/^(?:body|input|textarea)$/.test(localName))
       this.scrollers.push(element);
-    const candidate = this.#add(element, this.#judge(element, role, handlers, context), role, context);
+    const verdict = this.#judge({ element, localName, names, role }, handlers, context);
+    const candidate = verdict && this.#add(element, verdict, role, context);
     if (localName === 'select' || (localName === 'svg' && !element.querySelector('text'))) return undefined;
     if (!hears && !candidate) return context;
     const delegatesHover =
@@ -250,9 +279,7 @@ class Survey {
   constructor() {
     const heard = handlersOf(document).hears | handlersOf(window).hears;
     const delegatesHover = listensFor(document, /^(?:mouse|pointer)over$/) && !handlersOf(document).isAppRoot;
-    const pending: [Element, Context][] = [
-      [document.documentElement, { heard, area: 'content', isInMain: false, delegatesHover }],
-    ];
+    const pending: [Element, Context][] = [[document.documentElement, { ...OUTERMOST, heard, delegatesHover }]];
     watch(document);
     for (let next = pending.pop(); next; next = pending.pop()) {
       const [element, outer] = next;
