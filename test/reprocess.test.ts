@@ -50,6 +50,17 @@ test('new rules read the page after its scripts, its states and its data, and no
   expect(site.requests.length).toBe(asked);
 });
 
+test('a page that fails under new rules shows nothing of the old ones, and can be brought back', async () => {
+  const { store, now } = await shop({ field: 'name=css:h1' });
+  const page = ({ url }) => (url.endsWith('/lamp') ? Promise.reject(new Error('boom')) : true);
+  const summary = await reprocess(store, { field: 'title=css:h1', plugins: [{ name: 'picky', page }] });
+  expect(summary).toMatchObject({ pages: 3, dropped: 0, failed: 1 });
+  expect(await now('/lamp')).toMatchObject({ reason: 'page-dropped', detail: expect.stringContaining('boom') });
+  expect(JSON.stringify((await recordsIn(store)).map(({ fields }) => fields))).not.toContain('name');
+  await reprocess(store, { plugin: 'none' });
+  expect(await now('/lamp')).toMatchObject({ outcome: 'stored', fields: { title: 'Lamp' } });
+});
+
 test('a page that a plug-in drops can be brought back, and one that it fails on stays as it was', async () => {
   const { store, now, at, records } = await shop();
   const page = ({ url }) => (url.endsWith('/lamp') ? Promise.reject(new Error('boom')) : !url.endsWith('/list'));

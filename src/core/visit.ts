@@ -218,3 +218,6 @@ export interface Revision {
   skip?: Skip;
   found: Outlink[];
 }
+
+/** A stored page that could not be read again. It loses its text, and keeps its copy. */
+export type Withdrawal = Required<Pick<Revision, 'id' | 'skip'>>;

@@ -37,7 +37,7 @@ export async function followRules(plan: Plan, store: Store, { signal, notify }: 
   if (!areNew && !earlier.reprocessing) return;
   const { reread } = await import('./reread/index.ts');
   const onFailure = (url: string, detail: string) =>
-    notify(`Failed under the new rules, and left as it was: ${url}: ${detail}`, {
+    notify(`Failed under the new rules: ${url}: ${detail}`, {
       code: 'reread-failed',
       values: { url },
     });

@@ -10,7 +10,7 @@ import type { KeptResource, Resource } from '../core/resource.ts';
 import type { IndexSource, SearchIndex } from '../core/search-index.ts';
 import type { UrlKeys } from '../core/secrets/url-keys.ts';
 import type { Note, NoteKind, Recall } from '../core/site-state.ts';
-import type { RawContent, Revision, Visit } from '../core/visit.ts';
+import type { RawContent, Revision, Visit, Withdrawal } from '../core/visit.ts';
 import type { Bodies } from './bodies/index.ts';
 import type { Listings } from './listings.ts';
 import type { Postgres } from './postgres/connection.ts';
@@ -185,7 +185,7 @@ export interface Store {
   /** Writes each page together with the links found on it: all of them or none. */
   commit(visits: Visit[], notes?: Note[], steps?: CommitStep[]): Promise<Committed>;
   /** Replaces what was read out of pages. Their copies, their times and their order stay as they are. */
-  revise(revisions: Revision[], notes?: Note[]): Promise<Committed>;
+  revise(revisions: (Revision | Withdrawal)[], notes?: Note[]): Promise<Committed>;
   /** Gives stored pages new fingerprints, and changes nothing else of them. */
   replaceFingerprints(
     fingerprints: { id: number; fingerprint: StoredFingerprint; canonical?: string }[],

@@ -3,6 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { CrawlRequest } from '../../config/request.ts';
 import { failureOf } from '../../core/page-fault.ts';
 import type { PageRecord } from '../../core/record.ts';
+import type { Revision, Withdrawal } from '../../core/visit.ts';
 import { reconsider } from '../../frontier/reconsider.ts';
 import type { Store } from '../../store/store.ts';
 import { checkPlan, featureState, type OpenCrawl, openCrawl, planOf } from '../job.ts';
@@ -19,7 +20,7 @@ export interface Reprocessed {
   pages: number;
   /** Of those, how many a plug-in or `--keep` leaves out. */
   dropped: number;
-  /** These keep what they had. */
+  /** These keep what they had, unless the rules are new. Then they are left out, as the dropped ones are. */
   failed: number;
   /** For each field, and for `--rows`, the number of pages on which it finds nothing. */
   unmatched: Record<string, number>;
@@ -37,9 +38,13 @@ interface RereadOptions {
 interface Run extends Pick<RereadOptions, 'onFailure'> {
   job: OpenCrawl;
   summary: Reprocessed;
+  hasNewRules: boolean;
 }
 
-async function reviseOne(record: PageRecord, { job, summary, onFailure }: Run) {
+async function reviseOne(
+  record: PageRecord,
+  { job, summary, hasNewRules, onFailure }: Run,
+): Promise<(Revision | Withdrawal)[]> {
   const mayHaveCopy = record.outcome === 'stored' || record.reason === 'page-dropped' || record.reason === 'not-kept';
   const copy = mayHaveCopy ? await job.store.repository.rawContentOf(record.id) : undefined;
   if (!copy) return [];
@@ -53,7 +58,9 @@ async function reviseOne(record: PageRecord, { job, summary, onFailure }: Run) {
     const { detail } = failureOf(error);
     summary.failed++;
     onFailure?.(record.url, detail);
-    return [];
+    // What the old rules gave would otherwise stand among the new in an export.
+    const skip = { reason: 'page-dropped', detail: `It failed under new rules: ${detail}` } as const;
+    return hasNewRules ? [{ id: record.id, skip }] : [];
   }
 }
 
@@ -67,7 +74,10 @@ async function reviseAll(run: Run): Promise<void> {
     after = batch.at(-1)?.cursor ?? after;
     const revisions = (await Promise.all(batch.map(({ record }) => reviseOne(record, run)))).flat();
     if (revisions.length === 0) continue;
-    await hooks.each('beforeRevise', revisions);
+    await hooks.each(
+      'beforeRevise',
+      revisions.filter((revision) => 'content' in revision),
+    );
     await store.revise(revisions, siteState.takeChanged());
     await store.writeState({ ...state, reprocessing: { from: state.reprocessing?.from, after } });
   }
@@ -103,8 +113,10 @@ export async function reread(store: Store, request: CrawlRequest, options: Rerea
   try {
     const { settings, scope, rules, hooks } = job;
     const summary = { pages: 0, dropped: 0, failed: 0, unmatched: Object.create(null), pending: 0 };
-    await reviseAll({ job, summary, onFailure: options.onFailure });
-    const before = toSettings(readChoices((await store.readState()).reprocessing?.from ?? {}));
+    const state = await store.readState();
+    const [earlier, now] = [readChoices(state.reprocessing?.from ?? {}), readChoices(state.options ?? {})];
+    await reviseAll({ job, summary, hasNewRules: readingOf(earlier) !== readingOf(now), onFailure: options.onFailure });
+    const before = toSettings(earlier);
     await reconsider(store.frontier, { before, now: settings, scope, rules });
     await hooks.each('afterRevise');
     await store.writeState({ ...(await store.readState()), reprocessing: undefined });
