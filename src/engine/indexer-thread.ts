@@ -9,7 +9,10 @@ import type { IndexerData, IndexerOrder } from './indexer.ts';
 
 /** Large batches cost less for each page. A search never waits for this: it has what is new indexed at once. */
 const PAUSE_MS = 3000;
+/** Until then, the graph and the boilerplate soon change again, and most crawls end. */
+const WEIGH_AFTER_MS = 30_000;
 
+const weighFrom = Date.now() + WEIGH_AFTER_MS;
 const port = parentPort as MessagePort;
 const orders = on(port, 'message');
 const [ending, stopping] = [new AbortController(), new AbortController()];
@@ -27,7 +30,7 @@ let isWaiting = false;
 /** OpenSearch may be away for a while. The user is told once. */
 async function syncIfPossible(own: CrawlIndex): Promise<void> {
   try {
-    await own.sync({ isAtRest: async () => false, signal });
+    await own.sync({ isAtRest: async () => false, skipsGraph: Date.now() < weighFrom, signal });
     isWaiting = false;
   } catch (error) {
     if (!(error instanceof NephilaError) || !isChosen(address) || signal.aborted) throw error;

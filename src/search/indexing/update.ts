@@ -14,6 +14,8 @@ const BATCH = { pages: 5000, characters: 16_000_000, terms: 500_000, readAtOnce:
 export interface UpdateOptions {
   /** Whether no crawl is adding pages. While one is, the graph is weighed only each time that it has doubled. */
   isAtRest(): Promise<boolean>;
+  /** The work that depends on all pages is left for later. */
+  skipsGraph?: boolean;
   signal?: AbortSignal;
   /** Told how many pages have been read so far. */
   onProgress?(pages: number): void;
@@ -100,7 +102,7 @@ export const isBehind = async (state: IndexState, source: IndexSource, { isAtRes
   (await source.changesAfter(state.cursor, 1)).length > 0 || needsSettling(state, isAtRest);
 
 export async function updateIndex(index: SearchIndex, source: IndexSource, options: UpdateOptions): Promise<void> {
-  const { isAtRest, signal, onProgress } = options;
+  const { isAtRest, skipsGraph, signal, onProgress } = options;
   for (let read = 0, hasMore = true; hasMore && !signal?.aborted; ) {
     const state = await index.state();
     const changes = await source.changesAfter(state.cursor, BATCH.pages);
@@ -113,7 +115,7 @@ export async function updateIndex(index: SearchIndex, source: IndexSource, optio
     read += isWritten ? taken : 0;
     onProgress?.(read);
   }
-  while (!signal?.aborted) {
+  while (!signal?.aborted && !skipsGraph) {
     const state = await index.state();
     if (!(await needsSettling(state, isAtRest))) return;
     if ((await settle(state, index, source, signal)) || !(await isAtRest())) return;
