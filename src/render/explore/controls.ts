@@ -2,7 +2,7 @@
 import type { Choice } from './choices.ts';
 import { SIDEWAYS } from './protocol.ts';
 import { movesOn } from './roles.ts';
-import { relabelled } from './variants.ts';
+import { relabelled } from './selects.ts';
 
 export interface Control {
   /** As it was last seen. */

@@ -13,7 +13,8 @@ import {
   SCROLL_PATIENCE,
 } from './limits.ts';
 import { Replay, type ReplayStep } from './replay.ts';
-import { looksOf, twinsOf, watchOption } from './variants.ts';
+import { looksOf } from './selects.ts';
+import { twinsOf, watchOption } from './variants.ts';
 
 export interface Turn extends ReplayStep {
   choice: Choice;

@@ -2,8 +2,7 @@
 import type { Choice } from './choices.ts';
 import type { Control } from './controls.ts';
 import { VARIANTS } from './limits.ts';
-
-const mayBeSelect = ({ widget, isInRecord }: Choice) => isInRecord && (widget === 'opener' || widget === 'expander');
+import { byLooks, mayBeSelect } from './selects.ts';
 
 /** What stands for the select that a control is or belongs to: its opener, or the option itself in a `<select>`. */
 function selectOf(control: Control): Control | undefined {
@@ -12,38 +11,12 @@ function selectOf(control: Control): Control | undefined {
   return select && mayBeSelect(select.choice) ? select : undefined;
 }
 
-export const looksOf = ({ group, label }: Choice): string => `${group}\n${label}`;
-
 /** The selects of other records that read the same as a control's own. */
 export function twinsOf(control: Control, shown: Set<Control>): Control[] {
   const select = selectOf(control);
   if (!select) return [];
   const { group, label } = select.choice;
   return [...shown].filter((each) => each !== select && each.choice.label === label && each.choice.group === group);
-}
-
-function byLooks<Item>(items: Item[], choiceOf: (item: Item) => Choice): Item[][] {
-  const alike = new Map<string, Item[]>();
-  for (const item of items.filter((each) => mayBeSelect(choiceOf(each)))) {
-    const looks = looksOf(choiceOf(item));
-    if (!alike.get(looks)?.push(item)) alike.set(looks, [item]);
-  }
-  return [...alike.values()].filter((each) => each.length > 1);
-}
-
-/** Selects that share one state all take another label at once. Gives the control that each such choice was before. */
-export function relabelled(before: Map<string, Control>, choices: Choice[]): Map<Choice, Control> {
-  const keys = new Set(choices.map(({ key }) => key));
-  const gone = [...before.values()].filter(({ choice }) => !keys.has(choice.key));
-  const placesOf = (all: Choice[]) => all.map(({ group, record }) => `${group}\n${record}`).join('\n');
-  const byPlaces = new Map(
-    byLooks(gone, ({ choice }) => choice).map((old) => [placesOf(old.map(({ choice }) => choice)), old]),
-  );
-  const same = new Map<Choice, Control>();
-  const fresh = choices.filter(({ key }) => !before.has(key));
-  for (const alike of byLooks(fresh, (choice) => choice))
-    byPlaces.get(placesOf(alike))?.forEach((control, at) => void same.set(alike[at] as Choice, control));
-  return same;
 }
 
 export interface Verdict {

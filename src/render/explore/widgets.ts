@@ -14,7 +14,7 @@ import {
 } from './limits.ts';
 import { isLink } from './protocol.ts';
 import { movesOn } from './roles.ts';
-import { looksOf } from './variants.ts';
+import { looksOf } from './selects.ts';
 
 interface Widget {
   verdict?: 'same' | 'varies';
