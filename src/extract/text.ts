@@ -76,9 +76,9 @@ function read(writing: Writing, { childNodes }: Parent, isUnshown: Unshown): voi
 }
 
 /** Text as a reader sees it: a line for each block, with inline markup leaving words whole. */
-export function plainText(root: Parent, isUnshown: Unshown, { marksStruck = false } = {}): string {
+export function plainText(root: Parent, isUnshown: Unshown, options?: { marksStruck: boolean }): string {
   if (isElement(root) && isPreformatted(root)) return codeOf(root, isUnshown).trim();
-  const writing: Writing = { text: '', gap: '', marksStruck };
+  const writing: Writing = { text: '', gap: '', marksStruck: options?.marksStruck === true };
   read(writing, root, isUnshown);
   return writing.text.trim();
 }

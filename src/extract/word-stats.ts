@@ -60,8 +60,8 @@ function endOfWord(text: string, start: number): number {
 }
 
 interface CodedText {
-  /** It ends in a line feed. */
   text: string;
+  /** A line feed follows those of the text. */
   codes: Uint16Array;
   echoed: Words;
 }
@@ -137,18 +137,17 @@ function countLine(sum: WordStats, { text, codes, echoed }: CodedText, from: num
     }
   }
   if (skeleton !== 0 && sum.lines.length < MAX_LINES) sum.lines.push(skeleton);
-  if (hasDigit && sum.numbered.length + to - from < MAX_NUMBERED_LENGTH) sum.numbered += text.slice(from, to + 1);
+  if (hasDigit && sum.numbered.length + to - from < MAX_NUMBERED_LENGTH) sum.numbered += `${text.slice(from, to)}\n`;
   for (const hash of found) if (sum.figures.size < MAX_LINES) sum.figures.set(hash, mix(exact, hash));
 }
 
-/** `ownWords` are those of the page's URL. */
-export function wordStatsOf(lowerCase: string, ownWords: Set<string>): WordStats {
+/** `text` is in lower case, and `ownWords` are those of the page's URL. */
+export function wordStatsOf(text: string, ownWords: Set<string>): WordStats {
   const sketch = new Uint8Array(SKETCH_SIZE);
   const sum: WordStats = { words: 0, linkWords: 0, sketch, lines: [], figures: new Map(), numbered: '' };
-  const text = `${lowerCase}\n`;
-  const source = { text, codes: codesOf(text), echoed: new Words(ownWords) };
+  const source = { text, codes: codesOf(text, '\n'), echoed: new Words(ownWords) };
   for (let from = 0, to = 0; from < source.codes.length; from = to + 1) {
-    to = source.codes[from] === 10 ? from : text.indexOf('\n', from);
+    to = source.codes[from] === 10 ? from : (text.indexOf('\n', from) + 1 || text.length + 1) - 1;
     if (to > from) countLine(sum, source, from, to);
   }
   return sum;

@@ -62,8 +62,7 @@ function standApart(before: Node, after: Node, parent: Element, styles: Styles):
   if (!STARTS_WORD.test(right)) return false;
   // A drop capital, a letter that is animated and a currency sign are boxes within a word.
   if (/^[\p{L}\p{Sc}]$/u.test(left) && isElement(before)) return false;
-  const styleOf = (node: Node) => (isElement(node) ? styles.of(node) : 0);
-  const own = styleOf(before) | styleOf(after);
+  const own = (isElement(before) ? styles.of(before) : 0) | (isElement(after) ? styles.of(after) : 0);
   if (own & (STYLE.raised | STYLE.lowered) || /^su[bp]$/.test(after.nodeName)) return false;
   return (own & (STYLE.box | STYLE.block)) !== 0 || (styles.of(parent) & STYLE.container) !== 0;
 }

@@ -12,6 +12,8 @@ const letters = (text: string) => lettersOf(text.toLowerCase());
 const isHeading = ({ element }: Region) =>
   element.tagName === 'h1' || element.tagName === 'h2' || element.tagName === 'h3';
 
+const isInClutter = (region: Region) => closest(region, ({ clutter }) => clutter) !== undefined;
+
 /** Older pages only name their headline. A link with the same words is a breadcrumb or a teaser. */
 const isCandidate = (region: Region) =>
   isHeading(region) ||
@@ -19,7 +21,7 @@ const isCandidate = (region: Region) =>
     region.own < 300 &&
     region.linked === 0 &&
     / (title|tit|headline) /.test(region.names) &&
-    !closest(region, ({ clutter }) => clutter));
+    !isInClutter(region));
 
 export interface Headline {
   region: Region;

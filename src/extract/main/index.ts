@@ -45,8 +45,8 @@ export function mainContent(body: Element, clues: PageClues, isUnshown: Unshown)
     for (let outer = post.parent; outer; outer = outer.parent)
       if (outer.clutter === 'aside' && outer.names.includes(' author ')) outer.clutter = undefined;
   // The rest of a text is named for the control that shows it.
-  for (const region of regions)
-    if (region.clutter === 'aside' && isRestOfText(region, regions)) region.clutter = undefined;
+  for (const region of regions.filter(({ clutter }) => clutter === 'aside'))
+    if (isRestOfText(region, regions)) region.clutter = undefined;
   addUp(regions);
 
   const choice = choose(regions, headline, clues);

@@ -44,7 +44,8 @@ export function descend(region: Region, visit: (inner: Region) => unknown): void
 export function counter(regions: Region[], test: (region: Region) => boolean): (region: Region) => number {
   const before = new Uint32Array(regions.length + 1);
   let count = 0;
-  for (const region of regions) {
+  for (let at = 0; at < regions.length; at++) {
+    const region = regions[at] as Region;
     if (test(region)) count++;
     before[region.first + 1] = count;
   }

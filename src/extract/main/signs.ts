@@ -62,10 +62,15 @@ export function isPageBar(table: Region): boolean {
   return isFound;
 }
 
+export const isDataTable = (region: Region): boolean =>
+  isTable(region.element) &&
+  region.last - region.first >= 5 &&
+  region.linked <= 0.7 * region.whole &&
+  !isPageBar(region) &&
+  holdsData(region);
+
 /** It has heads, or else several rows of short cells. */
-export function isDataTable(region: Region): boolean {
-  if (!isTable(region.element) || region.last - region.first < 5 || region.linked > 0.7 * region.whole) return false;
-  if (isPageBar(region)) return false;
+function holdsData(region: Region): boolean {
   let hasHead = region.element.tagName !== 'table';
   let [rows, cells, isPlain] = [0, 0, true];
   descend(region, ({ element, whole, first, last }) => {

@@ -51,6 +51,18 @@ function proseShare({ linked, free, hasSentence }: ReturnType<typeof emptyLine>)
   return Math.min(1, Math.max(0, hasSentence ? (free - 10) / 50 : (free - 25) / 120));
 }
 
+const NO_CHILDREN: Region[] = [];
+
+function childrenOf({ first, last }: Region, regions: Region[]): Region[] {
+  let child = regions[first + 1] as Region;
+  const children = [child];
+  while (child.last < last) {
+    child = regions[child.last + 1] as Region;
+    children.push(child);
+  }
+  return children;
+}
+
 /** Every region that shows, in document order, with the weight of its own text. The first is the body. */
 export function regionsOf(body: Element, isUnshown: Unshown): Region[] {
   const regions: Region[] = [];
@@ -79,7 +91,7 @@ export function regionsOf(body: Element, isUnshown: Unshown): Region[] {
     const region: Region = {
       element,
       parent,
-      children: [],
+      children: NO_CHILDREN,
       first: regions.length,
       last: 0,
       // A highlighter's classes, such as `comment` and `meta`, name parts of the code.
@@ -94,8 +106,6 @@ export function regionsOf(body: Element, isUnshown: Unshown): Region[] {
       whole: 0,
     };
     regions.push(region);
-    if (parent?.children.length === 0) parent.children = [region];
-    else parent?.children.push(region);
     const isLink = inLink || isControl(element);
     const isCode = inCode || isPreformatted(element) || element.tagName === 'code';
     const isListing = element.tagName === 'pre';
@@ -112,6 +122,7 @@ export function regionsOf(body: Element, isUnshown: Unshown): Region[] {
     }
     if (breaks) endLine();
     region.last = regions.length - 1;
+    if (region.last > region.first) region.children = childrenOf(region, regions);
   };
 
   read(body, undefined, false, false);
@@ -136,7 +147,8 @@ export function addUp(regions: Region[]): void {
     parent.linked += region.linked;
     parent.prose += region.prose;
   }
-  for (const region of regions) {
+  for (let at = 0; at < regions.length; at++) {
+    const region = regions[at] as Region;
     const { parent, clutter } = region;
     region.asides = (parent?.asides ?? 0) + Number(clutter === 'chrome' || clutter === 'aside');
     region.remarks = (parent?.remarks ?? 0) + Number(clutter === 'remarks');

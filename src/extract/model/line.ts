@@ -73,9 +73,11 @@ export class Line {
     if (text === '') return;
     const last = this.#spans.at(-1);
     if (last?.type === type && last.marks === marks && last.link === link) last.text += text;
-    else this.#spans.push(spanOf(type, text, marks, link));
+    else if (last) this.#spans.push(spanOf(type, text, marks, link));
+    // Most lines have one span, and a push would make room for seventeen.
+    else this.#spans = [spanOf(type, text, marks, link)];
     this.#endsInSpace = text.endsWith(' ');
-    this.#mayHoldTex ||= text.includes('$') || text.includes('\\');
+    this.#mayHoldTex ||= type === 'text' && (text.includes('$') || text.includes('\\'));
     this.#hasShifted ||= (marks & SHIFTED) !== 0;
   }
 

@@ -153,8 +153,12 @@ class Reader {
           spanOf(isEmbed(element) ? 'embed' : 'image', found.text, this.#marks, this.#shownLink, found.url),
         );
     } else if (isUnshown(element)) return;
-    else if (isAside?.(element) && !this.#isInHeading) this.#wrap('aside', () => this.#element(element));
+    else if (isAside?.(element) && !this.#isInHeading) this.#aside(element);
     else this.#element(element);
+  }
+
+  #aside(element: Element): void {
+    this.#wrap('aside', () => this.#element(element));
   }
 
   #element(element: Element): void {
@@ -168,10 +172,7 @@ class Reader {
       this.#formula(appearance.tex, appearance.isDisplay === true);
       return;
     }
-    if (appearance?.label) {
-      const spans = [spanOf('text', appearance.label, MARK.strong)];
-      this.#wrap('aside', () => this.#add({ type: 'paragraph', spans }));
-    }
+    if (appearance?.label) this.#label(appearance.label);
     const marks = this.#marks;
     this.#marks |= appearance?.marks ?? 0;
     if (
@@ -186,6 +187,10 @@ class Reader {
       this.endParagraph();
     } else this.#inline(element);
     this.#marks = marks;
+  }
+
+  #label(words: string): void {
+    this.#wrap('aside', () => this.#add({ type: 'paragraph', spans: [spanOf('text', words, MARK.strong)] }));
   }
 
   #formula(tex: string, isDisplay: boolean): void {
