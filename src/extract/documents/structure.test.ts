@@ -154,7 +154,7 @@ test("a feed's entries are read apart, against their own base, with HTML's refer
     'application/atom+xml',
     `<feed>${entry('Caf&eacute;', '<a href="two">on</a><table><td><textarea>')}${entry('It&amp;#8217;s', 'whole')}</feed>`,
   );
-  expect([text, links.map(({ url }) => url.href)]).toEqual(['Café\non\nIt’s\nwhole', ['http://a.test/one/two']]);
+  expect([text, links.map(({ url }) => url)]).toEqual(['Café\non\nIt’s\nwhole', ['http://a.test/one/two']]);
 });
 
 const piece = (text, left, line, more = {}) => ({
