@@ -42,13 +42,13 @@ test.each([false, true])('headers and cookies are in no part of a store; archive
   });
   const header = [
     'Authorization: Bearer hush/7key+9x2Qa=',
-    'Cookie: sid=hush4sess8b1Zc; lang=en; theme=dark; n=1',
+    'Cookie: sid=hush4sess8b1Zc; lang=en; theme=dark; cookie_style=dark-mode; n=1',
     'X-Pass: hush2pass6c3Yd',
   ];
   const { store, at, stored } = await crawled(site.origin, { ...OPTIONS, archive, header, types: 'html,document' });
   expect(stored).toEqual(['/', '/seen.txt']);
   expect(at('/').text).toContain(
-    'dark, en route to 1 kiln: REDACTED and sid=REDACTED; lang=en; theme=dark; n=1 and REDACTED',
+    'dark, en route to 1 kiln: REDACTED and sid=REDACTED; lang=en; theme=dark; cookie_style=dark-mode; n=1 and REDACTED',
   );
   expect(await contentsOf(store)).not.toContain('hush');
   expect((await exported(store, 'a.warc', { all: true })).text()).not.toContain('hush');

@@ -51,9 +51,11 @@ export class LoginSecrets {
   }
 
   /** The value of a header, a cookie or an item of local storage. Most of these are no secret. */
-  #consider(name: string, typed: string, { isGiven = false, isHttpOnly = false } = {}): void {
+  #consider(name: string, typed: string, { isGiven = false, isHeader = false, isHttpOnly = false } = {}): void {
     const [, scheme, bare = ''] = /^(?:(\w+ )(?=\S+$))?"?(.*?)"?$/s.exec(typed) ?? [];
-    const isSure = secretTestFor(name) !== undefined || (isSecretHeader(name) && (isGiven || /\d/.test(bare)));
+    // Many a cookie has "cookie" or "session" in its name, and holds a preference.
+    const isSure =
+      secretTestFor(name) !== undefined || (isSecretHeader(name) && (isHeader || /\d/.test(percentDecode(bare))));
     for (const value of new Set([bare, percentDecode(bare)])) {
       if (ORDINARY.test(percentDecode(value))) continue;
       if (looksRandom(value) || (isSure && !WORD.test(value)))
@@ -108,7 +110,7 @@ export class LoginSecrets {
     const account = access.accountFor(url);
     if (account) this.#addPassword(account.password, [account.user]);
     const { cookie = '', ...headers } = access.headersFor(url);
-    for (const [name, value] of Object.entries(headers)) this.#consider(name, value, { isGiven: true });
+    for (const [name, value] of Object.entries(headers)) this.#consider(name, value, { isGiven: true, isHeader: true });
     this.#considerCookies(cookie, true);
     this.#considerCookies(fetcher.cookies.read(url, 'same-site'));
     for (const [key, value] of session.storage[url.origin] ?? []) this.#considerStored(key, value);
