@@ -150,6 +150,7 @@ export function stillPage(page: PageTree, relink: Relink, look?: Look): string {
       Object.entries(values).map(([name, value]) => ({ name, value })),
     );
   const policy = meta({ 'http-equiv': 'Content-Security-Policy', content: look ? OFFLINE_POLICY : POLICY });
-  childNamed(childNamed(root, 'html'), 'head')?.childNodes.unshift(meta({ charset: 'utf-8' }), policy);
+  const head = childNamed(childNamed(root, 'html'), 'head');
+  if (head) head.childNodes = [meta({ charset: 'utf-8' }), policy, ...head.childNodes];
   return (DOCTYPES['mode' in root ? root.mode : ''] ?? '') + serialize(root);
 }

@@ -35,7 +35,8 @@ export function writeScriptedStyles(root: Tree.ParentNode): void {
       visit('content' in node ? (node as Tree.Template).content : node);
       for (const css of sheets) {
         room -= css.length;
-        if (room >= 0) treeOf(node)?.childNodes.push(newStyle(css));
+        const tree = room >= 0 && treeOf(node);
+        if (tree) tree.childNodes = [...tree.childNodes, newStyle(css)];
       }
       if (rules !== undefined && node.tagName === 'style') return withText(node, rules);
       return rules && node.tagName === 'link' ? [node, newStyle(rules)] : node;

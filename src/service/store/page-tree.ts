@@ -26,7 +26,9 @@ function frameOf(root: Parent): string {
 function lendStyles(loaded: Parent, explored: Parent): void {
   const { head } = landmarksOf(explored);
   if (!head) return;
-  for (const style of landmarksOf(loaded).styles) head.childNodes.push(Object.assign(style, { parentNode: head }));
+  const styles = landmarksOf(loaded).styles.map((style) => Object.assign(style, { parentNode: head }));
+  // Empty elements share one list of children, so it is replaced and never added to.
+  head.childNodes = [...head.childNodes, ...styles];
 }
 
 /** An explored state shows more, but a page without scripts could never close what it has left open. */
