@@ -13,7 +13,8 @@ export const labelKey = (target: number, hash: number): number => target * HASHE
 export async function outlinksOf(pages: SourcePage[], source: IndexSource) {
   const followed = pages.map(({ links }) => links.filter((link) => link.inScope).slice(0, MAX_LINKS));
   const keys = new Map<string, string>();
-  for (const { url } of followed.flat()) if (!keys.has(url)) keys.set(url, canonicalize(new URL(url)).key);
+  for (const links of followed)
+    for (const { url } of links) if (!keys.has(url)) keys.set(url, canonicalize(new URL(url)).key);
   const ids = await source.idsOf([...new Set(keys.values())]);
 
   const labels = new Map<number, Label>();
@@ -28,10 +29,10 @@ export async function outlinksOf(pages: SourcePage[], source: IndexSource) {
       if (text && !labels.has(key)) labels.set(key, [target, hash, text.slice(0, MAX_LABEL)]);
     }
     const list = new Uint32Array(2 * own.size);
-    for (const [place, key] of Float64Array.from(own).sort().entries()) {
+    new Float64Array(own).sort().forEach((key, place) => {
       list[2 * place] = key / HASHES;
       list[2 * place + 1] = key % HASHES;
-    }
+    });
     return list;
   });
   return { lists, labels: [...labels.values()] };

@@ -11,8 +11,8 @@ import type { PostingsWriter } from './postings.ts';
 import { nameOf, type SearchedSection, searchedIn } from './searched.ts';
 import { TermVectorWriter } from './term-vector.ts';
 
-/** Tokens take many times the room of their text, so a long one is analysed in pieces. */
-const PIECE_CHARACTERS = 500_000;
+/** Tokens take many times the room of their text, so a long one is analysed in pieces, whose tokens are collected young. */
+const PIECE_CHARACTERS = 20_000;
 
 export function provenanceOf({ id, boilerplate, text, markdown: _, fullText: __, ...rest }: SourcePage): Provenance {
   const digest = createHash('sha1').update(text).update(JSON.stringify(rest)).digest('base64').slice(0, 12);

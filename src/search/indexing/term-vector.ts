@@ -26,11 +26,17 @@ export class TermVectorWriter {
   addText(tokens: Token[], from: number): void {
     const [sections, bounds] = [this.#sections, this.#bounds];
     let place = this.#length;
-    for (const { start } of tokens) {
-      while ((sections[bounds.length]?.start ?? Infinity) <= from + start) bounds.push([place, place]);
-      const section = sections[bounds.length - 1] as SearchedSection;
-      if (from + start < section.start + section.title.length) (bounds.at(-1) as number[])[1] = place + 1;
-      if (place++ % STRIDE === 0) this.#offsets.push(from + start);
+    // Most tokens lie between a heading and the next section, and need no look at either.
+    let quietUntil = 0;
+    for (const token of tokens) {
+      const start = from + token.start;
+      if (start >= quietUntil) {
+        while ((sections[bounds.length]?.start ?? Infinity) <= start) bounds.push([place, place]);
+        const section = sections[bounds.length - 1] as SearchedSection;
+        if (start < section.start + section.title.length) (bounds.at(-1) as number[])[1] = place + 1;
+        else quietUntil = sections[bounds.length]?.start ?? Infinity;
+      }
+      if (place++ % STRIDE === 0) this.#offsets.push(start);
     }
     this.#append(tokens);
   }
