@@ -206,3 +206,10 @@ test('very many headings that the text lacks are passed over', () => {
 test('typed TeX begins at the last sign that opens it, and may hold a break with a height', () => {
   expect(read(String.raw`<p>\[ \[a^2 \\[2mm] b\]</p>`).markdown).toContain(String.raw`$$a^2 \\[2mm] b$$`);
 });
+
+test("a heading has its own anchor, though XHTML's `<a/>` before it is never closed", () => {
+  const section = (name) =>
+    `<div><div><h2><a id="${name}"/>${name}</h2></div>\n<p>Dry the <a id="in-${name}"/>${name}.</p></div>\n`;
+  const names = ['kettle', 'teapot', 'ladle'];
+  expect(sectionsOf(read(names.map(section).join(''))).map(({ anchor }) => anchor)).toEqual(names);
+});

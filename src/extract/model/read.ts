@@ -38,13 +38,7 @@ const idOf = (element: Element) =>
     MAX_ANCHOR_LENGTH,
   ) || undefined;
 
-const hasId = (element: Element) => idOf(element) !== undefined;
 const breaksCode = (inner: Element) => isBlock(inner) || inner.tagName === 'a' || inner.tagName === 'br';
-
-function innerId(element: Element): string | undefined {
-  const target = find(element, hasId);
-  return target && idOf(target);
-}
 
 function isCallout(element: Element): boolean {
   const { tag } = element;
@@ -59,6 +53,7 @@ class Reader {
   readonly #context: ReadingContext;
   readonly #line = new Line();
   readonly #asides = new Set<string>();
+  readonly #firstWithId = new Map<string, Element>();
   #marks = 0;
   #link: string | undefined;
   /** A link around several blocks is written on the first that has words, and on headings. */
@@ -91,6 +86,19 @@ class Reader {
       if (span) this.#add({ type: 'formula', tex: span.text });
       from = at + 1;
     }
+  }
+
+  /** A link leads to the first that has an id. The parser copies an `<a id=x/>`, which is never closed, into what follows. */
+  #idOf(element: Element): string | undefined {
+    const id = idOf(element);
+    if (id === undefined) return undefined;
+    if (!this.#firstWithId.has(id)) this.#firstWithId.set(id, element);
+    return this.#firstWithId.get(id) === element ? id : undefined;
+  }
+
+  #innerId(element: Element): string | undefined {
+    const target = find(element, (inner) => this.#idOf(inner) !== undefined);
+    return target && idOf(target);
   }
 
   #add(block: Block): void {
@@ -163,8 +171,9 @@ class Reader {
 
   #element(element: Element): void {
     const { appearance } = element;
-    const id = this.#line.isEmpty && !(this.#anchor && this.#isAnchorOfSection) ? idOf(element) : undefined;
-    if (id) {
+    const mayOpen = this.#line.isEmpty && !(this.#anchor && this.#isAnchorOfSection);
+    const id = mayOpen || element.tagName === 'a' ? this.#idOf(element) : undefined;
+    if (id && mayOpen) {
       this.#anchor = id;
       this.#isAnchorOfSection = element.tagName === 'section';
     }
@@ -265,7 +274,7 @@ class Reader {
       const code = codeOf(element, this.#context.isUnshown);
       if (code) this.#add({ type: 'code', language: languageOf(element), code });
     } else if (tagName === 'hr') this.#add({ type: 'rule' });
-    else if (tagName === 'dt' || tagName === 'tr' || (tagName === 'p' && idOf(element)?.startsWith('page=')))
+    else if (tagName === 'dt' || tagName === 'tr' || (tagName === 'p' && this.#idOf(element)?.startsWith('page=')))
       this.#place(element);
     else if (this.#nesting >= MAX_NESTING) return false;
     else if (tagName === 'ul' || tagName === 'ol') this.#list(element);
@@ -282,7 +291,10 @@ class Reader {
     if (find(element, (inner) => inner.tagName === 'table' || inner.tagName === 'ul' || isPreformatted(inner)))
       return false;
     const anchor =
-      idOf(element) ?? (this.#isAnchorOfSection ? this.#anchor : undefined) ?? innerId(element) ?? this.#anchor;
+      this.#idOf(element) ??
+      (this.#isAnchorOfSection ? this.#anchor : undefined) ??
+      this.#innerId(element) ??
+      this.#anchor;
     this.#isInHeading = true;
     this.nodes(element.childNodes);
     this.#isInHeading = false;
@@ -300,7 +312,7 @@ class Reader {
     this.nodes(element.childNodes);
     this.endParagraph();
     const block = this.blocks[first];
-    if (block?.type === 'paragraph') block.anchor ??= idOf(element) ?? innerId(element);
+    if (block?.type === 'paragraph') block.anchor ??= this.#idOf(element) ?? this.#innerId(element);
   }
 
   #list(element: Element): void {
@@ -331,7 +343,7 @@ class Reader {
     for (const caption of parts.captions) this.#enter(caption);
     const rowAnchor = (row: Element) => {
       const first = row.childNodes.find(isElement);
-      return idOf(row) ?? (first && (idOf(first) ?? innerId(first)));
+      return this.#idOf(row) ?? (first && (this.#idOf(first) ?? this.#innerId(first)));
     };
     const table = tableOf(parts, (cell) => this.#within(() => this.#element(cell)), rowAnchor);
     const before = this.blocks.at(-1);
