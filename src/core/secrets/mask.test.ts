@@ -9,6 +9,7 @@ test.each([
   ['/a?key=AIzaSyD3x9Qm2k7&sid=9f86d081884c7d65', '/a?key=REDACTED&sid=REDACTED'],
   ['/a?X-Amz-Credential=AKIA%2F2030&X-Amz-Signature=ab12cd', '/a?X-Amz-Credential=REDACTED&X-Amz-Signature=REDACTED'],
   ['/a?pwd=ab%26c%3Dd?e=f&x=1', '/a?pwd=REDACTED&x=1'],
+  ['/a?sectok=9f86d081884c7d65&formhash=a1b2c3d4', '/a?sectok=REDACTED&formhash=REDACTED'],
   ['/a#access_token=abc&state=1', '/a#access_token=REDACTED&state=1'],
   ['/in?next=%2Fa%3Ftoken%3Dabc123%26page%3D2', '/in?next=%2Fa%3Ftoken%3DREDACTED%26page%3D2'],
   ['/in?next=/a?token=abc123', '/in?next=/a?token=REDACTED'],

@@ -5,7 +5,8 @@ const ALWAYS =
   /(passw(or)?d|passphrase|pwd|(api|app|access|auth|private|secret|subscription|license)key(id)?|(api|app|client)secret|(access|api|auth|bearer|id|private|refresh|security|session|user|[cx]srf)token|jwt|sesskey|credentials?)$/;
 const MOSTLY = /^(token|secret|auth|authorization|sig|signature|xamzsignature|xgoogsignature|hmac)$/;
 /** As in `?key=C-major` or `?sid=12`, these may as well name what a page is about. */
-const SOMETIMES = /^(key|pass|pw|ak|sid|sess|ticket)$|(token|secret|nonce|session|sess(ion)?(id|key))$/;
+const SOMETIMES =
+  /^(key|pass|pw|ak|sid|sess|ticket|sesc|crumb)$|(token|sectok|secret|nonce|[cx]srf|form(key|hash)|postkey|session|sess(ion)?(id|key))$/;
 /** With one of these, even a value that looks random may be what tells a site's pages apart. */
 const VAGUE = /^(key|sid|sess|ticket)$|session$/;
 const SESSION = /^(sid|sess)$|(session|sess(ion)?id)$/;
