@@ -182,6 +182,17 @@ function explorationIn(render) {
     expect(record.warnings.map(({ code }) => code)).toContain('explore-limit');
   });
 
+  test('spends no action on the targets of links', async () => {
+    const parts = NAMES.map((name) => `<a name="${name}"></a><a id="${name}-2"></a><p>The ${name} tree.</p>`).join('');
+    const { origin } = await serveSite({
+      '/': html(
+        `${parts}<script>document.body.onmousedown = ({ target }) => target.matches('a') && document.body.append('Pressed')</script>`,
+      ),
+    });
+    const { fullText, renderer } = await get(origin, { render });
+    expect([renderer, fullText.includes('Pressed')]).toEqual([render, false]);
+  });
+
   test('makes pages of the URLs that actions lead to', async () => {
     const code = `const route = () => { list.innerHTML = location.pathname === '/' ? '' : 'about ' + location.pathname };
       const go = (path) => { history.pushState(null, '', path); route() }; onpopstate = route; route()`;

@@ -78,6 +78,12 @@ function leadsAway(link: Element): boolean {
   return href !== '' && !/^javascript:|^#(?![/!])|^#[/!]$/i.test(href);
 }
 
+/** An `a` that only marks a place for links to lead to. */
+const isOnlyTarget = ({ element, names }: Tag) =>
+  names.length > 0 &&
+  names.every((name) => name === 'name' || name === 'id') &&
+  (names.includes('name') || !element.hasChildNodes());
+
 function widgetOf(element: Element, role: string): Widget {
   const type = element.localName === 'input' ? (element as HTMLInputElement).type : '';
   if (type === 'radio' || role === 'radio' || role === 'menuitemradio') return 'radio';
@@ -200,6 +206,7 @@ class Survey {
     // A form's own button needs no listener to turn the page.
     if (!(context.heard & HEARS.press))
       return isControl && (element as HTMLButtonElement).form ? guess('click') : undefined;
+    if (href !== undefined && isOnlyTarget(tag)) return undefined;
     return isControl || href !== undefined ? sure('click') : judgeByLooks(tag, handlers, context);
   }
 
