@@ -145,3 +145,18 @@ test("a user's synonyms and words act on queries", async () => {
   const isWhole = async ({ search }) => (await search('收藏图书')).hits[0].hasAllWords;
   expect([await isWhole(await searcher(location)), await isWhole(own)]).toEqual([true, false]);
 });
+
+test("a command's option excludes nothing, and a word that the dictionary lacks is one word", async () => {
+  const { paths } = await searchable({
+    '/commit': page('One', 'Run git commit -m with a message.'),
+    '/log': page('Two', 'Run git log to see each commit.'),
+    '/apart': page('甲', '有时需要给硬盘分区。分区时要小心，有时分区会失败。'),
+    '/whole': page('乙', '系统安装完成以后，请设置时区，然后重新启动计算机。'),
+  });
+  expect([await paths('git commit -m'), await paths('git commit NOT m'), await paths('git -log')]).toEqual([
+    '/commit',
+    '/log',
+    '/commit',
+  ]);
+  expect([await paths('时区'), (await paths('时 区')).split(' ').length]).toEqual(['/whole', 2]);
+});

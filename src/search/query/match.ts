@@ -124,11 +124,30 @@ async function withUnit(
   return { all, byParts, most, unit: { ...unit, pages, isFound, spellings: [unit.tokens, ...others] } };
 }
 
+const isLoneCharacter = (unit: Unit | undefined): unit is Unit =>
+  unit?.tokens.length === 1 && unit.tokens[0]?.form.script === 'han' && !unit.synonyms;
+
+/** The dictionary cuts a word that it lacks into characters. In a short query, two that some page has together are one word. */
+async function rejoined(units: Unit[], corpus: Corpus): Promise<Unit[]> {
+  if (units.length >= QUESTION_WORDS) return units;
+  const joined: Unit[] = [];
+  for (const unit of units) {
+    const last = joined.at(-1);
+    const areNeighbours = isLoneCharacter(last) && isLoneCharacter(unit) && unit.at === last.at + 1;
+    const tokens = areNeighbours ? [...last.tokens, ...unit.tokens] : [];
+    const [pair] = pairsOf(tokens);
+    if (last && pair && (await corpus.count(withTerm(pair))) > 0) last.tokens = tokens;
+    else joined.push(unit);
+  }
+  return joined;
+}
+
 /** The pages for each of a text's units. */
 async function withUnits(text: string, titleOnly: boolean, search: Search): Promise<Found[]> {
   const { lexicon, queryTerms } = search;
   const found: Awaited<ReturnType<typeof withUnit>>[] = [];
-  for (const unit of unitsOf(text, lexicon)) found.push(await withUnit(unit, text, titleOnly, search));
+  for (const unit of await rejoined(unitsOf(text, lexicon), search.corpus))
+    found.push(await withUnit(unit, text, titleOnly, search));
   const tokens = tokensOf(text);
   // Pairs across the edges of words make up for a cut that differs from the page's.
   for (const pair of pairsOf(tokens)) if (!queryTerms.terms.has(pair)) addTerm(pair, TERM_WEIGHTS.edge, queryTerms);

@@ -21,7 +21,8 @@ const NEAR = { usual: 10, most: 1000 };
 const PIECE = new RegExp(
   [
     '(?<bracket>[()])',
-    '(?<minus>(?<![^\\s(])-(?=[^\\s\\-)]))',
+    // Before one letter or digit it is a command's option, as in `git commit -m`.
+    '(?<minus>(?<![^\\s(])-(?=[^\\s\\-)])(?![a-z\\d](?![^\\s)])))',
     '(?<title>title:(?=[^\\s)]))',
     `(?<field>${FILTER_NAMES.join('|')}):(?:"(?<quotedValue>[^"]+)"|(?<value>[^\\s()"]+))`,
     '"(?<phrase>[^"]*)"',
