@@ -108,3 +108,49 @@ test.each(['porcelain', 'hush & 7 <kilns>'])(
     expect(await contentsOf(store)).not.toContain('hush');
   },
 );
+
+const SHOWN = {
+  item: 'B08N5WRWNW',
+  page: 'the-3d-kiln-x1c-review-2k',
+  order: '4111222233334444',
+  recently_viewed: '9b2f6c1e-7d4a-4e8b-a1c3-5f0e2d7b9a64',
+  session_user: 'ada.lovelace1815',
+  session_start: '1703980800000',
+  cookie_date: '31.12.2024',
+  ticket: 'KILN-1234',
+};
+
+test.each(['Cookie: sid=hush4sess8b1Zc', 'Cookie: u=hush4s8b1', 'X-Client: docs'])(
+  "what a site's cookies say of its pages stays in them and in links, also in a refresh; %s",
+  async (header) => {
+    const values = [...Object.values(SHOWN), 'Plan-REDACTED'];
+    const headers = {
+      'set-cookie': Object.entries({ ...SHOWN, csrftoken: 'c7s9r2f4Qa' }).map((pair) => pair.join('=')),
+    };
+    const links = values.map((value) => `<a href="${value}">More</a>`).join('');
+    const site = await serveSite({
+      '/': { headers, body: html(`<p>${values.join(' ')} for ${header.split('=')[1] ?? 'REDACTED'}</p>${links}`) },
+      '*': ownPage,
+    });
+    const options = { ...OPTIONS, header, sitemaps: false, keepDuplicates: true };
+    const { store, at, stored } = await crawled(site.origin, options);
+    expect(at('/').text).toContain(`${values.join(' ')} for REDACTED`);
+    expect(stored.toSorted()).toEqual(['/', ...values.map((value) => `/${value}`)].sort());
+    expect((await crawled([], { ...options, store, refresh: true })).at('/').text).toBe(at('/').text);
+  },
+);
+
+test('a secret is taken out of text that is sent as a download, or in UTF-16 with no mark', async () => {
+  const text = 'The kiln is opened with hush4sess8b1Zc, and with nothing else.';
+  const site = await serveSite({
+    '/': html(linksTo('/a.txt', '/b.txt', '/wide')),
+    '/a.txt': { type: 'application/octet-stream', body: `A. ${text}` },
+    '/b.txt': { type: 'application/x-yaml', body: `b: ${text}` },
+    '/wide': { type: 'text/html; charset=utf-16le', body: Buffer.from(`<p>Wide. ${text}`, 'utf16le') },
+  });
+  const options = { ...OPTIONS, header: 'Cookie: sid=hush4sess8b1Zc', types: 'html,document', keepDuplicates: true };
+  const { store, at } = await crawled(site.origin, options);
+  expect(at('/wide').text).toContain('opened with REDACTED');
+  expect(at('/a.txt').text).toContain('opened with REDACTED');
+  expect((await contentsOf(store)).replaceAll('\0', '')).not.toContain('hush');
+});

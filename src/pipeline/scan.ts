@@ -1,4 +1,5 @@
 // A first reading of a response: its links and text as it was served, and enough to choose an engine.
+import { isUtf8 } from 'node:buffer';
 import { decodeHtml } from '../base/encoding/index.ts';
 import type { CrawlSettings, Settings } from '../config/options/core.ts';
 import type { FetchedFile, FileContent } from '../core/file.ts';
@@ -59,6 +60,10 @@ export function leadsOn(contentType: string, { depth, isEntry }: Task, { follow 
   return isJson && follow.some(isJsonSource);
 }
 
+/** Whatever its server calls it. A PDF may be all ASCII, and would not open if a byte moved. */
+const isText = (contentType: string, body: Uint8Array) =>
+  isTextual(contentType) || (contentType !== 'application/pdf' && isUtf8(body) && !body.includes(0));
+
 async function scanFile(
   arrival: Arrival,
   context: VisitContext,
@@ -70,7 +75,7 @@ async function scanFile(
   const settings = parts.settings.at(url);
   const kind = kindOf(arrival);
   const redactor = parts.hooks.find('redactor', url, restricted);
-  const body = redactor && isTextual(contentType) ? redactor.bytes(response.body) : response.body;
+  const body = redactor && isText(contentType, response.body) ? redactor.bytes(response.body) : response.body;
   const source = { url: canonicalize(url).url, contentType, headers, body };
   const fetched = { ...source, anchor: task.anchor ?? '', restricted };
   let file: FileContent | undefined;

@@ -29,6 +29,27 @@ export const withoutPageSecrets = (markup: string): string =>
     );
   });
 
-/** Read as Latin-1, a body keeps every other byte, whatever its encoding. */
-export const edited = (body: Uint8Array, edit: (text: string) => string): Buffer =>
-  Buffer.from(edit(Buffer.from(body).toString('latin1')), 'latin1');
+function editedAs(encoding: 'latin1' | 'utf16le', bytes: Buffer, edit: (text: string) => string): Buffer {
+  const text = bytes.toString(encoding);
+  const result = edit(text);
+  return result === text ? bytes : Buffer.from(result, encoding);
+}
+
+/** By its byte order mark, or else by the ASCII with which markup and data start. */
+function byteOrderOf(bytes: Buffer): 'big' | 'little' | undefined {
+  const start = bytes.length % 2 === 0 ? bytes.toString('latin1', 0, 4) : '';
+  if (/^(?:\xff\xfe|(?:[^\0]\0){2})/.test(start)) return 'little';
+  return /^(?:\xfe\xff|(?:\0[^\0]){2})/.test(start) ? 'big' : undefined;
+}
+
+/** Read as Latin-1, any encoding but UTF-16 keeps its ASCII, and every other byte. Gives the same object if nothing changes. */
+export function edited(body: Uint8Array, edit: (text: string) => string): Uint8Array {
+  const given = Buffer.from(body.buffer, body.byteOffset, body.length);
+  let bytes = editedAs('latin1', given, edit);
+  const order = byteOrderOf(bytes);
+  if (order) {
+    const inOrder = (each: Buffer) => (order === 'big' ? Buffer.from(each).swap16() : each);
+    bytes = inOrder(editedAs('utf16le', inOrder(bytes), edit));
+  }
+  return bytes === given || bytes.equals(given) ? body : new Uint8Array(bytes);
+}

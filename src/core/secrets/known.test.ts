@@ -41,3 +41,17 @@ test("only the site's own URLs keep a secret under a telling name, or what may b
     'Qa1',
   );
 });
+
+test('a secret that is made of words stays inside longer ones, but not after an escape or a wide character', () => {
+  const { text, bytes } = redactorOf({ value: 'open-kiln' });
+  expect(text(String.raw`reopen-kiln open-kilns open-kiln %20open-kiln \nopen-kiln \u003eopen-kiln`)).toBe(
+    String.raw`reopen-kiln open-kilns REDACTED %20REDACTED \nREDACTED \u003eREDACTED`,
+  );
+  const inGbk = (rest) => Buffer.from(`\xb9\xde\x81\x41${rest}\x81\x5c`, 'latin1');
+  expect(Buffer.from(bytes(inGbk('open-kiln')))).toEqual(inGbk('REDACTED'));
+});
+
+test('a relative link keeps what may be an id', () => {
+  const { text } = redactorOf({ value: 'i7d9x2Qa1', mayBeId: true });
+  expect(text('<a href="of-i7d9x2Qa1.html" title="i7d9x2Qa1">')).toBe('<a href="of-i7d9x2Qa1.html" title="REDACTED">');
+});

@@ -1,5 +1,7 @@
 // Takes secrets whose values are known out of a text, however they are escaped there.
+import { edited } from './bodies.ts';
 import { maskMessage, REDACTED } from './mask.ts';
+import { looksRandom } from './names.ts';
 
 export interface KnownSecret {
   value: string;
@@ -22,6 +24,10 @@ export interface Redactor {
 
 const MAX_URL_LENGTH = 2048;
 const URL_BREAK = /[\s"'`<>]/;
+const LINK_START = /\b(?:href|src|action)=["']?$/i;
+/** An escape ends in a letter or a digit, and so may a character of GBK or Shift_JIS. */
+const WORD_START = String.raw`(?<=^|[^a-zA-Z\d]|[\x81-\xfe\\][a-zA-Z\d]|(?:%(?:25)?|\\x|\\u\w\w)[\da-fA-F]{2})`;
+const WORD_END = String.raw`(?![a-zA-Z\d])`;
 const SEPARATOR = String.raw`(?:["'\\ ]|&quot;|%2[02]){0,4}(?:[:=]|%3[ADad])(?:["'\\ ]|&quot;|%2[02]){0,4}`;
 
 const hex = (code: number, digits: number) =>
@@ -54,9 +60,14 @@ const anyCase = (name: string) =>
   Array.from(name, (each) => (/[a-z]/i.test(each) ? `[${each.toLowerCase()}${each.toUpperCase()}]` : patternFor(each)));
 
 function patternOf({ value, after }: KnownSecret): RegExp {
-  if (!after) return new RegExp(escaped(value), 'g');
+  if (!after && looksRandom(value)) return new RegExp(escaped(value), 'g');
+  if (!after) {
+    // One that is made of words may be a part of longer ones.
+    const [start, end] = [/^[a-z\d]/i.test(value) ? WORD_START : '', /[a-z\d]$/i.test(value) ? WORD_END : ''];
+    return new RegExp(start + escaped(value) + end, 'g');
+  }
   const names = after.map((name) => anyCase(name).join('') + (name.endsWith(' ') ? '' : SEPARATOR));
-  return new RegExp(`(?<=(?<![a-zA-Z\\d])(?:${names.join('|')}))${escaped(value)}(?![a-zA-Z\\d])`, 'g');
+  return new RegExp(`(?<=(?<![a-zA-Z\\d])(?:${names.join('|')}))${escaped(value)}${WORD_END}`, 'g');
 }
 
 interface Search {
@@ -79,22 +90,18 @@ function urlBefore(text: string, at: number): string | undefined {
   let start = at;
   while (start > 0 && at - start < MAX_URL_LENGTH && !URL_BREAK.test(text.charAt(start - 1))) start--;
   const run = text.slice(start, at).replaceAll('\\/', '/');
-  return /[/?#]/.test(run) ? run : undefined;
+  return /[/?#]/.test(run) || LINK_START.test(text.slice(Math.max(start - 9, 0), start)) ? run : undefined;
 }
 
-/** Any encoding but UTF-16 keeps its ASCII when it is read as Latin-1. */
-function editedBody(body: Uint8Array, edit: (text: string) => string): Uint8Array {
-  const bytes = Buffer.from(body.buffer, body.byteOffset, body.length);
-  const mark = bytes.length % 2 === 0 ? bytes.toString('hex', 0, 2) : '';
-  const encoding = /^(fffe|feff)$/.test(mark) ? 'utf16le' : 'latin1';
-  const inOrder = (given: Buffer) => (mark === 'feff' ? Buffer.from(given).swap16() : given);
-  const text = inOrder(bytes).toString(encoding);
-  const result = edit(text);
-  return result === text ? body : new Uint8Array(inOrder(Buffer.from(result, encoding)));
-}
-
-/** `secrets` is asked each time, as a page's own load may bring more. `isOwn` tells the site's hosts from others. */
-export function createRedactor(secrets: () => KnownSecret[], isOwn: (hostname: string) => boolean): Redactor {
+/**
+ * `secrets` is asked each time, as a page's own load may bring more. `isOwn` tells the site's hosts from others.
+ * `onChange` hears of each text that has lost a secret.
+ */
+export function createRedactor(
+  secrets: () => KnownSecret[],
+  isOwn: (hostname: string) => boolean,
+  onChange?: (before: string, after: string) => void,
+): Redactor {
   function isNeeded({ mayBeId }: KnownSecret, found: string, url: string | undefined): boolean {
     if (url === undefined) return false;
     const hostname = /^[^/?#]*\/\/([^/?#:]+)/.exec(url)?.[1];
@@ -103,7 +110,7 @@ export function createRedactor(secrets: () => KnownSecret[], isOwn: (hostname: s
   }
 
   function redact(given: string, known: KnownSecret[], sparesUrls: boolean): string {
-    return known.reduce((text, secret) => {
+    const result = known.reduce((text, secret) => {
       const search = searchFor(secret);
       if (!text.includes(search.longestRun)) return text;
       search.pattern ??= patternOf(secret);
@@ -111,6 +118,8 @@ export function createRedactor(secrets: () => KnownSecret[], isOwn: (hostname: s
         sparesUrls && isNeeded(secret, found, urlBefore(text, at)) ? found : REDACTED,
       );
     }, given);
+    if (result !== given) onChange?.(given, result);
+    return result;
   }
 
   function within(value: unknown, known: KnownSecret[]): unknown {
@@ -124,7 +133,7 @@ export function createRedactor(secrets: () => KnownSecret[], isOwn: (hostname: s
   return {
     text,
     code: (given) => redact(given, secrets(), false),
-    bytes: (body) => editedBody(body, text),
+    bytes: (body) => edited(body, text),
     value: <Value>(value: Value) => within(value, secrets()) as Value,
   };
 }

@@ -4,6 +4,7 @@ import type { PageRecord } from '../record.ts';
 import type { Resource } from '../resource.ts';
 import { isTextual } from '../resource-type.ts';
 import type { RawContent } from '../visit.ts';
+import { edited } from './bodies.ts';
 import { createMask, type Mask, maskValue, REDACTED, withoutSecretHeaders } from './mask.ts';
 import type { UrlKeys } from './url-keys.ts';
 import { keyedHash } from './user-key.ts';
@@ -29,11 +30,10 @@ export const maskedResource = ({ post, ...rest }: Resource, keys: UrlKeys): Reso
   post,
 });
 
-/** Read as Latin-1, a body keeps every other byte, whatever its encoding. */
 export function maskedCopy({ body, ...rest }: RawContent, contentType: string | null, keys: UrlKeys): RawContent {
   const mask = keyedMask(keys);
   return {
-    body: isTextual(contentType) ? Buffer.from(mask.text(Buffer.from(body).toString('latin1')), 'latin1') : body,
+    body: isTextual(contentType) ? edited(body, mask.text) : body,
     ...maskValue(rest, mask),
   };
 }

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { REDACTED } from '../../core/secrets/mask.ts';
 import type { Visitor } from '../../pipeline/context.ts';
 import type { Job } from '../../pipeline/feature.ts';
 import type { FeatureHooks } from '../../pipeline/hooks.ts';
@@ -40,7 +39,7 @@ export function hooksOf(plain: Job<AuthSettings>): FeatureHooks {
 
     redactor,
 
-    filter: (url) => (secrets && url.href.includes(REDACTED) && access.isLoggedIn(url) ? HELD_SECRET : undefined),
+    filter: (url) => (secrets?.hasTakenFrom(url) && access.isLoggedIn(url) ? HELD_SECRET : undefined),
 
     async review({ redirects, end }) {
       for (const { url, response } of [...redirects, end])

@@ -61,7 +61,7 @@ async function follow(first: URL, attempt: Attempt, job: AuthJob): Promise<Landi
 export async function logIn(plan: LoginPlan, job: AuthJob, signal: AbortSignal): Promise<void> {
   const { session, settings } = job;
   // A token that has expired would make the page skip its form.
-  session.storage = { ...session.givenStorage };
+  session.storage = { ...session.given.storage };
   const names = plan.fields.map(([name]) => name);
   const attempt = { plan, wanted: names, browsing: openBrowsing(plan, job, signal), signal };
   const landing = await follow(new URL(plan.url), attempt, job);

@@ -24,8 +24,8 @@ interface Saved extends BrowserState {
 export interface LoginSession extends Pick<Saved, 'storage' | 'hasLoggedIn'> {
   /** No earlier run had this login. */
   readonly isNew: boolean;
-  /** The local storage of the user's own file. */
-  readonly givenStorage: BrowserState['storage'];
+  /** What the user's own file holds. */
+  readonly given: BrowserState;
   save(): void;
   close(): void;
 }
@@ -109,7 +109,7 @@ export function openSession(
   };
   const session: LoginSession = {
     isNew: source !== '' && !saved,
-    givenStorage: given.storage,
+    given,
     storage: { ...given.storage, ...saved?.storage },
     hasLoggedIn: saved?.hasLoggedIn ?? false,
     save,
