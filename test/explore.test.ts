@@ -370,6 +370,13 @@ function explorationIn(render) {
       expect(samplesIn((await explored(shared(LANGUAGES, choose))).record)).toEqual(LANGUAGES);
     });
 
+    test('is gone through if its options change more than a code sample', async () => {
+      const choose = `row.querySelector('h2').textContent = row.id + ' in ' + language`;
+      expect(samplesIn((await explored(shared(LANGUAGES, choose))).record)).toEqual(LANGUAGES);
+      const select = `<select onchange="const row = parentNode, language = value; ${choose}"><option>Any${LANGUAGES.map((each) => `<option>${each}`).join('')}</select>`;
+      expect(samplesIn((await explored(app(rows(select), ''))).record)).toEqual(LANGUAGES);
+    });
+
     test('is chosen from once, if each is its own but there are many', async () => {
       const select = `<select onchange="sample(parentNode, value)"><option>Shell${LANGUAGES.map((each) => `<option>${each}`).join('')}</select>`;
       const many = (await explored(app(rows(select), PARTS), {}, { maxActions: 8 })).record;
@@ -390,6 +397,20 @@ function explorationIn(render) {
     const site = await serveSite({ '*': page });
     const { at } = await crawled(`${site.origin}/part/1`, { render, scope: 'host', keepDuplicates: true });
     expect(paths.slice(5).map((path) => at(path).fullText.includes('Clicked'))).toEqual([false, true]);
+  });
+
+  test('goes through a select, though those of like pages have shown nothing', async () => {
+    const paths = ['/item/1', '/item/2', '/item/3', '/item/4', '/item/5', '/item/6', '/item/7'];
+    const sizes = ['Any', ...NAMES, 'oak', 'yew'];
+    function page({ url }) {
+      const at = paths.indexOf(url);
+      const options = sizes.map((size) => `<option>${at < 6 ? `Wrap in ${size}` : size}`).join('');
+      const select = `<select onchange="${at < 6 ? 'void 0' : "list.textContent = 'Made of ' + value"}">${options}</select>`;
+      return app(`${linksTo(paths[at + 1] ?? url)}${select}`, '');
+    }
+    const site = await serveSite({ '*': page });
+    const { at } = await crawled(`${site.origin}/item/1`, { render, scope: 'host', keepDuplicates: true });
+    expect(sizes.filter((size) => at('/item/7').fullText.includes(`Made of ${size}`))).toEqual(sizes.slice(1));
   });
 
   describe('--form', () => {

@@ -35,7 +35,7 @@ export interface Result {
   wasReset: boolean;
   opensDialog: boolean;
   madeRequest: boolean;
-  /** It showed new text, but no new link, and asked for nothing. */
+  /** It changed a code sample, showed no new link, and asked for nothing. */
   onlyRewords: boolean;
 }
 
@@ -252,10 +252,13 @@ export class Plan {
     }
   }
 
-  /** Whether it belongs to a select that other records have too, and how many controls that look like it are showing. */
+  /** Whether it belongs to a select that other records have too, and how long a list of like controls it stands in. */
   companyOf({ control }: Turn): { isRepeated: boolean; alike: number } {
     const { shown } = this.#controls;
-    const alike = [...shown].filter(({ choice }) => choice.group === control.choice.group).length;
+    const { group, kind, widget } = control.choice;
+    // All selects look the same: one page's has quantities, and the next one's has sizes.
+    const isInSelect = kind === 'choose' || (widget === 'option' && control.opener !== undefined);
+    const alike = isInSelect ? 0 : [...shown].filter(({ choice }) => choice.group === group).length;
     return { isRepeated: twinsOf(control, shown).length > 0, alike };
   }
 

@@ -56,6 +56,8 @@ export interface View {
   hasRouter: boolean;
   /** Its texts and link targets. Absent when nothing has changed since the last view, or there is nothing to do. */
   content?: string[];
+  /** How much of that text is in code samples. */
+  codeLength?: number;
   /** Absent when they are as they were. */
   actions?: Action[];
   /** A dialog has opened since the page loaded, and is still there. */

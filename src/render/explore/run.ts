@@ -64,7 +64,7 @@ export async function look(
   whole = true,
 ): Promise<View> {
   const next = checkView(await ask(page, { do: 'look', whole }), job.url);
-  return { ...next, actions: next.actions ?? view?.actions };
+  return { ...next, actions: next.actions ?? view?.actions, codeLength: next.codeLength ?? view?.codeLength };
 }
 
 const isSamePage = (a: string, b: string) => canonicalize(new URL(a)).key === canonicalize(new URL(b)).key;
@@ -268,6 +268,7 @@ export async function takeActions(
       plan.skip(turn);
       continue;
     }
+    const { codeLength } = run.view;
     const outcome = await take(run, turn, trial.memory, isInMenu);
     run.trace?.(describeTurn(turn, outcome));
     const turnsPage = !isReplay && followPager(run, choice, outcome);
@@ -284,7 +285,11 @@ export async function takeActions(
       hasLeft: outcome.led.length > 0,
       opensDialog,
       madeRequest: outcome.asked.length > 0,
-      onlyRewords: added && outcome.asked.length + outcome.led.length === 0 && !outcome.added.some(isLink),
+      onlyRewords:
+        added &&
+        run.view.codeLength !== codeLength &&
+        outcome.asked.length + outcome.led.length === 0 &&
+        !outcome.added.some(isLink),
     };
     const { revealed, variants } = plan.record(turn, result, choices());
     widgets.noteVariants(site, variants);

@@ -1,4 +1,4 @@
-// Selects that are repeated in each record, as a code sample's language is, or a price's currency. They only reword what is there.
+// Selects that are repeated in each record, for a code sample's language. They only reword what is there.
 import type { Choice } from './choices.ts';
 import type { Control } from './controls.ts';
 import { VARIANTS } from './limits.ts';
@@ -26,7 +26,7 @@ export interface Verdict {
   variants: Choice[];
 }
 
-/** To be called before a control is used. What it gives is called afterwards, with whether that only changed some words. */
+/** To be called before a control is used. What it gives is called afterwards, with whether that only reworded a sample. */
 export function watchOption(option: Control, shown: Set<Control>): (onlyRewords: boolean) => Verdict {
   const { widget, kind, set } = option.choice;
   if (widget !== 'option' || (kind !== 'choose' && !option.cause)) return () => ({ followers: [], variants: [] });

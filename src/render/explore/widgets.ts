@@ -48,7 +48,7 @@ export interface Whereabouts {
   isOfRecord: boolean;
   /** It belongs to a select that other records have too. */
   isRepeated: boolean;
-  /** How many controls look like it, itself included. */
+  /** How many controls look like it, itself included. None for a select's option. */
   alike: number;
 }
 

@@ -1,5 +1,5 @@
 // What a page shows, and whether that may have changed.
-import { LINK, UNSEEN } from '../protocol.ts';
+import { LINK, UNSEEN, type View } from '../protocol.ts';
 import { parentOf, platform } from './platform.ts';
 
 const UNSHOWN = /^(?:script|style|template|noscript|head)$/;
@@ -73,15 +73,17 @@ export function allElements(root: Document | ShadowRoot = document): Element[] {
   });
 }
 
-export function contentOf(): string[] {
+export function contentOf(): Pick<View, 'content' | 'codeLength'> {
   const content: string[] = [];
-  const pending: [Node, string][] = [[document, '']];
+  let codeLength = 0;
+  const pending: [Node, string, boolean][] = [[document, '', false]];
   for (let next = pending.pop(); next; next = pending.pop()) {
-    const [parent, mark] = next;
+    const [parent, mark, isCode] = next;
     for (let node = parent.firstChild; node; node = node.nextSibling) {
       const type = node.nodeType;
       const text = type === 3 && (node as Text).data.trim();
       if (text) content.push(mark + text);
+      if (text && isCode) codeLength += text.length;
       if (type !== 1) continue;
       const element = node as Element;
       const { localName } = element;
@@ -95,10 +97,10 @@ export function contentOf(): string[] {
       // A row may be new though each of its cells has been seen before.
       const row = localName === 'tr' && element.childElementCount > 1 ? element.textContent : '';
       if (row && row.length < MAX_ROW_LENGTH) content.push(inner + row);
-      pending.push([element, inner]);
+      pending.push([element, inner, isCode || localName === 'pre']);
       const shadow = platform.shadowOf(element);
-      if (shadow) pending.push([shadow, inner]);
+      if (shadow) pending.push([shadow, inner, isCode]);
     }
   }
-  return content;
+  return { content, codeLength };
 }

@@ -30,7 +30,7 @@ function look(whole: boolean): View {
     hasDialog: hasNewDialog(),
     isClosed: !hasActed && isClosed(),
     actions,
-    content,
+    ...content,
     sent: sent.splice(0),
   };
 }
