@@ -41,6 +41,18 @@ function causeOf({ name, code, message, $metadata }: Failure): string {
   return (status && status >= 300 ? `${status} ${name}` : (code ?? name)).replace(/[^\w ]/g, '').slice(0, 60);
 }
 
+const failureOf = (url: string, error: unknown) =>
+  new NephilaError('store-failed', `cannot use the bucket ${placeOf(url).Bucket}: ${causeOf(error as Failure)}`);
+
+/** A socket's own error would be taken for one of whatever the bytes are written to. */
+async function* chunksOf(url: string, body: Readable): AsyncGenerator<Uint8Array> {
+  try {
+    yield* body;
+  } catch (error) {
+    throw failureOf(url, error);
+  }
+}
+
 function placeOf(url: string): { Bucket: string; Key: string } {
   const [Bucket = '', Key = ''] = url.slice('s3://'.length).split(/\/(.*)/s);
   return { Bucket, Key };
@@ -95,8 +107,7 @@ export class S3 {
         return result;
       } catch (error) {
         signal?.throwIfAborted();
-        if (!patience || !isOutage(error as Failure) || Date.now() - began > PATIENCE_MS)
-          throw new NephilaError('store-failed', `cannot use the bucket ${bucket}: ${causeOf(error as Failure)}`);
+        if (!patience || !isOutage(error as Failure) || Date.now() - began > PATIENCE_MS) throw failureOf(url, error);
         this.#report(true, bucket, patience);
       }
       await sleep(pause, undefined, { signal });
@@ -143,7 +154,10 @@ export class S3 {
   open(url: string): Promise<Streamed | undefined> {
     return this.#persist(url, undefined, async () => {
       const object = await this.#client.send(new GetObjectCommand(placeOf(url))).catch(unlessMissing);
-      return object && { size: object.ContentLength ?? Infinity, stream: object.Body as Readable };
+      if (!object) return undefined;
+      const body = object.Body as Readable;
+      const stream = Readable.from(chunksOf(url, body), { objectMode: false }).on('close', () => body.destroy());
+      return { size: object.ContentLength ?? Infinity, stream };
     });
   }
 
