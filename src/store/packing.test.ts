@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { brotliDecompressSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -27,4 +28,14 @@ test("a page's texts come back, whether or not the main text is part of the full
       expect(unpackText(packText(page))).toEqual(page);
     }),
   );
+});
+
+test('a long text and its Markdown share room', () => {
+  const wordAt = (at) => hash('sha1', String(Number.parseInt(hash('sha1', at).slice(0, 3), 16))).slice(0, 6);
+  const lines = Array.from({ length: 1000 }, (_, line) =>
+    Array.from({ length: 80 }, (_, n) => wordAt(`${line} ${n}`)).join(' '),
+  );
+  const text = lines.join('\n');
+  const packed = packText({ text, fullText: text, markdown: lines.join('\n\n') });
+  expect(packed.length).toBeLessThan(2 * pack(text).length);
 });

@@ -13,7 +13,7 @@ export const READ_AT_ONCE = { bytes: 8_000_000, characters: 2_000_000 };
 
 const bytesOf = (given: Uint8Array | string) => (typeof given === 'string' ? Buffer.from(given) : given);
 
-/** Brotli at a low quality is quicker than gzip, and its long window folds a page's states into one. */
+/** Brotli at a low quality is quicker than gzip, and its long window folds a page's states, or its forms of text, into one. */
 function optionsFor({ length }: Uint8Array, quality = length <= QUICK_BLOCK_BYTES ? 0 : 2) {
   return { params: { [constants.BROTLI_PARAM_QUALITY]: quality, [constants.BROTLI_PARAM_SIZE_HINT]: length } };
 }
@@ -23,7 +23,7 @@ export function pack(given: Uint8Array | string): Uint8Array {
   return brotliCompressSync(content, optionsFor(content));
 }
 
-/** For what every page has. A large one comes out a tenth to a third larger than from `pack`. */
+/** For what does not repeat itself from afar, such as a body. A large one comes out a tenth to a third larger than from `pack`. */
 export function packQuickly(given: Uint8Array | string): Uint8Array {
   const content = bytesOf(given);
   return brotliCompressSync(content, optionsFor(content, 0));
@@ -67,7 +67,7 @@ export function packText({ text, markdown, fullText, ...rest }: PageText): Uint8
     [fullText.length, markdown.length],
     [isWithin ? within : fullText.length + markdown.length, text.length],
   ];
-  return packQuickly(utf8Of([`${JSON.stringify({ spans, ...rest })}\n`, fullText, markdown, isWithin ? '' : text]));
+  return pack(utf8Of([`${JSON.stringify({ spans, ...rest })}\n`, fullText, markdown, isWithin ? '' : text]));
 }
 
 export function unpackText(packed: Uint8Array): PageText {
