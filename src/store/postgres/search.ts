@@ -20,13 +20,23 @@ const RIGHTS = `
   FROM (SELECT) AS one LEFT JOIN pg_namespace n ON n.nspname = ?
     LEFT JOIN pg_class c ON c.relnamespace = n.oid AND c.relname = 'entries'`;
 
+/** A merge reads a segment a few blocks at a time. With no statistics, each such read would fetch and sort all the rest. */
+const withOrderedScans = (db: Postgres): Postgres => ({
+  ...db,
+  transaction: (work) =>
+    db.transaction(async (sql, query) => {
+      await query('SET LOCAL enable_bitmapscan = off');
+      return work(sql, query);
+    }),
+});
+
 /** A role that may not write gets a temporary index, unless the store's own has every page. */
 export async function openIndex(
   { address, indexSchema, locks }: Layout,
   source: IndexSource,
   isShared: boolean,
 ): Promise<OpenIndex & { db?: Postgres }> {
-  const db = await connect(address, indexSchema, locks.indexWrite, isShared ? 'indexes' : undefined);
+  const db = withOrderedScans(await connect(address, indexSchema, locks.indexWrite, isShared ? 'indexes' : undefined));
   const index = sqlIndex(db);
   try {
     const { reads, writes } = (await db.get<Record<'reads' | 'writes', boolean | null>>(RIGHTS, indexSchema)) ?? {};

@@ -14,6 +14,8 @@ class Cursor {
   terms = new TermReader(new Uint8Array());
   lists: ListReader | undefined;
   #blocks: Omit<Block, 'last'>[] = [];
+  /** The last term that has been read. Without it, PostgreSQL would step over all the deleted blocks each time. */
+  #after = '';
 
   constructor(segment: number) {
     this.segment = segment;
@@ -32,12 +34,20 @@ class Cursor {
   /** Moves to the next term, if there is one. */
   async refill(sql: Sql): Promise<boolean> {
     const rows = await sql.all<Block>(
-      `SELECT last_term AS last, terms, lists FROM blocks WHERE segment = ? ORDER BY last_term LIMIT ${BLOCKS_AT_ONCE}`,
+      `SELECT last_term AS last, terms, lists FROM blocks WHERE segment = ? AND last_term > ?
+        ORDER BY last_term LIMIT ${BLOCKS_AT_ONCE}`,
       this.segment,
+      this.#after,
     );
     const last = rows.at(-1)?.last;
     if (last === undefined) return false;
-    await sql.run('DELETE FROM blocks WHERE segment = ? AND last_term <= ?', this.segment, last);
+    await sql.run(
+      'DELETE FROM blocks WHERE segment = ? AND last_term > ? AND last_term <= ?',
+      this.segment,
+      this.#after,
+      last,
+    );
+    this.#after = last;
     this.#blocks = rows.reverse();
     return this.next();
   }

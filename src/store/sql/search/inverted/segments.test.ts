@@ -1,8 +1,13 @@
+import { hash } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { scratch } from '../../../../../test/support/product.ts';
+import { isOnPostgres, scratch } from '../../../../../test/support/product.ts';
 import { IMPACTS, OWN_IMPACTS } from '../../../../core/search-index.ts';
 import { connectStore } from '../../../open.ts';
+import { layoutOf } from '../../../postgres/layout.ts';
+import { openIndex } from '../../../postgres/search.ts';
+import { mergeIfDue } from './merge.ts';
+import { addSegment } from './segments.ts';
 
 // The last two are in one order in UTF-16, and in the other in UTF-8.
 const FEW = ['a', 'ab', 'abc', 'b', '=a.b', '蜘', '蜘蛛', '𠀀', 'ｱ'];
@@ -98,4 +103,21 @@ test('long lists outlast a merge of more blocks than are read at once', async ()
   await write(writer, 'ranks');
   for (const place of [0, 8, 400, TERMS.length - 1])
     expect([...(await reader.postings([TERMS[place]]))]).toEqual(ids.map((id) => id * IMPACTS + (place % OWN_IMPACTS)));
+});
+
+test.runIf(isOnPostgres)('a merge does not step again over the blocks that it has deleted', async () => {
+  const { db, close } = await openIndex(layoutOf(scratch().store), undefined, false);
+  onTestFinished(close);
+  const terms = Array.from({ length: 12_000 }, (_, n) => hash('sha512', String(n)).repeat(2));
+  const dictionary = { terms, wordCounts: new Uint32Array(terms.length).fill(1) };
+  for (const version of [1, 2]) await db.transaction((sql) => addSegment(sql, version, dictionary, [], []));
+  const { blocks } = await db.get('SELECT count(*) AS blocks FROM blocks');
+  const steps = await db.transaction(async (sql) => {
+    const soFar = () => sql.get(`SELECT pg_stat_get_xact_tuples_returned('blocks_pkey'::regclass) AS steps`);
+    const before = await soFar();
+    await mergeIfDue(sql, 3, 'settled');
+    return (await soFar()).steps - before.steps;
+  });
+  expect(steps).toBeGreaterThanOrEqual(blocks);
+  expect(steps).toBeLessThan(3 * blocks);
 });
