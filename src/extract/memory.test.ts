@@ -4,6 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { expect, test } from 'vitest';
 import { cached } from '../base/cache.ts';
 import { extractPage } from './page.ts';
+import { extractRawContent } from './raw-content.ts';
 
 setFlagsFromString('--expose-gc');
 const collect = runInNewContext('gc');
@@ -39,4 +40,14 @@ test('a cached key does not keep the text that it was cut from', () => {
   const kept = megabytesKeptBy((n) => cached(cache, `${keyOf(n)} ${MEGABYTE}`.split(' ')[0], (key) => [key]));
   expect(kept).toBeLessThan(PAGES / 4);
   expect(cache.get(keyOf(1))).toEqual([keyOf(1)]);
+});
+
+test("the classes of merged states' records are remembered without their pages", () => {
+  const url = 'http://a.org/';
+  const kept = megabytesKeptBy((n) => {
+    const state = (word) => `<p>One<p class="a-long-name-of-record-${n}-${word}">${word}<script>${MEGABYTE}</script>`;
+    const artefacts = { url, states: [state('two')], coversLoad: false, data: [] };
+    extractRawContent({ url, headers: {}, types: [], body: Buffer.from(''), rendered: state('three'), artefacts });
+  });
+  expect(kept).toBeLessThan(PAGES / 4);
 });

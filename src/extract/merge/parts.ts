@@ -1,4 +1,6 @@
 // A page's tree as the merge sees it: each node with a number for its content, and what kind of thing it is.
+import { LRUCache } from 'lru-cache';
+import { cached } from '../../base/cache.ts';
 import { isBlock } from '../display.ts';
 import { parseMarkup } from '../parse/index.ts';
 import { noteTraits } from '../traits.ts';
@@ -51,21 +53,21 @@ export const isRow = (part: Part): boolean => part.tag === 'tr' || attributeOf(p
 
 export const isInline = ({ tag, node, isLine }: Part): boolean => tag === '' || (isLine && !isBlock(node as Element));
 
-const kinds = new Map<string, string>();
-const MAX_KINDS = 5000;
+const kinds = new LRUCache<string, string>({
+  max: 5000,
+  maxSize: 1_000_000,
+  sizeCalculation: (_, classes) => classes.length,
+});
+
+function lastingOf(classes: string): string {
+  const names = classes.split(/\s+/).filter((name) => name && !STATE_CLASS.test(name));
+  return names.map((name) => `.${name.replace(/\d+/g, '')}`).join('');
+}
 
 /** Its tag and classes, less those that tell a state or count something. */
 export function kindOf(part: Part): string {
   const classes = attributeOf(part, 'class');
-  if (!classes) return part.tag;
-  let lasting = kinds.get(classes);
-  if (lasting === undefined) {
-    if (kinds.size === MAX_KINDS) kinds.clear();
-    const names = classes.split(/\s+/).filter((name) => name && !STATE_CLASS.test(name));
-    lasting = names.map((name) => `.${name.replace(/\d+/g, '')}`).join('');
-    kinds.set(classes, lasting);
-  }
-  return part.tag + lasting;
+  return classes ? part.tag + cached(kinds, classes, lastingOf) : part.tag;
 }
 
 export function shapeOf(part: Part, depth = 2): string {
