@@ -6,7 +6,7 @@ import type { Clutter } from './clutter.ts';
 export interface Region {
   element: Element;
   parent: Region | undefined;
-  children: Region[];
+  children: readonly Region[];
   /** Its place in document order, and that of the last region in it. */
   first: number;
   last: number;

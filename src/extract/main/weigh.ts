@@ -51,7 +51,7 @@ function proseShare({ linked, free, hasSentence }: ReturnType<typeof emptyLine>)
   return Math.min(1, Math.max(0, hasSentence ? (free - 10) / 50 : (free - 25) / 120));
 }
 
-const NO_CHILDREN: Region[] = [];
+const NO_CHILDREN: readonly Region[] = [];
 
 function childrenOf({ first, last }: Region, regions: Region[]): Region[] {
   let child = regions[first + 1] as Region;

@@ -64,9 +64,6 @@ function append(parent: Parent, node: Node): void {
   node.parentNode = parent;
 }
 
-/** Shared by all that have no children yet. `append` replaces it. */
-const NO_CHILDREN: Node[] = [];
-
 export const elementFor = (tag: StartTag, namespaceURI: html.NS, attrs: Token.Attribute[]): Element => ({
   tagName: tag.tagName,
   tagNumber: tag.tagNumber,
@@ -74,7 +71,7 @@ export const elementFor = (tag: StartTag, namespaceURI: html.NS, attrs: Token.At
   tag,
   holds: tag.traits,
   appearance: undefined,
-  childNodes: NO_CHILDREN,
+  childNodes: [],
   attrs,
   nodeName: tag.tagName,
   namespaceURI,

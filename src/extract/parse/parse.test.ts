@@ -162,3 +162,25 @@ test('a body takes the attributes of very many later tags', () => {
     .childNodes;
   expect([body.attrs.length, body.tag.role, body.isHidden]).toEqual([50_002, 'main', true]);
 });
+
+test.each([
+  ['parse5', (markup) => parseMarkup(markup, true)],
+  ['the quick path', (markup) => parsePage(markup, { scripted: true })],
+])('a change to a tree from %s reaches no other', (_, read) => {
+  const markup = `<head></head><body>${'<br class="a" id="b">'.repeat(4)}<p></p>`;
+  const changes = [
+    (element) => element.childNodes.push({ nodeName: '#text', value: 'more' }),
+    (element) => element.attrs.push({ name: 'c', value: 'more' }),
+    (element) => Object.assign(element.attrs[0] ?? {}, { value: 'more' }),
+  ];
+  for (const element of nodesIn(read(markup)).filter(({ attrs }) => attrs))
+    for (const change of changes) {
+      try {
+        change(element);
+      } catch (error) {
+        // What is shared is frozen.
+        expect(error).toBeInstanceOf(TypeError);
+      }
+    }
+  expect(shown(read(markup))).toBe(shown(parse(markup)));
+});

@@ -47,6 +47,12 @@ const classes = new Spellings<string>(1024);
 
 const lowerCase = (name: string) => name.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
 
+/** They serve every later page that has the tag, so they hold no slice of this one, and cannot be changed. */
+export function attributesToShare(attrs: Token.Attribute[]): Token.Attribute[] {
+  const copies = attrs.map(({ name, value }) => Object.freeze({ name: shared(name), value: detached(value) }));
+  return Object.freeze(copies) as Token.Attribute[];
+}
+
 export class Scanner {
   /** Where the next token begins. */
   at = 0;
@@ -129,7 +135,7 @@ export class Scanner {
     const isSelfClosing = this.#attributes(attrs);
     // The first `>` may have been in a value.
     const isKept = openingTags.recurs && this.at === to + 1;
-    attrs = isKept ? attrs.map(({ name, value }) => ({ name, value: detached(value) })) : attrs.slice();
+    attrs = isKept ? attributesToShare(attrs) : attrs.slice();
     const opening = { rule, tag: startTagOf(rule.name, attrs), attrs, isSelfClosing };
     if (isKept) openingTags.keep(codes, from, to, opening);
     return opening;

@@ -8,7 +8,7 @@ import { IN, type Mode, type NestingRule, nestingRuleOf } from './nesting-rules.
 import { elementFor, startTagOf, textNode, treeAdapter } from './nodes.ts';
 import { Level, OpenElements } from './open-elements.ts';
 import type { Outline } from './outline.ts';
-import { type OpeningTag, Scanner, UNUSUAL } from './scanner.ts';
+import { attributesToShare, type OpeningTag, Scanner, UNUSUAL } from './scanner.ts';
 
 const { NS, DOCUMENT_MODE } = html;
 const [LINE_FEED, EXCLAMATION, AMPERSAND, SLASH, LESS_THAN, QUESTION] = [0x0a, 0x21, 0x26, 0x2f, 0x3c, 0x3f];
@@ -18,7 +18,7 @@ const isLetter = (code: number) => (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7
 const IMPLIED = new Map(
   ['html', 'head', 'body', 'p', 'colgroup', 'tbody', 'tr'].map((name): [string, OpeningTag] => [
     name,
-    { rule: nestingRuleOf(name), tag: startTagOf(name, []), attrs: [], isSelfClosing: false },
+    { rule: nestingRuleOf(name), tag: startTagOf(name, []), attrs: attributesToShare([]), isSelfClosing: false },
   ]),
 );
 const NO_RULE = nestingRuleOf('');
@@ -371,7 +371,7 @@ class Builder {
   }
 }
 
-/** Gives nothing for other markup, or beyond the limits. Elements share their lists of attributes, which must stay as they are. */
+/** Gives nothing for other markup, or beyond the limits. Elements may share their attributes, which are then frozen. */
 export function parseWellNested(
   source: string,
   scripted: boolean,

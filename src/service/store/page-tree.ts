@@ -27,7 +27,6 @@ function lendStyles(loaded: Parent, explored: Parent): void {
   const { head } = landmarksOf(explored);
   if (!head) return;
   const styles = landmarksOf(loaded).styles.map((style) => Object.assign(style, { parentNode: head }));
-  // Empty elements share one list of children, so it is replaced and never added to.
   head.childNodes = [...head.childNodes, ...styles];
 }
 
