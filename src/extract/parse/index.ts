@@ -1,5 +1,4 @@
-import { type DefaultTreeAdapterMap, html, type Token } from 'parse5';
-import { QuickParser } from '../../base/markup/parser.ts';
+import { type DefaultTreeAdapterMap, html, Parser, type Token } from 'parse5';
 import { flattenShadowTrees } from '../shadow.ts';
 import { noteTraits } from '../traits.ts';
 import { type Parent, wordSet } from '../tree.ts';
@@ -16,7 +15,7 @@ const MAX_ELEMENTS = 1_000_000;
 /** These cannot nest, and dropping them would lose a link or turn code into text. */
 const KEPT_AT_ANY_DEPTH = wordSet('a area br img script style textarea title iframe frame meta base');
 
-class DepthLimitedParser extends QuickParser<DefaultTreeAdapterMap> {
+class DepthLimitedParser extends Parser<DefaultTreeAdapterMap> {
   override onStartTag(token: Token.TagToken): void {
     const depth = this.openElements.stackTop;
     const fits = depth < MAX_TREE_DEPTH || (depth < 2 * MAX_TREE_DEPTH && KEPT_AT_ANY_DEPTH.has(token.tagName));

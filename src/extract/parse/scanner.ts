@@ -1,9 +1,8 @@
 // Reads the tags and the text of markup that has no null and no carriage return (HTML standard, 13.2.5).
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import type { Token } from 'parse5';
-import { detached } from '../../base/cache.ts';
+import { detached, interned } from '../../base/cache.ts';
 import { codesOf } from '../../base/codes.ts';
-import { shared } from '../../base/markup/plain-tag.ts';
 import { collapseSpaces } from '../display.ts';
 import type { Parent, StartTag, TextNode } from '../tree.ts';
 import { type NestingRule, nestingRuleOf } from './nesting-rules.ts';
@@ -49,7 +48,7 @@ const lowerCase = (name: string) => name.replace(/[A-Z]+/g, (letters) => letters
 
 /** They serve every later page that has the tag, so they hold no slice of this one, and cannot be changed. */
 export function attributesToShare(attrs: Token.Attribute[]): Token.Attribute[] {
-  const copies = attrs.map(({ name, value }) => Object.freeze({ name: shared(name), value: detached(value) }));
+  const copies = attrs.map(({ name, value }) => Object.freeze({ name: interned(name), value: detached(value) }));
   return Object.freeze(copies) as Token.Attribute[];
 }
 
@@ -146,7 +145,7 @@ export class Scanner {
     while (!((KINDS[codes[this.at] as number] as number) & ENDS_NAME)) this.at++;
     let rule = rules.find(codes, from, this.at);
     if (rule) return rule;
-    rule = nestingRuleOf(shared(lowerCase(this.source.slice(from, this.at))));
+    rule = nestingRuleOf(interned(lowerCase(this.source.slice(from, this.at))));
     if (rules.recurs) rules.keep(codes, from, this.at, rule);
     return rule;
   }
@@ -155,7 +154,7 @@ export class Scanner {
     let word = known.find(this.codes, from, to);
     if (word !== undefined) return word;
     word = read(this.source.slice(from, to));
-    if (known.recurs) known.keep(this.codes, from, to, shared(word));
+    if (known.recurs) known.keep(this.codes, from, to, interned(word));
     return word;
   }
 

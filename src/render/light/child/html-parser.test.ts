@@ -1,9 +1,10 @@
+import { Parser } from 'parse5';
 import { expect, test, vi } from 'vitest';
 import { NAMESPACES } from '../../../realm/host.ts';
 
 async function freshModule() {
   vi.resetModules();
-  return { ...(await import('./html-parser.ts')), ...(await import('../../../base/markup/parser.ts')) };
+  return import('./html-parser.ts');
 }
 
 const feed = (parser, pieces: string[]) => pieces.map((piece, index) => parser(piece, index === pieces.length - 1));
@@ -31,9 +32,9 @@ test('a page is parsed alike whatever pages came before it', async () => {
 
 test('a parser that was interrupted teaches other pages nothing', async () => {
   const expected = feed((await freshModule()).openParser(true), ['<p>text']);
-  const { openParser, QuickParser } = await freshModule();
+  const { openParser } = await freshModule();
   const interrupted = openParser(true);
-  vi.spyOn(QuickParser.prototype, 'onEndTag').mockImplementationOnce(() => {
+  vi.spyOn(Parser.prototype, 'onEndTag').mockImplementationOnce(() => {
     throw new RangeError('Maximum call stack size exceeded');
   });
   expect(() => interrupted('<h1>planted</h1>', false)).toThrow(RangeError);

@@ -1,8 +1,7 @@
 // parse5 runs out here, where it stays warm from page to page, and tells the realm what to build.
 
 import { LRUCache } from 'lru-cache';
-import { html, type Parser, type Token, type TreeAdapter, type TreeAdapterTypeMap } from 'parse5';
-import { QuickParser } from '../../../base/markup/parser.ts';
+import { html, Parser, type Token, type TreeAdapter, type TreeAdapterTypeMap } from 'parse5';
 import { NAMESPACES, OP } from '../../../realm/host.ts';
 import { MAX_SNIPPET_LENGTH, MAX_TREE_DEPTH, SNIPPET_CACHE } from '../limits.ts';
 
@@ -113,7 +112,7 @@ class Recorder {
   getNodeSourceCodeLocation = () => undefined;
 }
 
-class RecordingParser extends QuickParser<Stubs> {
+class RecordingParser extends Parser<Stubs> {
   override _adoptNodes(donor: Stub, recipient: Stub): void {
     (this.treeAdapter as unknown as Recorder).operations.push(OP.moveChildren, donor.id, recipient.id);
   }
