@@ -56,3 +56,11 @@ test('the counts stay small on a large site, and still find boilerplate that beg
   expect(JSON.stringify(note).length).toBeLessThan(20_000);
   expect(withoutBoilerplate(pages[5999], template).text).not.toContain(BANNER);
 });
+
+test('a short line that opens the text goes from under the headline of the Markdown too', () => {
+  const pages = site(6, (n) => ({
+    ...pageOf('Hot. Slow.', `Story ${n}`),
+    markdown: `# Title ${n}\n\nHot. Slow.\n\nStory ${n}`,
+  }));
+  expect(withoutBoilerplate(pages[0], learn(pages).template).markdown).toBe('# Title 0\n\nStory 0');
+});

@@ -145,7 +145,11 @@ export function withoutBoilerplate<Page extends PageText>(page: Page, boilerplat
       bold: bold.filter(stays),
       large: large.filter(stays),
     };
-    const markdown = ownLines(marked, isShared, isHeading).filter(
+    // The headline opens only the Markdown, and what follows it is the start of the text.
+    const [first] = marked;
+    const start =
+      first && first.letters > 0 && first.key !== lines[0]?.key && first.kind === 'heading' && !isShared(first) ? 1 : 0;
+    const markdown = [...marked.slice(0, start), ...ownLines(marked.slice(start), isShared, isHeading)].filter(
       (line, at, all) => line.text !== '' || line.kind === 'fixed' || all[at - 1]?.text !== '',
     );
     const asides = page.asides && joined(asideLines.filter((line) => !isShared(line)));

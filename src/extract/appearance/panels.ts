@@ -1,5 +1,6 @@
 // Tabs, accordions and "read more": text that is on the page, and one click from being seen.
 import { decodeHTMLAttribute } from 'entities/decode';
+import { isHeading } from '../display.ts';
 import { oneLine } from '../text.ts';
 import { appearanceOf, attribute, classOf, type Element, isElement, textIn } from '../tree.ts';
 
@@ -21,9 +22,13 @@ export function open(panel: Element): void {
 /** The labels of tabs stand together before the panels. Each is read before its own panel instead. */
 function label(tabs: Element[], panels: Element[]): void {
   if (tabs.length !== panels.length) return;
+  const siblings = tabs[0]?.parentNode?.childNodes.filter(isElement) ?? [];
+  const isRow = siblings[siblings.indexOf(tabs[0] as Element) + 1] !== panels[0];
   panels.forEach((panel, at) => {
     const tab = tabs[at] as Element;
     open(panel);
+    // An accordion may call its headings tabs. They already stand before their panels.
+    if (isHeading(tab) && tab.parentNode === panel.parentNode && !isRow) return;
     appearanceOf(panel).label = oneLine(textIn(tab), MAX_LABEL_LENGTH);
     appearanceOf(tab).isTab = true;
   });

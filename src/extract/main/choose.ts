@@ -6,6 +6,7 @@ import type { Headline } from './headline.ts';
 import { findTeasers, indexAround, SHORT_TEXT } from './listing.ts';
 import { anyWord } from './names.ts';
 import { closest, counter, holds, type Region } from './regions.ts';
+import { withSections } from './sections.ts';
 import { isPageBar } from './signs.ts';
 import { findPosts, looksLikeForum } from './thread.ts';
 
@@ -96,8 +97,9 @@ export function choose(
   const index = article && indexAround(regions, article, heading, area);
   if (index || !article) return whole(index ? 'index' : 'short', index);
   const technical = technicalText(regions, article, heading);
-  if (!technical) return { shape: 'article', roots: [article], unwanted: [...clutter, ...linkBoxes(article)] };
+  const roots = withSections(regions, technical ?? article, heading);
+  if (!technical) return { shape: 'article', roots, unwanted: [...clutter, ...linkBoxes(roots[0] as Region)] };
   const codeIn = counter(regions, isCode);
   const unwanted = clutter.filter((region) => region.clutter !== 'aside' || codeIn(region) === 0);
-  return { shape: 'article', roots: [technical], unwanted };
+  return { shape: 'article', roots, unwanted };
 }

@@ -2,6 +2,7 @@
 
 import { LRUCache } from 'lru-cache';
 import { cached } from '../../base/cache.ts';
+import { isHeading } from '../display.ts';
 import { anyTag } from '../tags.ts';
 import { attribute, type Element, ownText, parentOf, textIn, wordSet } from '../tree.ts';
 import { anyWord, labelOf, wordsOf } from './names.ts';
@@ -36,6 +37,9 @@ function clutterByName(names: string): Clutter | undefined {
   return REMARK_NAMES.test(names) ? 'remarks' : undefined;
 }
 
+export const isClutterWithout = (names: string, words: RegExp): boolean =>
+  clutterByName(names.replace(words, '')) !== undefined;
+
 /** `hidden md:block` hides an element on small screens only. */
 const hasHidingClass = (classes: string) => /(?:^|\s)(?:hidden|hide)(?:\s|$)/.test(classes) && !classes.includes(':');
 
@@ -49,11 +53,18 @@ function isStyledAway(element: Element): boolean {
 const TOGGLE_WORDS =
   /^\s*(?:(?:read|show|see|view|load) (?:more|less|all)|more|less|expand|collapse|toggle|copy|edit|share|close|展开|收起|阅读全文)/i;
 
+/** It only says what a click will do. Where states were merged, it may say both "Show" and "Hide". */
+export const isToggleLabel = (words: string): boolean =>
+  /^(?:[\s,]*(?:show|hide|open))+\s*$/i.test(words) ||
+  (TOGGLE_WORDS.test(words) && !/\p{L}/u.test(words.replace(TOGGLE_WORDS, '')));
+
 /** A button whose words are the author's: an accordion's question, or a term within a sentence. */
 export function isWorded(element: Element): boolean {
   if (element.tagName !== 'button' && element.tag.role !== 'button') return false;
   const [parent, words] = [parentOf(element), textIn(element).trim()];
-  if (!parent || TOGGLE_WORDS.test(words) || !/\p{L}/u.test(words)) return false;
+  if (!parent || !/\p{L}/u.test(words)) return false;
+  // A question may begin as a control's label does: "Closed accounts", "Share your screen".
+  if (isHeading(parent) || words.endsWith('?') ? isToggleLabel(words) : TOGGLE_WORDS.test(words)) return false;
   if (/[?？]$/.test(words) || (element.appearance?.isQuestion && words.length > 3)) return true;
   if (parent.childNodes.length > 200) return false;
   const around = ownText(parent).trim();

@@ -1,6 +1,7 @@
 // What stands in a page's content and is not part of it: skip links, print footers, readers' comments and their form.
 import { attribute, textIn } from '../tree.ts';
 import type { Choice } from './choose.ts';
+import { isToggleLabel } from './clutter.ts';
 import { anyWord } from './names.ts';
 import { closest, counter, outermost, type Region } from './regions.ts';
 
@@ -17,9 +18,21 @@ const isJump = ({ element, size }: Region) =>
   /^(?:#|javascript:)/.test(attribute(element, 'href') ?? '') &&
   JUMP.test(textIn(element));
 
-export function furnitureIn(regions: Region[], { shape, roots: [root] }: Choice, keepsComments: boolean): Region[] {
+/** The "Show" or "Hide" after the question in an accordion's button. */
+function toggleLabelsIn(button: Region, regions: Region[]): Region[] {
+  const all = textIn(button.element).trim();
+  const isLabel = ({ element, whole }: Region) => {
+    const words = whole < 20 ? textIn(element).trim() : '';
+    return isToggleLabel(words) && all !== words && isToggleLabel(all.slice(all.lastIndexOf(words)));
+  };
+  return regions.slice(button.first + 1, button.last + 1).filter(isLabel);
+}
+
+export function furnitureIn(regions: Region[], { shape, roots }: Choice, keepsComments: boolean): Region[] {
+  const [root] = roots;
   if (!root) return [];
-  const inside = regions.slice(root.first + 1, root.last + 1);
+  const within = ({ first, last }: Region) => regions.slice(first + 1, last + 1);
+  const inside = roots.length === 1 ? within(root) : roots.flatMap(within);
   // Without a post above them, comments are all that the page has to say.
   const hasPost =
     shape === 'short' && inside.some(({ element, remarks }) => element.tagName === 'article' && remarks === 0);
@@ -53,7 +66,10 @@ export function furnitureIn(regions: Region[], { shape, roots: [root] }: Choice,
       ({ parent }) => !parent || parent === root || parent.remarks === 0 || parent.whole - form.whole > 60,
     ) ?? form;
   const forms = inside.filter(isCommentForm).map(boxOf);
-  return inside.filter((region) => isJump(region) || isNamed(region) || isComments(region)).concat(forms);
+  const labels = inside
+    .filter(({ element, clutter }) => !clutter && (element.tagName === 'button' || element.tag.role === 'button'))
+    .flatMap((button) => toggleLabelsIn(button, regions));
+  return inside.filter((region) => isJump(region) || isNamed(region) || isComments(region)).concat(forms, labels);
 }
 
 /** Readers' comments below the content, less their controls and the form for another. */

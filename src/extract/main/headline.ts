@@ -1,6 +1,7 @@
 import { lettersOf } from '../../core/lines.ts';
 import type { Unshown } from '../display.ts';
 import { plainText } from '../text.ts';
+import { isSiteName } from './masthead.ts';
 import { best, closest, type Region } from './regions.ts';
 
 const MAX_HEADINGS = 200;
@@ -33,7 +34,10 @@ export interface Headline {
 export function findHeadline(regions: Region[], title: string, isUnshown: Unshown): Headline | undefined {
   const wanted = letters(title);
   const headings = regions
-    .filter((region) => region.last - region.first < MAX_HEADING_ELEMENTS && isCandidate(region))
+    .filter(
+      (region) =>
+        region.last - region.first < MAX_HEADING_ELEMENTS && isCandidate(region) && !isSiteName(region, regions),
+    )
     .slice(0, MAX_HEADINGS)
     .map((region) => {
       const words = letters(plainText(region.element, isUnshown));

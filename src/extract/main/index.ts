@@ -9,9 +9,10 @@ import { choose, isMain, type PageClues } from './choose.ts';
 import { commentsOf, furnitureIn } from './furniture.ts';
 import { findHeadline } from './headline.ts';
 import { kindOf } from './kind.ts';
+import { mastheadIn } from './masthead.ts';
+import { misnamed } from './misnamed.ts';
 import { isNamedPost } from './posts.ts';
 import type { Region } from './regions.ts';
-import { isRestOfText } from './signs.ts';
 import { addUp, regionsOf } from './weigh.ts';
 
 export interface MainContent {
@@ -44,9 +45,7 @@ export function mainContent(body: Element, clues: PageClues, isUnshown: Unshown)
   for (const post of regions.filter((region) => region.clutter !== 'aside' && isNamedPost(region)))
     for (let outer = post.parent; outer; outer = outer.parent)
       if (outer.clutter === 'aside' && outer.names.includes(' author ')) outer.clutter = undefined;
-  // The rest of a text is named for the control that shows it.
-  for (const region of regions.filter(({ clutter }) => clutter === 'aside'))
-    if (isRestOfText(region, regions)) region.clutter = undefined;
+  for (const region of misnamed(regions)) region.clutter = undefined;
   addUp(regions);
 
   const choice = choose(regions, headline, clues);
@@ -60,6 +59,10 @@ export function mainContent(body: Element, clues: PageClues, isUnshown: Unshown)
   const unwanted = [
     ...choice.unwanted.filter((region) => !own.kept.has(region) && !isKept(region)),
     ...furniture,
+    // A post may begin with a picture and a menu too.
+    ...(shape === 'thread' && choice.roots[0]?.parent
+      ? []
+      : mastheadIn(regions, choice.roots[0] as Region, headline?.region)),
     ...comments.unwanted,
   ];
   const omitted = new Set([apart, ...unwanted.map((region) => region.element)]);

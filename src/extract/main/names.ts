@@ -13,6 +13,9 @@ const MAX_LENGTH = 300;
 /** Such a class tells of a state, a subject or a style, as `has-sidebar`, `tag-social` and `md:hidden` do. */
 const QUALIFIER = /^(?:tag|category|has|with|no|is|format|status|comment-author)[-_]|[-_](?:with|has|no|by)[-_]|[:[]/;
 
+/** A library calls each of its components a widget, after a prefix of its own: `ui-widget`, `elementor-widget-text`. */
+const COMPONENT = /^([a-z]+[-_]+(?:\w+[-_])?)widget/i;
+
 const isTarget = (element: Element) => isLinkedTo(element) || /^(ref)?sect/.test(attribute(element, 'class') ?? '');
 
 /** An element's class, id and microdata. */
@@ -28,7 +31,10 @@ export function labelOf(element: Element): string {
 
 /** In lower case, with a space on either side of each word. */
 export function wordsOf(label: string): string {
-  const kept = label.split(/\s+/).filter((name) => !QUALIFIER.test(name));
+  const kept = label
+    .split(/\s+/)
+    .filter((name) => !QUALIFIER.test(name))
+    .map((name) => name.replace(COMPONENT, '$1'));
   const words = kept.join(' ').match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g);
   return words ? ` ${words.join(' ').toLowerCase()} ` : '';
 }
