@@ -39,7 +39,7 @@ test.each([
   ],
   [
     'an introduction to one long section',
-    `<div><h1>Kilns</h1>${prose('Wanted', 2)}</div>${MENU}<div><h2 id="t">Terms <a href="#t">link</a></h2>${prose('kiln', 20)}</div>`,
+    `<div><h1>Kilns</h1>${prose('Wanted', 2)}</div>${MENU}<div><h2 id="t">Terms <a href="#t">¶</a></h2>${prose('kiln', 20)}</div>`,
   ],
 ])('%s: both are kept', (_, html) => {
   const { markdown } = extract(`<title>Kilns</title>${MENU}${html}<div>Unwanted line</div><footer>${MENU}</footer>`);

@@ -1,7 +1,7 @@
 // A text in several sections, of which scoring finds only the one that is richest in prose.
 import { isHeading } from '../display.ts';
 import { isMainElement } from '../landmarks.ts';
-import { attribute } from '../tree.ts';
+import { attribute, find } from '../tree.ts';
 import { isPart } from './article.ts';
 import { SHORT_TEXT } from './listing.ts';
 import { holds, type Region, shapeOf, sum } from './regions.ts';
@@ -51,6 +51,8 @@ function targetsIn(regions: Region[]): (section: Region, heading: Region) => boo
     [section, heading, ...heading.children].some(({ element }) => {
       const id = attribute(element, 'id') ?? (element.tagName === 'a' ? attribute(element, 'name') : undefined);
       if (!id) return false;
+      // A permalink's sign is not shown, so it is no region.
+      if (find(heading.element, (link) => attribute(link, 'href') === `#${id}`)) return true;
       hrefs ??= new Set(regions.map((link) => (link.element.tagName === 'a' ? attribute(link.element, 'href') : '')));
       return hrefs.has(`#${id}`);
     });
