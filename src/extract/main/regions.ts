@@ -67,7 +67,7 @@ export function groupBy(regions: Region[], keyOf: (region: Region) => string): R
   return [...groups.values()];
 }
 
-export const sum = (regions: Region[], amount: (region: Region) => number): number =>
+export const sum = (regions: readonly Region[], amount: (region: Region) => number): number =>
   regions.reduce((total, region) => total + amount(region), 0);
 
 /** The candidate with the highest score above zero; of equals, the last, which among regions is the innermost. */
