@@ -46,7 +46,8 @@ export function compose(values: Advanced): string {
   const parts = [
     wanted.filter(Boolean).join(' AND '),
     eitherOf(wordsOf(values.any)),
-    ...wordsOf(values.none).map((word) => `-${word}`),
+    // A dash before one letter or digit excludes nothing.
+    ...wordsOf(values.none).map((word) => (/^\w$/.test(word) ? `-"${word}"` : `-${word}`)),
     ...wordsOf(values.title).map((word) => `title:${word}`),
     anyNamed('site', wordsOf(values.site)),
     anyNamed(
@@ -79,7 +80,7 @@ function fieldsOf(part: string): Advanced {
   const [range, from, to] = /^date:(\d{4}-\d\d-\d\d)?\.\.(\d{4}-\d\d-\d\d)?$/.exec(part) ?? [];
   const [, prefix, word = ''] = /^(-|title:)?(.*)$/s.exec(part) ?? [];
   if (range) return { from, to };
-  if (!isWord(word)) return { other: part };
+  if (!isWord(word) || /^-\w$/.test(part)) return { other: part };
   if (prefix) return prefix === '-' ? { none: word } : { title: word };
   return word.startsWith('"') ? { phrase: word.slice(1, -1) } : { all: word };
 }
