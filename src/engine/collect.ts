@@ -10,7 +10,9 @@ const GRACE_MS = 86_400_000;
 export async function collectAfterCrawl(store: Store, notify: Notify): Promise<void> {
   const now = Date.now();
   const isAlone = ((await store.cluster?.workers())?.length ?? 0) <= 1;
-  await store.collect(isAlone ? now : now - GRACE_MS, await ownBuckets(store)).catch((error) => {
+  // Workers end together, so none of them need ever be alone.
+  const isSafe = isAlone || (await store.cluster?.isIdle());
+  await store.collect(isSafe ? now : now - GRACE_MS, await ownBuckets(store)).catch((error) => {
     if (!(error instanceof NephilaError)) throw error;
     notify(`Unused bodies are left for the next run: ${error.message}.`);
   });

@@ -119,6 +119,8 @@ export interface Cluster {
   /** Names the command that has the store to itself, if one does. */
   soleHolder(): Promise<string | undefined>;
   workers(): Promise<WorkerInfo[]>;
+  /** No URL is in any worker's job. */
+  isIdle(): Promise<boolean>;
   runStartedAt(): Promise<number>;
   /** Whether this process is the one that keeps the search index in step. Ask before each round. */
   claimIndexing(): Promise<boolean>;

@@ -33,6 +33,7 @@ export function clusterOf(db: Postgres, url: string, soleHolder: Cluster['soleHo
     url,
     soleHolder,
     workers: () => liveWorkers(db),
+    isIdle: async () => !(await db.get('SELECT 1 FROM queued LIMIT 1')),
     runStartedAt: async () => (await db.get<{ at: number }>('SELECT started_at AS at FROM run'))?.at ?? 0,
     claimIndexing: () => db.claim(layoutOf(url).locks.indexer),
   };
