@@ -22,6 +22,8 @@ function failure(error: NodeJS.ErrnoException, { host, port }: ServerSettings): 
 export async function listen(app: OpenAPIHono, settings: ServerSettings): Promise<{ origin: string; close(): void }> {
   const { host, port } = settings;
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  // Longer than the minute for which proxies reuse a connection, or a request could cross its closing.
+  server.keepAliveTimeout = 65_000;
   const endSockets = settings.searchOnly ? undefined : watchJobs(server, app.fetch);
   await once(server.listen(port, host), 'listening').catch((error) => Promise.reject(failure(error, settings)));
   const name = host === '0.0.0.0' || host === '::' ? 'localhost' : isIP(host) === 6 ? `[${host}]` : host;
