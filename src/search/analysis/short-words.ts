@@ -2,7 +2,7 @@
 // no new string, and one look into memory where a `Map` takes several.
 const MAX_LETTERS = 10;
 const LETTERS_IN_A_NUMBER = 5;
-const SLOT_BITS = { first: 13, most: 19 };
+const SLOT_BITS = { first: 12, most: 18 };
 /** A slot is the two numbers and a value. */
 const WIDTH = 3;
 /** Chosen afresh, so that no page can be written whose words all want one slot. */
