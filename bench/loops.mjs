@@ -26,6 +26,8 @@ const LOOPS = {
   '`indexOf` on `children`': 'for (const item of [...list.children]) Array.prototype.indexOf.call(list.children, item)',
   '`form.elements` after each control': `for (let i = 0; i < ${size}; i++) {
     order.append(document.createElement('input')); order.elements[i].name = 'field' + i }`,
+  '`form.elements` by name, for controls outside the form': `for (let i = 0; i < ${size}; i++) {
+    feed.insertAdjacentHTML('beforeend', '<input form=order name=field' + i + '>'); order.elements['field' + i].value = i }`,
   'A computed style after each `<style>`': `for (let i = 0; i < ${size}; i++) {
     document.head.appendChild(document.createElement('style')).textContent = '.c' + i + '{ top: 1px }';
     feed.className = 'c' + i; getComputedStyle(feed).top }`,

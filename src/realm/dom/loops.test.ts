@@ -99,6 +99,26 @@ test("a form's elements follow controls that come, go, change their type or name
   expect(await evaluate(code, { body })).toEqual(['a ab cab cb c c cd cd cdf cdf cdf ecdf', 'string', 'input']);
 });
 
+test('a long form finds its controls by name as they and its claim to them change', async () => {
+  const code = `out.innerHTML = '<input form=big name=twin><form id=big>' + [...list.children].map((_, n) => '<input name=f' + n + '>').join('') + '</form>';
+    const form = out.lastChild, rival = Object.assign(document.createElement('p'), { id: 'big' });
+    const all = [...list.children].every((_, n) => form.elements['f' + n] === form.children[n]);
+    const count = (name) => form.elements[name]?.length ?? Number(name in form.elements);
+    return [all, [() => {}, () => form.children[5].id = 'twin', () => out.prepend(rival), () => rival.remove(),
+      () => form.children[6].name = 'TWIN', () => form.children[7].name = 'twin', () => list.append(form.children[7]), () => form.id = 'other']
+      .map((change) => (change(), count('twin') + '/' + (form.length - 600))).join(' ')]`;
+  expect(await evaluate(code, { body })).toEqual([true, '1/1 2/1 1/0 2/1 2/1 3/1 2/0 1/-1']);
+});
+
+test('a form between the rows of a table wins and loses controls as other forms there move', async () => {
+  const row = (n) => `<tr><td><input name=c${n}></td></tr>`;
+  const table = `${body}<table><form id=one>${row(1)}</form><form id=two>${row(2)}${row(3)}</form></table>`;
+  const code = `const [first, second] = document.forms, last = document.querySelector('tr:last-of-type');
+    return [() => {}, () => second.remove(), () => last.before(second), () => last.after(last.cloneNode(true))]
+      .map((change) => (change(), first.length + '+' + second.length))`;
+  expect(await evaluate(code, { body: table })).toEqual(['1+2', '3+0', '2+1', '2+2']);
+});
+
 test('style elements take their place in the cascade as they come, move, change and go', async () => {
   const code = `const style = (text) => Object.assign(document.createElement('style'), { textContent: text });
     const top = (n) => style('#out { top: ' + n + 'px }');

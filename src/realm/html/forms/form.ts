@@ -4,7 +4,9 @@ import { isNamed, kept } from '../../dom/api/collections.ts';
 import { getAttribute, setAttribute } from '../../dom/tree/attributes.ts';
 import { behaviours } from '../../dom/tree/behaviour.ts';
 import { type LiveElements, liveDescendants } from '../../dom/tree/live.ts';
+import { attributeKey, lookUp } from '../../dom/tree/lookup.ts';
 import { attachment, type DomElement, isTag } from '../../dom/tree/nodes.ts';
+import { rootOf, treeOrder } from '../../dom/tree/walk.ts';
 import { elementArgument, elementProxies, wrap } from '../../dom/wrap.ts';
 import { own } from '../../idl/binding.ts';
 import { define } from '../../idl/interface.ts';
@@ -14,7 +16,7 @@ import { noteName } from '../named.ts';
 import { urlAttribute } from '../reflect.ts';
 import { setChecked } from './input.ts';
 import { controlsOf, liveControls } from './listed.ts';
-import { noteForm } from './owner.ts';
+import { formOwner, isListed, noteForm } from './owner.ts';
 import { controlType, controlValue, isChecked } from './state.ts';
 import { requestSubmit, reset, submit } from './submit.ts';
 import { checkValidity } from './validity.ts';
@@ -50,10 +52,20 @@ const HIDEABLE = /^(?:action|method|target|name|id|title|submit|reset|length|ele
 
 const listsByName = attachment(() => new Map<string, LiveElements>());
 
+/** With more controls than this, the page's index finds a name sooner. */
+const FEW_CONTROLS = 200;
+
+function lookUpControls(form: DomElement, name: string): DomElement[] {
+  const isOwn = (each: DomElement) => isListed(each) && isNamed(each, name) && formOwner(each) === form;
+  const found = ['name', 'id'].flatMap((key) => lookUp(rootOf(form), attributeKey(key, name), isOwn));
+  return [...new Set(found)].sort(treeOrder);
+}
+
 /** Each use of such a member asks, so those names have lists of their own. */
 function controlsNamed(form: DomElement, name: string): readonly DomElement[] {
   const test = (control: DomElement) => isNamed(control, name);
-  if (!HIDEABLE.test(name)) return controlsOf(form).filter(test);
+  if (!HIDEABLE.test(name))
+    return controlsOf(form).length > FEW_CONTROLS ? lookUpControls(form, name) : controlsOf(form).filter(test);
   const list = listsByName(form).get(name) ?? liveControls(form, 'matching', test);
   listsByName(form).set(name, list);
   return list();
@@ -82,6 +94,7 @@ behaviours.set('form', {
     noteName(form);
     noteForm(form);
   },
+  disconnected: noteForm,
   attributeChanged(form, name) {
     if (name === 'name') noteName(form);
   },

@@ -3,6 +3,7 @@ import { getAttribute, hasAttribute } from '../../dom/tree/attributes.ts';
 import { elementById } from '../../dom/tree/ids.ts';
 import { attributeKey, lookUp } from '../../dom/tree/lookup.ts';
 import { attachment, type DomDocument, type DomElement, type DomNode, HTML_NS, isTag } from '../../dom/tree/nodes.ts';
+import { versions } from '../../dom/tree/versions.ts';
 import {
   ancestorTag,
   contains,
@@ -17,12 +18,21 @@ import { controlType } from './state.ts';
 /** Old pages open a form between a table's rows. The parser leaves it empty, yet the controls after it are its own. */
 const formsInTables = attachment((_: DomDocument) => new Set<DomElement>());
 
+let movesInTables = 0;
+
+/** For a form that has been connected or disconnected. */
 export function noteForm(form: DomElement): void {
-  if (/^(?:table|tbody|thead|tfoot|tr)$/.test(parentElement(form)?.localName ?? ''))
-    formsInTables(form.document).add(form);
+  const forms = formsInTables(form.document);
+  if (/^(?:table|tbody|thead|tfoot|tr)$/.test(parentElement(form)?.localName ?? '')) forms.add(form);
+  if (forms.has(form)) movesInTables++;
 }
 
-export const hasFormsInTables = (document: DomDocument): boolean => formsInTables(document).size > 0;
+/** It changes whenever the form may have won or lost a control that has itself stayed as it was. */
+export function claimsOf(form: DomElement): string {
+  if (!form.connected) return formsInTables(form.document).size > 0 ? `apart ${versions.controls}` : '';
+  const id = getAttribute(form, 'id') ?? '';
+  return `${movesInTables} ${elementById(rootOf(form), id) === form ? id : ''}`;
+}
 
 function formAround(control: DomElement): DomElement | null {
   const isAround = (form: DomElement) =>
