@@ -29,7 +29,7 @@ async function cpuOf(what, args) {
 
 async function crawlCpu(pages, name, ...flags) {
   const site = await serveLibrary(pages);
-  const args = ['crawl', site.url, '--store', join(folder, name), '--render', 'never', '--delay', '0', ...flags];
+  const args = ['crawl', site.url, '--store', join(folder, name), '--delay', '0', ...flags];
   return cpuOf(`Crawling ${pages} pages ${flags}`.trim(), args).finally(site.close);
 }
 
