@@ -86,6 +86,32 @@ test('a JSON API is paged, and gives its objects or their fields as rows', async
   expect(again.records.flatMap(({ rows }) => rows)).toEqual([{ eur: 2.5 }]);
 });
 
+test('an API is paged by its Link header, and a refresh finds a page that follows an unchanged one', async () => {
+  let last = 3;
+  function list({ url, headers }) {
+    const page = Number(/\d+$/.exec(url)?.[0] ?? 1);
+    const next = page < last ? `, </lists/7?of=a,b&page=${page + 1}>; title="<on>; rel=up"; rel="next last"` : '';
+    const own = { etag: `"${page}"`, link: `</never>; rel=next-archive${next}` };
+    if (headers['if-none-match'] === own.etag) return { status: 304, headers: own };
+    return { ...jsonReply([{ page }]), headers: own };
+  }
+  const site = await serveSite({ '/api/list': list, '/lists/7': list });
+  const pagesOf = ({ records }) => records.flatMap(({ rows }) => rows).map(({ page }) => page);
+  const first = await crawled(`${site.origin}/api/list`, { rows: 'json:[*]' });
+  expect(pagesOf(first)).toEqual([1, 2, 3]);
+  last = 5;
+  expect(pagesOf(await crawled([], { store: first.store, refresh: true }))).toEqual([1, 2, 3, 4, 5]);
+  expect((await changesIn(first.store)).map(({ kind }) => kind)).toEqual(['added', 'added']);
+});
+
+test("a Link header does not lead a crawl out of its scope to another host's API", async () => {
+  const other = await serveSite({ '*': jsonReply([{ page: 2 }]) });
+  const link = `<${other.origin}/api>; rel=next`;
+  const site = await serveSite({ '/api': { ...jsonReply([{ page: 1 }]), headers: { link } } });
+  const { records } = await crawled(`${site.origin}/api`, { rows: 'json:[*]' });
+  expect([records.map(({ reason }) => reason), other.requests]).toEqual([[null, 'scope'], []]);
+});
+
 test('keyed rows are exported once, joined with their pages, and tracked from page to page', async () => {
   let lists = [
     { A: 1, B: 2 },

@@ -18,6 +18,8 @@ export interface Content
   refused?: RefusedRequest[];
   /** What it lists, if it is a feed or a sitemap. */
   entries?: string[];
+  /** Where it goes on, if it is a page of an API. */
+  nextPage?: string;
   /** URLs that a plug-in wants followed. */
   added?: string[];
   /** Where the page sends its visitor at once, by a refresh or a script. */
@@ -77,6 +79,7 @@ export function staticContent(parsed: ParseResult, links = servedLinks(parsed)):
     unmatched: parsed.unmatched,
     followed: parsed.followed,
     entries: parsed.entries,
+    nextPage: parsed.nextPage,
     lineKeys: parsed.lineKeys,
     fingerprint: parsed.fingerprint,
     packed: { text: parsed.packedText, body: parsed.packedRaw },

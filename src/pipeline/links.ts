@@ -102,6 +102,7 @@ function linksOf({ url: from, content }: LinkingPage, anchorParameter: string | 
   for (const { url, text, post } of content.posts) add(url, text, false, false, post);
   // A source may name URLs that are no links.
   for (const url of followed ?? []) add(url, '');
+  if (content.nextPage) add(content.nextPage, '');
   return candidates;
 }
 
@@ -127,8 +128,12 @@ function risksOf(candidates: PageLink[], { url: from }: LinkingPage, { safety }:
 }
 
 /** A seed's entries are in scope. So are theirs, where the seed is an index of sitemaps or a list of feeds. */
-const entriesOf = ({ task, content }: LinkingPage): string[] =>
-  task.depth === 0 || (task.isEntry && task.depth === 1) ? (content.entries ?? []) : [];
+function entriesOf({ url, task, content: { entries = [], nextPage } }: LinkingPage): string[] {
+  const listed = task.depth === 0 || (task.isEntry && task.depth === 1) ? entries : [];
+  // An API's further pages count too, however many they are and wherever on its host they lie.
+  const goesOn = nextPage && (task.depth === 0 || task.isEntry) && new URL(nextPage).host === url.host;
+  return goesOn ? [...listed, nextPage] : listed;
+}
 
 /** What a click would have sent is on record too. */
 function refusedIn({ content }: LinkingPage): Outlink[] {

@@ -1,6 +1,7 @@
 // A conditional request, and what its response means for the copy that the store holds.
 
 import type { FetchResponse } from '../../core/fetch.ts';
+import { nextPageIn } from '../../core/next-page.ts';
 import type { RawContent, Task, UrlOutcome } from '../../core/visit.ts';
 import { revalidated, validatorsOf } from '../../fetch/index.ts';
 import type { Cached } from '../../pipeline/context.ts';
@@ -26,7 +27,8 @@ export function cachedOf(task: Task, earlier: Earlier, rawContentOf: () => Promi
     (earlier.failures > 0 && (outcome !== 'stored' || readsAsWall(earlier)));
   if (!mayAsk || mayBeWall || task.revisit === 'reread') return { isScripted };
   const readsAlike = (response: FetchResponse) =>
-    TELLING_HEADERS.every((name) => response.headers[name] === headers[name]);
+    TELLING_HEADERS.every((name) => response.headers[name] === headers[name]) &&
+    nextPageIn(response.headers) === nextPageIn(headers);
 
   return {
     isScripted,

@@ -4,6 +4,7 @@ import { lineKeysOf } from '../../core/boilerplate.ts';
 import type { HeaderMap } from '../../core/fetch.ts';
 import type { FileContent } from '../../core/file.ts';
 import type { Fingerprint } from '../../core/fingerprint.ts';
+import { nextPageIn } from '../../core/next-page.ts';
 import type { Warning } from '../../core/outcome.ts';
 import type { Addition, Exploration, Signature } from '../../core/rendering.ts';
 import type { ResourceType } from '../../core/resource-type.ts';
@@ -102,6 +103,8 @@ export interface ParseResult extends Pick<Extracted, 'title' | 'metas' | 'anchor
   /** With `--follow`, the URLs that it admits. */
   followed?: string[];
   entries?: string[];
+  /** Where JSON that a source reads goes on, by its `Link` header. */
+  nextPage?: string;
   renditions?: Renditions;
 }
 
@@ -217,8 +220,10 @@ function readFile({ content, rules = {}, ...file }: FileJob): ParseResult {
   const data = findInJsonFile(file.url, content, rules);
   const warnings = [...(content.warnings ?? []), ...(data?.warnings ?? [])];
   const parsed = toParseResult({ ...extractFile(file, content), ...data, warnings }, file, encoding, file.body);
+  const next = data && nextPageIn(file.headers);
   return {
     ...parsed,
+    nextPage: next ? URL.parse(next, file.url)?.href : undefined,
     entries: content.entries?.slice(0, MAX_LINKS).flatMap((entry) => URL.parse(entry, file.url)?.href ?? []),
   };
 }
