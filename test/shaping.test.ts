@@ -134,6 +134,26 @@ test('keyed rows are exported once, joined with their pages, and tracked from pa
   expect((await command(['changes', '--store', store])).stdout).toContain('row D changed: Stock: "4" → "9"');
 });
 
+test.each([
+  ['rows with one text', '', ['<a href=/item/A>More</a>', '<a href=/item/B>More</a>'], ['A', 'B']],
+  ["a pager's number", '<a href=/list>2</a>', ['<a href=/item/B>2</a>', '<a href=/item/B>2</a>'], ['B', 'B']],
+  ['more than a link', '', ['<a href=/item/A>Tin pot</a>&nbsp;<em>2</em>', '<a href=/item/B>Tin</a>, new'], ['A', 'B']],
+  ["a menu's word", '<a href=/item/A>Home</a>', ['Home delivery', 'Pickup'], [undefined, undefined]],
+  ['no telling', '<a href=/item/A>Tin</a>', ['<a href=/item/B>Tin</a>'], [undefined]],
+])('a row is joined by its own link and no other: %s', async (_, above, cells, expected) => {
+  const site = await serveSite({
+    '/': html(
+      `${above}<table><tr><th>No<th>Link${cells.map((cell, at) => `<tr><td>${at}<td>${cell}`).join('')}</table>`,
+    ),
+    '/list': listOf({ Z: 1 }),
+    '*': item,
+  });
+  const { store } = await crawled(site.origin, { rows: 'tr', deferIndex: true });
+  const { stdout } = await command(['export', '--store', store, '--rows', '--join', 'Link']);
+  const rows = stdout.trim().split('\n').slice(0, cells.length);
+  expect(rows.map((row) => JSON.parse(row)['linked.url']?.split('/').at(-1))).toEqual(expected);
+});
+
 test('the page hook sees the response, the parent and the rows, and adds rows and addresses', async () => {
   const site = await serveSite({
     '/': { body: listOf({}), headers: { 'x-next': 'hidden' } },

@@ -3,17 +3,7 @@ import { usageError } from '../core/errors.ts';
 import type { Fields, PageRecord } from '../core/record.ts';
 import { keyOfRow } from '../core/row-key.ts';
 import type { ExportJob } from './job.ts';
-
-/** The value is the page's URL, or the text of a link to it, as in a table's cell. */
-async function pageLinkedBy(value: string | undefined, from: PageRecord, { source }: ExportJob) {
-  if (value === undefined) return undefined;
-  const urls = [from.links.find(({ text }) => text === value)?.url, URL.parse(value, from.url)?.href];
-  for (const url of urls) {
-    const page = url && (await source.pageAt(url));
-    if (page) return page;
-  }
-  return undefined;
-}
+import { joinerFor } from './join.ts';
 
 /** A name that the row has already is given as `linked.NAME`. */
 function joined(values: Fields, { url, title, fields }: PageRecord): Fields {
@@ -29,13 +19,15 @@ export async function* rowsOf(job: ExportJob): AsyncGenerator<[row: Fields, reco
   let isEmpty = true;
   for await (const record of source.records(false, since)) {
     const field = record.rows.length > 0 ? source.rowKeyAt(record.url) : undefined;
-    for (const row of record.rows) {
+    const targets = join === undefined ? [] : record.rows.map((row) => keyOfRow({ ...record.fields, ...row }, join));
+    const linkedBy = targets.length > 0 ? await joinerFor(targets, record, job) : undefined;
+    for (const [at, row] of record.rows.entries()) {
       isEmpty = false;
       const key = keyOfRow(row, field);
       if (key !== undefined && !seen.add(key, 1)) continue;
       if (key === undefined && field) job.remark('no-row-key');
       const own = { ...record.fields, ...row };
-      const linked = await pageLinkedBy(keyOfRow(own, join), record, job);
+      const linked = await linkedBy?.(at);
       if (join !== undefined && !linked) job.remark('not-joined');
       const values = linked ? joined(own, linked) : own;
       const restricted = record.restricted || linked?.restricted === true;
