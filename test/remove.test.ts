@@ -8,7 +8,7 @@ import { remove as removeAsking } from '../src/service/crawls/remove.ts';
 import { withStore } from '../src/store/open.ts';
 import { eraseCrawl } from '../src/store/sql/erase.ts';
 import { writeValue } from '../src/store/sql/state.ts';
-import { crawled, isOnPostgres, recordsIn, scratch, startCommand, until } from './support/product.ts';
+import { command, crawled, isOnPostgres, recordsIn, scratch, startCommand, until } from './support/product.ts';
 import { html, linksTo, serveSite } from './support/site.ts';
 
 const filesIn = (store) =>
@@ -65,6 +65,13 @@ test('removed pages leave the files, their versions and the index, and stay out'
   const after = await crawled(site.origin, { store, refresh: true, exclude: '/other' });
   expect([after.at('/old/0').reason, site.timesAsked('/old/0')]).toEqual(['removed', asked]);
   expect((await crawled([], { store, keepOut: '' })).at('/old/0').outcome).toBe('stored');
+});
+
+test('a crawl whose seed was removed says so, and how to let it back in', async () => {
+  const { store } = await crawled((await archive()).origin);
+  await remove(store, { match: '*' });
+  const { stderr } = await command(['crawl', '--store', store, '--fresh']);
+  expect(stderr).toContain("1 link to pages that were removed; --keep-out '' would let them back in");
 });
 
 test('nothing is erased by a pattern that matches nothing, or without consent', async () => {

@@ -18,6 +18,7 @@ const LEFT_OUT_BECAUSE: Partial<Record<Reason, (flag: string, pages: number) => 
   'too-large': (flag) => `over the size limit; a higher ${flag} would take them`,
   type: (flag) => `of other types; see ${flag}`,
   excluded: (flag) => `matching ${flag}`,
+  removed: (flag) => `to pages that were removed; ${flag} '' would let them back in`,
   'not-included': (flag) => `not matching ${flag}`,
   'not-kept': (flag) => `to pages that do not match ${flag}, and were read for their links`,
   'not-followed': (flag) => `outside the region that ${flag} names`,

@@ -43,6 +43,7 @@ const FLAGS: Partial<Record<Reason, string>> = {
   'host-limit': '--max-pages-per-host',
   type: '--types',
   excluded: '--exclude',
+  removed: '--keep-out',
   'not-included': '--include',
   'not-kept': '--keep',
   'not-followed': '--follow',
