@@ -112,6 +112,30 @@ test("a Link header does not lead a crawl out of its scope to another host's API
   expect([records.map(({ reason }) => reason), other.requests]).toEqual([[null, 'scope'], []]);
 });
 
+test.each([
+  ['--rows', {}, { rows: 'json:items' }, 'header'],
+  ['--follow', { rows: 'json:items' }, { follow: 'json:next' }, 'relative'],
+  ['--follow', { rows: 'json:items' }, { follow: 'json:next' }, 'absolute'],
+])('an API is paged to its end if %s comes later: %j, %j, %s', async (_, first, later, how) => {
+  function list({ url }) {
+    const page = Number(/\d+$/.exec(url)?.[0] ?? 1);
+    const next = page < 6 ? `${how === 'absolute' ? `${site.origin}/api` : ''}?page=${page + 1}` : undefined;
+    if (how !== 'header') return jsonReply({ items: [{ page }], next });
+    return { ...jsonReply({ items: [{ page }] }), headers: next ? { link: `<${next}>; rel=next` } : {} };
+  }
+  const site = await serveSite({ '/api': list });
+  const { store } = await crawled(`${site.origin}/api`, { ...first, deferIndex: true });
+  const { records } = await crawled([], { store, ...later });
+  expect(records.flatMap(({ rows }) => rows).map(({ page }) => page)).toEqual([1, 2, 3, 4, 5, 6]);
+});
+
+test('another --follow takes the links of its region from the stored pages', async () => {
+  const site = await serveSite({ '/': listOf({ A: 1 }, '<nav><a href=/item/B>B</a></nav>'), '*': item });
+  const { store } = await crawled(site.origin, { follow: 'css:table' });
+  expect((await crawled([], { store, follow: 'css:nav' })).stored).toEqual(['/', '/item/A', '/item/B']);
+  expect(site.timesAsked('/')).toBe(1);
+});
+
 test('keyed rows are exported once, joined with their pages, and tracked from page to page', async () => {
   let lists = [
     { A: 1, B: 2 },

@@ -1,7 +1,8 @@
 import { compileUrlGlobs } from '../base/glob.ts';
-import type { CrawlSettings } from '../config/options/core.ts';
+import type { CrawlSettings, Settings } from '../config/options/core.ts';
 import type { Frontier, SetAside } from '../core/frontier.ts';
 import { kindOfContent } from '../core/resource-type.ts';
+import { isJsonSource } from '../core/source.ts';
 import { notKept, type Rules } from './rules.ts';
 import type { Scope } from './scope.ts';
 
@@ -18,6 +19,8 @@ interface SettingsChange {
   readmits?(row: SetAside, url: URL): boolean;
 }
 
+const followsJson = ({ follow }: Pick<Settings, 'follow'>) => follow.some(isJsonSource);
+
 /** Whether the option that once stood in a URL's way has been loosened. */
 function isLifted({ reason, contentType, parent, status }: SetAside, url: URL, change: SettingsChange): boolean {
   const before = change.before.at(url);
@@ -32,6 +35,7 @@ function isLifted({ reason, contentType, parent, status }: SetAside, url: URL, c
     case 'not-kept':
       return !notKept(now, url);
     case 'type':
+      if (/[/+]json$/.test(contentType ?? '') && followsJson(now) && !followsJson(before)) return true;
       return contentType === null || now.types.some((type) => type === kindOfContent(contentType, url.pathname));
     case 'nofollow':
       return change.now.at(parent ? new URL(parent) : url).ignoreRobots;

@@ -1,7 +1,7 @@
 import type { Choices } from '../../config/options/core.ts';
 
-/** These change what is stored of a page, and need nothing but its copy. */
-const READING = ['field', 'rows', 'main', 'remove', 'comments', 'keep'] as const;
+/** These change what is stored of a page or where it leads, and need nothing but its copy. */
+const READING = ['field', 'rows', 'main', 'remove', 'comments', 'keep', 'follow'] as const;
 
 const isEmpty = (value: unknown) => !value || (typeof value === 'object' && Object.keys(value).length === 0);
 

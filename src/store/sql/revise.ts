@@ -1,4 +1,4 @@
-import type { Revision, Withdrawal } from '../../core/visit.ts';
+import type { Outlink, Revision, Withdrawal } from '../../core/visit.ts';
 import { enter } from './enter.ts';
 import { contentColumns, rewritePage } from './pages.ts';
 import type { Sql } from './sql.ts';
@@ -29,9 +29,10 @@ export async function commitRevisions(sql: Sql, revisions: (Revision | Withdrawa
     // The same link that was cut as a trap is no new reason to take it.
     const taken = found.filter(({ key }) => batch.find(key)?.reason !== 'trap' && !batch.find(key)?.doubtful);
     const way = { depth: page.depth + 1, parentId: id, listed: page.listed };
+    const wayOf = ({ anchor, isEntry }: Outlink) => ({ ...way, anchor, isEntry });
     links.set(
       id,
-      taken.map((outlink) => enter(batch, outlink, { ...way, anchor: outlink.anchor }, outlink.skip).id),
+      taken.map((outlink) => enter(batch, outlink, wayOf(outlink), outlink.skip).id),
     );
   }
   await batch.write();
