@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { openStore } from '../src/index.ts';
 import { describeWithBrowser } from './support/browser.ts';
 import { crawled } from './support/product.ts';
 import { prose } from './support/prose.ts';
@@ -111,6 +112,29 @@ describe('in the light engine', () => {
   test.each(Object.entries(LEAKS))('records are as if fresh in an app that %s', async (_name, app) => {
     const { warm, fresh } = await bothWays(app);
     expect(warm.pages).toEqual(fresh.pages);
+  });
+
+  const UNIQUE = `const uses = {}; const unique = (name) => (uses[name] = (uses[name] ?? -1) + 1) ? name + '-' + uses[name] : name`;
+  test.each([
+    ['on every route', '<h2 id=ID>Part</h2>', `'usage'`],
+    ['on a wrapper', '<section id=ID><div id=box><h2>Part</h2></div></section>', `'usage'`],
+    ['inside a heading', '<h2>Part<a name=ID></a></h2>', `'usage'`],
+    ['of a term', '<dl><dt id=ID>Part</dl>', `'usage'`],
+    ['between samples', '<h2 id=ID>Part</h2>', `d.n === ${ODD} ? 'g' : 'abcdefghijkl'[d.n]`],
+  ])('anchors are as if fresh in an app that numbers repeated ones %s', async (_name, markup, name) => {
+    const show = `out.innerHTML = '<h1>Item ' + d.n + '</h1><p>Aisle ' + d.n + '</p>${markup}<p>'.replace('ID', unique(${name})) + d.text`;
+    const { crawl } = await serveApp({ show, code: UNIQUE });
+    const store = await openStore((await crawl({ render: 'light' })).store);
+    onTestFinished(() => store.close());
+    for (const n of numbers) {
+      const { hits } = await store.search(`marker${n}x`);
+      expect(new URL(hits[0].section.url).hash).toMatch(/^#[a-z]+$/);
+    }
+  });
+
+  test('ids that are no anchors may be counted up', async () => {
+    const show = `out.innerHTML = '<h2 id=usage>Part</h2><p id=' + unique('text') + '>' + d.text`;
+    expect((await (await serveApp({ show, code: UNIQUE })).crawl()).starts).toBe(6);
   });
 
   test('a place in a hash route is no route of its own', async () => {

@@ -1,10 +1,11 @@
 // Whether a route that a running app has drawn is what a fresh load would show. Samples catch an app that always leaks.
 // They would miss one odd route, so every route is also searched for what it cannot account for.
 import type { Exchange } from '../../core/rendering.ts';
+import { countsOn } from './anchors.ts';
 import { type Capture, isSameSite, shapeOf, textOf, wordsIn } from './capture.ts';
 import { common, type FreshLoads } from './fresh-loads.ts';
 import { MAX_DOUBTS, MAX_REMEMBERED, SAMPLES } from './limits.ts';
-import type { Part } from './parts.ts';
+import { anchorsIn, type Part } from './parts.ts';
 
 /** A route, with what its app had been through before. */
 export interface Route extends Capture {
@@ -65,6 +66,8 @@ export class Checks {
   /** Most of a route's text is in the app's code, so that a word which is not in its data means nothing. */
   #isTextInCode = false;
   readonly #flags = new Set<string>();
+  /** The anchors of the routes that its apps have shown. */
+  readonly #anchors = new Set<string>();
   #names: Set<string> | undefined;
 
   constructor(fresh: FreshLoads) {
@@ -82,7 +85,8 @@ export class Checks {
 
   #isLeftOver(part: Part, source: string): boolean {
     const { key, kind, value } = part;
-    if (this.#fresh.keys?.has(key) || this.#cleared.has(key)) return false;
+    // An anchor stays with its heading, which is judged by its text.
+    if (kind === 'anchor' || this.#fresh.keys?.has(key) || this.#cleared.has(key)) return false;
     return kind === 'box' ? value !== '' && !this.#stayed.has(key) : !comesFrom(source, part);
   }
 
@@ -90,6 +94,7 @@ export class Checks {
     const { parts, keys, before } = route;
     if (this.#fresh.oddFaultOf(route) !== undefined || parts.every(({ key }) => before.has(key))) return true;
     if ([...(this.#fresh.keys ?? []), ...this.#fresh.dropped.keys()].some((key) => !keys.has(key))) return true;
+    if (countsOn(anchorsIn(keys), this.#anchors)) return true;
     const { names, flags } = shapeOf(route);
     if ([...flags].some((flag) => !this.#flags.has(flag)) || [...(this.#names ?? [])].some((name) => !names.has(name)))
       return true;
@@ -113,6 +118,7 @@ export class Checks {
   /** Whether the route may stand as it is. If not, it is to be loaded afresh, and the two given to `compare`. */
   accepts(route: Route): boolean {
     const count = ++this.#routes;
+    remember(this.#anchors, anchorsIn(route.before));
     const isSample = this.#passes < SAMPLES.first || SAMPLES.later.includes(count) || count % SAMPLES.every === 0;
     if (isSample || this.hasFailed) return false;
     if (!this.#isInDoubt(route)) {

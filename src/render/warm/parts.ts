@@ -1,12 +1,13 @@
-// A snapshot as a list of its parts: all that a record could be made of, without the ids that an app counts up.
+// A snapshot as a list of its parts: all that a record could be made of.
 import { Tokenizer } from 'htmlparser2';
 import { COMPARED_ATTRIBUTE } from '../../core/rendering.ts';
+import { AnchorFinder } from './anchors.ts';
 
 export interface Part {
   /** The same for the same part of any page. */
   key: string;
   /** A `label` names the page itself, as its title does. A `state` hides or selects, and a `box` is any other element. */
-  kind: 'text' | 'label' | 'value' | 'state' | 'box';
+  kind: 'text' | 'label' | 'value' | 'state' | 'box' | 'anchor';
   value: string;
 }
 
@@ -43,6 +44,8 @@ function partsOfTag(tag: string, attributes: Map<string, string>): Part[] {
   return [own, ...values.sort((a, b) => (a.key < b.key ? -1 : 1))];
 }
 
+export const anchorsIn = (keys: Set<string>): Set<string> => new Set([...keys].filter((key) => key.startsWith('#')));
+
 export function partsOf(html: string): Part[] {
   const parts: Part[] = [];
   let [tag, name, value] = ['', '', ''];
@@ -51,11 +54,13 @@ export function partsOf(html: string): Part[] {
   let tagStart = 0;
   /** Most of a page's tags come many times. */
   const byMarkup = new Map<string, Part[]>();
+  const anchors = new AnchorFinder((id) => parts.push({ key: `#${id}`, kind: 'anchor', value: id }));
   function endTag(end: number): void {
     const markup = html.slice(tagStart, end);
     const own = byMarkup.get(markup) ?? partsOfTag(tag, attributes);
     byMarkup.set(markup, own);
     for (const part of own) parts.push(part);
+    anchors.start(tag, attributes);
   }
   const tokenizer = new Tokenizer(
     { decodeEntities: false },
@@ -73,12 +78,14 @@ export function partsOf(html: string): Part[] {
       onattribend: () => void attributes.set(name, value),
       onopentagend: endTag,
       onselfclosingtag: endTag,
-      onclosetag() {
+      onclosetag(start, end) {
+        anchors.end(html.slice(start, end));
         tag = '';
       },
       ontext(start, end) {
         const text = html.slice(start, end).trim();
         if (text === '' || (tag === 'script' && !attributes.get('type')?.includes('json'))) return;
+        if (tag !== 'style' && tag !== 'script') anchors.words();
         if (tag !== 'style')
           parts.push({ key: `${tag}>${text}`, kind: LABEL.test(tag) ? 'label' : 'text', value: unescaped(text) });
         else if (text.includes('line-through')) parts.push({ key: `style>${text.length}`, kind: 'state', value: '' });
