@@ -52,7 +52,7 @@ function readMarked(writing: Writing, element: Element, marks: number, isUnshown
   writing.gap ||= inner.gap;
 }
 
-function read(writing: Writing, { childNodes }: Parent, isUnshown: Unshown): void {
+function read(writing: Writing, { childNodes }: Pick<Parent, 'childNodes'>, isUnshown: Unshown): void {
   for (let at = 0; at < childNodes.length; at++) {
     const node = childNodes[at] as Node;
     if (!isElement(node)) {
@@ -68,6 +68,7 @@ function read(writing: Writing, { childNodes }: Parent, isUnshown: Unshown): voi
         const dollars = appearance?.isDisplay ? '$$' : '$';
         const text = isCode ? codeOf(node, isUnshown) : appearance?.tex && dollars + appearance.tex + dollars;
         if (text) write(writing, text);
+        if (appearance?.annotations) read(writing, { childNodes: appearance.annotations }, isUnshown);
       } else if (appearance?.marks) readMarked(writing, node, appearance.marks, isUnshown);
       else read(writing, node, isUnshown);
       if (edge && writing.gap !== '\n') writing.gap = edge;

@@ -31,6 +31,12 @@ export interface Appearance {
   /** A code block that is no `pre`, and a line of one. */
   isCode?: boolean;
   isLine?: boolean;
+  /** The remarks that stand in a code block, and are no code. */
+  annotations?: Element[];
+  /** Such a remark, or the tooltip that shows one. */
+  isAnnotation?: boolean;
+  /** A table that only sets its cells side by side. */
+  isLayout?: boolean;
   /** What a tab or an accordion opens, with the words of its tab. */
   isPanel?: boolean;
   label?: string;

@@ -1,6 +1,8 @@
 // The lines of a code block, and its language, from what highlighters make of it.
 import { isBlock, printable, type Unshown } from '../display.ts';
+import { TRAIT, walkTo } from '../traits.ts';
 import {
+  appearanceOf,
   attribute,
   classOf,
   type Element,
@@ -91,7 +93,7 @@ export function codeOf(pre: Element, isUnshown: Unshown): string {
       if (!isElement(node)) {
         if (holdsText) add(textOf(node) ?? '');
       } else if (node.tagName === 'br') add('\n');
-      else if (isUnshown(node)) continue;
+      else if (isUnshown(node) || node.tagName === 'aside') continue;
       else if (isToken(node)) read(node);
       else if (!isFurniture(node)) {
         const isLine = isBlock(node) || node.appearance?.isLine || isNamedLine(node);
@@ -116,20 +118,45 @@ export function codeOf(pre: Element, isUnshown: Unshown): string {
     .replace(/^\s*\n/, '');
 }
 
+/** The tooltip that an `aside` opens is the author's remark. Any other only explains a control. */
+export function markTooltip(element: Element): void {
+  if (element.tag.role === 'tooltip' && element.parentNode?.nodeName === 'aside')
+    appearanceOf(element).isAnnotation = true;
+}
+
+/** An `aside` in a block explains a line of it. It is read after the code, with the tooltip that it opens. */
+export function markAnnotations(pre: Element): void {
+  const annotations: Element[] = [];
+  walkTo(TRAIT.script, pre, (element) => !(element.tagName === 'aside' && annotations.push(element)));
+  if (annotations.length === 0) return;
+  appearanceOf(pre).annotations = annotations;
+  for (const aside of annotations) {
+    appearanceOf(aside).isAnnotation = true;
+    walk(aside, markTooltip);
+  }
+}
+
+const isRow = ({ tagName }: Element) => tagName === 'tr';
+
 const isCounting = (text: string) => /^\s*\d[\d\s]*$/.test(text);
 
 /** For a table that sets code beside its line numbers: hides the numbers, and says whether the rest needs a `pre`. */
 export function markCodeTable(table: Element): boolean {
-  const row = find(table, ({ tagName }) => tagName === 'tr');
+  const top = find(table, isRow);
+  // A row of one heading names the code's file.
+  const [head, other] = top?.childNodes.filter(isElement) ?? [];
+  const title = head?.tagName === 'th' && !other ? top : undefined;
+  const row = title ? find(table, (inner) => isRow(inner) && inner !== title) : top;
   const [gutter, code, third] = row?.childNodes.filter(isElement) ?? [];
   if (!row || !gutter || !code || third || gutter.tagName !== 'td') return false;
   const hasPre = find(code, ({ tagName }) => tagName === 'pre') !== undefined;
   const isNamed = GUTTER.test(classOf(gutter)) || attribute(gutter, 'data-line-number') !== undefined;
-  const isAlone = row.parentNode?.childNodes.filter(isElement).length === 1;
+  const isAlone = row.parentNode?.childNodes.filter((node) => isElement(node) && node !== title).length === 1;
   const isGutter = isNamed
     ? (hasPre || /code/i.test(classOf(code))) && hasOnlyNumbers(gutter)
     : hasPre && isAlone && isCounting(textIn(gutter));
-  if (!isGutter) return false;
+  if (!isGutter || (title && !(hasPre && isAlone))) return false;
+  if (title) appearanceOf(table).isLayout = true;
   for (const each of row.parentNode?.childNodes ?? []) {
     const first = isElement(each) ? each.childNodes.find(isElement) : undefined;
     if (first && hasOnlyNumbers(first)) first.isHidden = true;

@@ -15,7 +15,7 @@ import {
   textIn,
   walk,
 } from '../tree.ts';
-import { markBesideCode, markCodeTable } from './code.ts';
+import { markAnnotations, markBesideCode, markCodeTable, markTooltip } from './code.ts';
 import { formulaOf, hideDrawingsBefore } from './formulas.ts';
 import { type Controls, isPanel, labelRadioTabs, open, openPanels } from './panels.ts';
 import { STYLE, type Styles, stylesOf } from './styles.ts';
@@ -129,6 +129,7 @@ function mark(element: Element, survey: Survey): boolean {
   if (isPreformatted(element)) {
     markLines(element, survey.styles);
     markBesideCode(element);
+    markAnnotations(element);
     return false;
   }
   if (element.attrs.length === 0) {
@@ -136,6 +137,7 @@ function mark(element: Element, survey: Survey): boolean {
     return true;
   }
   markStyle(element, names, survey);
+  markTooltip(element);
   if (tagName !== 'a' && isPanel(element, names)) open(element);
   if (tag.role === 'tabpanel') survey.panels.push(element);
   else if (tag.role === 'tab') survey.tabs.push(element);

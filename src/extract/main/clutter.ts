@@ -100,6 +100,7 @@ interface Naming {
 function judge(element: Element): Naming {
   const { names, clutter } = nameOf(labelOf(element));
   const byMarkup = clutterByMarkup(element);
+  if (element.appearance?.isAnnotation) return { names: '', clutter: undefined, byMarkup: undefined };
   if (element.appearance?.tex !== undefined || isWorded(element)) return { names, clutter: undefined, byMarkup };
   return { names, clutter: clutter === 'chrome' ? clutter : (byMarkup ?? clutter), byMarkup };
 }

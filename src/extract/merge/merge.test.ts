@@ -148,3 +148,11 @@ test('no word of any state is lost, whatever the trees', () => {
   };
   fc.assert(fc.property(states, keepsAll), { seed: 20, numRuns: 150 });
 });
+
+test('annotations that open in code add no lines to it', () => {
+  const mark = (words) => `<span><aside>${words && `<div role=tooltip><p>${words}</div>`}<a></a></aside></span>`;
+  const code = (...notes) =>
+    `<pre><code>${notes.map((words, n) => `<span>k${n}</span><span>: v${n}</span>${mark(words)}\n`).join('')}</code></pre>`;
+  const { fullText } = merged([code('', '', ''), code('One.', '', ''), code('', 'Two.', ''), code('', '', 'Three.')]);
+  expect(fullText).toBe('k0: v0\nk1: v1\nk2: v2\nOne.\nTwo.\nThree.\nfoot');
+});

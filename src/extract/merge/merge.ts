@@ -112,6 +112,10 @@ function inOrderShown(children: Part[]): Part[] {
   return rows.sort((a, b) => (offsets.get(a) as number) - (offsets.get(b) as number));
 }
 
+/** All that it shows, if anything, is in an `aside`. */
+const isAllAside = ({ tag, text, content, children }: Part): boolean =>
+  content === 0 || tag === 'aside' || (text === '' && children.every(isAllAside));
+
 function mergeChildren(old: Part, part: Part, maker: Parts, hasGrown: boolean): void {
   const isTurned = (each: Part) =>
     each.content !== 0 && isPager(each) && old.children.some((child) => isSamePager(child, each));
@@ -121,6 +125,8 @@ function mergeChildren(old: Part, part: Part, maker: Parts, hasGrown: boolean): 
   const arrivals = new Map<Part | undefined, Part[]>();
   let waiting: Part[] = [];
   function place(before: Part | undefined): void {
+    // The white space around a remark that has opened is there already, and in code it would make a blank line.
+    if (waiting.every(isAllAside)) waiting = waiting.filter(({ tag }) => tag !== '');
     if (waiting.some(({ content }) => content))
       arrivals.set(
         before,

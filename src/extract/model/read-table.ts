@@ -55,7 +55,7 @@ function partsOf(table: Element, isUnshown: Unshown): TableParts {
 /** Gives nothing for a table that lays out the page, whose cells are then read as blocks. */
 export function dataTable(table: Element, isUnshown: Unshown): TableParts | undefined {
   const { role } = table.tag;
-  if (role === 'presentation' || role === 'none') return undefined;
+  if (role === 'presentation' || role === 'none' || table.appearance?.isLayout) return undefined;
   const parts = partsOf(table, isUnshown);
   const { rows } = parts;
   if (!rows.some(({ cells }) => cells.length > 1)) return undefined;

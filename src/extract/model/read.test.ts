@@ -71,6 +71,32 @@ test.each([
   expect(read(html)).toMatchObject({ markdown: `\`\`\`${language}\n${CODE}\n\`\`\``, text: CODE, fullText: CODE });
 });
 
+test.each(['<tr><th colspan=2>a.py', '<thead><tr><th colspan=2>a.py<tbody>'])('numbered code under %s', (title) => {
+  const html = `<table>${title}<tr><td class=linenos><pre>1\n2\n3</pre><td><pre>${CODE}</pre></table>`;
+  expect(read(html)).toMatchObject({ markdown: `a.py\n\n\`\`\`\n${CODE}\n\`\`\``, text: `a.py\n${CODE}` });
+});
+
+test('the tooltip of an annotation in prose is kept, and that of a control is not', () => {
+  const prose = '<p>This is how the tide is read, and the marks in the text say why each step is there.'.repeat(4);
+  const tip = (words) => `<div class=tooltip role=tooltip>${words}</div>`;
+  const html = `<article>${prose}<aside>${tip('Only at low water.')}</aside>${prose}${tip('Print it')}</article>`;
+  const { markdown } = extract(html, {});
+  expect(markdown).toContain('Only at low water.');
+  expect(markdown).not.toContain('Print it');
+});
+
+test('annotations follow their code, and break none of its lines', () => {
+  const lead = 'This is how the tide is read, and the marks in the code say why each line is there.';
+  const opened = '<aside><div class=tooltip role=tooltip><p>Only at <b>low</b> water.</div><a href=#n1></a></aside>';
+  const html = `<article><p>${lead}<pre><code>if a:<span>${opened}</span>\n\n  b()<aside></aside></code></pre></article>`;
+  const text = `${lead}\n${CODE}\nOnly at low water.`;
+  expect(extract(html, {})).toMatchObject({
+    markdown: `${lead}\n\n\`\`\`\n${CODE}\n\`\`\`\n\n> Only at **low** water.`,
+    text,
+    fullText: text,
+  });
+});
+
 test.each([
   [
     '<table><tr><th rowspan=2>Quay<th colspan=2>Water<tr><th>low<th>high<tr><td rowspan=2>East<td>1<td>5<tr><td colspan=2>dry</table>',

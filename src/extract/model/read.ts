@@ -273,6 +273,7 @@ class Reader {
     if (isPreformatted(element)) {
       const code = codeOf(element, this.#context.isUnshown);
       if (code) this.#add({ type: 'code', language: languageOf(element), code });
+      for (const annotation of element.appearance?.annotations ?? []) this.#annotation(annotation);
     } else if (tagName === 'hr') this.#add({ type: 'rule' });
     else if (tagName === 'dt' || tagName === 'tr' || (tagName === 'p' && this.#idOf(element)?.startsWith('page=')))
       this.#place(element);
@@ -284,6 +285,11 @@ class Reader {
     else if (isCallout(element)) this.#wrap('note', inner);
     else return false;
     return true;
+  }
+
+  #annotation(element: Element): void {
+    if (this.#nesting < MAX_NESTING) this.#wrap('note', () => this.#enter(element));
+    else this.#enter(element);
   }
 
   #heading(element: Element): boolean {
