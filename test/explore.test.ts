@@ -52,6 +52,11 @@ const WIDGETS = {
     '<div id=b>Trees</div>',
     `b.addEventListener('mouseenter', () => { list.innerHTML = NAMES.map(row).join('') })`,
   ),
+  'a mark that shows its note when a click gives it the focus': app(
+    '<span id=mark tabindex=-1>Note</span>',
+    `mark.onclick = (e) => e.preventDefault();
+    document.body.addEventListener('focusin', () => { list.innerHTML = NAMES.map(row).join('') })`,
+  ),
   'a tree that loads each branch': app(
     '',
     `function branch(n) {

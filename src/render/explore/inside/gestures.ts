@@ -4,6 +4,12 @@ import { parentOf, platform } from './platform.ts';
 /** A select ignores the release of a pointer that has not moved since it opened the list. */
 const TRAVEL = 20;
 
+/** A mark that is no control, but takes the focus, may show its note only while it has it. Controls answer to the click. */
+function focusMark(element: Element): void {
+  if (element.matches('[tabindex]:not([role], a, button, input, select, textarea)'))
+    (element as HTMLElement).focus({ preventScroll: true });
+}
+
 function fireMouse(element: Element, types: string[]): void {
   const { clientX, clientY } = platform.pointOf(element);
   for (const type of types) {
@@ -20,7 +26,8 @@ function fireMouse(element: Element, types: string[]): void {
       pointerType: 'mouse',
       isPrimary: true,
     };
-    element.dispatchEvent(new (type.startsWith('pointer') ? PointerEvent : MouseEvent)(type, init));
+    const isAllowed = element.dispatchEvent(new (type.startsWith('pointer') ? PointerEvent : MouseEvent)(type, init));
+    if (type === 'mousedown' && isAllowed) focusMark(element);
   }
 }
 
