@@ -115,6 +115,30 @@ test('fresh erases nothing where the new start is refused', async () => {
   expect(await listCrawls(store)).toMatchObject([{ stored: 4 }]);
 });
 
+const cookieFile = (expires) => `127.0.0.1\tFALSE\t/\tFALSE\t${expires}\tsession\tk3j4h5g6f7d8s9a0\n`;
+
+test.each([
+  ['login', (origin) => `url: ${origin}/\nfields: { pass: "\${NEPHILA_TEST_UNSET}" }`, 'NEPHILA_TEST_UNSET is not set'],
+  ['cookies', () => cookieFile(1), 'have expired'],
+  ['form', () => '[', 'remembered.txt'],
+])('fresh erases nothing if the remembered %s file is of no use', async (option, spoilt, message) => {
+  const site = await serveSite({
+    '/': html('<p>Ferns.</p><form action=/in method=post><input name=pass type=password></form>'),
+    '*': html('<p>Welcome to the fernery.</p>'),
+  });
+  const { store, write } = scratch();
+  const sound = {
+    login: `url: ${site.origin}/\nfields: { pass: spores }`,
+    cookies: cookieFile(0),
+    form: 'values: { q: fern }',
+  };
+  await crawl(`${site.origin}/home`, { store, [option]: write('remembered.txt', sound[option]) }).done;
+  expect(await crawl([], { store, fresh: true }).done).toMatchObject({ stored: 1 });
+  write('remembered.txt', spoilt(site.origin));
+  await expect(crawl([], { store, fresh: true }).done).rejects.toThrow(message);
+  expect(await listCrawls(store)).toMatchObject([{ stored: 1 }]);
+});
+
 test('a removal of default that was cut off is finished by the next, which spares the other crawl', async () => {
   const { store } = await crawled((await archive()).origin);
   await crawl((await serveSite({ '/': html('<p>Only moss.</p>') })).origin, { store, name: 'moss' }).done;

@@ -1,5 +1,4 @@
 import { readCrawlName } from '../config/crawl-name.ts';
-import type { Choices } from '../config/options/core.ts';
 import { overlay } from '../config/options/settings.ts';
 import { isChosen } from '../config/options/spec.ts';
 import { onOff, text } from '../config/options/values.ts';
@@ -47,11 +46,13 @@ const path = (name: string, input: string | undefined) =>
   input === undefined ? undefined : within(name, () => text('PATH', 'a path').read(input));
 
 /** They are read again when they are needed. A mistake in one is told now, before a store is made. */
-async function checkFiles({ proxyList, form, render }: Choices): Promise<void> {
+export async function checkFiles(request: CrawlRequest): Promise<void> {
+  const { proxyList, form, render } = request.choices;
   if (isChosen(proxyList)) readProxyList(proxyList);
   if (isChosen(form) && render === 'never')
     throw usageError('--form needs an engine to fill it in; leave out --render never');
   if (isChosen(form)) (await import('../config/form-file.ts')).readFormFile(form);
+  for (const feature of FEATURES) await feature.read?.(request);
 }
 
 export async function readRequest(urls: Addresses, options: CrawlOptions): Promise<CrawlRequest> {
@@ -88,7 +89,6 @@ export async function readRequest(urls: Addresses, options: CrawlOptions): Promi
     add: within('add', () => onOff.read(add)),
     detach: within('detach', () => onOff.read(detach)),
   };
-  await checkFiles(request.choices);
-  for (const feature of FEATURES) await feature.read?.(request);
+  await checkFiles(request);
   return request;
 }
