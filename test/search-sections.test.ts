@@ -41,6 +41,20 @@ test('a hit leads to the heading, the definition or the row that matches', async
   expect((await search('str.split')).hits[0].snippet).toMatch(/^split\(sep\) Cuts it/);
 });
 
+test('a word that only one long section has leads there, and not to the top', async () => {
+  const body = `<main><h1>Packages</h1><p>${filler('a')} Each package has files.
+    <h2 id=control>Control</h2><p>${filler('b', 900)} A virtual package provides it.
+    <h2 id=rules>Rules</h2><p>${filler('c')} They build the package.</main>`;
+  const { search } = await searchable({
+    '/files': html(body, '<title>Packages</title>'),
+    '/other': page('Other', `${filler('d')} package`),
+  });
+  for (const query of ['virtual', 'virtual package']) {
+    const [{ section, snippet }] = (await search(query)).hits;
+    expect([section?.heading, snippet], query).toEqual(['Control', expect.stringContaining('virtual package')]);
+  }
+});
+
 test('names match whole first, and by their parts second', async () => {
   const { paths, search } = await searchable({
     '/whole': page(

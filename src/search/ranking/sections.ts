@@ -92,6 +92,13 @@ function isCalledSo(section: Section, own: (Mentions | undefined)[], units: Plac
   return standsAt('inHeading', section.isDefinition ? section.start : section.headingEnd - span);
 }
 
+/** A section may win by what is under it. If it lacks a word that only one of those has, the reader is wanted there. */
+function onlyHolderBelow(at: number, mentions: Map<number, Mentions> | undefined): number | undefined {
+  if (!mentions?.get(at)?.below) return undefined;
+  const holders = [...mentions].filter(([, { count, inName }]) => count > 0 || inName >= 0);
+  return holders.length === 1 ? holders[0]?.[0] : undefined;
+}
+
 /** `at` counts the page's sections. It is 0 for the top of the page, also where no section has a word of the query. */
 export function bestSection(
   { titleLength }: IndexEntry,
@@ -132,5 +139,7 @@ export function bestSection(
     });
     if (score > best.score || (score === best.score && at < best.at)) Object.assign(best, { at, score });
   }
-  return best;
+  const rarest = weights.indexOf(Math.max(...weights));
+  const holder = onlyHolderBelow(best.at, mentions[rarest]);
+  return holder === undefined || (among && !among.has(holder)) ? best : { ...best, at: holder };
 }
