@@ -81,7 +81,7 @@ function fieldsOf(part: string): Advanced {
   const [, prefix, word = ''] = /^(-|title:)?(.*)$/s.exec(part) ?? [];
   if (range) return { from, to };
   if (!isWord(word) || /^-\w$/.test(part)) return { other: part };
-  if (prefix) return prefix === '-' ? { none: word } : { title: word };
+  if (prefix) return prefix === '-' ? { none: word.replace(/^"(\w)"$/, '$1') } : { title: word };
   return word.startsWith('"') ? { phrase: word.slice(1, -1) } : { all: word };
 }
 
