@@ -140,6 +140,8 @@ export function bestSection(
     if (score > best.score || (score === best.score && at < best.at)) Object.assign(best, { at, score });
   }
   const rarest = weights.indexOf(Math.max(...weights));
+  const inHeading = weights.filter((_, unit) => (mentions[unit]?.get(best.at)?.inHeading ?? -1) >= 0);
+  if (inHeading.reduce((sum, weight) => sum + weight, 0) >= SECTIONS.stay * (weights[rarest] ?? 0)) return best;
   const holder = onlyHolderBelow(best.at, mentions[rarest]);
   return holder === undefined || (among && !among.has(holder)) ? best : { ...best, at: holder };
 }

@@ -78,4 +78,6 @@ export const SECTIONS = {
   near: 0.8,
   reach: 6,
   top: 0.4,
+  /** A section keeps a hit from the one below it that has the rarest word, if its heading has this share of that weight. */
+  stay: 0.5,
 };
