@@ -75,6 +75,34 @@ test("a table's rows have their columns, through spans and rows of headings", as
   ]);
 });
 
+test('a column keeps its name whichever way the table is sorted', async () => {
+  const table = '<table><tr><th><a>id&nbsp;▼</a><th>⬆️ name<th>a ↑ b<th>↓<tr><td>1<td>awl<td>2<td>3</table>';
+  const site = await serveSite({ '/': html(table) });
+  const { rows } = await get(site.origin, { rows: 'tr' });
+  expect(rows).toMatchObject([{ id: '1', name: 'awl', 'a ↑ b': '2', '↓': '3' }]);
+});
+
+const asJson = (body) => ({ body, headers: { 'content-type': 'application/json' } });
+
+test('an integer that a number would round keeps its digits, as text', async () => {
+  const site = await serveSite({
+    '/api': asJson(`[{"id":1234567890123456781,"n":9007199254740991,"x":0.12345678901234567891},
+      {"id":-1234567890123456782,"n":"\\" 1234567890123456783","x":12345678901234567891e-19}]`),
+  });
+  expect((await get(`${site.origin}/api`, { rows: 'json:[*]' })).rows).toEqual([
+    { id: '1234567890123456781', n: 9007199254740991, x: expect.closeTo(0.1234567) },
+    { id: '-1234567890123456782', n: '" 1234567890123456783', x: expect.closeTo(1.234567) },
+  ]);
+});
+
+test('the escaped letters of JSON are read as letters, and its text stays the same JSON', async () => {
+  const body = String.raw`["\u9f99\u4e95 caf\u00E9 \ud83c\udf75", "\\u9f99 \u0022 \u001b \u009b \ud83c"]`;
+  const site = await serveSite({ '/api': asJson(body) });
+  const { text } = await get(`${site.origin}/api`);
+  expect(text).toContain('龙井 café 🍵');
+  expect(JSON.parse(text)).toEqual(JSON.parse(body));
+});
+
 test('a JSON API is paged, and gives its objects or their fields as rows', async () => {
   const site = await serveSite({
     '/api': jsonReply({ items: [{ name: 'awl', price: { eur: '2.50' } }], next: '?page=2' }),

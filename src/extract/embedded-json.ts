@@ -4,6 +4,7 @@ import { attribute, type Element, ownText } from './tree.ts';
 /** Deeper data would overflow the stack of whoever copies or prints it. */
 const MAX_DEPTH = 100;
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|[[\]{}]/gs;
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*/gs;
 
 /** Where the object or array that starts at `start` ends, unless it is unclosed or too deep. */
 function endOfJson(text: string, start: number): number | undefined {
@@ -18,13 +19,22 @@ function endOfJson(text: string, start: number): number | undefined {
   return undefined;
 }
 
+/** A number would round an id of 64 bits, so that it named something else. */
+const withLongIntegersQuoted = (json: string) =>
+  /\d{16}/.test(json)
+    ? json.replace(STRING_OR_NUMBER, (token) =>
+        /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token,
+      )
+    : json;
+
 /** The first object or array in a text, which may be wrapped in a comment, a JSONP call or a guard such as `)]}'`. */
 export function looseJson(text: string): unknown {
   const start = text.search(/(?<!<!|<!\[CDATA)[[{]/);
   try {
     const end = start < 0 ? undefined : endOfJson(text, start);
+    if (end === undefined) return undefined;
     // Pages break lines inside strings, which JSON forbids.
-    return end === undefined ? undefined : JSON.parse(text.slice(start, end).replace(/[\n\r\t]/g, ' '));
+    return JSON.parse(withLongIntegersQuoted(text.slice(start, end).replace(/[\n\r\t]/g, ' ')));
   } catch {
     return undefined;
   }

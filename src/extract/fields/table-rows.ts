@@ -5,11 +5,16 @@ import { attribute, type Element, isElement, parentOf } from '../tree.ts';
 import type { View } from '../view.ts';
 
 const MAX_COLUMNS = 1000;
+/** Arrows and triangles, which mark the column that the rows are sorted by at the moment. */
+const SORT_MARKS = /^(?:[↑↓↕⇅⇵⬆⬇▲△▴▵▼▽▾▿ ]\p{VS}?){1,6}|(?:[↑↓↕⇅⇵⬆⬇▲△▴▵▼▽▾▿ ]\p{VS}?){1,6}$/gu;
 
 const childrenOf = (parent: Element, ...tags: string[]) =>
   parent.childNodes.filter(isElement).filter(({ tagName }) => tags.includes(tagName));
 
 const spanOf = (cell: Element, name: string) => Math.max(Number.parseInt(attribute(cell, name) ?? '', 10) || 1, 1);
+
+/** A heading that is only an arrow keeps it. */
+const withoutSortMarks = (heading: string) => heading.replace(SORT_MARKS, '') || heading;
 
 /** Each row's cell in each column. One that spans several stands in all of them. */
 function gridOf(rows: Element[]): Element[][] {
@@ -33,6 +38,7 @@ function gridOf(rows: Element[]): Element[][] {
 function readTable(table: Element, { isUnshown }: View): Map<Element, Fields | null> {
   const rows = childrenOf(table, 'thead', 'tbody', 'tfoot').flatMap((group) => childrenOf(group, 'tr'));
   const textOf = (cell: Element) => plainText(cell, isUnshown);
+  const headingOf = (cell: Element) => withoutSortMarks(textOf(cell).replace(/\s+/g, ' '));
   const isHeading = (row: Element) =>
     parentOf(row)?.tagName === 'thead' || (childrenOf(row, 'th').length > 0 && !childrenOf(row, 'td').some(textOf));
   const firstOwn = rows.findIndex((row) => !isHeading(row));
@@ -44,7 +50,7 @@ function readTable(table: Element, { isUnshown }: View): Map<Element, Fields | n
   const names: string[] = [];
   for (let column = 0; column < width; column++) {
     const cells = new Set(naming.flatMap((line) => line[column] ?? []));
-    const name = [...cells].map(textOf).join(' ').replace(/\s+/g, ' ').trim() || `column ${column + 1}`;
+    const name = [...cells].map(headingOf).join(' ').trim() || `column ${column + 1}`;
     names.push(names.includes(name) ? `${name} ${column + 1}` : name);
   }
   const cellsOf = (line: Element[]) =>

@@ -55,6 +55,13 @@ function entriesOf(text: string): string[] {
   return [items].flat().flatMap((item) => (typeof item?.url === 'string' ? item.url : []));
 }
 
+/** Many servers escape all but ASCII, and such words could be neither read nor found. The result is the same JSON. */
+const withLettersUnescaped = (json: string) =>
+  json.replace(/\\\\|(?:\\u(?!00[0-9])[\da-fA-F]{4})+/g, (escapes) => {
+    const letters: string = escapes === '\\\\' ? escapes : JSON.parse(`"${escapes}"`);
+    return /\p{Cs}/u.test(letters) ? escapes : letters;
+  });
+
 /** Plain text, Markdown, XML and feeds. */
 export function readText({ body, headers, contentType, url }: FetchedFile): FileContent {
   const label = headers['content-type'] ?? '';
@@ -73,5 +80,6 @@ export function readText({ body, headers, contentType, url }: FetchedFile): File
   if (/markdown$/.test(contentType) || /\.(md|markdown)$/i.test(new URL(url).pathname))
     return { ...readMarkdown(text), encoding };
   const links = [...new Set(text.slice(0, MAX_CONTENT_LENGTH).match(WEB_URL))].map(trimmed);
-  return { text, encoding, links, entries: entriesOf(text) };
+  const shown = /json/.test(contentType) ? withLettersUnescaped(text) : text;
+  return { text: shown, encoding, links, entries: entriesOf(text) };
 }
