@@ -10,6 +10,8 @@ import { pageRank } from './page-rank.ts';
 import { PostingsWriter } from './postings.ts';
 
 const BATCH = { pages: 5000, characters: 16_000_000, terms: 500_000, readAtOnce: 50 };
+/** Larger batches cost less for each page, but beside a long crawl their garbage would add a quarter to its memory. */
+const PAGES_DURING_CRAWL = 1500;
 
 export interface UpdateOptions {
   /** Whether no crawl is adding pages. While one is, the graph is weighed only each time that it has doubled. */
@@ -107,7 +109,8 @@ export async function updateIndex(index: SearchIndex, source: IndexSource, optio
     const state = await index.state();
     const changes = await source.changesAfter(state.cursor, BATCH.pages);
     if (changes.length === 0) break;
-    const ids = changes.map(({ id }) => id);
+    const most = changes.length > PAGES_DURING_CRAWL && !(await isAtRest()) ? PAGES_DURING_CRAWL : BATCH.pages;
+    const ids = changes.slice(0, most).map(({ id }) => id);
     const { batch, taken } = await prepare(ids, index, source);
     const isWritten = await index.writePages(batch, after(state, batch, changes[taken - 1]?.cursor));
     // What a crawl stores meanwhile is left for the next time, or this might never end.
