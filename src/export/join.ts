@@ -1,4 +1,5 @@
 // Which stored page a row of `export --rows --join` links to.
+import { groupsOf } from '../base/group.ts';
 import type { PageRecord } from '../core/record.ts';
 import type { ExportJob } from './job.ts';
 
@@ -6,12 +7,6 @@ import type { ExportJob } from './job.ts';
 const MAX_LABEL_LENGTH = 300;
 
 const spaced = (text: string) => text.replace(/\s+/g, ' ').trim();
-
-function grouped<Item>(pairs: [key: string, item: Item][]): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const [key, item] of pairs) groups.get(key)?.push(item) ?? groups.set(key, [item]);
-  return groups;
-}
 
 /** The longest text of a link with which a value starts. */
 function labelAtStart(value: string, labels: Map<string, unknown>): string | undefined {
@@ -31,14 +26,15 @@ function dealt(urls: string[], rows: number): string[] | undefined {
 
 /** For each of a page's rows, the URL of the link whose text its value is. */
 async function linksOfRows(values: (string | undefined)[], from: PageRecord, { source }: ExportJob) {
-  const links = grouped(from.links.map(({ text, url }) => [spaced(text), url]));
+  const links = groupsOf(from.links, ({ text }) => [spaced(text)]);
   const texts = values.map((value) => spaced(value ?? ''));
   const starts = texts.map((text) => labelAtStart(text, links));
   // A cell may go on after its link. But in a column without links, a value may start like a menu's entry by chance.
   const isColumnOfLinks = texts.every((text, row) => !text || starts[row]);
-  const labelled = starts.flatMap((label, row): [string, number][] =>
-    label && (isColumnOfLinks || label === texts[row]) ? [[label, row]] : [],
-  );
+  const rowsByLabel = groupsOf(starts.keys(), (row) => {
+    const label = starts[row];
+    return label && (isColumnOfLinks || label === texts[row]) ? [label] : [];
+  });
 
   /** A pager's numbers read like the rows' own, and lead to more rows. */
   async function withoutLists(urls: string[]) {
@@ -48,8 +44,8 @@ async function linksOfRows(values: (string | undefined)[], from: PageRecord, { s
   }
 
   const found = new Map<number, string | undefined>();
-  for (const [label, rows] of grouped(labelled)) {
-    const urls = links.get(label) ?? [];
+  for (const [label, rows] of rowsByLabel) {
+    const urls = links.get(label)?.map(({ url }) => url) ?? [];
     const own = dealt(urls, rows.length) ?? (/^\d+$/.test(label) ? dealt(await withoutLists(urls), rows.length) : []);
     for (const [at, row] of rows.entries()) found.set(row, own?.[at]);
   }

@@ -1,4 +1,5 @@
 // Which of an element's children in a new state are the ones that it has had before.
+import { groupsOf } from '../../base/group.ts';
 import { attributeOf, firstOf, isRow, kindOf, leavesOf, type Part, wordsIn } from './parts.ts';
 
 /** A text that begins with this much of another is that text, unfolded. */
@@ -42,12 +43,6 @@ export function cellsBeyond(old: Part, row: Part): Part[] | undefined {
   return undefined;
 }
 
-function groupBy<Key>(parts: Part[], keysOf: (part: Part) => Iterable<Key>): Map<Key, Part[]> {
-  const groups = new Map<Key, Part[]>();
-  for (const part of parts) for (const key of keysOf(part)) if (!groups.get(key)?.push(part)) groups.set(key, [part]);
-  return groups;
-}
-
 class Pairing {
   readonly pairs = new Map<Part, Part>();
   readonly #olds: Part[];
@@ -60,7 +55,7 @@ class Pairing {
   constructor(olds: Part[], parts: Part[], lastSeen: number) {
     this.#olds = olds;
     this.#lastSeen = lastSeen;
-    const byContent = groupBy(olds, ({ content, versions = [] }) => new Set([content, ...versions]));
+    const byContent = groupsOf(olds, ({ content, versions = [] }) => new Set([content, ...versions]));
     byContent.delete(0);
     for (const part of parts) {
       const alike = byContent.get(part.content) ?? [];
@@ -105,7 +100,7 @@ class Pairing {
 
   #sameRecord(part: Part): Part | undefined {
     const mayBe = (old: Part) => this.#isOpenTo(old, part) && (old.isRecord || part.isRecord);
-    this.#byFirst ??= groupBy(this.#olds, (old) => (old.content ? [firstOf(old)] : []));
+    this.#byFirst ??= groupsOf(this.#olds, (old) => (old.content ? [firstOf(old)] : []));
     const alike = this.#byFirst.get(firstOf(part)) ?? [];
     const grown = alike.find((old) => mayBe(old) && (covers(part, old) || covers(old, part)));
     if (grown) return grown;
