@@ -75,6 +75,11 @@ test("a table's rows have their columns, through spans and rows of headings", as
   ]);
 });
 
+test("an empty heading amid others leaves no gap in a column's name", async () => {
+  const site = await serveSite({ '/': html('<table><thead><tr><th>Rain<tr><th><tr><th>May</thead><tr><td>4</table>') });
+  expect((await get(site.origin, { rows: 'tr' })).rows).toMatchObject([{ 'Rain May': '4' }]);
+});
+
 test('a column keeps its name whichever way the table is sorted', async () => {
   const table = '<table><tr><th><a>id&nbsp;▼</a><th>⬆️ name<th>a ↑ b<th>↓<tr><td>1<td>awl<td>2<td>3</table>';
   const site = await serveSite({ '/': html(table) });

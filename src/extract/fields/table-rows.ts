@@ -50,7 +50,7 @@ function readTable(table: Element, { isUnshown }: View): Map<Element, Fields | n
   const names: string[] = [];
   for (let column = 0; column < width; column++) {
     const cells = new Set(naming.flatMap((line) => line[column] ?? []));
-    const name = [...cells].map(headingOf).join(' ').trim() || `column ${column + 1}`;
+    const name = [...cells].map(headingOf).join(' ').replace(/\s+/g, ' ').trim() || `column ${column + 1}`;
     names.push(names.includes(name) ? `${name} ${column + 1}` : name);
   }
   const cellsOf = (line: Element[]) =>
