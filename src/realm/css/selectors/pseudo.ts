@@ -3,7 +3,7 @@
 import { isCustomName } from '../../dom/custom/reactions.ts';
 import { getAttribute, hasAttribute, inheritedAttribute } from '../../dom/tree/attributes.ts';
 import { DOCUMENT, type DomElement, HTML_NS, isElement, isTag, isText } from '../../dom/tree/nodes.ts';
-import { childrenOf, containsDeep, elementBackFrom, elementFrom } from '../../dom/tree/walk.ts';
+import { containsDeep, elementBackFrom, elementFrom } from '../../dom/tree/walk.ts';
 import { controlsOf } from '../../html/forms/listed.ts';
 import { formOwner } from '../../html/forms/owner.ts';
 import {
@@ -46,7 +46,11 @@ const takesInput = (element: DomElement) => isField(element) || isTag(element, '
 const TESTS: Record<string, Test> = {
   root: isRoot,
   scope: (element, scope) => (scope !== null && isElement(scope) ? element === scope : isRoot(element, null)),
-  empty: (element) => !childrenOf(element).some((child) => isElement(child) || (isText(child) && child.data !== '')),
+  empty(element) {
+    for (let child = element.first; child !== null; child = child.next)
+      if (isElement(child) || (isText(child) && child.data !== '')) return false;
+    return true;
+  },
   'first-child': (element) => elementBackFrom(element.previous) === null,
   'last-child': (element) => elementFrom(element.next) === null,
   'only-child': (element) => elementBackFrom(element.previous) === null && elementFrom(element.next) === null,
