@@ -1,5 +1,7 @@
 // Loops over long lists take shortcuts, which must give what the long way does.
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import '../../../test/support/seed.ts';
 import { evaluate } from '../../../test/support/light.ts';
 
 const rows = Array.from({ length: 600 }, (_, n) => `<p class="row r${n}" data-n=${n}>Row</p>`).join('');
@@ -57,19 +59,89 @@ test('rules that are inserted one by one take their place in the cascade', async
   expect(await evaluate(code, { body })).toEqual(['flex,flex', 'grid,grid', 'grid,grid', 'grid,table']);
 });
 
-test('the height of a long list follows an earlier row that changes while it grows', async () => {
-  const code = `const add = () => list.appendChild(document.createElement('p')).append('Row');
-    const measure = () => {
-      const copy = out.appendChild(Object.assign(list.cloneNode(true), { id: '' })), heights = [list.offsetHeight, copy.offsetHeight];
-      copy.remove();
-      return heights;
-    };
-    return [() => {}, () => list.children[3].firstChild.data = 'long '.repeat(99), () => list.children[4].hidden = true,
-      () => list.prepend(list.lastChild.cloneNode(true)), () => list.append(list.firstChild), () => list.append('Words'),
-      () => list.lastChild.previousSibling.data = 'long '.repeat(99)].map((change, n) => (add(), change(), measure()))`;
-  const heights = await evaluate(code, { body });
-  expect(heights.map(([kept]) => kept)).toEqual(heights.map(([, fresh]) => fresh));
-  expect(heights[6][0]).toBeGreaterThan(heights[0][0]);
+const ROWS = [
+  'Words ',
+  '<!---->',
+  '<p>Row</p>',
+  '<p hidden>Row</p>',
+  '<b>Bold</b>',
+  '<img>',
+  '<p style="height:33.3px">Row</p>',
+  '<p style="margin-top:-70.1px; width:1400.7px">Row</p>',
+  '<p style="position:absolute; top:2500.1px; left:1500px">Row</p>',
+  '<p style="transform:translateY(900.7px)">Row</p>',
+  '<p style="display:inline-block"><b style="height:1px; width:0.1em"></b></p>',
+  '<td><p style="height:3000px"></p></td>',
+  '<td><p style="position:relative; top:700px">Row</p></td>',
+];
+
+/** Makes each edit to a list that starts with 100 rows, and gives what `check` does after it. */
+const afterEdits = (check: string) => async (edits: number[][]) => {
+  const code = `const list = document.getElementById('list'), template = document.createElement('template');
+    const make = (n) => (template.innerHTML = ${JSON.stringify(ROWS)}[n % ${ROWS.length}], template.content.firstChild);
+    const walk = () => { const all = []; for (let at = list.firstChild; at; at = at.nextSibling) all.push(at); return all };
+    const EDITS = [(row, n) => list.prepend(make(n)), (row, n) => list.append(make(n)), (row, n) => row.replaceWith(make(n)),
+      (row, n) => { for (let i = 0; i < n % 90; i++) row.before(make(n + i * i)) }, (row) => row.remove(),
+      (row, n) => { for (let i = 0; i < n % 70; i++) row.nextSibling?.remove() }, (row) => list.prepend(row),
+      (row, n) => row.textContent = 'long '.repeat(n % 99), (row) => row.firstChild?.appendData?.('long '.repeat(50)),
+      (row) => row.hidden = !row.hidden, (row, n) => row.style?.setProperty('height', n / 7 + 'px')];
+    list.append(...Array.from({ length: 100 }, (_, n) => make(n * 7)));
+    return ${JSON.stringify(edits)}.map(([edit, place, n]) => {
+      const all = walk();
+      EDITS[edit % EDITS.length](all[place % all.length] ?? list.appendChild(make(n)), n);
+      ${check}
+    })`;
+  const pairs = await evaluate(code, { body: '<div id=list style="overflow:auto"></div>' });
+  for (const [kept, fresh] of pairs) expect(kept).toEqual(fresh);
+};
+
+const edits = fc.array(fc.tuple(fc.nat(999), fc.nat(999), fc.nat(999)), { minLength: 30, maxLength: 60 });
+const numRuns = Math.ceil((fc.readConfigureGlobal().numRuns ?? 0) / 25);
+
+test('a list that is edited at random measures what a copy of it does', async () => {
+  const check = `const sizes = (box) => [box.getBoundingClientRect().height, box.scrollHeight, box.scrollWidth];
+    const copy = document.body.appendChild(list.cloneNode(true)), pair = [sizes(list), sizes(copy)];
+    copy.remove();
+    return pair`;
+  await fc.assert(fc.asyncProperty(edits, afterEdits(check)), { numRuns });
+});
+
+test('a list that is edited at random knows the place of each child', async () => {
+  const check = `const now = walk(), range = new Range(), middle = now[now.length >> 1];
+    const places = (node, at) => (range.selectNode(node),
+      [list.childNodes[at] === node, range.startOffset, middle.compareDocumentPosition(node)]);
+    return [[list.childNodes.length, now.length in list.childNodes, now.map(places).join()],
+      [now.length, false, now.map((_, at) => [true, at, [2, 0, 4][Math.sign(at - (now.length >> 1)) + 1]]).join()]]`;
+  await fc.assert(fc.asyncProperty(edits, afterEdits(check)), { numRuns });
+});
+
+test('cells, placed rows and negative margins add up in a long list as they do in a short one', async () => {
+  const code = `const template = document.createElement('template');
+    return [0, 1, 2, 5, 11].map((gap) => {
+      out.replaceChildren();
+      out.style.overflow = 'auto';
+      for (let n = 0; n < 60; n++) {
+        template.innerHTML = ${JSON.stringify(ROWS)}[(n * 5) % ${ROWS.length}] + '<!---->'.repeat(gap);
+        out.append(template.content);
+      }
+      return [out.getBoundingClientRect().height, out.scrollHeight, out.scrollWidth];
+    })`;
+  const [short, ...long] = await evaluate(code, { body });
+  expect(long).toEqual(long.map(() => short));
+});
+
+test('an edit to a long list has only a few rows read again', async () => {
+  // The engine trims each text that it measures.
+  const code = `const { trim } = String.prototype;
+    let read = 0;
+    out.append(...Array.from({ length: 2000 }, () => 'Word'));
+    out.append(...[...list.children].slice(0, 50));
+    const row = out.childNodes[1000];
+    document.body.offsetHeight;
+    String.prototype.trim = function () { read += this == 'Word'; return trim.call(this) };
+    return [() => row.data = 'Other', () => row.before('Word'), () => row.remove(), () => out.prepend('Word')]
+      .map((edit) => (read = 0, edit(), out.offsetHeight, read))`;
+  for (const read of await evaluate(code, { body })) expect(read).toSatisfy((count) => count > 0 && count < 30);
 });
 
 test('indexOf gives the same after a page has used it on a live list over and over', async () => {

@@ -23,7 +23,7 @@ let scanned = 0;
 function findIn(object: unknown, item: unknown): number | undefined {
   const list = recordOf(object);
   if (!(list instanceof List)) return undefined;
-  const index = list.read().indexOf(recordOf(item));
+  const index = list.indexOf(recordOf(item));
   return index >= 0 && list.at(index) === item ? index : undefined;
 }
 
@@ -39,6 +39,14 @@ export class List<Item> implements ProxyHandler<object> {
   constructor(read: () => readonly Item[], expose: (item: Item) => unknown) {
     this.read = read;
     this.expose = expose;
+  }
+
+  count(): number {
+    return this.read().length;
+  }
+
+  indexOf(item: Item): number {
+    return this.read().indexOf(item);
   }
 
   at(index: number): unknown {
@@ -64,7 +72,7 @@ export class List<Item> implements ProxyHandler<object> {
   has(target: object, key: string | symbol): boolean {
     const index = indexIn(key);
     if (index >= 0 && ++scanned === LONG_SCAN) shortenIndexOf(findIn);
-    if (index >= 0) return index < this.read().length;
+    if (index >= 0) return index < this.count();
     return has(target, key) || (typeof key === 'string' && this.named?.(key) !== undefined);
   }
 
@@ -94,7 +102,7 @@ export const itself = <Item>(item: Item): Item => item;
 
 export const listMembers = () => ({
   get length() {
-    return own<List<unknown>>(this).read().length;
+    return own<List<unknown>>(this).count();
   },
   item(index: number) {
     return own<List<unknown>>(this).at(index >>> 0) ?? null;

@@ -1,6 +1,6 @@
 // The room that content takes by its text and its `style` attributes alone. It is cheap, and kept until the content changes.
 import { type DomElement, type DomNode, isElement, isText } from '../../dom/tree/nodes.ts';
-import { summedLists } from '../../dom/tree/versions.ts';
+import { isRun, type Run, runOf } from '../../dom/tree/runs.ts';
 import { plainDisplay } from '../cascade/defaults.ts';
 import { inlineDeclarations } from '../cascade/inline.ts';
 import { VIEWPORT } from '../syntax/conditions.ts';
@@ -10,6 +10,8 @@ import { pixelsOf, total } from './length.ts';
 export const CHARACTER_WIDTH = 7;
 export const LINE_HEIGHT = 18;
 const ICON_WIDTH = 20;
+const MAX_PIXELS = 2 ** 25;
+const NOWHERE = -Infinity;
 
 export interface Extent {
   height: number;
@@ -22,6 +24,18 @@ export interface Extent {
   elements: number;
   children: number;
   hasBlocks: boolean;
+}
+
+/**
+ * What some siblings add to their parent's extent. That depends on how high the content before them is: `height` is
+ * added to that, and `bottom` is counted from there.
+ */
+export interface Sum extends Extent {
+  /** What the parent's height and bottom come to at least, whatever stands before. */
+  leastHeight: number;
+  leastBottom: number;
+  /** The width of the text and of all else that stands in a line. */
+  line: number;
 }
 
 export const isReplaced = ({ localName }: DomElement): boolean =>
@@ -38,18 +52,48 @@ export function widthOfText(data: string): number {
 export const heightOfLines = (width: number, room: number = VIEWPORT.width): number =>
   Math.ceil(width / Math.max(room, CHARACTER_WIDTH)) * LINE_HEIGHT;
 
-const pixelsIn = (style: Declarations, name: string) => pixelsOf(declaredValue(style, name)) || 0;
+/** In 64ths of a pixel and bounded, as in Chromium. Such lengths add up to the same however they are grouped. */
+const snapped = (text: string | undefined) =>
+  Math.trunc(Math.max(-MAX_PIXELS, Math.min(pixelsOf(text), MAX_PIXELS)) * 64) / 64;
+
+const pixelsIn = (style: Declarations, name: string) => snapped(declaredValue(style, name)) || 0;
 
 function offsetsIn(style: Declarations): [left: number, top: number] {
   const [, axis, first, second] =
     /translate(X|Y|3d)?\(([^,)]*)(?:,\s*([^,)]*))?/.exec(style.get('transform')?.value ?? '') ?? [];
   const [x, y] = axis === 'Y' ? ['0', first] : [first, second];
-  return [pixelsIn(style, 'left') + (pixelsOf(x) || 0), pixelsIn(style, 'top') + (pixelsOf(y) || 0)];
+  return [pixelsIn(style, 'left') + (snapped(x) || 0), pixelsIn(style, 'top') + (snapped(y) || 0)];
+}
+
+const emptySum = (): Sum => ({
+  height: 0,
+  width: 0,
+  bottom: NOWHERE,
+  right: 0,
+  elements: 0,
+  children: 0,
+  hasBlocks: false,
+  leastHeight: NOWHERE,
+  leastBottom: NOWHERE,
+  line: 0,
+});
+
+/** Puts something below what is there. */
+function stack(sum: Sum, height: number, bottom: number): void {
+  sum.bottom = Math.max(sum.bottom, sum.height + bottom);
+  sum.leastBottom = Math.max(sum.leastBottom, sum.leastHeight + bottom);
+  sum.height += height;
+  sum.leastHeight += height;
+}
+
+function widen(sum: Sum, width: number, right: number): void {
+  sum.width = Math.max(sum.width, width);
+  sum.right = Math.max(sum.right, right);
 }
 
 /** Adds a child that has a `style`. Virtual lists make their room with these. */
-function addStyled(extent: Extent, inner: Extent, style: Declarations): void {
-  const given = pixelsOf(style.get('height')?.value);
+function addStyled(sum: Sum, inner: Extent, style: Declarations): void {
+  const given = snapped(style.get('height')?.value);
   const least = Math.max(pixelsIn(style, 'min-height'), pixelsIn(style, 'flex-basis'));
   const around = ['padding-top', 'padding-bottom', 'margin-top', 'margin-bottom'].map((name) => pixelsIn(style, name));
   const height = Math.max(Number.isNaN(given) ? inner.height : given, least) + total(around);
@@ -57,74 +101,83 @@ function addStyled(extent: Extent, inner: Extent, style: Declarations): void {
   const clips = /auto|scroll|hidden/.test(declaredValue(style, 'overflow-y'));
   const isPlaced = /absolute|fixed/.test(style.get('position')?.value ?? '');
   const [left, top] = offsetsIn(style);
-  extent.bottom = Math.max(
-    extent.bottom,
-    (isPlaced ? 0 : extent.height) + top + Math.max(height, clips ? 0 : inner.bottom),
-  );
-  extent.right = Math.max(extent.right, left + Math.max(width, clips ? 0 : inner.right));
-  if (isPlaced) return;
-  extent.height += height;
-  extent.width = Math.max(extent.width, width || inner.width);
+  const bottom = top + Math.max(height, clips ? 0 : inner.bottom);
+  if (isPlaced) sum.leastBottom = Math.max(sum.leastBottom, bottom);
+  else stack(sum, height, bottom);
+  widen(sum, isPlaced ? 0 : width || inner.width, left + Math.max(width, clips ? 0 : inner.right));
 }
 
-/** A long list as it was last measured, so that one which has only grown is not added up again. */
-interface Sum {
-  last: DomNode;
-  extent: Extent;
-  line: number;
+/** An element must have been measured. */
+function addChild(sum: Sum, child: DomNode): void {
+  if (isText(child)) sum.line += widthOfText(child.data);
+  if (!isElement(child)) return;
+  const display = plainDisplay(child);
+  if (display === 'none') return;
+  const inner = child.extent as Extent;
+  const style = inlineDeclarations(child);
+  const isSized = style.has('height') || style.has('position');
+  sum.children++;
+  sum.elements += 1 + inner.elements;
+  if (!isSized && (isControl(child) || isReplaced(child))) sum.line += ICON_WIDTH;
+  else if (!isSized && /^inline|cell$/.test(display) && !inner.hasBlocks) sum.line += inner.width;
+  else {
+    sum.hasBlocks ||= inner.hasBlocks || !/^inline|^contents/.test(display);
+    if (style.size > 0) addStyled(sum, inner, style);
+    else {
+      const isCell = display === 'table-cell';
+      stack(sum, isCell ? 0 : inner.height, inner.bottom);
+      if (isCell) sum.leastHeight = Math.max(sum.leastHeight, inner.height);
+      widen(sum, inner.width, inner.right);
+    }
+  }
 }
 
-const LONG_LIST = 64;
-const MAX_SUMMED_LISTS = 32;
-const sums = new WeakMap<DomNode, Sum>();
-
-const sumOf = (parent: DomNode) =>
-  summedLists.has(parent) && !(parent as DomElement).shadow ? sums.get(parent) : undefined;
-
-function keepSum(parent: DomNode, sum: Sum): void {
-  if (summedLists.size === MAX_SUMMED_LISTS) summedLists.clear();
-  summedLists.add(parent);
-  sums.set(parent, sum);
+/** Has the same effect as adding each of the children that `next` is the sum of. */
+function addSum(sum: Sum, next: Sum): void {
+  stack(sum, next.height, next.bottom);
+  widen(sum, next.width, next.right);
+  sum.leastHeight = Math.max(sum.leastHeight, next.leastHeight);
+  sum.leastBottom = Math.max(sum.leastBottom, next.leastBottom);
+  sum.line += next.line;
+  sum.elements += next.elements;
+  sum.children += next.children;
+  sum.hasBlocks ||= next.hasBlocks;
 }
 
-/** The first child that the sum does not cover. */
-const firstAfter = (sum: Sum | undefined, parent: DomNode) => (sum ? sum.last.next : parent.first);
+function sumOf(run: Run): Sum {
+  if (run.sum !== null) return run.sum;
+  const sum = emptySum();
+  for (const part of run.parts) {
+    if (isRun(part)) addSum(sum, sumOf(part));
+    else addChild(sum, part);
+  }
+  run.sum = sum;
+  return sum;
+}
 
 /** From children that have been measured. */
 function measure(parent: DomNode): Extent {
+  const sum = emptySum();
   const shadow = (parent as DomElement).shadow?.extent;
-  const known = sumOf(parent);
-  const start = known?.extent ?? shadow;
-  const extent = { height: 0, width: 0, bottom: 0, right: 0, elements: 0, children: 0, hasBlocks: false, ...start };
-  let line = known?.line ?? 0;
-  for (let child = firstAfter(known, parent); child !== null; child = child.next) {
-    if (isText(child)) line += widthOfText(child.data);
-    if (!isElement(child)) continue;
-    const display = plainDisplay(child);
-    if (display === 'none') continue;
-    const inner = child.extent as Extent;
-    const style = inlineDeclarations(child);
-    const isSized = style.has('height') || style.has('position');
-    extent.children++;
-    extent.elements += 1 + inner.elements;
-    if (!isSized && (isControl(child) || isReplaced(child))) line += ICON_WIDTH;
-    else if (!isSized && /^inline|cell$/.test(display) && !inner.hasBlocks) line += inner.width;
-    else {
-      extent.hasBlocks ||= inner.hasBlocks || !/^inline|^contents/.test(display);
-      if (style.size > 0) addStyled(extent, inner, style);
-      else {
-        extent.bottom = Math.max(extent.bottom, extent.height + inner.bottom);
-        extent.right = Math.max(extent.right, inner.right);
-        extent.height = display === 'table-cell' ? Math.max(extent.height, inner.height) : extent.height + inner.height;
-        extent.width = Math.max(extent.width, inner.width);
-      }
-    }
-  }
-  if (extent.children > LONG_LIST && !shadow)
-    keepSum(parent, { last: parent.last as DomNode, extent: { ...extent }, line });
-  extent.height += heightOfLines(line);
-  extent.width = Math.max(extent.width, line);
-  return extent;
+  if (shadow) addSum(sum, { ...emptySum(), ...shadow });
+  const run = runOf(parent);
+  if (run !== null) addSum(sum, sumOf(run));
+  else for (let child = parent.first; child !== null; child = child.next) addChild(sum, child);
+  return {
+    height: Math.max(sum.height, sum.leastHeight) + heightOfLines(sum.line),
+    width: Math.max(sum.width, sum.line),
+    bottom: Math.max(sum.bottom, sum.leastBottom, 0),
+    right: sum.right,
+    elements: sum.elements,
+    children: sum.children,
+    hasBlocks: sum.hasBlocks,
+  };
+}
+
+function addUnmeasured(unmeasured: DomNode[], part: DomNode | Run): void {
+  if (!isRun(part)) {
+    if (part.extent === null && isElement(part)) unmeasured.push(part);
+  } else if (part.sum === null) for (const each of part.parts) addUnmeasured(unmeasured, each);
 }
 
 export function extentOf(root: DomElement): Extent {
@@ -133,8 +186,9 @@ export function extentOf(root: DomElement): Extent {
   for (const parent of unmeasured) {
     const { shadow } = parent as DomElement;
     if (shadow?.extent === null) unmeasured.push(shadow);
-    for (let child = firstAfter(sumOf(parent), parent); child !== null; child = child.next)
-      if (child.extent === null && isElement(child)) unmeasured.push(child);
+    const run = runOf(parent);
+    if (run !== null) addUnmeasured(unmeasured, run);
+    else for (let child = parent.first; child !== null; child = child.next) addUnmeasured(unmeasured, child);
   }
   for (const parent of unmeasured.reverse()) parent.extent = measure(parent);
   return root.extent as unknown as Extent;

@@ -17,7 +17,7 @@ import {
   type DomDoctype,
   type DomElement,
   type DomInstruction,
-  type DomNode,
+  DomNode,
   ELEMENT,
   FRAGMENT,
   hostOf,
@@ -29,7 +29,16 @@ import {
 import { comparePosition, lookupNamespace, lookupPrefix } from '../tree/position.ts';
 import { normalize, setData } from '../tree/text.ts';
 import { checkInsertion, insertChecked } from '../tree/validity.ts';
-import { childrenOf, contains, parentElement, rootOf, textContent } from '../tree/walk.ts';
+import {
+  childAt,
+  childrenOf,
+  contains,
+  countChildren,
+  indexOf,
+  parentElement,
+  rootOf,
+  textContent,
+} from '../tree/walk.ts';
 import { nodeArgument, nodeOf, wrap } from '../wrap.ts';
 
 const self = own<DomNode>;
@@ -69,7 +78,29 @@ function setNodeValue(node: DomNode, value: string): void {
   else if (node.type === ATTRIBUTE) setAttrValue(node as DomAttr, value);
 }
 
-const childNodes = attachment((node: DomNode) => liveList('NodeList', new List(() => childrenOf(node), wrap)));
+/** Never lists a long list's children again to answer for one of them. */
+class ChildList extends List<DomNode> {
+  readonly parent: DomNode;
+
+  constructor(parent: DomNode) {
+    super(() => childrenOf(parent), wrap);
+    this.parent = parent;
+  }
+
+  override count(): number {
+    return countChildren(this.parent);
+  }
+
+  override indexOf(node: unknown): number {
+    return node instanceof DomNode && node.parent === this.parent ? indexOf(node) : -1;
+  }
+
+  override at(index: number): unknown {
+    return wrap(childAt(this.parent, index) ?? null) ?? undefined;
+  }
+}
+
+const childNodes = attachment((node: DomNode) => liveList('NodeList', new ChildList(node)));
 
 define('Node', () => ({
   parent: 'EventTarget',

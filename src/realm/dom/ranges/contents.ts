@@ -5,17 +5,7 @@ import { insertNode, removeNode } from '../tree/mutate.ts';
 import { type DomFragment, type DomNode, type DomText, isCharacterData, isText, newFragment } from '../tree/nodes.ts';
 import { replaceData, splitText } from '../tree/text.ts';
 import { checkInsertion } from '../tree/validity.ts';
-import {
-  after,
-  childrenOf,
-  contains,
-  copyChildren,
-  following,
-  indexOf,
-  lengthOf,
-  lineage,
-  treeOrder,
-} from '../tree/walk.ts';
+import { after, childAt, contains, following, indexOf, lengthOf, lineage, treeOrder } from '../tree/walk.ts';
 import type { Cursor, Point } from './live.ts';
 
 export interface Range extends Cursor {
@@ -48,10 +38,9 @@ function copyBetween(start: Point, end: Point, into: DomNode, cut: boolean): voi
   }
   const first = start.node === common ? null : branchTo(start.node, common);
   const last = end.node === common ? null : branchTo(end.node, common);
-  const whole = copyChildren(common).slice(
-    first ? indexOf(first) + 1 : start.offset,
-    last ? indexOf(last) : end.offset,
-  );
+  const whole: DomNode[] = [];
+  const stop = last ?? childAt(common, end.offset);
+  for (let at = first ? first.next : childAt(common, start.offset); at && at !== stop; at = at.next) whole.push(at);
   function copyPart(node: DomNode, from: Point, to: Point) {
     if (!isCharacterData(node)) insertNode(into, cloneNode(node, false));
     copyBetween(from, to, isCharacterData(node) ? into : (into.last as DomNode), cut);
@@ -78,7 +67,7 @@ export function insertAtStart({ start, end }: Range, node: DomNode): void {
   const holder = start.node;
   const parent = isText(holder) ? holder.parent : holder;
   if (parent === null || holder === node) fail('HierarchyRequestError', 'The node cannot go there.');
-  let before = isText(holder) ? holder : (childrenOf(holder)[start.offset] ?? null);
+  let before = isText(holder) ? holder : (childAt(holder, start.offset) ?? null);
   checkInsertion(parent, node, before);
   if (isText(holder)) before = splitText(holder, start.offset);
   if (before === node) before = node.next;
@@ -89,7 +78,7 @@ export function insertAtStart({ start, end }: Range, node: DomNode): void {
 }
 
 export function textOf({ start, end }: Range): string {
-  const nodeAt = ({ node, offset }: Point) => childrenOf(node)[offset] ?? after(node, null);
+  const nodeAt = ({ node, offset }: Point) => childAt(node, offset) ?? after(node, null);
   const stop = isCharacterData(end.node) ? after(end.node, null) : nodeAt(end);
   let text = '';
   for (

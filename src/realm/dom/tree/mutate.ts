@@ -17,10 +17,11 @@ import {
   newText,
   TEXT,
 } from './nodes.ts';
+import { joinRun, leaveRun } from './runs.ts';
 import { slotsMayChange } from './slots.ts';
 import { replaceData } from './text.ts';
-import { forgetExtent, stateChanged, summedLists, versions } from './versions.ts';
-import { copyChildren, followingDeep, listToRepair } from './walk.ts';
+import { forgetExtent, stateChanged, versions } from './versions.ts';
+import { copyChildren, dropChildList, followingDeep } from './walk.ts';
 
 const NONE: readonly DomNode[] = [];
 
@@ -29,6 +30,7 @@ let arrived: DomElement[] = [];
 
 /** Links a parentless node in and tells no one. On its own, only for building a tree that nothing has seen yet. */
 export function link(parent: DomNode, node: DomNode, before: DomNode | null): void {
+  if (before !== null && parent.childList !== null) dropChildList(parent);
   const previous = before === null ? parent.last : before.previous;
   node.parent = parent;
   node.previous = previous;
@@ -38,10 +40,9 @@ export function link(parent: DomNode, node: DomNode, before: DomNode | null): vo
   if (before === null) {
     parent.last = node;
     parent.childList?.push(node);
-  } else {
-    before.previous = node;
-    if (parent.childList !== null) listToRepair(parent)?.splice(parent.childList.indexOf(before), 0, node);
-  }
+  } else before.previous = node;
+  const run = (previous ?? before)?.run;
+  if (run) joinRun(node, run);
 }
 
 function count(parent: DomNode, node: DomNode): void {
@@ -54,7 +55,6 @@ function count(parent: DomNode, node: DomNode): void {
   }
   if (parent.connected) versions.content++;
   if (parent.extent !== null) forgetExtent(parent);
-  if (summedLists.size > 0 && parent.last !== node) summedLists.delete(parent);
 }
 
 function connect(root: DomNode): void {
@@ -84,13 +84,14 @@ function disconnect(root: DomNode): void {
 
 function unlink(node: DomNode, parent: DomNode): void {
   if (cursors.length > 0) adjustForRemoval(node, parent);
+  if (parent.childList !== null) dropChildList(parent);
   const { previous, next } = node;
   if (previous === null) parent.first = next;
   else previous.next = next;
   if (next === null) parent.last = previous;
   else next.previous = previous;
   node.parent = node.previous = node.next = null;
-  if (parent.childList !== null) listToRepair(parent)?.splice(parent.childList.indexOf(node), 1);
+  if (node.run !== null) leaveRun(node, node.run);
   count(parent, node);
   if (isMeasuring && node.connected) noteRemoval(node, parent);
   if (node.connected) disconnect(node);

@@ -4,6 +4,7 @@ import type { Extent } from '../../css/geometry/extent.ts';
 import type { Target } from '../../events/target.ts';
 import { assign, setPrototypeOf } from '../../idl/binding.ts';
 import type { CustomState } from '../custom/reactions.ts';
+import type { Run } from './runs.ts';
 
 export const HTML_NS = 'http://www.w3.org/1999/xhtml';
 export const SVG_NS = 'http://www.w3.org/2000/svg';
@@ -48,6 +49,8 @@ export class DomNode implements Target {
   childList: DomNode[] | null = null;
   /** How much room the content takes, kept likewise. */
   extent: Extent | null = null;
+  /** Where it stands among many siblings. Either all of them have one, or none has. */
+  run: Run | null = null;
   /** Stands for its attributes and its ancestors' as they are now, and holds the styles that follow from them. */
   ancestry: Ancestry | null = null;
   /** What few nodes need, by the key of the module that keeps it: see `attachment` and `kept`. */

@@ -5,7 +5,8 @@ import { cursors, movePoints } from '../ranges/live.ts';
 import { behaviourOf } from './behaviour.ts';
 import { insertNode, removeNode } from './mutate.ts';
 import { type DomNode, type DomText, newText, TEXT } from './nodes.ts';
-import { forgetExtent, summedLists, versions } from './versions.ts';
+import { forgetSums } from './runs.ts';
+import { forgetExtent, versions } from './versions.ts';
 import { following, indexOf, parentElement } from './walk.ts';
 
 export function checkOffset(offset: number, length: number): void {
@@ -26,7 +27,7 @@ export function replaceData(node: DomText, offset: number, count: number, data: 
   }
   if (node.connected && node.data !== old) versions.content++;
   forgetExtent(node.parent);
-  if (summedLists.size > 0) summedLists.delete(node.parent);
+  if (node.run !== null) forgetSums(node);
   const parent = parentElement(node);
   if (parent !== null) behaviourOf(parent)?.childrenChanged?.(parent);
 }

@@ -1,5 +1,6 @@
 // Counters that tell a cache when it is stale.
 import { type DomNode, hostOf } from './nodes.ts';
+import { forgetSums } from './runs.ts';
 
 export const versions = {
   /** Elements were inserted or removed. */
@@ -26,13 +27,10 @@ export function stateChanged(): void {
   versions.styles++;
 }
 
-/** Long lists that have been measured, and since then have at most grown at their end. */
-export const summedLists = new Set<DomNode | null>();
-
 export function forgetExtent(node: DomNode | null): void {
   for (let at = node; at !== null && at.extent !== null; at = at.parent ?? hostOf(at)) {
     at.extent = null;
-    summedLists.delete(at.parent);
+    if (at.run !== null) forgetSums(at);
   }
 }
 

@@ -11,6 +11,7 @@ import {
   isTag,
   isText,
 } from './nodes.ts';
+import { indexInRuns, nodeInRun, runOf } from './runs.ts';
 
 /** The next node in tree order that is inside `root` and not inside `node`. */
 export function after(node: DomNode, root: DomNode | null): DomNode | null {
@@ -62,20 +63,25 @@ export function firstDescendant(root: DomNode, test: (element: DomElement) => bo
   return null;
 }
 
-let lastListed: DomNode[] | null = null;
-
 /** The tree keeps this array and may change it: copy it before changing the children. */
 export function childrenOf(parent: DomNode): readonly DomNode[] {
   parent.childList ??= copyChildren(parent);
-  lastListed = parent.childList;
-  return lastListed;
+  return parent.childList;
 }
 
-/** Gives that array if it is worth a repair, as it is once after each reading. Otherwise the parent forgets it. */
-export function listToRepair(parent: DomNode): DomNode[] | null {
-  if (parent.childList !== lastListed) parent.childList = null;
-  lastListed = null;
-  return parent.childList;
+/** Before the children change. A long list that is read between its changes is read from its runs from then on. */
+export function dropChildList(parent: DomNode): void {
+  parent.childList = null;
+  runOf(parent);
+}
+
+const runToRead = (parent: DomNode) => (parent.childList === null && parent.first?.run ? runOf(parent) : null);
+
+export const countChildren = (parent: DomNode): number => runToRead(parent)?.size ?? childrenOf(parent).length;
+
+export function childAt(parent: DomNode, index: number): DomNode | undefined {
+  const run = runToRead(parent);
+  return run === null ? childrenOf(parent)[index] : nodeInRun(run, index);
 }
 
 export function copyChildren(parent: DomNode): DomNode[] {
@@ -143,9 +149,13 @@ export function retarget(node: DomNode, viewer: DomNode | null): DomNode {
   }
 }
 
-export const indexOf = (node: DomNode): number => (node.parent === null ? 0 : childrenOf(node.parent).indexOf(node));
+export function indexOf(node: DomNode): number {
+  const { parent } = node;
+  if (parent === null || node.previous === null) return 0;
+  return node.run === null && runOf(parent) === null ? childrenOf(parent).indexOf(node) : indexInRuns(node);
+}
 
-export const lengthOf = (node: DomNode): number => (isCharacterData(node) ? node.data : childrenOf(node)).length;
+export const lengthOf = (node: DomNode): number => (isCharacterData(node) ? node.data.length : countChildren(node));
 
 /** From the root down to the node. */
 export function lineage(node: DomNode): DomNode[] {
