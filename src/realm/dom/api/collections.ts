@@ -7,6 +7,7 @@ import { getAttribute } from '../tree/attributes.ts';
 import { type LiveElements, liveDescendants } from '../tree/live.ts';
 import { asciiLower, tokensOf } from '../tree/names.ts';
 import { type DomElement, type DomNode, isInHtml, qualifiedName } from '../tree/nodes.ts';
+import { versions } from '../tree/versions.ts';
 import { wrap } from '../wrap.ts';
 
 define('NodeList', () => ({ members: listMembers(), mixins: [iterableMembers] }));
@@ -36,9 +37,32 @@ export function kept<Owner extends DomNode>(node: Owner, key: string, make: (nod
 export const isNamed = (element: DomElement, name: string): boolean =>
   name !== '' && (getAttribute(element, 'id') === name || getAttribute(element, 'name') === name);
 
+/** A table of names costs about as much as this many searches. */
+const SEARCHES_PER_TABLE = 8;
+
+function tableOfNames(elements: readonly DomElement[]): Map<string, DomElement> {
+  const table = new Map<string, DomElement>();
+  for (const element of elements)
+    for (const name of [getAttribute(element, 'id'), getAttribute(element, 'name')])
+      if (name && !table.has(name)) table.set(name, element);
+  return table;
+}
+
+/** Gives a list's first element with an `id` or a `name`. One that is asked often between two changes gets a table. */
+export function firstByName(read: () => readonly DomElement[]): (name: string) => unknown {
+  let table: Map<string, DomElement> | null = null;
+  let searches = 0;
+  let seen = -1;
+  return (name) => {
+    if (seen !== versions.matching) [table, searches, seen] = [null, 0, versions.matching];
+    if (++searches === SEARCHES_PER_TABLE) table = tableOfNames(read());
+    return wrap((table ? table.get(name) : read().find((element) => isNamed(element, name))) ?? null) ?? undefined;
+  };
+}
+
 export function elementList(read: () => readonly DomElement[]): List<DomElement> {
   const list = new List(read, wrap);
-  list.named = (name) => wrap(read().find((element) => isNamed(element, name)) ?? null) ?? undefined;
+  list.named = firstByName(read);
   return list;
 }
 

@@ -11,8 +11,10 @@ import {
   definitionsIn,
   isCustomName,
   runReactions,
+  tryUpgrade,
   tryUpgradeTree,
 } from './reactions.ts';
+import { takeUndefined } from './undefined.ts';
 
 const CALLBACKS = ['connectedCallback', 'disconnectedCallback', 'adoptedCallback', 'attributeChangedCallback'];
 
@@ -64,7 +66,9 @@ function defineElement(document: DomDocument, name: string, type: unknown, base:
   };
   definitionsIn(document).set(name, definition);
   definitionsByType.set(statics, definition);
-  tryUpgradeTree(document, definition.localName);
+  const waiting = base == null ? takeUndefined(document, name) : null;
+  if (waiting === null) tryUpgradeTree(document, definition.localName);
+  else for (const element of waiting) tryUpgrade(element);
   awaited(document).get(name)?.resolve(type);
   runReactions();
 }

@@ -50,7 +50,7 @@ define('MutationObserver', () => ({
     },
     disconnect() {
       const observer = own<Observer>(this);
-      for (const node of [...observer.nodes, ...observer.transient]) registrations(node).delete(observer);
+      for (const node of [...observer.nodes, ...observer.transient.splice(0)]) registrations(node).delete(observer);
       observer.nodes.clear();
       observer.changes = [];
     },

@@ -3,14 +3,19 @@
 import { markJournal, notedSince } from './journal.ts';
 import { type DomElement, type DomNode, ELEMENT } from './nodes.ts';
 import { versions } from './versions.ts';
-import { after, contains, preceding } from './walk.ts';
+import { after, contains, preceding, treeOrder } from './walk.ts';
 
 /** A search through fewer nodes costs less than the journal. */
 const LONG_SEARCH = 32;
-/** Each repair shifts the array, so more of them cost more than a search. */
+/** Each repair before the array's end shifts it, so more of them cost more than a search. */
 const MAX_REPAIRS = 32;
+/** How far back an element's neighbour in a list is looked for. */
+const NEAR = 64;
 
-/** It may depend only on the element's name, ancestors and document and, if the counter moves with them, its attributes. */
+/**
+ * It may depend only on the element's name, ancestors and document and, if the counter moves with them, its attributes.
+ * Whoever changes anything else that it reads must note the element in the journal.
+ */
 export type Condition = (element: DomElement) => boolean;
 
 /** The array is changed in place by the next call: copy it before changing the tree. */
@@ -37,6 +42,24 @@ function search(root: DomNode, isDeep: boolean, test: Condition): Watch {
   return { root, isDeep, test, found, members: null, searched };
 }
 
+/** Where an element that is not in the list belongs. */
+function placeOf(element: DomElement, { root, isDeep, found }: Watch, members: Set<DomNode>): number {
+  let before: DomNode | null = element;
+  for (let steps = 0; steps < NEAR; steps++) {
+    before = isDeep ? preceding(before, root) : before.previous;
+    if (before === null) return 0;
+    if (before === found[found.length - 1]) return found.length;
+    if (members.has(before)) return found.indexOf(before as DomElement) + 1;
+  }
+  let [low, high] = [0, found.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (treeOrder(found[middle] as DomElement, element) < 0) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** False if a search would be quicker. */
 function mend(watch: Watch, noted: DomElement[] | null): boolean {
   const { root, isDeep, test, found, searched } = watch;
@@ -46,17 +69,17 @@ function mend(watch: Watch, noted: DomElement[] | null): boolean {
   const touched = [...new Set(noted)];
   const leaving = touched.filter((each) => members.has(each));
   const coming = touched.filter((each) => (isDeep ? contains(root, each.parent) : each.parent === root) && test(each));
-  if (leaving.length + coming.length > MAX_REPAIRS) return false;
+  let repairs = leaving.length;
+  if (repairs > MAX_REPAIRS) return false;
   for (const element of leaving) {
     found.splice(found.indexOf(element), 1);
     members.delete(element);
   }
   for (const element of coming) {
-    let before: DomNode | null = element;
-    do before = isDeep ? preceding(before, root) : before.previous;
-    while (before !== null && !members.has(before));
-    if (before === found[found.length - 1]) found.push(element);
-    else found.splice(found.indexOf(before as DomElement) + 1, 0, element);
+    const place = placeOf(element, watch, members);
+    if (place === found.length) found.push(element);
+    else if (++repairs > MAX_REPAIRS) return false;
+    else found.splice(place, 0, element);
     members.add(element);
   }
   return true;

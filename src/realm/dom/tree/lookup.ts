@@ -1,4 +1,4 @@
-// Finds elements by a tag, a class or an attribute's value. A page that searches a large tree over and over, as in a loop
+// Finds elements by a tag, a class or an attribute. A page that searches a large tree over and over, as in a loop
 // over its own rows, gets an index for it.
 import { markJournal, notedSince } from './journal.ts';
 import { tokensOf } from './names.ts';
@@ -12,6 +12,7 @@ const MAX_SORTED = 64;
 
 /** A tag's key is its name. All are in lower case, and only hints: what is found by one is still tested. */
 export const classKey = (name: string): string => `.${name.toLowerCase()}`;
+export const presenceKey = (name: string): string => `[${name}`.toLowerCase();
 export const attributeKey = (name: string, value: string): string => `[${name}=${value}`.toLowerCase();
 
 type Test = (element: DomElement) => boolean;
@@ -24,7 +25,9 @@ function file(byKey: Map<string, Set<DomElement>>, element: DomElement): void {
   const add = (key: string) => byKey.get(key)?.add(element) ?? byKey.set(key, new Set([element]));
   add(element.localName.toLowerCase());
   for (const { name, value } of element.attributes) {
-    if (name !== 'style') add(attributeKey(name, value));
+    if (name === 'style') continue;
+    add(presenceKey(name));
+    add(attributeKey(name, value));
     if (name === 'class') for (const each of tokensOf(value)) add(classKey(each));
   }
 }
