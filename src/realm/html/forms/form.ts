@@ -61,11 +61,16 @@ function lookUpControls(form: DomElement, name: string): DomElement[] {
   return [...new Set(found)].sort(treeOrder);
 }
 
-/** Each use of such a member asks, so those names have lists of their own. */
+/** Pages go through a group by its name, as in `form.choice[i]`. One of more controls than this is followed. */
+const SMALL_GROUP = 64;
+
+/** Each use of a member asks, so those names have lists of their own, as those of large groups do. */
 function controlsNamed(form: DomElement, name: string): readonly DomElement[] {
   const test = (control: DomElement) => isNamed(control, name);
-  if (!HIDEABLE.test(name))
-    return controlsOf(form).length > FEW_CONTROLS ? lookUpControls(form, name) : controlsOf(form).filter(test);
+  if (!HIDEABLE.test(name) && !listsByName(form).has(name)) {
+    const found = controlsOf(form).length > FEW_CONTROLS ? lookUpControls(form, name) : controlsOf(form).filter(test);
+    if (found.length <= SMALL_GROUP) return found;
+  }
   const list = listsByName(form).get(name) ?? liveControls(form, 'matching', test);
   listsByName(form).set(name, list);
   return list();
@@ -76,7 +81,11 @@ const imagesOf = attachment((form) => liveDescendants(form, 'elements', (each) =
 function controlList(form: DomElement, withImages = false): List<DomElement> {
   const list = new List(listedControls(form), wrap);
   list.named = (name) => {
-    const found = [...controlsNamed(form, name)];
+    const read = () => controlsNamed(form, name);
+    const controls = read();
+    if (controls.length > SMALL_GROUP)
+      return kept(form, `group ${name}`, () => liveList('RadioNodeList', new List(read, wrap)));
+    const found = [...controls];
     if (found.length === 0 && withImages) found.push(...imagesOf(form)().filter((each) => isNamed(each, name)));
     return found.length > 1 ? staticList('RadioNodeList', found, wrap) : (wrap(found[0] ?? null) ?? undefined);
   };

@@ -3,21 +3,28 @@ import { collection } from '../../dom/api/collections.ts';
 import { getAttribute, hasAttribute, setAttribute, setFlag } from '../../dom/tree/attributes.ts';
 import { replaceWithText } from '../../dom/tree/mutate.ts';
 import type { DomElement } from '../../dom/tree/nodes.ts';
-import { stateChanged } from '../../dom/tree/versions.ts';
 import { wrap } from '../../dom/wrap.ts';
 import { own } from '../../idl/binding.ts';
 import { defineElement, defineFactory } from '../define.ts';
 import { formOwner } from './owner.ts';
 import { optionList } from './select.ts';
-import { chooseOption, controlState, isSelected, liveOptions, optionText, optionValue, selectOf } from './state.ts';
+import {
+  chooseOption,
+  controlState,
+  isSelected,
+  liveOptions,
+  markOption,
+  optionText,
+  optionValue,
+  selectOf,
+} from './state.ts';
 
 const self = own<DomElement>;
 
 function setSelected(option: DomElement, selected: boolean): void {
   const select = selectOf(option);
   if (selected && select && !hasAttribute(select, 'multiple')) chooseOption(select, option);
-  controlState(option).checked = selected;
-  stateChanged();
+  markOption(option, selected);
 }
 
 defineElement('Option', 'option', () => ({

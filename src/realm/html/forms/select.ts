@@ -1,5 +1,5 @@
 // The select element.
-import { collection, isNamed, kept } from '../../dom/api/collections.ts';
+import { collection, firstByName, kept } from '../../dom/api/collections.ts';
 import { hasAttribute } from '../../dom/tree/attributes.ts';
 import { behaviours } from '../../dom/tree/behaviour.ts';
 import { insertNode, removeNode, replaceNode } from '../../dom/tree/mutate.ts';
@@ -40,7 +40,7 @@ class OptionList extends List<DomElement> {
   constructor(select: DomElement) {
     super(liveOptions(select), wrap);
     this.select = select;
-    this.named = (name) => wrap(this.read().find((option) => isNamed(option, name)) ?? null) ?? undefined;
+    this.named = firstByName(this.read);
     this.assign = (index, value) => {
       const old = this.read()[index];
       if (value == null) old && removeNode(old);

@@ -1,10 +1,11 @@
 // What form controls hold beyond their attributes.
 import { getAttribute, hasAttribute } from '../../dom/tree/attributes.ts';
+import { noteElement } from '../../dom/tree/journal.ts';
 import { liveDescendants } from '../../dom/tree/live.ts';
 import { collapseSpace } from '../../dom/tree/names.ts';
-import { attachment, type DomElement, HTML_NS, isTag, peek } from '../../dom/tree/nodes.ts';
+import { attachment, type DomElement, type DomNode, HTML_NS, isTag, peek } from '../../dom/tree/nodes.ts';
 import { cachedBy, stateChanged } from '../../dom/tree/versions.ts';
-import { ancestorTag, childTag, childText, contains, parentElement, textContent } from '../../dom/tree/walk.ts';
+import { childTag, childText, parentElement, textContent } from '../../dom/tree/walk.ts';
 import { keywordAttribute, numberAttribute } from '../reflect.ts';
 
 /** A null value or checkedness follows the attributes. */
@@ -80,9 +81,9 @@ export function isDisabled(element: DomElement): boolean {
   if (hasAttribute(element, 'disabled')) return true;
   if (element.localName.startsWith('opt'))
     return isTag(element.parent, 'optgroup') && hasAttribute(element.parent as DomElement, 'disabled');
-  for (let group = ancestorTag(element, 'fieldset'); group; group = ancestorTag(group, 'fieldset')) {
-    const legend = childTag(group, 'legend');
-    if (hasAttribute(group, 'disabled') && !(legend && contains(legend, element))) return true;
+  for (let at: DomNode = element; at.parent !== null; at = at.parent) {
+    const isShut = isTag(at.parent, 'fieldset') && hasAttribute(at.parent as DomElement, 'disabled');
+    if (isShut && !(isTag(at, 'legend') && childTag(at.parent, 'legend') === at)) return true;
   }
   return false;
 }
@@ -100,14 +101,24 @@ export function selectOf(option: DomElement): DomElement | null {
 
 const isMarked = (option: DomElement) => peek(option, controlState)?.checked ?? hasAttribute(option, 'selected');
 
+const liveMarked = attachment((select) =>
+  liveDescendants(select, 'matching', (each) => isTag(each, 'option') && isMarked(each)),
+);
+
+/** Null leaves it to the attribute. */
+export function markOption(option: DomElement, isOn: boolean | null): void {
+  controlState(option).checked = isOn;
+  noteElement(option);
+  stateChanged();
+}
+
 /** https://html.spec.whatwg.org/multipage/form-elements.html#selectedness-setting-algorithm, run when it is asked for. */
-function findSelected(select: DomElement): DomElement[] {
-  const options = optionsOf(select);
-  const marked = options.filter(isMarked);
+function findSelected(select: DomElement): readonly DomElement[] {
+  const marked = liveMarked(select)();
   if (hasAttribute(select, 'multiple')) return marked;
   if (marked.length > 0 || numberAttribute(select, 'size', 1) > 1 || peek(select, controlState)?.cleared)
     return marked.slice(-1);
-  const first = options.find((option) => !isDisabled(option));
+  const first = optionsOf(select).find((option) => !isDisabled(option));
   return first ? [first] : [];
 }
 
@@ -121,8 +132,8 @@ export function isSelected(option: DomElement): boolean {
 
 /** Selects that option alone, or none. */
 export function chooseOption(select: DomElement, chosen: DomElement | undefined): void {
-  for (const option of optionsOf(select))
-    if (option === chosen || isMarked(option)) controlState(option).checked = option === chosen;
+  for (const option of [...liveMarked(select)()]) markOption(option, false);
+  if (chosen) markOption(chosen, true);
   controlState(select).cleared = chosen === undefined;
   stateChanged();
 }

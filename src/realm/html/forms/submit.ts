@@ -16,6 +16,7 @@ import {
   controlValue,
   isChecked,
   isDisabled,
+  markOption,
   optionsOf,
   optionValue,
   selectedOptions,
@@ -79,8 +80,9 @@ export function requestSubmit(form: DomElement, submitter?: DomElement): void {
 
 export function reset(form: DomElement): void {
   if (!fire(form, 'reset', { bubbles: true, cancelable: true })) return;
-  for (const control of controlsOf(form).flatMap((each) => [each, ...optionsOf(each)])) {
+  for (const control of controlsOf(form)) {
     Object.assign(controlState(control), { value: null, checked: null, cleared: false });
+    for (const option of optionsOf(control)) markOption(option, null);
   }
   stateChanged();
 }

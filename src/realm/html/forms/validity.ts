@@ -1,7 +1,7 @@
 // https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#constraints
 import { getAttribute, hasAttribute } from '../../dom/tree/attributes.ts';
 import { type DomElement, isTag } from '../../dom/tree/nodes.ts';
-import { stateChanged } from '../../dom/tree/versions.ts';
+import { cachedBy, stateChanged } from '../../dom/tree/versions.ts';
 import { staticNodeList, wrap } from '../../dom/wrap.ts';
 import { fire } from '../../events/dispatch.ts';
 import { own } from '../../idl/binding.ts';
@@ -21,10 +21,22 @@ import {
 
 const self = own<DomElement>;
 
+/** By radio button. A form asks for each of a group in turn. */
+const answers = cachedBy('matching', () => new WeakMap<DomElement, boolean>());
+
+function isAnswered(radio: DomElement): boolean {
+  const known = answers().get(radio);
+  if (known !== undefined) return known;
+  const group = radioGroup(radio);
+  const answer = group.some(isChecked);
+  for (const each of group) answers().set(each, answer);
+  return answer;
+}
+
 function isEmpty(control: DomElement): boolean {
   const type = controlType(control);
   if (type === 'checkbox') return !isChecked(control);
-  if (type === 'radio') return !radioGroup(control).some(isChecked);
+  if (type === 'radio') return !isAnswered(control);
   return type === 'select'
     ? selectedOptions(control).every((option) => optionValue(option) === '')
     : controlValue(control) === '';
