@@ -1,7 +1,8 @@
 // `:has()` tries only the elements that its combinators can reach.
+import { lookUp } from '../../dom/tree/lookup.ts';
 import type { DomElement, DomNode } from '../../dom/tree/nodes.ts';
 import { elementBackFrom, elementFrom, firstDescendant } from '../../dom/tree/walk.ts';
-import { matchesSelector, relative, type Selector, selectorVersion, type Test } from './match.ts';
+import { keyOf, matchesSelector, relative, type Selector, selectorVersion, type Test } from './match.ts';
 
 /** Stands to the left of a relative selector. */
 export const isAnchor: Test = (element) => element === relative.anchor;
@@ -18,10 +19,14 @@ function reachOf(selector: Selector): Test {
   const sideways = /^[+~]*/.exec(combinators)?.[0] ?? '';
   const levels = combinators.includes(' ') ? Infinity : combinators.split('>').length - 1;
   const siblings = sideways.includes('~') ? Infinity : sideways.length;
+  const key = keyOf(selector.subject);
 
   function isWithin(element: DomElement, depth: number, scope: DomNode | null): boolean {
     if (depth === 0) return matchesSelector(element, selector, scope);
-    if (depth === Infinity) return firstDescendant(element, (each) => matchesSelector(each, selector, scope)) !== null;
+    if (depth === Infinity) {
+      const test = (each: DomElement) => matchesSelector(each, selector, scope);
+      return key === null ? firstDescendant(element, test) !== null : lookUp(element, key, test, 1).length > 0;
+    }
     for (let at = elementFrom(element.first); at !== null; at = elementFrom(at.next))
       if (isWithin(at, depth - 1, scope)) return true;
     return false;

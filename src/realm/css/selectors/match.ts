@@ -1,5 +1,6 @@
 // Matches from the right, as browsers do.
 import { getAttribute } from '../../dom/tree/attributes.ts';
+import { attributeKey, classKey, presenceKey } from '../../dom/tree/lookup.ts';
 import { type DomElement, type DomNode, ELEMENT, hostOf } from '../../dom/tree/nodes.ts';
 import { versions } from '../../dom/tree/versions.ts';
 import { elementBackFrom } from '../../dom/tree/walk.ts';
@@ -32,6 +33,13 @@ export interface Selector {
   subject: Compound;
   specificity: number;
   pseudoElement: string | null;
+}
+
+/** What `lookUp` can find its matches by. */
+export function keyOf({ id, attributeKey: byValue, classes: [name], attribute, lowerTag }: Compound): string | null {
+  if (id !== null) return attributeKey('id', id);
+  if (byValue !== null) return byValue;
+  return name === undefined ? (lowerTag ?? (attribute && presenceKey(attribute))) : classKey(name);
 }
 
 export function hasToken(list: string, token: string): boolean {

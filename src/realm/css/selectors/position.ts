@@ -30,7 +30,7 @@ export function positionTest(name: string, step: number, start: number, among: S
   let knownAt = -1;
 
   // `among` may ask whether a sibling is empty, and only connected text moves a counter.
-  const version = () => versions.matching + (among ? versions.content : 0);
+  const version = () => (among ? versions.matching + versions.content : versions.elements);
   const counts = (node: DomNode, element: DomElement, scope: DomNode | null) =>
     isElement(node) && (ofType ? isSameType(node, element) : !among || matchesAny(node, among, scope));
 

@@ -1,8 +1,8 @@
-import { classKey, lookUp } from '../../dom/tree/lookup.ts';
+import { lookUp } from '../../dom/tree/lookup.ts';
 import type { DomElement, DomNode } from '../../dom/tree/nodes.ts';
 import { contains, descendants, firstDescendant, parentElement } from '../../dom/tree/walk.ts';
 import { fail } from '../../idl/exception.ts';
-import { type Compound, matchesAny, type Selector } from './match.ts';
+import { keyOf, matchesAny, type Selector } from './match.ts';
 import { parseSelectors } from './parse.ts';
 
 const MAX_REMEMBERED_SELECTORS = 2000;
@@ -18,9 +18,6 @@ function selectorsIn(text: string): Selector[] {
   }
   return selectors ?? fail('SyntaxError', `'${text}' is not a valid selector.`);
 }
-
-const keyOf = ({ attributeKey, classes: [name], lowerTag }: Compound) =>
-  attributeKey ?? (name === undefined ? lowerTag : classKey(name));
 
 /** The few elements that can match, where the index of ids knows them. */
 function shortlist(root: DomNode, selectors: Selector[]): DomElement[] | null {
