@@ -3,10 +3,10 @@ import { getAttribute } from '../../dom/tree/attributes.ts';
 import { attachment, type DomElement, type DomNode, hostOf, isElement, isTag, isText } from '../../dom/tree/nodes.ts';
 import { assignedNodes, assignedSlot } from '../../dom/tree/slots.ts';
 import { versions } from '../../dom/tree/versions.ts';
-import { childrenOf, rootOf } from '../../dom/tree/walk.ts';
+import { childrenOf, countChildren, rootOf } from '../../dom/tree/walk.ts';
 import { styleParent } from '../cascade/ancestry.ts';
 import { type BoxStyle, boxStyleOf } from './box-style.ts';
-import { type Extent, extentOf, isControl, isReplaced, widthOfText } from './extent.ts';
+import { type Extent, extentOf, isControl, isReplaced, shownIn, widthOfText } from './extent.ts';
 import { pixelsOf } from './length.ts';
 
 export type Side = 'width' | 'height';
@@ -49,6 +49,8 @@ const REPLACED_SIZE = { width: 300, height: 150 };
 const CONTROL_SIZE = { width: 150, height: 21 };
 const ENDS = { width: ['left', 'right'], height: ['top', 'bottom'] } as const;
 const MAX_UNBOXED_DEPTH = 16;
+/** Among more children than this, no style sheet is asked about those that `hidden` or `style` hides. */
+const MAX_ASKED = 256;
 
 function layoutOf(style: BoxStyle): Layout {
   const { display } = style;
@@ -110,13 +112,21 @@ export function boxOf(element: DomElement): Box {
   return box as Box;
 }
 
-function flatChildren(element: DomElement): readonly DomNode[] {
+/** A number is the width of a text. */
+const childrenToBox = (parent: DomNode): readonly (DomNode | number)[] =>
+  countChildren(parent) > MAX_ASKED ? shownIn(parent) : childrenOf(parent);
+
+function flatChildren(element: DomElement): readonly (DomNode | number)[] {
   const assigned = isTag(element, 'slot') && hostOf(rootOf(element)) ? assignedNodes(element) : [];
-  return assigned.length > 0 ? assigned : childrenOf(element.shadow ?? element);
+  return assigned.length > 0 ? assigned : childrenToBox(element.shadow ?? element);
 }
 
 function addItems(items: Item[], element: DomElement, depth: number): Item[] {
   for (const child of flatChildren(element)) {
+    if (typeof child === 'number') {
+      items.push(child);
+      continue;
+    }
     if (isText(child) && child.data.trim() !== '') items.push(widthOfText(child.data));
     const box = isElement(child) && !/^(?:script|style|link|template|head)$/.test(child.localName) && boxOf(child);
     if (box === false || !box.isShown || box.isPlaced) continue;
@@ -138,7 +148,9 @@ export const boxesAmong = (items: Item[]): Box[] => items.filter((item) => typeo
 export function contentOf({ element }: Box): Extent {
   const own = extentOf(element);
   const host = element.first === null || own.children > 4 ? null : hostOf(rootOf(element));
-  return host && childrenOf(element).some((child) => isTag(child, 'slot')) ? extentOf(host) : own;
+  return host && childrenToBox(element).some((child) => typeof child !== 'number' && isTag(child, 'slot'))
+    ? extentOf(host)
+    : own;
 }
 
 export const marginsOf = (box: Box, side: Side): number => box.edges[side].margins;

@@ -180,7 +180,7 @@ function addUnmeasured(unmeasured: DomNode[], part: DomNode | Run): void {
   } else if (part.sum === null) for (const each of part.parts) addUnmeasured(unmeasured, each);
 }
 
-export function extentOf(root: DomElement): Extent {
+export function extentOf(root: DomNode): Extent {
   if (root.extent !== null) return root.extent;
   const unmeasured: DomNode[] = [root];
   for (const parent of unmeasured) {
@@ -192,4 +192,27 @@ export function extentOf(root: DomElement): Extent {
   }
   for (const parent of unmeasured.reverse()) parent.extent = measure(parent);
   return root.extent as unknown as Extent;
+}
+
+/** A number is the width of a text. */
+type Shown = DomElement | number;
+
+function addText(shown: Shown[], width: number): void {
+  if (width > 0) shown.push(width + (typeof shown.at(-1) === 'number' ? (shown.pop() as number) : 0));
+}
+
+function addShown(shown: Shown[], part: DomNode | Run): Shown[] {
+  if (isRun(part)) {
+    const { children, line } = sumOf(part);
+    if (children === 0) addText(shown, line);
+    else for (const each of part.parts) addShown(shown, each);
+  } else if (isText(part)) addText(shown, widthOfText(part.data));
+  else if (isElement(part) && plainDisplay(part) !== 'none') shown.push(part);
+  return shown;
+}
+
+/** Of a long list: the children that its extent counts, with the texts between two of them as one. */
+export function shownIn(parent: DomNode): Shown[] {
+  extentOf(parent);
+  return addShown([], runOf(parent) as Run);
 }
