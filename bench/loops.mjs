@@ -12,6 +12,9 @@ const PROOF = 'The loop ended';
 const BODY = `<div id="list">${'<p class="item">Text'.repeat(size)}</div>
   <table id="grid"></table><select id="menu"></select><form id="order"></form><div id="feed"></div>`;
 
+const eachRow = (code) => `[...list.children].forEach((row, i) => { ${code} })`;
+const withStyle = (text) => `document.head.appendChild(document.createElement('style')).textContent = '${text}';`;
+
 const LOOPS = {
   'No loop': '',
   'Edit each of `getElementsByTagName`': `const all = document.getElementsByTagName('p');
@@ -33,6 +36,31 @@ const LOOPS = {
     feed.className = 'c' + i; getComputedStyle(feed).top }`,
   "A list's height after each child": `for (let i = 0; i < ${size}; i++) {
     feed.appendChild(document.createElement('p')).textContent = 'Text'; feed.offsetHeight }`,
+  "A list's height after each row put first": eachRow('feed.prepend(row); feed.offsetHeight'),
+  "A list's height after each row removed": eachRow('row.remove(); list.scrollHeight'),
+  "The body's height after each row edited": eachRow(`row.style.height = '20px'; document.body.offsetHeight`),
+  "A list's height after each row hidden": eachRow('row.hidden = true; list.getBoundingClientRect()'),
+  "A text's height after each word": eachRow(`feed.append('word '); feed.scrollHeight`),
+  "Each row's height, under `:nth-child` and `:has()`":
+    withStyle('p:nth-child(odd), body:has([aria-busy]) p { padding: 1px }') +
+    eachRow(`row.className = 'done'; row.offsetHeight`),
+  'Move rows between two `childNodes`': eachRow('feed.insertBefore(list.childNodes[0], feed.childNodes[0] ?? null)'),
+  'Wrap each row with a `Range`': eachRow(
+    `const range = new Range(); range.selectNode(row); range.surroundContents(document.createElement('div'))`,
+  ),
+  '`select.value` after each option': eachRow('menu.add(new Option(i)); menu.options[i].selected = true; menu.value'),
+  'Each of a group of checkboxes, by its name': `order.innerHTML = '<input type=checkbox name=pick>'.repeat(${size});
+    for (let i = 0; i < order.pick.length; i++) order.pick[i].checked = true`,
+  'Validate each control of a `<fieldset>`': `order.innerHTML = '<fieldset>' + '<input type=radio name=pick required>'.repeat(${size});
+    for (const control of order.elements) control.checkValidity()`,
+  '`getElementById` of a repeated id': `feed.innerHTML = '<p id=twin><p id=twin>';
+    ${eachRow(`document.getElementById('twin').append('Text')`)}`,
+  '`children` by name': `${eachRow(`row.id = 'row' + i`)}; ${eachRow(`list.children['row' + i]`)}`,
+  'A custom element defined for each row': eachRow(
+    `row.append(document.createElement('x-' + i)); customElements.define('x-' + i, class extends HTMLElement {})`,
+  ),
+  'Pause a `MutationObserver` for each row': `const observer = new MutationObserver(() => {});
+    ${eachRow('observer.observe(list, { childList: true, subtree: true }); row.remove(); observer.disconnect()')}`,
 };
 
 const server = createServer(({ url }, response) => {

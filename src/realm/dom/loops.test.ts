@@ -203,3 +203,96 @@ test('style elements take their place in the cascade as they come, move, change 
       .map((change) => (change(), parseInt(getComputedStyle(out).top) || 0)).join('')`;
   expect(await evaluate(code, { body })).toBe('11221314340557');
 });
+
+test('a long list with few rows shown is as high as those alone', async () => {
+  const code = `const rows = [...list.children];
+    for (const row of rows) row.hidden = true;
+    const same = () => (out.innerHTML = list.innerHTML.replace(/<p[^>]*hidden[^>]*>Row<.p>/g, ''), [list.offsetHeight, out.offsetHeight]);
+    return [() => rows[7].hidden = false, () => rows[400].hidden = false, () => rows[300].before('w'.repeat(120)),
+      () => rows[350].before('w'.repeat(120)), () => rows[7].remove()].map((change) => (change(), same()))`;
+  const heights = await evaluate(code, { body, head: '<style>p { padding: 5px }</style>' });
+  expect(heights).toEqual([28, 56, 74, 92, 64].map((height) => [height, height]));
+});
+
+test('live lists of a few elements in a long page stay in order', async () => {
+  const code = `const live = list.getElementsByTagName('b'), found = () => [...live].map((b) => b.parentNode.dataset.n).join();
+    const add = (n) => list.children[n].append(document.createElement('b'));
+    const steps = [300, 500, 100, 400, 0, 599, 200].map((n) => (add(n), found()));
+    list.prepend(list.children[400]);
+    const moved = found();
+    list.insertAdjacentHTML('beforeend', '<i data-n=end><b></b></i>'.repeat(50));
+    const grown = found();
+    list.insertAdjacentHTML('afterbegin', '<i data-n=top><b></b></i>'.repeat(50));
+    return [steps.at(-1), moved, grown === moved + ',end'.repeat(50), found() === 'top,'.repeat(50) + grown]`;
+  expect(await evaluate(code, { body })).toEqual([
+    '0,100,200,300,400,500,599',
+    '400,0,100,200,300,500,599',
+    true,
+    true,
+  ]);
+});
+
+test('a repeated id gives its first holder as they come and go', async () => {
+  const code = `const row = (n) => list.querySelector('.r' + n), a = row(50), b = row(20), c = row(90);
+    const inShadow = () => row(1).attachShadow({ mode: 'open' }).innerHTML = '<p id=twin>';
+    return [() => a.id = c.id = 'twin', () => b.id = 'twin', inShadow, () => list.prepend(c), () => c.remove(), () => b.id = '',
+      () => out.append(c), () => a.remove(), () => c.remove()]
+      .map((change) => (change(), document.getElementById('twin')?.dataset.n ?? 'none')).join()`;
+  expect(await evaluate(code, { body })).toBe('50,20,20,90,20,50,50,90,none');
+});
+
+test('a collection that is often asked by name sees names change', async () => {
+  const code = `const { children } = list, ask = (name) => Array.from({ length: 20 }, () => children[name]?.dataset.n).at(-1) ?? 'none';
+    return [() => {}, () => children[9].id = 'x', () => children[4].setAttribute('name', 'x'), () => children[4].remove()]
+      .map((change) => (change(), ask('x')))`;
+  expect(await evaluate(code, { body })).toEqual(['none', '9', '4', '9']);
+});
+
+test("a long select's choice follows scripts, attributes and a reset", async () => {
+  const code = `out.innerHTML = '<form><select>' + '<option>a'.repeat(300) + '</select></form>';
+    const form = out.firstChild, select = form.firstChild, { options } = select;
+    return [() => {}, () => options[200].selected = true, () => options[100].selected = true, () => options[100].selected = false,
+      () => options[250].defaultSelected = true, () => select.selectedIndex = 5, () => form.reset(), () => select.multiple = true,
+      () => options[20].selected = true, () => options[0].remove(), () => select.selectedIndex = -1]
+      .map((change) => (change(), [...select.selectedOptions].map((each) => each.index).join('+'))).join()`;
+  expect(await evaluate(code, { body })).toBe('0,200,100,0,250,5,250,250,20+250,19+249,');
+});
+
+test('a large radio group is found by its name, and is valid once one is checked', async () => {
+  const code = `out.innerHTML = '<form>' + '<input type=radio name=pick required>'.repeat(100) + '</form>';
+    const form = out.firstChild;
+    return [() => {}, () => form.pick[70].checked = true, () => form.pick[70].name = 'other', () => form.pick[0].remove(),
+      () => form.pick[0].click(), () => form.replaceChildren(form.firstChild)]
+      .map((change) => (change(), (form.pick.length ?? 'one') + ' ' + form.checkValidity()))`;
+  expect(await evaluate(code, { body })).toEqual([
+    '100 false',
+    '100 true',
+    '99 false',
+    '98 false',
+    '98 true',
+    'one true',
+  ]);
+});
+
+test('a definition upgrades the elements that are in the page, in shadow-including order', async () => {
+  const code = `const order = [], make = (id) => Object.assign(document.createElement('x-late'), { id });
+    const [a, b, c, d, e, gone] = [...'abcde', 'gone'].map(make);
+    out.append(e, gone);
+    list.children[5].append(a);
+    a.append(d);
+    a.attachShadow({ mode: 'open' }).append(c);
+    a.shadowRoot.prepend(b);
+    gone.remove();
+    customElements.define('x-late', class extends HTMLElement { constructor() { super(); order.push(this.id) } });
+    return order.join('')`;
+  expect(await evaluate(code, { body })).toBe('abcde');
+});
+
+test('selectors that are matched over and over see attributes and places change', async () => {
+  const code = `const row = list.children[301];
+    const ask = () => Array.from({ length: 30 }, () => ['body:has([aria-busy]) p', 'div:has(.open) > p', 'div:has(#it) p', ':nth-child(even)']
+      .map((each) => Number(row.matches(each))).join('') + document.querySelectorAll('[ARIA-busy]').length).at(-1);
+    return [() => {}, () => out.setAttribute('aria-busy', ''), () => list.lastChild.className = 'open', () => list.lastChild.id = 'it',
+      () => list.firstChild.remove(), () => out.append(list.lastChild), () => out.removeAttribute('aria-busy')].map((change) => (change(), ask()))`;
+  expect(await evaluate(code, { body })).toEqual(['00010', '10011', '11011', '11111', '11101', '10001', '00000']);
+});
