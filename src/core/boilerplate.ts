@@ -89,28 +89,27 @@ export function boilerplateOf(note: LineCounts): Boilerplate {
 /** Drops each run of the boilerplate's lines that opens or closes the text, or is too long to be a label. */
 function ownLines(lines: Line[], isShared: (line: Line) => boolean, isHeading: (line: Line) => boolean): Line[] {
   const kept: Line[] = [];
-  let run: Line[] = [];
+  /** Where in `kept` the run's lines with words are. */
+  const run: number[] = [];
   let isStart = true;
   const endRun = (isEnd: boolean) => {
-    const worded = run.filter(({ letters }) => letters > 0);
-    const last = worded.at(-1);
+    const last = kept[run.at(-1) as number] as Line;
     // A heading or a label belongs to what follows it.
-    if (!isEnd && last && (isHeading(last) || /[:：]\**$/.test(last.text))) worded.pop();
-    const goes = isStart || isEnd || worded.reduce((total, { letters }) => total + letters, 0) >= LABEL_LETTERS;
-    const [from, to] = [worded[0], worded.at(-1)];
-    if (goes && from && to) run.splice(run.indexOf(from), run.indexOf(to) - run.indexOf(from) + 1);
-    for (const line of run) kept.push(line);
-    run = [];
+    if (!isEnd && (isHeading(last) || /[:：]\**$/.test(last.text))) run.pop();
+    const goes = isStart || isEnd || run.reduce((total, at) => total + (kept[at] as Line).letters, 0) >= LABEL_LETTERS;
+    const [from, to] = [run[0], run.at(-1)];
+    if (goes && from !== undefined && to !== undefined) kept.splice(from, to - from + 1);
+    run.length = 0;
   };
   for (const line of lines) {
-    if (line.letters === 0 || isShared(line)) run.push(line);
-    else {
-      endRun(false);
+    if (line.letters > 0 && isShared(line)) run.push(kept.length);
+    else if (line.letters > 0) {
+      if (run.length > 0) endRun(false);
       isStart = false;
-      kept.push(line);
     }
+    kept.push(line);
   }
-  endRun(true);
+  if (run.length > 0) endRun(true);
   return kept;
 }
 
@@ -121,23 +120,35 @@ const joined = (lines: Line[]) =>
     .trim();
 const hasWords = (lines: Line[]) => lines.some(({ letters }) => letters > 0);
 
+/** Those whose words stand on none of the lines that are `kept`, which are in the same order. */
+function linesGone(lines: Line[], kept: Line[]): Line[] {
+  const dropped: Line[] = [];
+  lines.forEach((line, at) => {
+    if (line !== kept[at - dropped.length]) dropped.push(line);
+  });
+  const keys = new Set(dropped.map(({ key }) => key));
+  if (keys.size > 0) for (const { key } of kept) keys.delete(key);
+  return dropped.filter(({ key }) => keys.has(key));
+}
+
 /** The page less its site's boilerplate. Code and tables of data stay whole, and a page is never left with nothing. */
 export function withoutBoilerplate<Page extends PageText>(page: Page, boilerplate: Boilerplate | undefined): Page {
   if (!boilerplate?.size || page.isChosen) return page;
   const lines = textLines(page.text);
   const asideLines = textLines(page.asides ?? '');
-  if (![...lines, ...asideLines].some(({ key, letters }) => letters > 0 && boilerplate.has(key))) return page;
+  const isRepeated = ({ key, letters }: Line) => letters > 0 && boilerplate.has(key);
+  if (!lines.some(isRepeated) && !asideLines.some(isRepeated)) return page;
 
   const marked = markdownLines(page.markdown);
-  const keysOf = (kind: Line['kind']) => new Set(marked.filter((line) => line.kind === kind).map(({ key }) => key));
+  const keysOf = (kind: Line['kind']) =>
+    new Set(marked.filter((line) => line.kind === kind && boilerplate.has(line.key)).map(({ key }) => key));
   const [fixed, headings] = [keysOf('fixed'), keysOf('heading')];
   const isShared = ({ key }: Line) => boilerplate.has(key) && !fixed.has(key);
   const isHeading = ({ key }: Line) => headings.has(key);
   const own = ownLines(lines, isShared, isHeading);
   if (hasWords(own)) {
-    const remaining = new Set(own.map(({ key }) => key));
-    const gone = lines.filter(({ key }) => !remaining.has(key));
-    const [text, lost] = [joined(own), joined(gone)];
+    const text = own.length === lines.length ? page.text.trim() : joined(own);
+    const lost = joined(linesGone(lines, own));
     const stays = (phrase: string) => !lost.includes(phrase) || text.includes(phrase);
     const { headings = [], bold = [], large = [] } = page.emphasis ?? {};
     const emphasis: Emphasis = {

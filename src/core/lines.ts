@@ -1,4 +1,6 @@
 // Lines of text and of Markdown, keyed so that the same words match whatever marks them up.
+import { codesOf } from '../base/codes.ts';
+
 export interface Line {
   text: string;
   key: number;
@@ -10,12 +12,12 @@ export interface Line {
 
 /** FNV-1a, cut to what V8 holds without a heap number. */
 const HASH_START = 0x811c9dc5 | 0;
-const hashOn = (hash: number, code: number) => Math.imul(hash ^ code, 0x01000193);
+const HASH_FACTOR = 0x01000193;
 const keyOf = (hash: number) => (hash ^ (hash >>> 15)) & 0x3fffffff;
 
 export function keyOfLine(text: string): number {
   let hash = HASH_START;
-  for (let at = 0; at < text.length; at++) hash = hashOn(hash, text.charCodeAt(at));
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), HASH_FACTOR);
   return keyOf(hash);
 }
 
@@ -26,27 +28,52 @@ const BEYOND_PLAIN = /[^\0-\x7f\xa0\xa7\xa9\xab\xbb\u2010-\u2027]/;
 export const lettersOf = (text: string): string =>
   text.replace(BEYOND_PLAIN.test(text) ? /[^\p{L}\p{N}]+/gu : /[^a-zA-Z\d]+/g, '');
 
-const IS_ALPHANUMERIC = Uint8Array.from({ length: 128 }, (_, code) =>
-  Number(/[a-z\d]/i.test(String.fromCharCode(code))),
-);
-
-function plainLineOf(text: string, shown: string, kind: Line['kind']): Line {
-  let hash = HASH_START;
-  let letters = 0;
-  for (let at = 0, { length } = shown; at < length; at++) {
-    const code = String.prototype.charCodeAt.call(shown, at);
-    if (code >= 128 || IS_ALPHANUMERIC[code] === 0) continue;
-    hash = hashOn(hash, code);
-    letters++;
+const [ALPHANUMERIC, NOT_PLAIN] = [1, 2];
+/** By UTF-16 unit. */
+const KINDS = new Uint8Array(0x10000).fill(NOT_PLAIN);
+for (const first of [0, 0x2000]) {
+  for (let code = first; code < first + 0x100; code++) {
+    const character = String.fromCharCode(code);
+    if (!BEYOND_PLAIN.test(character)) KINDS[code] = /[a-z\d]/i.test(character) ? ALPHANUMERIC : 0;
   }
-  return { text, key: keyOf(hash), letters, kind };
 }
 
-function lineOf(text: string, shown: string, kind?: Line['kind']): Line {
-  if (!BEYOND_PLAIN.test(shown)) return plainLineOf(text, shown, kind);
-  const words = lettersOf(shown);
-  const isWide = words.charCodeAt(words.length >> 1) > 0x3000;
-  return { text, key: keyOfLine(words), letters: words.length * (isWide ? 2 : 1), kind };
+/** Gives the line its key and its letters, unless it is beyond plain text. */
+function keyPlain(line: Line, codes: Uint16Array, start: number, end: number): boolean {
+  const kinds = KINDS;
+  let hash = HASH_START;
+  let letters = 0;
+  let met = 0;
+  for (let at = start; at < end; at++) {
+    const code = codes[at] as number;
+    const kind = kinds[code] as number;
+    // Any other unit leaves the hash as it is. A branch would be mispredicted at each word's end.
+    const mask = -(kind & ALPHANUMERIC);
+    hash = Math.imul(hash ^ (code & mask), (HASH_FACTOR & mask) | 1);
+    letters -= mask;
+    met |= kind;
+  }
+  line.key = keyOf(hash);
+  line.letters = letters;
+  return met < NOT_PLAIN;
+}
+
+/** Lines that are keyed by what each of them shows. `joined` is all that, parted by line feeds. */
+function linesShowing(texts: string[], shown: string[], joined = shown.join('\n')): Line[] {
+  const codes = codesOf(joined);
+  let start = 0;
+  return shown.map((own, at) => {
+    const line: Line = { text: texts[at] as string, key: 0, letters: 0, kind: undefined };
+    const end = start + own.length;
+    if (!keyPlain(line, codes, start, end)) {
+      const words = lettersOf(own);
+      const isWide = words.charCodeAt(words.length >> 1) > 0x3000;
+      line.key = keyOfLine(words);
+      line.letters = words.length * (isWide ? 2 : 1);
+    }
+    start = end + 1;
+    return line;
+  });
 }
 
 function split(text: string, atEachEnd: number): string[] {
@@ -54,8 +81,10 @@ function split(text: string, atEachEnd: number): string[] {
   return lines.length > 2 * atEachEnd ? [...lines.slice(0, atEachEnd), ...lines.slice(-atEachEnd)] : lines;
 }
 
-export const textLines = (text: string, atEachEnd = Infinity): Line[] =>
-  split(text, atEachEnd).map((line) => lineOf(line, line));
+export function textLines(text: string, atEachEnd = Infinity): Line[] {
+  const texts = split(text, atEachEnd);
+  return linesShowing(texts, texts, atEachEnd === Infinity ? text : undefined);
+}
 
 const UNSHOWN =
   /^[\s>*-]*\d+[.)] |!\[(?:[^\]\\]|\\.){0,500}\]\([^()\s]*\)|(?<!\\)(?:\]\([^()\s]*\)|<\/?[a-z]+(?: [^<>]*)?>)/g;
@@ -77,11 +106,21 @@ export function unkeyedLines(markdown: string, atEachEnd = Infinity): UnkeyedLin
   });
 }
 
-export function keyed({ text, kind, isCode }: UnkeyedLine): Line {
-  if (isCode) return { text, key: lineOf(text, text).key, letters: 1, kind };
-  if (text === '') return plainLineOf(text, text, kind);
-  return lineOf(text, MAY_HIDE.test(text) ? text.replace(UNSHOWN, '') : text, kind);
+const shownOf = ({ text, isCode }: UnkeyedLine) =>
+  text !== '' && !isCode && MAY_HIDE.test(text) ? text.replace(UNSHOWN, '') : text;
+
+export function keyed(unkeyed: UnkeyedLine[]): Line[] {
+  const lines = linesShowing(
+    unkeyed.map(({ text }) => text),
+    unkeyed.map(shownOf),
+  );
+  unkeyed.forEach(({ kind, isCode }, at) => {
+    const line = lines[at] as Line;
+    line.kind = kind;
+    if (isCode) line.letters = 1;
+  });
+  return lines;
 }
 
 export const markdownLines = (markdown: string, atEachEnd = Infinity): Line[] =>
-  unkeyedLines(markdown, atEachEnd).map(keyed);
+  keyed(unkeyedLines(markdown, atEachEnd));

@@ -114,9 +114,11 @@ export function outlineOf({ markdown, text, places = [] }: SectionedText): {
   }
 
   const openings: Opening[] = [];
-  for (const [at, unkeyed] of lines.entries()) {
-    if (unkeyed.text === '' || !(needsAll || written[at])) continue;
-    const line = keyed(unkeyed);
+  const wanted: number[] = [];
+  for (let at = 0; at < lines.length; at++) if (lines[at]?.text !== '' && (needsAll || written[at])) wanted.push(at);
+  let passed = 0;
+  for (const line of keyed(wanted.map((at) => lines[at] as UnkeyedLine))) {
+    const at = wanted[passed++] as number;
     const place = (line.letters > 0 ? placeAt(line.key, levelOf(line)) : undefined) ?? written[at];
     // A table of contents repeats the headings, in the text too.
     const repeated = place || line.kind === 'fixed' ? undefined : headingsByKey.get(line.key);
