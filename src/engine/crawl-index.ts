@@ -69,6 +69,11 @@ export class CrawlIndex {
     return state.remote !== undefined && !(await (await this.#remoteIndex())?.isServing());
   }
 
+  /** How many pages have changed since the last `sync`, up to a limit. */
+  async backlog(limit: number): Promise<number> {
+    return (await this.#store.source.changesAfter((await this.#own.state()).cursor, limit)).length;
+  }
+
   async sync(options: UpdateOptions): Promise<void> {
     const own = this.#own;
     if (own.isReadOnly) return;

@@ -7,8 +7,12 @@ import { connectStore } from '../store/open.ts';
 import { CrawlIndex } from './crawl-index.ts';
 import type { IndexerData, IndexerOrder } from './indexer.ts';
 
-/** Large batches cost less for each page. A search never waits for this: it has what is new indexed at once. */
 const PAUSE_MS = 3000;
+/**
+ * A batch waits until it has so many pages, or for so long. Small ones cost more for each page, and must be merged. A
+ * search never waits for this: it has what is new indexed at once.
+ */
+const BATCH = { pages: 1000, ms: 15_000 };
 /** Until then, the graph and the boilerplate soon change again, and most crawls end. */
 const WEIGH_AFTER_MS = 30_000;
 
@@ -39,11 +43,22 @@ async function syncIfPossible(own: CrawlIndex): Promise<void> {
   }
 }
 
+let [backlog, syncedAt] = [0, Date.now()];
+
+/** Whether the pages that wait are a batch, or no more are coming. A server's absence is better known at once. */
+async function isDue(own: CrawlIndex): Promise<boolean> {
+  const earlier = backlog;
+  backlog = await own.backlog(BATCH.pages);
+  return backlog === BATCH.pages || backlog === earlier || Date.now() - syncedAt >= BATCH.ms || isChosen(address);
+}
+
 async function followCrawl(own: CrawlIndex): Promise<void> {
   for (let isLast = false; !isLast && !signal.aborted; ) {
     isLast = ending.signal.aborted;
-    if ((await store.cluster?.claimIndexing()) !== false)
+    if ((await store.cluster?.claimIndexing()) !== false && (isLast || (await isDue(own)))) {
       await (isLast ? own.sync({ isAtRest: async () => true, signal }) : syncIfPossible(own));
+      [backlog, syncedAt] = [0, Date.now()];
+    }
     await sleep(PAUSE_MS, undefined, { signal: ending.signal }).catch(() => {});
   }
 }
