@@ -32,7 +32,9 @@ export interface SourcePage extends PageText {
   lastModified: string | null;
   restricted: boolean;
   topics: string[];
-  links: { url: string; text: string; inScope: boolean }[];
+  /** As they are stored, which is enough to tell that they have not changed. */
+  packedLinks: Uint8Array | undefined;
+  links(): { url: string; text: string; inScope: boolean }[];
   /** Stands for the boilerplate that was taken out. */
   boilerplate: number;
 }

@@ -3,10 +3,11 @@ import { expect, test } from 'vitest';
 import { parseWords } from '../../config/words-file.ts';
 import { IMPACTS, OWN_IMPACTS } from '../../core/search-index.ts';
 import { IMPACT_LEVELS } from '../indexing/impacts.ts';
-import { foldWord } from './fold.ts';
+import { TOKEN } from './bounds.ts';
+import { foldCharacter, foldWord } from './fold.ts';
 import { entryAt, lexiconOf } from './lexicon.ts';
 import { countTerms } from './terms.ts';
-import { TOKEN, tokensOf } from './tokens.ts';
+import { tokensOf } from './tokens.ts';
 
 const terms = (text) => tokensOf(text).map(({ form }) => form.term);
 
@@ -55,15 +56,20 @@ test("the slots fill a page's rows, with the anchors last", () => {
   expect(IMPACT_LEVELS.findIndex(({ field }) => field === 'anchors')).toBe(OWN_IMPACTS);
 });
 
-test('short words are cut and folded as any other', () => {
-  const unit = fc.constantFrom(..."a B v V c 0 1 9 z Z ab abcde ABCDE é ’ ' + ++ # . _ - \u00ad \n".split(' '), ' ');
+test('common words and characters are cut and folded as any other', () => {
+  const unit = fc.constantFrom(
+    ..."a B v V c 0 1 9 z Z ab abcde ABCDE é ’ ' + ++ # . _ - \u00ad \n".split(' '),
+    ' ',
+    'x'.repeat(31),
+    ...'蜘網\u3099\u00a0–—‘“”…、。，：；（）',
+  );
   fc.assert(
     fc.property(fc.string({ unit, maxLength: 30 }), (text) => {
       TOKEN.lastIndex = 0;
       const expected = Array.from(text.matchAll(TOKEN), (match) => [
         match.index,
         match.index + match[0].length,
-        foldWord(match[0]),
+        /\p{sc=Han}/u.test(match[0]) ? foldCharacter(match[0]) : foldWord(match[0]),
       ]);
       expect(tokensOf(text).map(({ start, end, form }) => [start, end, form.word])).toEqual(
         expected.filter(([, , word]) => word),

@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { Jieba } from '@node-rs/jieba';
 import { MARKS, namesIn, partTerm } from './names.ts';
-import { type Form, MAX_TERM, type Token } from './tokens.ts';
+import { MAX_TERM, type Token } from './tokens.ts';
 
 const require = createRequire(import.meta.url);
 let jieba: Jieba | undefined;
@@ -32,21 +32,26 @@ export const pairTerm = (first: Token, second: Token): string => headOfPair(firs
 
 /** Is told of each use in a text. */
 export interface TermCounter {
-  /** It stands for its term, its `accentedTerm` and the `partTerm` of each of its parts. */
-  form(form: Form): void;
   /** The two together are the term. */
   term(head: string, tail: string): void;
   /** A Chinese word or a name that is worth suggesting. */
   word(word: string): void;
 }
 
-/** With the `text` of the tokens, whole names are counted too. */
-export function readTerms(tokens: Token[], counter: TermCounter, text?: string): void {
+/** What stands last in all that joins two words, or opens a name. */
+const JOINING = new Uint8Array(0x10000);
+for (const character of '.-_:>．') JOINING[character.charCodeAt(0)] = 1;
+
+/** If not, and unless the next one may, a word of a spaced script is in no compound. */
+export const mayJoinAt = (codes: Uint16Array, start: number): boolean =>
+  start > 0 && JOINING[codes[start - 1] as number] === 1;
+
+/** Counts the terms that several tokens make. With their `text`, whole names are counted too. */
+export function readCompounds(tokens: Token[], counter: TermCounter, text?: string): void {
   const stretches: string[] = [];
   let last: Token | undefined;
   for (const token of tokens) {
     const { form } = token;
-    counter.form(form);
     if (last && token.isJoined) counter.term(headOfPair(last), form.word);
     if (form.script === 'han') {
       if (token.isJoined && last?.form.script === 'han') stretches[stretches.length - 1] += form.word;
@@ -67,11 +72,11 @@ export function readTerms(tokens: Token[], counter: TermCounter, text?: string):
 export function countTerms(tokens: Token[], text?: string): Map<string, number> {
   const counts = new Map<string, number>();
   const term = (head: string, tail = '') => void counts.set(head + tail, (counts.get(head + tail) ?? 0) + 1);
-  const form = ({ term: own, accentedTerm, parts }: Form) => {
-    term(own);
-    if (accentedTerm) term(accentedTerm);
-    if (parts) for (const part of parts) term(partTerm(part));
-  };
-  readTerms(tokens, { form, term, word() {} }, text);
+  for (const { form } of tokens) {
+    term(form.term);
+    if (form.accentedTerm) term(form.accentedTerm);
+    for (const part of form.parts ?? []) term(partTerm(part));
+  }
+  readCompounds(tokens, { term, word() {} }, text);
   return counts;
 }

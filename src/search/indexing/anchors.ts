@@ -2,10 +2,8 @@
 import { keyOfLine } from '../../core/lines.ts';
 import type { AnchorBatch, PagePostings, SearchIndex } from '../../core/search-index.ts';
 import { withoutZeroWidth } from '../analysis/fold.ts';
-import { countTerms } from '../analysis/terms.ts';
-import { tokensOf } from '../analysis/tokens.ts';
 import type { Graph } from './graph.ts';
-import { PostingsWriter } from './postings.ts';
+import { TextReader } from './reader.ts';
 
 const MAX_TEXTS = 200;
 const BATCH = { pages: 20_000, terms: 300_000 };
@@ -46,11 +44,15 @@ async function* anchorsByPage(graph: Graph, index: SearchIndex): AsyncGenerator<
   yield* indirect;
 }
 
-function postingsOf(anchors: Anchor[], writer: PostingsWriter): Uint32Array {
-  for (const [label, votes] of anchors.sort((a, b) => b[1] - a[1]).slice(0, MAX_TEXTS)) {
-    const text = withoutZeroWidth(label);
-    for (const term of countTerms(tokensOf(text), text).keys()) writer.term(term, '', votes);
-  }
+function postingsOf(anchors: Anchor[], reader: TextReader): Uint32Array {
+  const { writer } = reader;
+  reader.begin('');
+  const texts = anchors.sort((a, b) => b[1] - a[1]).slice(0, MAX_TEXTS);
+  const voted = texts.map(([text, votes]) => {
+    reader.read(withoutZeroWidth(text));
+    return { places: writer.takeTerms(), votes };
+  });
+  for (const { places, votes } of voted) for (const place of places) writer.termAt(place, votes);
   writer.endField('anchors');
   return writer.endPage();
 }
@@ -63,14 +65,14 @@ export async function* anchorBatches(graph: Graph, index: SearchIndex): AsyncGen
   const hasAnchors = new Uint8Array(anchorHashes.length);
   const dropped: number[] = [];
   const pages: PagePostings[] = [];
-  let writer = new PostingsWriter();
+  let reader = new TextReader();
   function reprint(id: number, digest: number): void {
     if (anchorHashes[id]) dropped.push(id);
     anchorHashes[id] = digest;
   }
   function takeBatch(): AnchorBatch {
-    const dictionary = writer.finish();
-    writer = new PostingsWriter();
+    const dictionary = reader.writer.finish();
+    reader = new TextReader();
     return { anchorHashes, dropped: dropped.splice(0), pages: pages.splice(0), dictionary };
   }
 
@@ -79,8 +81,8 @@ export async function* anchorBatches(graph: Graph, index: SearchIndex): AsyncGen
     const digest = keyOfLine(anchors.join()) + 1;
     if (digest === anchorHashes[id]) continue;
     reprint(id, digest);
-    pages.push({ id, postings: postingsOf(anchors, writer) });
-    if (pages.length === BATCH.pages || writer.size >= BATCH.terms) yield takeBatch();
+    pages.push({ id, postings: postingsOf(anchors, reader) });
+    if (pages.length === BATCH.pages || reader.writer.size >= BATCH.terms) yield takeBatch();
   }
   for (let id = 1; id < earlier.length; id++) if (!hasAnchors[id]) reprint(id, 0);
   yield takeBatch();

@@ -14,6 +14,6 @@ export function maskedPage(page: SourcePage): SourcePage {
     url: masked(url),
     // A page with no places takes its sections' titles from here.
     markdown: places?.length ? page.markdown : mask.text(page.markdown),
-    links: links.map(({ url, text, inScope }) => ({ url, text: mask.url(text), inScope })),
+    links: () => links().map(({ url, text, inScope }) => ({ url, text: mask.url(text), inScope })),
   };
 }

@@ -1,6 +1,6 @@
 import { keyOfLine } from '../../core/lines.ts';
 import { type IndexSource, type Label, LINK_HASH_BITS, type SourcePage } from '../../core/search-index.ts';
-import { canonicalize } from '../../core/url.ts';
+import { canonicalize, isRoute } from '../../core/url.ts';
 
 const MAX_LINKS = 5000;
 const MAX_LABEL = 200;
@@ -9,25 +9,41 @@ const HASHES = 2 ** LINK_HASH_BITS;
 /** One number for a target and a text. */
 export const labelKey = (target: number, hash: number): number => target * HASHES + hash;
 
+/** Most links of a manual differ from others only in the place on a page that they lead to. */
+function withoutAnchor(url: string): string {
+  const at = url.indexOf('#');
+  return at < 0 || isRoute(url.slice(at, at + 2)) ? url : url.slice(0, at);
+}
+
 /** Each page's links as the index keeps them, and the texts that their hashes stand for. */
 export async function outlinksOf(pages: SourcePage[], source: IndexSource) {
-  const followed = pages.map(({ links }) => links.filter((link) => link.inScope).slice(0, MAX_LINKS));
-  const keys = new Map<string, string>();
-  for (const links of followed)
-    for (const { url } of links) if (!keys.has(url)) keys.set(url, canonicalize(new URL(url)).key);
-  const ids = await source.idsOf([...new Set(keys.values())]);
+  const followed = pages.map(({ links }) =>
+    links()
+      .filter((link) => link.inScope)
+      .slice(0, MAX_LINKS),
+  );
+  const targets = new Map<string, { key: string; id?: number }>();
+  const targetsByPage = followed.map((links) =>
+    links.map(({ url }) => {
+      const bare = withoutAnchor(url);
+      const known = targets.get(bare);
+      return known ?? targets.set(bare, { key: canonicalize(new URL(bare)).key, id: undefined }).get(bare);
+    }),
+  );
+  const ids = await source.idsOf([...new Set(Array.from(targets.values(), ({ key }) => key))]);
+  for (const target of targets.values()) target.id = ids.get(target.key);
 
   const labels = new Map<number, Label>();
   const lists = followed.map((links, at) => {
     const own = new Set<number>();
-    for (const { url, text } of links) {
-      const target = ids.get(keys.get(url) ?? '');
-      if (target === undefined || target === pages[at]?.id) continue;
+    links.forEach(({ text }, place) => {
+      const target = targetsByPage[at]?.[place]?.id;
+      if (target === undefined || target === pages[at]?.id) return;
       const hash = keyOfLine(text) % HASHES;
       const key = labelKey(target, hash);
       own.add(key);
       if (text && !labels.has(key)) labels.set(key, [target, hash, text.slice(0, MAX_LABEL)]);
-    }
+    });
     const list = new Uint32Array(2 * own.size);
     new Float64Array(own).sort().forEach((key, place) => {
       list[2 * place] = key / HASHES;

@@ -3,19 +3,22 @@ import { createHash } from 'node:crypto';
 import type { IndexedPage, Provenance, SourcePage } from '../../core/search-index.ts';
 import { withoutZeroWidth } from '../analysis/fold.ts';
 import { stemmedLanguage } from '../analysis/stem.ts';
-import { readTerms } from '../analysis/terms.ts';
-import { tokensIn, tokensOf } from '../analysis/tokens.ts';
 import { entryOf, nameInUrl } from './entry.ts';
 import { FIELDS, type Field } from './impacts.ts';
-import type { PostingsWriter } from './postings.ts';
+import type { TextReader } from './reader.ts';
 import { nameOf, type SearchedSection, searchedIn } from './searched.ts';
-import { TermVectorWriter } from './term-vector.ts';
+import { termVectorOf } from './term-vector.ts';
 
-/** Tokens take many times the room of their text, so a long one is analysed in pieces, whose tokens are collected young. */
+/** The tokens of compounds take many times the room of their text, so a long one is read in pieces. */
 const PIECE_CHARACTERS = 20_000;
 
-export function provenanceOf({ id, boilerplate, text, markdown: _, fullText: __, ...rest }: SourcePage): Provenance {
-  const digest = createHash('sha1').update(text).update(JSON.stringify(rest)).digest('base64').slice(0, 12);
+export function provenanceOf(page: SourcePage): Provenance {
+  const { id, boilerplate, text, packedLinks, markdown: _, fullText: __, ...rest } = page;
+  const hash = createHash('sha1').update(text).update(JSON.stringify(rest));
+  const digest = hash
+    .update(packedLinks ?? '')
+    .digest('base64')
+    .slice(0, 12);
   return { id, origin: new URL(rest.url).origin, boilerplate, digest };
 }
 
@@ -32,28 +35,24 @@ function* piecesOf(text: string): Generator<[from: number, piece: string]> {
 const definedBy = ({ level, title }: SearchedSection) =>
   level === 0 ? (/^[^(\t=:：（]{1,60}/.exec(title)?.[0] ?? '') : '';
 
-export function analysePage(page: SourcePage, links: Uint32Array, writer: PostingsWriter): IndexedPage {
+export function analysePage(page: SourcePage, links: Uint32Array, reader: TextReader): IndexedPage {
   const { id, emphasis, meta } = page;
-  const language = stemmedLanguage(meta?.language);
+  const { writer } = reader;
   const { text, sections } = searchedIn(page);
-  const read = (piece: string) => {
-    const tokens = tokensIn(language, tokensOf(piece));
-    readTerms(tokens, writer, piece);
-    return tokens;
-  };
 
   writer.listWords(page.restricted);
+  reader.begin(stemmedLanguage(meta?.language));
   const title = withoutZeroWidth(page.ownTitle);
-  const titleTokens = read(title);
-  const vector = new TermVectorWriter(titleTokens, sections);
-  for (const [from, piece] of piecesOf(text)) vector.addText(read(piece), from);
-  const entry = entryOf(page, vector.length, titleTokens.length);
+  const titleEnd = reader.read(title);
+  let textEnd = titleEnd;
+  for (const [from, piece] of piecesOf(text)) textEnd = reader.read(piece, from);
+  const entry = entryOf(page, textEnd, titleEnd);
   // A heading's anchor mostly repeats it with dashes, and is then no name.
   const names = sections.map((section) =>
     section.level > 0 && !/[._:]/.test(section.anchor ?? '') ? '' : nameOf(section),
   );
-  const details = vector.finish(names.map((name) => (name ? read(name) : [])));
-
+  const nameEnds = names.map((name) => reader.read(name));
+  const details = termVectorOf(reader, sections, { titleEnd, textEnd, nameEnds });
   writer.endField('text');
 
   const fields: Partial<Record<Field, string[]>> = {
@@ -65,7 +64,7 @@ export function analysePage(page: SourcePage, links: Uint32Array, writer: Postin
   };
   for (const field of FIELDS) {
     if (!fields[field]?.length) continue;
-    read(withoutZeroWidth(fields[field].join('\n')));
+    reader.read(withoutZeroWidth(fields[field].join('\n')));
     writer.endField(field);
   }
   return { id, entry, title, postings: writer.endPage(), links, ...details };

@@ -1,68 +1,38 @@
 // A page's terms in order, as hashes, with where each section begins. Phrases, proximity and sections are read from it.
 import { type Details, SECTION_FIELDS, STRIDE } from '../../core/search-index.ts';
-import type { Token } from '../analysis/tokens.ts';
+import type { TextReader } from './reader.ts';
 import type { SearchedSection } from './searched.ts';
 
-/** The title comes first, then the text, and then the names of the sections' anchors. */
-export class TermVectorWriter {
-  readonly #chunks: Uint16Array[] = [];
-  readonly #offsets: number[] = [];
-  readonly #sections: SearchedSection[];
-  /** For each section so far, its first term and the end of its heading. */
-  readonly #bounds: [start: number, headingEnd: number][] = [];
-  #length = 0;
+/** The title comes first, then the text, and then the name of each section's anchor. These count tokens. */
+interface Ends {
+  titleEnd: number;
+  textEnd: number;
+  nameEnds: number[];
+}
 
-  constructor(title: Token[], sections: SearchedSection[]) {
-    this.#sections = sections;
-    this.#append(title);
-    while (this.#offsets.length * STRIDE < title.length) this.#offsets.push(0);
-  }
+/** The first token `from` one `to` another that starts at `start` or later. */
+function firstFrom(start: number, starts: Uint32Array, from: number, to: number): number {
+  let at = from;
+  while (at < to && (starts[at] as number) < start) at++;
+  return at;
+}
 
-  get length(): number {
-    return this.#length;
-  }
+export function termVectorOf(
+  { hashes, starts }: Pick<TextReader, 'hashes' | 'starts'>,
+  sections: SearchedSection[],
+  { titleEnd, textEnd, nameEnds }: Ends,
+): Pick<Details, 'termVector' | 'offsets' | 'sections'> {
+  const offsets = new Uint32Array(Math.ceil(textEnd / STRIDE));
+  for (let at = Math.ceil(titleEnd / STRIDE); at < offsets.length; at++) offsets[at] = starts[at * STRIDE] as number;
 
-  /** `from` is where in the text these tokens' piece begins. */
-  addText(tokens: Token[], from: number): void {
-    const [sections, bounds] = [this.#sections, this.#bounds];
-    let place = this.#length;
-    // Most tokens lie between a heading and the next section, and need no look at either.
-    let quietUntil = 0;
-    for (const token of tokens) {
-      const start = from + token.start;
-      if (start >= quietUntil) {
-        while ((sections[bounds.length]?.start ?? Infinity) <= start) bounds.push([place, place]);
-        const section = sections[bounds.length - 1] as SearchedSection;
-        if (start < section.start + section.title.length) (bounds.at(-1) as number[])[1] = place + 1;
-        else quietUntil = sections[bounds.length]?.start ?? Infinity;
-      }
-      if (place++ % STRIDE === 0) this.#offsets.push(start);
-    }
-    this.#append(tokens);
-  }
-
-  /** `names` are by section. */
-  finish(names: Token[][]): Pick<Details, 'termVector' | 'offsets' | 'sections'> {
-    const textEnd = this.#length;
-    const rows = this.#sections.flatMap(({ level }, at) => {
-      const [start, headingEnd] = this.#bounds[at] ?? [textEnd, textEnd];
-      const nameStart = this.#length;
-      this.#append(names[at] ?? []);
-      return [start, (headingEnd - start) * SECTION_FIELDS.levels + level, nameStart];
-    });
-    const termVector = new Uint16Array(this.#length);
-    this.#chunks.reduce((at, chunk) => {
-      termVector.set(chunk, at);
-      return at + chunk.length;
-    }, 0);
-    return { termVector, offsets: Uint32Array.from(this.#offsets), sections: Uint32Array.from(rows) };
-  }
-
-  #append(tokens: Token[]): void {
-    if (tokens.length === 0) return;
-    const chunk = new Uint16Array(tokens.length);
-    for (let at = 0; at < chunk.length; at++) chunk[at] = (tokens[at] as Token).form.hash;
-    this.#chunks.push(chunk);
-    this.#length += chunk.length;
-  }
+  const rows = new Uint32Array(SECTION_FIELDS.count * sections.length);
+  let first = titleEnd;
+  sections.forEach(({ level, title, start }, at) => {
+    const next = firstFrom(sections[at + 1]?.start ?? Infinity, starts, first, textEnd);
+    const headingLength = firstFrom(start + title.length, starts, first, next) - first;
+    const nameStart = at > 0 ? (nameEnds[at - 1] as number) : textEnd;
+    rows.set([first, headingLength * SECTION_FIELDS.levels + level, nameStart], SECTION_FIELDS.count * at);
+    first = next;
+  });
+  return { termVector: hashes.slice(0, nameEnds.at(-1) ?? textEnd), offsets, sections: rows };
 }

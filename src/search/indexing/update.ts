@@ -7,7 +7,7 @@ import { maskedPage } from './masking.ts';
 import { outlinksOf } from './outlinks.ts';
 import { analysePage, provenanceOf } from './page.ts';
 import { pageRank } from './page-rank.ts';
-import { PostingsWriter } from './postings.ts';
+import { TextReader } from './reader.ts';
 
 const BATCH = { pages: 5000, characters: 16_000_000, terms: 500_000, readAtOnce: 50 };
 /** Larger batches cost less for each page, but beside a long crawl their garbage would add a quarter to its memory. */
@@ -26,7 +26,8 @@ export interface UpdateOptions {
 /** Analyses as many of the pages as fit in one batch, and says how many that was. */
 async function prepare(ids: number[], index: SearchIndex, source: IndexSource) {
   const batch: Omit<PageBatch, 'dictionary'> = { pages: [], provenances: [], removed: [], labels: [] };
-  const writer = new PostingsWriter();
+  const reader = new TextReader();
+  const { writer } = reader;
   let taken = 0;
   let characters = 0;
   while (taken < Math.min(ids.length, BATCH.pages) && characters < BATCH.characters && writer.size < BATCH.terms) {
@@ -44,7 +45,7 @@ async function prepare(ids: number[], index: SearchIndex, source: IndexSource) {
     const { lists, labels } = await outlinksOf(changed, source);
     batch.labels = batch.labels.concat(labels);
     changed.forEach((page, at) => {
-      batch.pages.push(analysePage(page, lists[at] as Uint32Array, writer));
+      batch.pages.push(analysePage(page, lists[at] as Uint32Array, reader));
       characters += page.text.length;
     });
     await breathe();

@@ -35,7 +35,7 @@ async function readPages(sql: Sql, ids: number[], links: boolean): Promise<Map<n
     sql,
     rows.map(({ url }) => url),
   );
-  const unpacked = ({ headers, ...row }: SourceRow): SourcePage => {
+  const unpacked = ({ headers, links: packedLinks, ...row }: SourceRow): SourcePage => {
     const boilerplate = boilerplateFor(row.url);
     const text = withoutBoilerplate(unpackText(row.text), boilerplate);
     return {
@@ -45,7 +45,8 @@ async function readPages(sql: Sql, ids: number[], links: boolean): Promise<Map<n
       lastModified: JSON.parse(headers)['last-modified'] ?? null,
       restricted: Boolean(row.restricted),
       topics: JSON.parse(row.topics ?? '[]'),
-      links: row.links ? unpackJson(row.links) : [],
+      packedLinks,
+      links: () => (packedLinks ? unpackJson(packedLinks) : []),
       boilerplate: keyOf(boilerplate),
     };
   };
