@@ -59,6 +59,9 @@ test('rules that are inserted one by one take their place in the cascade', async
   expect(await evaluate(code, { body })).toEqual(['flex,flex', 'grid,grid', 'grid,grid', 'grid,table']);
 });
 
+/** A page's lists get runs only once it has asked often. */
+const ASK_OFTEN = `for (let n = 0; n < 40; n++) list.append(''), list.offsetHeight;`;
+
 const ROWS = [
   'Words ',
   '<!---->',
@@ -117,6 +120,7 @@ test('a list that is edited at random knows the place of each child', async () =
 
 test('cells, placed rows and negative margins add up in a long list as they do in a short one', async () => {
   const code = `const template = document.createElement('template');
+    ${ASK_OFTEN}
     return [0, 1, 2, 5, 11].map((gap) => {
       out.replaceChildren();
       out.style.overflow = 'auto';
@@ -134,6 +138,7 @@ test('an edit to a long list has only a few rows read again', async () => {
   // The engine trims each text that it measures.
   const code = `const { trim } = String.prototype;
     let read = 0;
+    ${ASK_OFTEN}
     out.append(...Array.from({ length: 2000 }, () => 'Word'));
     out.append(...[...list.children].slice(0, 50));
     const row = out.childNodes[1000];
@@ -204,8 +209,9 @@ test('style elements take their place in the cascade as they come, move, change 
   expect(await evaluate(code, { body })).toBe('11221314340557');
 });
 
-test('a long list with few rows shown is as high as those alone', async () => {
+test.each(['', ASK_OFTEN])('a long list with few rows shown is as high as those alone (%#)', async (start) => {
   const code = `const rows = [...list.children];
+    ${start}
     for (const row of rows) row.hidden = true;
     const same = () => (out.innerHTML = list.innerHTML.replace(/<p[^>]*hidden[^>]*>Row<.p>/g, ''), [list.offsetHeight, out.offsetHeight]);
     return [() => rows[7].hidden = false, () => rows[400].hidden = false, () => rows[300].before('w'.repeat(120)),
@@ -278,6 +284,7 @@ test('a definition upgrades the elements that are in the page, in shadow-includi
   const code = `const order = [], make = (id) => Object.assign(document.createElement('x-late'), { id });
     const [a, b, c, d, e, gone] = [...'abcde', 'gone'].map(make);
     out.append(e, gone);
+    for (let n = 0; n < 10; n++) customElements.define('x-' + n, class extends HTMLElement {});
     list.children[5].append(a);
     a.append(d);
     a.attachShadow({ mode: 'open' }).append(c);

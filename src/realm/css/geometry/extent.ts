@@ -201,18 +201,21 @@ function addText(shown: Shown[], width: number): void {
   if (width > 0) shown.push(width + (typeof shown.at(-1) === 'number' ? (shown.pop() as number) : 0));
 }
 
-function addShown(shown: Shown[], part: DomNode | Run): Shown[] {
+function addShown(shown: Shown[], part: DomNode | Run): void {
   if (isRun(part)) {
     const { children, line } = sumOf(part);
     if (children === 0) addText(shown, line);
     else for (const each of part.parts) addShown(shown, each);
   } else if (isText(part)) addText(shown, widthOfText(part.data));
   else if (isElement(part) && plainDisplay(part) !== 'none') shown.push(part);
-  return shown;
 }
 
 /** Of a long list: the children that its extent counts, with the texts between two of them as one. */
 export function shownIn(parent: DomNode): Shown[] {
   extentOf(parent);
-  return addShown([], runOf(parent) as Run);
+  const shown: Shown[] = [];
+  const run = runOf(parent);
+  if (run !== null) addShown(shown, run);
+  else for (let child = parent.first; child !== null; child = child.next) addShown(shown, child);
+  return shown;
 }

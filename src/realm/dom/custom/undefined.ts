@@ -1,21 +1,32 @@
 // Connected elements that wait for their definition, so that a library of components need not search the page for each.
-import { attachment, type DomDocument, type DomElement } from '../tree/nodes.ts';
-import { retarget, treeOrder } from '../tree/walk.ts';
+import { attachment, type DomDocument, type DomElement, type DomNode, isElement } from '../tree/nodes.ts';
+import { followingDeep, retarget, treeOrder } from '../tree/walk.ts';
 
+/** Most pages define fewer elements than this, and searching for those costs less than keeping track. */
+const FEW_DEFINITIONS = 8;
 /** More than this are put in order sooner by a search. */
 const MAX_SORTED = 64;
 
-const waitingIn = attachment((_: DomDocument) => new Map<string, Set<DomElement>>());
+const stateOf = attachment((_: DomDocument) => ({ definitions: 0, waiting: new Map<string, Set<DomElement>>() }));
 
-export const isUndefined = (element: DomElement): boolean => element.custom === null && element.localName.includes('-');
+/** Spares every change to the tree a call, on the many pages that never get that far. */
+export let tracksUndefined = false;
 
 export function addUndefined(element: DomElement): void {
-  const waiting = waitingIn(element.document);
-  waiting.set(element.localName, (waiting.get(element.localName) ?? new Set<DomElement>()).add(element));
+  const { custom, localName, document } = element;
+  if (custom !== null || !localName.includes('-')) return;
+  const { waiting } = stateOf(document);
+  waiting.set(localName, (waiting.get(localName) ?? new Set<DomElement>()).add(element));
 }
 
 export function removeUndefined(element: DomElement): void {
-  waitingIn(element.document).get(element.localName)?.delete(element);
+  stateOf(element.document).waiting.get(element.localName)?.delete(element);
+}
+
+function startTracking(document: DomDocument): void {
+  tracksUndefined = true;
+  for (let node: DomNode | null = document; node !== null; node = followingDeep(node, document))
+    if (isElement(node)) addUndefined(node);
 }
 
 /** A shadow tree comes between its host and that host's children. */
@@ -26,7 +37,10 @@ function deepOrder(a: DomElement, b: DomElement): number {
 
 /** In shadow-including tree order. Null if a search would be quicker. */
 export function takeUndefined(document: DomDocument, name: string): DomElement[] | null {
-  const elements = [...(waitingIn(document).get(name) ?? [])];
-  waitingIn(document).delete(name);
+  const state = stateOf(document);
+  if (++state.definitions < FEW_DEFINITIONS) return null;
+  if (state.definitions === FEW_DEFINITIONS) startTracking(document);
+  const elements = [...(state.waiting.get(name) ?? [])];
+  state.waiting.delete(name);
   return elements.length > MAX_SORTED ? null : elements.sort(deepOrder);
 }

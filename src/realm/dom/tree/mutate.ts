@@ -1,6 +1,6 @@
 // https://dom.spec.whatwg.org/#mutation-algorithms, less the validity checks, which are in validity.ts.
 import { enqueueCallback, runReactions, tryUpgrade } from '../custom/reactions.ts';
-import { addUndefined, isUndefined, removeUndefined } from '../custom/undefined.ts';
+import { addUndefined, removeUndefined, tracksUndefined } from '../custom/undefined.ts';
 import { isObserving, keepObserving, recordChildren } from '../observers/mutations.ts';
 import { adjustForInsertion, adjustForRemoval, cursors } from '../ranges/live.ts';
 import { getAttribute } from './attributes.ts';
@@ -67,7 +67,7 @@ function connect(root: DomNode): void {
     if (behaviourOf(element)?.connected) arrived.push(element);
     if (element.custom === null) tryUpgrade(element);
     else enqueueCallback(element, 'connectedCallback');
-    if (isUndefined(element)) addUndefined(element);
+    if (tracksUndefined) addUndefined(element);
   }
 }
 
@@ -81,7 +81,7 @@ function disconnect(root: DomNode): void {
     if (document.focused === element) document.focused = null;
     behaviourOf(element)?.disconnected?.(element);
     if (element.custom !== null) enqueueCallback(element, 'disconnectedCallback');
-    else if (isUndefined(element)) removeUndefined(element);
+    if (tracksUndefined) removeUndefined(element);
   }
 }
 

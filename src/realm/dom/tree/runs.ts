@@ -1,4 +1,4 @@
-// A B-tree over the children of a long list, made when something first needs it. With it, a child's index, the child at
+// A B-tree over the children of a long list, made once a page keeps asking. With it, a child's index, the child at
 // an index, and a sum over all children take logarithmic time, however the list changes in between.
 import type { Sum } from '../../css/geometry/extent.ts';
 import type { DomNode } from './nodes.ts';
@@ -6,6 +6,10 @@ import type { DomNode } from './nodes.ts';
 /** A shorter list is gone through sooner. */
 const LONG_LIST = 64;
 const MAX_PARTS = 12;
+/** Most pages go through their long lists fewer times than this, which costs less than runs do. */
+const FEW_PASSES = 32;
+
+let passes = 0;
 
 /** Siblings that stand together. Its parts are all nodes, or all shorter runs. */
 export interface Run {
@@ -86,11 +90,11 @@ function makeRuns(parent: DomNode): void {
   }
 }
 
-/** The run of all the children. Null for a short list. */
+/** The run of all the children. Null if the caller is to go through them one by one. */
 export function runOf(parent: DomNode): Run | null {
   const { first } = parent;
   if (first === null) return null;
-  if (first.run === null && isLong(parent)) makeRuns(parent);
+  if (first.run === null && isLong(parent) && ++passes > FEW_PASSES) makeRuns(parent);
   let { run } = first;
   while (run?.run) run = run.run;
   return run;
