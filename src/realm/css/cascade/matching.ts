@@ -6,7 +6,7 @@ import { matchesSelector, type Selector } from '../selectors/match.ts';
 import { parseSelectors } from '../selectors/parse.ts';
 import { ancestryOf } from './ancestry.ts';
 import { type IndexedSelector, indexOf, sheetsWith } from './filing.ts';
-import { classNeededAbove, keysOfElement } from './keys.ts';
+import { classNeededAbove, HOST, keysOfElement } from './keys.ts';
 import type { Rule } from './sheets.ts';
 
 export interface Match {
@@ -73,7 +73,7 @@ function candidatesIn(root: DomNode, element: DomElement, pseudoElement: string 
 
 function findCandidates(element: DomElement, pseudoElement: string | null): Candidates {
   const outer = candidatesIn(rootOf(element), element, pseudoElement, keysOfElement(element));
-  const all = element.shadow ? [...candidatesIn(element.shadow, element, pseudoElement, ['']), ...outer] : outer;
+  const all = element.shadow ? [...candidatesIn(element.shadow, element, pseudoElement, ['', HOST]), ...outer] : outer;
   return { all, unsteady: all.filter((each) => each.isUnsteady), sheets: versions.sheets };
 }
 
