@@ -1,6 +1,6 @@
 // Listeners, and the `on…` handlers that take a place among them.
 import { environment } from '../dom/environment.ts';
-import { type DomElement, DomNode, isTag, SVG_NS } from '../dom/tree/nodes.ts';
+import { type Attribute, type DomElement, DomNode, isTag, SVG_NS } from '../dom/tree/nodes.ts';
 import { ancestorTag } from '../dom/tree/walk.ts';
 import { wrap } from '../dom/wrap.ts';
 import { bind, defineProperty, illegal, recordOf } from '../idl/binding.ts';
@@ -30,7 +30,8 @@ export const isWindowHandler = (element: DomElement, type: string): boolean =>
 function listenerMap(target: Target): Target['listeners'] {
   const { attributes } = target as DomElement;
   if (target.listeners !== null || attributes === undefined) return target.listeners;
-  for (const { name, value } of attributes) {
+  for (let index = 0; index < attributes.length; index++) {
+    const { name, value } = attributes[index] as Attribute;
     if (name[0] !== 'o' || name[1] !== 'n') continue;
     const type = name.slice(2);
     if (!hasHandlerAttribute(type) || isWindowHandler(target as DomElement, type)) continue;
@@ -44,7 +45,10 @@ export const listenersOf = (target: Target, type: string): readonly Listener[] =
   listenerMap(target)?.get(type) ?? NONE;
 
 /** The types that a node or a page's object has listeners or handlers for. */
-export const listenedTypes = (target: object): string[] => [...(listenerMap(targetOf(target))?.keys() ?? [])];
+export function listenedTypes(target: object): string[] {
+  const listeners = listenerMap(targetOf(target));
+  return listeners === null ? [] : [...listeners.keys()];
+}
 
 export const hasListeners = (target: object, type: string): boolean => listenersOf(targetOf(target), type).length > 0;
 

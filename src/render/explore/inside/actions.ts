@@ -19,7 +19,7 @@ const MAX_ALIKE = 400;
 const OPENING_MS = 350;
 
 type To = 'top' | 'end' | undefined;
-type Described = [Omit<Action, 'id'>, (to: To) => void];
+type Described = [Action, (to: To) => void];
 
 interface Control extends Candidate {
   label: string;
@@ -31,6 +31,27 @@ interface Control extends Candidate {
 }
 
 let performers: Described[1][] = [];
+
+/** Field by field: a spread that adds fields takes many times as long, and each look makes hundreds of these. */
+function controlOf(candidate: Candidate, label: string, group: string): Control {
+  const { element, kind, isGuess, widget, area, outer, isBackdrop, mayOpenOnHover, isInHeading, bar } = candidate;
+  return {
+    element,
+    kind,
+    isGuess,
+    widget,
+    area,
+    outer,
+    isBackdrop,
+    mayOpenOnHover,
+    isInHeading,
+    bar,
+    label,
+    group,
+    target: element,
+    inner: 0,
+  };
+}
 
 /** A control is often several elements, one inside the other, of which one has the role and another the listener. */
 function controlsAmong(candidates: Candidate[]): Control[] {
@@ -66,7 +87,7 @@ function controlsAmong(candidates: Candidate[]): Control[] {
       continue;
     }
     for (let at = outer; at; at = at.outer && controls.get(at.outer)) at.inner++;
-    controls.set(candidate, { ...candidate, label, group, target: element, inner: 0 });
+    controls.set(candidate, controlOf(candidate, label, group));
   }
   return [...new Set(controls.values())].filter(isWorthTrying);
 }
@@ -171,8 +192,12 @@ function describe(control: Control, set: number, record: string | undefined): De
   const isInRecord = record !== undefined || isRow(element);
   // A column's heading only sorts what the pager shows anyway.
   const isSlight = isGuess || (widget === 'plain' && control.isInHeading);
-  const facts = {
+  const { inForm, asksFor } = formFactsOf(target);
+  const action = (label: string, isOn: boolean): Action => ({
+    id: 0,
     kind,
+    label,
+    isOn,
     isGuess: isSlight,
     widget,
     area,
@@ -181,12 +206,13 @@ function describe(control: Control, set: number, record: string | undefined): De
     hint,
     isInRecord,
     record: record ?? '',
-    ...formFactsOf(target),
-  };
-  if (kind !== 'choose') return [[{ ...facts, label, isOn: isOn(control) }, () => use(control)]];
+    inForm,
+    asksFor,
+  });
+  if (kind !== 'choose') return [[action(label, isOn(control)), () => use(control)]];
   const options = [...(element as HTMLSelectElement).options].filter((option) => !option.disabled);
   return options.slice(0, MAX_ALIKE).map((option) => [
-    { ...facts, label: brief(option.text, MAX_LABEL_LENGTH), isOn: option.selected },
+    action(brief(option.text, MAX_LABEL_LENGTH), option.selected),
     () => {
       setValue(element as HTMLSelectElement, option.value);
       doubtActions();
@@ -196,6 +222,7 @@ function describe(control: Control, set: number, record: string | undefined): De
 
 const SCROLL = /^(?:scroll|wheel|scrollend)$/;
 const SCROLLING = {
+  id: 0,
   kind: 'scroll',
   hint: '',
   isGuess: false,
@@ -247,7 +274,10 @@ export function listActions(): Action[] {
       found.push(...describe(control, sets.get(key) as number, records.get(control.element)));
   }
   performers = found.map(([, perform]) => perform);
-  return found.map(([action], id) => ({ ...action, id }));
+  return found.map(([action], id) => {
+    action.id = id;
+    return action;
+  });
 }
 
 export const perform = (id: number, to: To): void => performers[id]?.(to);

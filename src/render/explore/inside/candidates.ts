@@ -1,12 +1,12 @@
 // Which elements a visitor might act on, by their roles and by who listens to them.
 import type { Action, Area, Widget } from '../protocol.ts';
-import { isStyledAway, watch } from './content.ts';
+import { UNSHOWN, watch } from './content.ts';
 import { isDialog, noteDialog } from './dialogs.ts';
 import { delegatesOf, type Handlers, HEARS, handlersOf } from './handlers.ts';
-import { shownChildren } from './names.ts';
 import { listensFor, platform } from './platform.ts';
 import { isRow } from './records.ts';
 import { hasRouter } from './router.ts';
+import { childrenOf, rootOf, shownItems, type Tag } from './tags.ts';
 
 const BUTTONS = 'button, input[type=button], input[type=submit], input[type=image]';
 const ACTIVE_ROLE = /^(?:button|link|tab|menuitem\w*|treeitem|option|radio|checkbox|combobox)$/;
@@ -14,16 +14,15 @@ const MENU_ROLE = /^(?:navigation|menubar|menu|banner|contentinfo)$/;
 const TELLING_NAME =
   /(?:^|[\s_-])(?:more|next|tab|page|btn|button|toggle|expand|folder|load)(?![a-z])|(?:More|Next|Tab|Btn)(?![a-z])/;
 const TELLING_DATA = /^data-(?:\w+-)?(?:tab|page|toggle|target|url|href|link|action|load|filter|cat|category|type)$/;
-const NEVER = /^(?:html|body|form|textarea|option|optgroup|video|audio|canvas|iframe|slot)$/;
+const NEVER = new Set('html body form textarea option optgroup video audio canvas iframe slot'.split(' '));
 /** As the button is that a menu shows only when it has no room for its items. */
 const IN_RESERVE = /visibility:\s*hidden|pointer-events:\s*none/;
-const EMPTY = /^(?:head|script|style|template|noscript)$/;
 
 export interface Candidate extends Pick<Action, 'kind' | 'isGuess' | 'widget' | 'area'> {
   element: Element;
   /** The nearest one around it. */
   outer: Candidate | undefined;
-  isBackdrop?: boolean;
+  isBackdrop: boolean;
   /** Something around it hears of the pointer over it. */
   mayOpenOnHover: boolean;
   isInHeading: boolean;
@@ -59,14 +58,6 @@ const OUTERMOST: Context = {
   delegatesHover: false,
 };
 
-/** What is read of every element, once. Most have few attributes, and so are asked for no others. */
-interface Tag {
-  element: Element;
-  localName: string;
-  names: string[];
-  role: string;
-}
-
 type Verdict = Pick<Candidate, 'kind' | 'isGuess'> | undefined;
 
 const sure = (kind: Action['kind']) => ({ kind, isGuess: false });
@@ -79,7 +70,7 @@ function leadsAway(link: Element): boolean {
 }
 
 /** An `a` that only marks a place for links to lead to. */
-const isOnlyTarget = ({ element, names }: Tag) =>
+const isOnlyTarget = ({ node: element, names }: Tag) =>
   names.length > 0 &&
   names.every((name) => name === 'name' || name === 'id') &&
   (names.includes('name') || !element.hasChildNodes());
@@ -131,23 +122,22 @@ function judgeField(element: Element, { hears }: Handlers, { heard }: Context): 
   return heard & (HEARS.change | HEARS.press) ? guess(kind) : undefined;
 }
 
-function judgeByLooks(
-  { element, localName, names, role }: Tag,
-  { isKnown }: Handlers,
-  { hearer, outer }: Context,
-): Verdict {
+function isTelling(tag: Tag): boolean {
+  tag.isTelling ??= tag.names.some((name) =>
+    name === 'class' || name === 'id' ? TELLING_NAME.test(`${tag.node.getAttribute(name)}`) : TELLING_DATA.test(name),
+  );
+  return tag.isTelling;
+}
+
+function judgeByLooks(tag: Tag, { isKnown }: Handlers, { hearer, outer }: Context): Verdict {
+  const { node: element, localName, names, role } = tag;
   if (outer && !outer.isGuess && isButton(outer.element)) return undefined;
   const mayBeItem =
     hearer !== undefined &&
     (localName === 'li' || localName === 'tr' || element.parentNode === hearer || role === 'row');
   const isItem = mayBeItem && (localName === 'li' || hasTwin(element)) && (localName === 'li' || isContainer(hearer));
-  const looksActive = () =>
-    names.some((name) =>
-      name === 'class' || name === 'id'
-        ? !isKnown && TELLING_NAME.test(`${element.getAttribute(name)}`)
-        : TELLING_DATA.test(name),
-    );
-  return (isItem || looksActive()) && !element.querySelector('a, button') ? guess('click') : undefined;
+  const isLikely = isItem || (isTelling(tag) && (!isKnown || names.some((name) => TELLING_DATA.test(name))));
+  return isLikely && !element.querySelector('a, button') ? guess('click') : undefined;
 }
 
 class Survey {
@@ -165,11 +155,11 @@ class Survey {
   }
 
   #judge(tag: Tag, handlers: Handlers, context: Context): Verdict {
-    const { element, localName, names, role } = tag;
+    const { node: element, localName, names, role } = tag;
     const hears = handlers.isAppRoot ? 0 : handlers.hears;
     if (localName === 'select' || (localName === 'input' && isToggle(element)))
       return judgeField(element, handlers, context);
-    if (NEVER.test(localName) || role === 'switch' || (localName === 'label' && element.querySelector('input')))
+    if (NEVER.has(localName) || role === 'switch' || (localName === 'label' && element.querySelector('input')))
       return undefined;
     if (localName === 'input' && role !== 'combobox' && !element.matches(`${BUTTONS}, [readonly], [aria-haspopup]`))
       return undefined;
@@ -219,11 +209,13 @@ class Survey {
     if (element.getAttribute('aria-disabled') === 'true' || element.matches(':disabled')) return undefined;
     if (element.hasAttribute('aria-hidden') && IN_RESERVE.test(element.getAttribute('style') ?? '')) return undefined;
     const candidate = {
-      ...verdict,
+      kind: verdict.kind,
+      isGuess: verdict.isGuess,
       element,
       widget: widgetOf(element, role),
       area,
       outer,
+      isBackdrop: false,
       mayOpenOnHover: delegatesHover,
       isInHeading,
       bar,
@@ -233,14 +225,11 @@ class Survey {
   }
 
   /** Gives the context of its children, or nothing if they are out of reach. */
-  #visit(element: Element, given: Context): Context | undefined {
-    const { localName } = element;
-    if (EMPTY.test(localName)) return undefined;
-    const names = element.getAttributeNames();
+  #visit(tag: Tag, given: Context): Context | undefined {
+    const { node: element, localName, role } = tag;
+    if (UNSHOWN.has(localName)) return undefined;
     // A radio button is often hidden behind its label.
-    const isHidden = names.includes('hidden') || (names.includes('style') && isStyledAway(element));
-    if (isHidden && !isToggle(element)) return undefined;
-    const role = names.includes('role') ? (element.getAttribute('role') as string) : '';
+    if ((tag.isHidden || tag.isStyledAway) && !isToggle(element)) return undefined;
     if (localName === 'a' && leadsAway(element)) {
       // A portal's tabs are links that show their list on hover. Listeners on links are for tooltips and prefetching.
       if (element.matches('[onmouseover], [onmouseenter], [aria-haspopup]'))
@@ -248,7 +237,7 @@ class Survey {
       return undefined;
     }
     let context = given;
-    if (isDialog(element, role)) {
+    if (isDialog(tag)) {
       if (!noteDialog(element) || role === 'alertdialog') return undefined;
       // What listens around a dialog is its backdrop.
       for (let at = context.outer; at && at.widget === 'plain' && !isRow(at.element); at = at.outer)
@@ -259,20 +248,20 @@ class Survey {
     else if (
       context.area === 'content' &&
       !context.isInMain &&
-      (/^(?:nav|header|footer)$/.test(localName) || MENU_ROLE.test(role))
+      (localName === 'nav' || localName === 'header' || localName === 'footer' || (role !== '' && MENU_ROLE.test(role)))
     )
       context = { ...context, area: 'menu' };
 
     if (localName === 'thead' || role === 'columnheader') context = { ...context, isInHeading: true };
     else if (role === 'tablist' || role === 'radiogroup') context = { ...context, bar: element };
 
-    const handlers = handlersOf(element);
+    const handlers = handlersOf(element, true);
     const { hears, isAppRoot } = handlers;
     const hearsClicks = (hears & HEARS.press) !== 0;
     if (hearsClicks) for (const each of delegatesOf(element)) this.#delegated.add(each);
     if (hears & HEARS.scroll && !isAppRoot && !/^(?:body|input|textarea)$/.test(localName))
       this.scrollers.push(element);
-    const verdict = this.#judge({ element, localName, names, role }, handlers, context);
+    const verdict = this.#judge(tag, handlers, context);
     const candidate = verdict && this.#add(element, verdict, role, context);
     if (localName === 'select' || (localName === 'svg' && !element.querySelector('text'))) return undefined;
     if (!hears && !candidate) return context;
@@ -280,29 +269,33 @@ class Survey {
       context.delegatesHover ||
       ((hears & HEARS.hover) !== 0 && !isAppRoot && listensFor(element, /^(?:mouse|pointer)over$/));
     const hearer = hearsClicks && !isAppRoot ? element : context.hearer;
-    return { ...context, heard: context.heard | hears, hearer, delegatesHover, outer: candidate ?? context.outer };
+    const { area, isInMain, isInHeading, bar } = context;
+    const outer = candidate ?? context.outer;
+    return { heard: context.heard | hears, hearer, outer, area, isInMain, isInHeading, bar, delegatesHover };
   }
 
   constructor() {
     const heard = handlersOf(document).hears | handlersOf(window).hears;
     const delegatesHover = listensFor(document, /^(?:mouse|pointer)over$/) && !handlersOf(document).isAppRoot;
-    const pending: [Element, Context][] = [[document.documentElement, { ...OUTERMOST, heard, delegatesHover }]];
+    const pending = [...childrenOf(rootOf(document))];
+    const contexts: Context[] = [{ ...OUTERMOST, heard, delegatesHover }];
     watch(document);
-    for (let next = pending.pop(); next; next = pending.pop()) {
-      const [element, outer] = next;
-      const shadow = platform.shadowOf(element);
-      let context = this.#visit(element, outer);
+    for (let tag = pending.pop(); tag; tag = pending.pop()) {
+      let context = this.#visit(tag, contexts.pop() as Context);
       if (!context) continue;
+      const shadow = platform.shadowOf(tag.node);
       if (shadow) {
         watch(shadow);
         context = { ...context, heard: context.heard | handlersOf(shadow).hears };
       }
-      if (shadow || element.localName === 'slot') {
-        for (const child of [...shownChildren(element)].reverse())
-          if (child.nodeType === 1) pending.push([child as Element, context]);
-      } else
-        for (let child = element.lastElementChild; child; child = child.previousElementSibling)
-          pending.push([child, context]);
+      const children =
+        shadow || tag.localName === 'slot'
+          ? shownItems(tag).filter((item) => typeof item !== 'string')
+          : childrenOf(tag);
+      for (let at = children.length - 1; at >= 0; at--) {
+        pending.push(children[at] as Tag);
+        contexts.push(context);
+      }
     }
   }
 }

@@ -1,8 +1,9 @@
 // What a page shows, and whether that may have changed.
 import { LINK, UNSEEN, type View } from '../protocol.ts';
 import { parentOf, platform } from './platform.ts';
+import { hides, type Item, itemsOf, rootOf } from './tags.ts';
 
-const UNSHOWN = /^(?:script|style|template|noscript|head)$/;
+export const UNSHOWN = new Set(['script', 'style', 'template', 'noscript', 'head']);
 const MAX_ROW_LENGTH = 200;
 const STATES = ['disabled', 'open', 'aria-expanded', 'aria-selected', 'aria-checked', 'aria-disabled', 'aria-hidden'];
 const WATCHED = {
@@ -13,10 +14,7 @@ const WATCHED = {
   attributeFilter: ['hidden', 'href', 'src', 'style', ...STATES],
 };
 
-const HIDING_STYLE = /display:\s*none/;
 const CLOCK = /^\D{0,20}\d+(?::\d\d)+\D{0,20}$/;
-
-export const isStyledAway = (element: Element): boolean => HIDING_STYLE.test(element.getAttribute('style') ?? '');
 
 /** What may be out of date. Looking again costs a walk over the whole page. */
 let stale = { actions: true, content: true };
@@ -42,7 +40,7 @@ function note({ type, target, attributeName, oldValue, addedNodes }: MutationRec
   } else if (attributeName !== 'style') {
     stale.actions = true;
     stale.content ||= !STATES.includes(attributeName as string);
-  } else if (HIDING_STYLE.test(oldValue ?? '') !== isStyledAway(target as Element)) doubtAll();
+  } else if (hides(oldValue) !== hides((target as Element).getAttribute('style'))) doubtAll();
 }
 
 const observer = new MutationObserver((records) => records.forEach(note));
@@ -76,30 +74,32 @@ export function allElements(root: Document | ShadowRoot = document): Element[] {
 export function contentOf(): Pick<View, 'content' | 'codeLength'> {
   const content: string[] = [];
   let codeLength = 0;
-  const pending: [Node, string, boolean][] = [[document, '', false]];
+  const pending = [{ parent: rootOf(document), mark: '', isCode: false }];
   for (let next = pending.pop(); next; next = pending.pop()) {
-    const [parent, mark, isCode] = next;
-    for (let node = parent.firstChild; node; node = node.nextSibling) {
-      const type = node.nodeType;
-      const text = type === 3 && (node as Text).data.trim();
-      if (text) content.push(mark + text);
-      if (text && isCode) codeLength += text.length;
-      if (type !== 1) continue;
-      const element = node as Element;
-      const { localName } = element;
+    const { parent, mark, isCode } = next;
+    const items = itemsOf(parent);
+    for (let at = 0; at < items.length; at++) {
+      const item = items[at] as Item;
+      if (typeof item === 'string') {
+        const text = item.trim();
+        content.push(mark + text);
+        if (isCode) codeLength += text.length;
+        continue;
+      }
+      const { node: element, localName } = item;
       const target =
         localName === 'a' || localName === 'area'
           ? element.getAttribute('href')
           : localName === 'iframe' && element.getAttribute('src');
       if (target && !target.startsWith('javascript:')) content.push(LINK + target);
-      if (UNSHOWN.test(localName) || element.hasAttribute('hidden')) continue;
-      const inner = mark || (isStyledAway(element) ? UNSEEN : '');
+      if (item.isHidden || UNSHOWN.has(localName)) continue;
+      const inner = mark || (item.isStyledAway ? UNSEEN : '');
       // A row may be new though each of its cells has been seen before.
       const row = localName === 'tr' && element.childElementCount > 1 ? element.textContent : '';
       if (row && row.length < MAX_ROW_LENGTH) content.push(inner + row);
-      pending.push([element, inner, isCode || localName === 'pre']);
+      pending.push({ parent: item, mark: inner, isCode: isCode || localName === 'pre' });
       const shadow = platform.shadowOf(element);
-      if (shadow) pending.push([shadow, inner, isCode]);
+      if (shadow) pending.push({ parent: rootOf(shadow), mark: inner, isCode });
     }
   }
   return { content, codeLength };

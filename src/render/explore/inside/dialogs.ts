@@ -2,6 +2,7 @@
 import { doubtActions } from './content.ts';
 import { press, pressKey } from './gestures.ts';
 import { hintOf, labelOf } from './names.ts';
+import type { Tag } from './tags.ts';
 
 const CLOSES = /^(?:close|dismiss|[×✕✖x]|[关關][闭閉].{0,5}|閉じる|schließen|fermer|cerrar)$|^close /i;
 
@@ -9,8 +10,8 @@ let shown: Element[] = [];
 /** Those that the page showed by itself, such as a notice about cookies. */
 let atLoad: Element[] | undefined;
 
-export const isDialog = (element: Element, role: string): boolean =>
-  element.localName === 'dialog' || role === 'dialog' || role === 'alertdialog';
+export const isDialog = ({ localName, role }: Tag): boolean =>
+  localName === 'dialog' || role === 'dialog' || role === 'alertdialog';
 
 export function forgetDialogs(): void {
   shown = [];

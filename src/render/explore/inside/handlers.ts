@@ -24,12 +24,14 @@ export interface Handlers {
 }
 
 /** React keeps handlers among an element's props. Solid, Svelte and Inferno keep them on the element too. */
-export function handlersOf(target: EventTarget): Handlers {
+export function handlersOf(target: EventTarget, isElement = 'localName' in target): Handlers {
   const types = platform.listenedTypes(target);
   const handlers = { hears: 0, isAppRoot: types.length >= MIN_ROOT_TYPES, isKnown: false };
-  for (const type of types) handlers.hears |= BY_TYPE.get(type) ?? 0;
-  if (!('localName' in target)) return handlers;
-  for (const key of Reflect.ownKeys(target)) {
+  for (let at = 0; at < types.length; at++) handlers.hears |= BY_TYPE.get(types[at] as string) ?? 0;
+  if (!isElement) return handlers;
+  const keys = Reflect.ownKeys(target);
+  for (let at = 0; at < keys.length; at++) {
+    const key = keys[at] as string | symbol;
     const name = typeof key === 'string' ? key : (key.description ?? '');
     const isProps = /^__react(?:Props|EventHandlers)/.test(name);
     handlers.isKnown ||= isProps;

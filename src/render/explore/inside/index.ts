@@ -10,6 +10,7 @@ import { closeDialog, hasNewDialog, resetDialogs } from './dialogs.ts';
 import { offeredValues, sendForm } from './forms.ts';
 import { type Platform, setPlatform } from './platform.ts';
 import { goToRoute, hasRouter } from './router.ts';
+import { updateTags } from './tags.ts';
 
 let hasActed = false;
 let holdsForms = false;
@@ -43,6 +44,7 @@ function startRoute(url: string, time: number): boolean {
 }
 
 function obey(order: Order | ActionOrder): unknown {
+  updateTags();
   if (order.do === 'look') return look(order.whole);
   if (order.do === 'ask-router') return hasRouter();
   if (order.do === 'route') return startRoute(order.url, order.time);

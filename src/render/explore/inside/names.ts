@@ -1,6 +1,6 @@
 // How a control is known again: by what it says, and by what it looks like.
-import { versionOf } from './content.ts';
-import { parentOf, platform } from './platform.ts';
+import { parentOf } from './platform.ts';
+import { type Item, shownItems, type Tag, tagOf } from './tags.ts';
 
 export const MAX_LABEL_LENGTH = 80;
 const MAX_HINT_LENGTH = 300;
@@ -36,54 +36,38 @@ function lastingClassesOf(element: Element | null): string {
   return kept;
 }
 
-export const shapeOf = (element: Element | null): string =>
-  element ? element.localName + lastingClassesOf(element) : '';
+export function shapeOf(element: Element | null): string {
+  if (!element) return '';
+  const tag = tagOf(element);
+  tag.shape ??= tag.localName + lastingClassesOf(element);
+  return tag.shape;
+}
 
 export function groupOf(element: Element): string {
   const parent = parentOf(element);
   return `${shapeOf(parent && parentOf(parent))} ${shapeOf(parent)} ${shapeOf(element)}`.slice(-MAX_HINT_LENGTH);
 }
 
-/** Its children as they are shown, through shadow trees and slots. */
-export function shownChildren(element: Element): Iterable<Node> {
-  const assigned = element.localName === 'slot' ? (element as HTMLSlotElement).assignedNodes() : [];
-  if (assigned.length > 0) return assigned;
-  const children: Node[] = [];
-  for (let node = (platform.shadowOf(element) ?? element).firstChild; node; node = node.nextSibling)
-    children.push(node);
-  return children;
-}
-
 /** Up to `most` of an element's texts, without those of the parts that it `skips`. */
-export function textsOf(root: Element, most: number, skips: (element: Element) => boolean): string[] {
+export function textsOf(root: Element, most: number, skips: (tag: Tag) => boolean): string[] {
   const texts: string[] = [];
-  function read(element: Element, depth: number): void {
-    for (const node of shownChildren(element)) {
-      if (texts.length === most) return;
-      const type = node.nodeType;
-      const text = type === 3 && (node as Text).data;
-      if (text && text.trim() !== '') texts.push(text);
-      const isRead = type === 1 && depth < MAX_DEPTH && !/^(?:style|script)$/.test((node as Element).localName);
-      if (isRead && !skips(node as Element)) read(node as Element, depth + 1);
+  function read(tag: Tag, depth: number): void {
+    const items = shownItems(tag);
+    for (let at = 0; at < items.length && texts.length < most; at++) {
+      const item = items[at] as Item;
+      if (typeof item === 'string') texts.push(item);
+      else if (depth < MAX_DEPTH && item.localName !== 'style' && item.localName !== 'script' && !skips(item))
+        read(item, depth + 1);
     }
   }
-  read(root, 0);
+  read(tagOf(root), 0);
   return texts;
 }
 
 /** A branch of a tree or a menu is not named after the items that it has opened. */
-const isBranch = (element: Element) => /^(?:group|menu|listbox|treeitem)$/.test(element.getAttribute('role') ?? '');
+const isBranch = ({ role }: Tag) => role !== '' && /^(?:group|menu|listbox|treeitem)$/.test(role);
 
-const words = new WeakMap<Element, { version: number; text: string }>();
-
-/** What a slot shows lies outside the element, so that is read each time. */
-function wordsOf(element: Element): string {
-  const [known, version] = [words.get(element), versionOf(element)];
-  if (known?.version === version) return known.text;
-  const text = brief(textsOf(element, 8, isBranch).join(' '), MAX_LABEL_LENGTH);
-  if (known || element.getRootNode() === document) words.set(element, { version, text });
-  return text;
-}
+const wordsOf = (element: Element) => brief(textsOf(element, 8, isBranch).join(' '), MAX_LABEL_LENGTH);
 
 export function labelOf(element: Element): string {
   const described = (each: Element | null) =>
@@ -97,13 +81,14 @@ export function labelOf(element: Element): string {
   );
 }
 
-export function hintOf(element: Element): string {
-  const names = element.getAttributeNames();
+function notesOf({ node: element, names }: Tag): string {
   const marks = names.filter((name) => /confirm|contenteditable|data-method/.test(name));
   const notes = NOTES.map((name) => names.includes(name) && element.getAttribute(name));
-  const classes = lastingClassesOf(element).replaceAll('.', ' ');
-  return brief(
-    [...marks, ...notes, classes, element.firstElementChild?.getAttribute('class')].filter(Boolean).join(' '),
-    MAX_HINT_LENGTH,
-  );
+  return [...marks, ...notes, lastingClassesOf(element).replaceAll('.', ' ')].filter(Boolean).join(' ');
+}
+
+export function hintOf(element: Element): string {
+  const tag = tagOf(element);
+  tag.notes ??= notesOf(tag);
+  return brief(`${tag.notes} ${element.firstElementChild?.getAttribute('class') ?? ''}`, MAX_HINT_LENGTH);
 }

@@ -32,9 +32,11 @@ export const isRow = (element: Element): boolean =>
 /** The nearest element around a control that has text besides that of controls. */
 function holderOf(control: Element, controls: Set<Element>): Holder | undefined {
   const read = (element: Element) =>
-    textsOf(element, TEXTS.read, (inner) => inner === control || (controls.has(inner) && !inner.contains(control))).map(
-      (text) => brief(text, MAX_TEXT_LENGTH),
-    );
+    textsOf(
+      element,
+      TEXTS.read,
+      ({ node: inner }) => inner === control || (controls.has(inner) && !inner.contains(control)),
+    ).map((text) => brief(text, MAX_TEXT_LENGTH));
   const known = holders.get(control);
   if (known?.element.contains(control)) {
     if (known.version === versionOf(known.element)) return known;
