@@ -30,8 +30,7 @@ const BUILT_INS = `Array, ArrayBuffer, Date, Error, JSON, Map, Math, Number, Obj
   RegExp, Set, String, Symbol, SyntaxError, TypeError, Uint8Array, WeakMap, WeakSet`;
 
 /** Node takes longer to find the hundred files of these than to run them. */
-const INLINED =
-  /^(?:commander|htmlparser2|jschardet|lru-cache|tldts|tough-cookie|parse5|warcio|@exodus\/bytes)(?:\/|$)/;
+const INLINED = /^(?:commander|htmlparser2|lru-cache|tldts|tough-cookie|parse5|warcio|@exodus\/bytes)(?:\/|$)/;
 
 const otherPackagesOutside = {
   name: 'other-packages-outside',
@@ -39,6 +38,15 @@ const otherPackagesOutside = {
     bundler.onResolve({ filter: /^[@\w]/ }, ({ path, importer }) =>
       INLINED.test(path) || !importer.startsWith(join(root, 'src')) ? undefined : { path, external: true },
     ),
+};
+
+/** A confined process may read no package. */
+const detectorInside = {
+  name: 'detector-inside',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /encoding[\\/]detector\.ts$/ }, () => ({
+      contents: "export const detector = () => require('jschardet').chardet;",
+    })),
 };
 
 const TARGETS = {
@@ -73,6 +81,7 @@ const TARGETS = {
       entryPoints: { sandbox: 'src/render/light/child/main.ts' },
       platform: 'node',
       format: 'cjs',
+      plugins: [detectorInside],
       // A stack trace gives a page the receiver and the function of any frame that is not strict.
       banner: { js: "'use strict';" },
       outExtension: { '.js': '.cjs' },
@@ -85,6 +94,7 @@ const TARGETS = {
       entryPoints: { documents: 'src/extract/documents/child/main.ts' },
       platform: 'node',
       format: 'cjs',
+      plugins: [detectorInside],
       define: { 'import.meta': '{}' },
       outExtension: { '.js': '.cjs' },
     });

@@ -13,7 +13,7 @@ const chinese = `<p>${'网络蜘蛛沿着链接抓取网页，'.repeat(30)}</p>`
 function pageAt(path, markup) {
   const url = `https://example.org${path}`;
   const headers = { 'content-type': 'text/html; charset=utf-8', date: SERVED };
-  const job = { kind: 'served', url, headers, body: Buffer.from(markup), types: [], wantsSource: 'never' };
+  const job = { kind: 'served', url, headers, body: Buffer.from(markup), types: [], mayRun: 'never' };
   return { url, ...parse(job).fingerprint };
 }
 

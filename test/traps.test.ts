@@ -186,7 +186,7 @@ describe('of the days of a calendar', () => {
       const url = `https://example.org/day/${dayOf(n)}`;
       const markup = Buffer.from(`<h1>${dayOf(n)}</h1>${body(n)}`);
       const headers = { 'content-type': 'text/html; charset=utf-8' };
-      const { fingerprint } = parse({ kind: 'served', url, headers, body: markup, types: [], wantsSource: 'never' });
+      const { fingerprint } = parse({ kind: 'served', url, headers, body: markup, types: [], mayRun: 'never' });
       return novelty.of(new URL(url), fingerprint, false) !== 'nothing';
     });
   }

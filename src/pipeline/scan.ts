@@ -1,6 +1,5 @@
 // A first reading of a response: its links and text as it was served, and enough to choose an engine.
 import { isUtf8 } from 'node:buffer';
-import { decodeHtml } from '../base/encoding/index.ts';
 import type { CrawlSettings, Settings } from '../config/options/core.ts';
 import type { FetchedFile, FileContent } from '../core/file.ts';
 import type { FormPlan } from '../core/rendering.ts';
@@ -115,13 +114,10 @@ export async function scan(
     types: settings.types,
     rules: rulesOf(settings),
     wantsLines: await parts.hooks.first('wantsLines', url),
-    wantsSource: form || context.drive ? 'always' : settings.render === 'never' ? 'never' : 'if-scripted',
+    mayRun: form || context.drive ? 'always' : settings.render === 'never' ? 'never' : 'if-scripted',
   };
   const expectedRuns = context.isProbe ? undefined : parts.expectedRuns.at(url);
   const parsed = await parts.parser.parse({ ...job, expectedRuns });
-  // Its scripts need their tokens.
-  if (job.body !== response.body && parsed.scriptedSource !== undefined)
-    parsed.scriptedSource = decodeHtml(response.body, { contentType: response.headers['content-type'], url }).text;
-  const extract = parsed.isScan ? () => parts.parser.parse({ ...job, wantsSource: 'never' }) : undefined;
+  const extract = parsed.isScan ? () => parts.parser.parse({ ...job, mayRun: 'never' }) : undefined;
   return { ...arrival, parsed, form, extract };
 }

@@ -1,7 +1,7 @@
 // The last step of the HTML standard's sniffing: the encoding of bytes that declare none.
 import { isAscii, isUtf8 } from 'node:buffer';
 import { isomorphicDecode, isomorphicEncode, legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
-import { chardet } from 'jschardet';
+import { detector } from './detector.ts';
 
 const SAMPLE_BYTES = 8192;
 /** Plain letters next to accented ones tell one Latin alphabet from another. */
@@ -66,7 +66,7 @@ interface Detected {
 }
 
 function detect(bytes: Uint8Array, includeEncodings: string[]): Detected[] {
-  const ranked = chardet.detectAll(bytes, { includeEncodings, compatNames: false, ignoreThreshold: true });
+  const ranked = detector().detectAll(bytes, { includeEncodings, compatNames: false, ignoreThreshold: true });
   return ranked.flatMap(({ encoding, confidence }) => {
     const name = encoding && (LABELS[encoding] ?? normalizeEncoding(encoding));
     return name ? [{ name, confidence }] : [];
@@ -77,7 +77,7 @@ function detect(bytes: Uint8Array, includeEncodings: string[]): Detected[] {
 export function guessEncoding(bytes: Uint8Array, url?: string | URL): string | undefined {
   if (bytes.includes(0) || bytes.includes(0x1b)) {
     const [found] = detect(bytes, ['utf-16-le', 'utf-16-be', 'iso2022_jp_2']);
-    if (found && found.confidence > chardet.MINIMUM_THRESHOLD) return found.name;
+    if (found && found.confidence > detector().MINIMUM_THRESHOLD) return found.name;
   }
   if (isAscii(bytes)) return undefined;
   if (isUtf8(bytes) || isMostlyUtf8(bytes)) return 'utf-8';

@@ -29,7 +29,7 @@ async function readAgain(
     return parser.parse({ kind: 'file', ...common, contentType, content });
   }
   const how = { types: [], rules: rulesOf(settings.at(new URL(url))) };
-  const served = await parser.parse({ kind: 'served', ...common, ...how, wantsSource: 'never' });
+  const served = await parser.parse({ kind: 'served', ...common, ...how, mayRun: 'never' });
   if (copy.rendered === undefined) return served;
   return parser.parse({ kind: 'kept', url, headers, ...copy, ...how, servedText: served.packedText });
 }

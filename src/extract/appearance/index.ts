@@ -3,18 +3,8 @@ import { collapsedText, isBlock, isBox, isPreformatted } from '../display.ts';
 import type { Landmarks } from '../landmarks.ts';
 import { MARK } from '../model/blocks.ts';
 import { gapNode } from '../parse/nodes.ts';
-import { TRAIT } from '../traits.ts';
-import {
-  appearanceOf,
-  attribute,
-  classOf,
-  type Element,
-  isElement,
-  type Node,
-  type Parent,
-  textIn,
-  walk,
-} from '../tree.ts';
+import { TRAIT, walkTo } from '../traits.ts';
+import { appearanceOf, attribute, classOf, type Element, isElement, type Node, type Parent, textIn } from '../tree.ts';
 import { markAnnotations, markBesideCode, markCodeTable, markTooltip } from './code.ts';
 import { formulaOf, hideDrawingsBefore } from './formulas.ts';
 import { type Controls, isPanel, labelRadioTabs, open, openPanels } from './panels.ts';
@@ -175,7 +165,8 @@ function markChildren(parent: Element, survey: Survey): void {
 /** An element that a control names is never within an unchanged one. */
 function elementsById(document: Parent, unchanged: Survey['unchanged']): Map<string, Element> {
   const found = new Map<string, Element>();
-  walk(document, (element) => {
+  // An id is among the attributes that give this trait.
+  walkTo(TRAIT.appearance, document, (element) => {
     const id = attribute(element, 'id');
     if (id && !found.has(id)) found.set(id, element);
     return !unchanged?.has(element);

@@ -22,8 +22,11 @@ export const inertTex = (tex: string): string =>
     .replaceAll('`', '‘')
     .replace(/\\$/, '\\ ');
 
+/** All but the visible ASCII that `destination` leaves alone. */
+const MAY_NEED_ESCAPES = /[^!-%'*-;=?-[\]-_a-{}~]/;
+
 function destination(url: string): string {
-  if (!/[()\s\\<>`|&]/.test(url)) return url;
+  if (!MAY_NEED_ESCAPES.test(url)) return url;
   return url
     .replace(/[()\s\\<>`|]/g, (character) => encodeURIComponent(character).replace('(', '%28').replace(')', '%29'))
     .replace(/&(?=#?\w+;)/g, '&amp;');

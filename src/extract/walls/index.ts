@@ -71,8 +71,10 @@ function explainsError({ lines }: WallEvidence): boolean {
 function asNotice(kind: WordedKind, page: WallEvidence): Certainty {
   const { text, headlines } = page;
   const isStated = headlines.some((headline) => states(kind, headline));
-  if (!isStated && !WORDING[kind].statement.test(text)) return undefined;
   const isHeaded = headlines.some(isHeadlineOf(kind));
+  // A long text is not searched for a statement that could not count.
+  if (!isHeaded && kind !== 'paywall' && text.length > TEXT.short) return undefined;
+  if (!isStated && !WORDING[kind].statement.test(text)) return undefined;
   const isBrief = text.length <= TEXT.brief;
   const share = shareOn(kind, page);
   const isAlone = page.links <= MAX_LINKS && !page.hasArticle && page.fields <= 1;

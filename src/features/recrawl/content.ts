@@ -50,7 +50,7 @@ async function servedSnapshot({ url, content, response }: UrlOutcome, now: Snaps
   if (!content?.packed || !response) return now;
   const served = { url, body: new Uint8Array(unpack(content.packed.body)), headers: response.headers, types: [] };
   const rules = rulesOf(settings.at(new URL(url)));
-  const { title, packedText } = await parser.parse({ kind: 'served', ...served, rules, wantsSource: 'never' });
+  const { title, packedText } = await parser.parse({ kind: 'served', ...served, rules, mayRun: 'never' });
   return { ...now, asides: undefined, ...unpackText(packedText), title, fields: now.fields, rows: now.rows };
 }
 

@@ -116,7 +116,7 @@ async function enterLinks({ url, body, headers }: FetchResponse, site: SitemapSi
     url,
     body,
     headers,
-    wantsSource: 'never',
+    mayRun: 'never',
   } as const;
   const parsed = await site.job.parser.parse({ ...served, types: [] }).catch(() => undefined);
   if (parsed?.wall && !parsed.wall.isFaint) return;

@@ -22,7 +22,7 @@ const openingOf = (body: Uint8Array) => Buffer.from(body.subarray(0, 1000)).toSt
 async function wallInBody({ url, headers, body }: Suspect, parser: Parser): Promise<Wall | undefined> {
   const isHtml = /html|^$/.test(parseContentType(headers['content-type']).type);
   if (!isHtml || body.length === 0 || body.length > MAX_BYTES) return undefined;
-  const job = { kind: 'served', url, headers, body, wantsSource: 'never' } as const;
+  const job = { kind: 'served', url, headers, body, mayRun: 'never' } as const;
   // A body that cannot be read is no wall, and its status stands.
   const wall = (await parser.parse({ ...job, types: [] }).catch(() => undefined))?.wall;
   return wall?.isFaint ? undefined : wall;

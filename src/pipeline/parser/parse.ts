@@ -36,8 +36,8 @@ export interface ServedJob {
   rules?: ContentRules;
   /** The page is in the sample from which its site's boilerplate is learnt. */
   wantsLines?: boolean;
-  /** When the decoded markup is to come back, for an engine to run. */
-  wantsSource: 'always' | 'if-scripted' | 'never';
+  /** When an engine may run the page. */
+  mayRun: 'always' | 'if-scripted' | 'never';
   /** A page of one of these types is only scanned. */
   expectedRuns?: Signature[];
 }
@@ -87,8 +87,8 @@ export interface ParseResult extends Pick<Extracted, 'title' | 'metas' | 'anchor
   wall?: Wall;
   /** Names the type of a page that has scripts to run. */
   signature?: Signature;
-  /** The decoded markup, for a page that has scripts to run. */
-  scriptedSource?: string;
+  /** Of the decoded markup, for a page that an engine may run. */
+  runnableLength?: number;
   /** It has only been scanned, and is not fit to store. */
   isScan?: boolean;
   /** What scripts and exploration put into the text. */
@@ -188,30 +188,21 @@ function readRendered(job: RenderedJob): ParseResult {
   });
 }
 
-function readServed({
-  url,
-  body,
-  headers,
-  types,
-  rules,
-  wantsSource,
-  wantsLines,
-  expectedRuns,
-}: ServedJob): ParseResult {
+function readServed({ url, body, headers, types, rules, mayRun, wantsLines, expectedRuns }: ServedJob): ParseResult {
   let signature: Signature | undefined;
   let isScan = false;
   function decide(view: View): boolean {
-    signature = wantsSource === 'never' ? undefined : signatureOf(view);
+    signature = mayRun === 'never' ? undefined : signatureOf(view);
     isScan = !!expectedRuns?.some((each) => each.scripts === signature?.scripts && each.markup === signature.markup);
     return isScan;
   }
   const page = extractRawContent({ url, headers, body, types, isScan: decide }, rules);
-  const isWanted = wantsSource === 'always' || signature !== undefined;
+  const isRunnable = mayRun === 'always' || signature !== undefined;
   return Object.assign(toParseResult(page, { url, headers }, page.encoding, body), {
     lineKeys: wantsLines ? (isScan ? [] : lineKeysOf(page)) : undefined,
     isScan,
     signature,
-    scriptedSource: isWanted ? page.view.markup() : undefined,
+    runnableLength: isRunnable ? page.view.markup().length : undefined,
   });
 }
 

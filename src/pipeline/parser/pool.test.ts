@@ -12,7 +12,7 @@ const page = (html, rules = {}) => ({
   types: ['html'],
   body: Buffer.from(html),
   rules,
-  wantsSource: 'never',
+  mayRun: 'never',
 });
 const titled = (title) => page(`<title>${title}</title><p>Text`);
 // The selector is tried in every way of choosing 30 of 200 ancestors.

@@ -99,7 +99,7 @@ export async function runIfWorthIt(
     url,
     signature,
     isShell,
-    length: page.html.length,
+    length: page.length,
   });
   const settings = parts.settings.at(url);
   const fieldsNeedThem = Boolean(parsed.unmatched?.length) || jsonPathsOf(settings).length > 0;

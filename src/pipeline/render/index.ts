@@ -81,15 +81,15 @@ export async function render(
   parts: AutoParts & { expectedRuns: ExpectedRuns },
 ): Promise<Content> {
   const { url, parsed } = page;
-  const { scriptedSource: html, encoding } = parsed;
+  const { runnableLength: length, encoding } = parsed;
   if (
-    html === undefined ||
+    length === undefined ||
     encoding === null ||
     isClosed(page, context, parts) ||
     parts.hooks.find('skipsScripts', url, parsed)
   )
     return asServed(page);
-  const scripted = { ...page, html, encoding };
+  const scripted = { ...page, length, encoding };
   const { render: mode } = parts.settings.at(url);
   const run =
     mode === 'auto'

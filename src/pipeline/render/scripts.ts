@@ -1,5 +1,6 @@
 // Runs one page's scripts in one engine, explores it, and reads what comes of that.
 
+import { decodeText } from '../../base/encoding/index.ts';
 import type { CrawlSettings } from '../../config/options/core.ts';
 import type { Access } from '../../core/access.ts';
 import type { Warning } from '../../core/outcome.ts';
@@ -35,7 +36,8 @@ export interface ScriptParts {
 }
 
 export interface ScriptedPage extends Scanned {
-  html: string;
+  /** Of its markup. */
+  length: number;
   encoding: string;
 }
 
@@ -117,7 +119,7 @@ export async function runScripts(
   { settings, access, fetcher, renderers, parser, hooks }: ScriptParts,
   onAction?: () => void,
 ): Promise<ScriptRun> {
-  const { url, response, html, encoding, form } = page;
+  const { url, response, encoding, form } = page;
   const { types, userAgent, locale, scriptTimeout, waitFor, explore, maxActions, warmPages, thirdParty } =
     settings.at(url);
   const rules = rulesOf(settings.at(url));
@@ -136,7 +138,8 @@ export async function runScripts(
   const onLoaded = loaded && ((each: Loaded) => void loaded.push(each));
   const job: RenderJob = {
     url: url.href,
-    html,
+    // Not as it was scanned: its scripts need their tokens.
+    html: decodeText(response.body, { fallback: encoding }).text,
     body: response.body,
     encoding,
     contentType: page.facts.contentType,

@@ -41,7 +41,7 @@ function openGuest(job: OpenJob, how: How) {
   async function withErrorPage(end: UrlOutcome): Promise<UrlOutcome> {
     if (!last || !/html/.test(end.response?.contentType ?? '')) return end;
     const { url, body, headers } = last;
-    const parsing = job.parser.parse({ kind: 'served', url, body, headers, types: [], wantsSource: 'never' });
+    const parsing = job.parser.parse({ kind: 'served', url, body, headers, types: [], mayRun: 'never' });
     const content = await parsing.then(staticContent, () => undefined);
     return {
       ...end,
