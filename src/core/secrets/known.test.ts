@@ -25,6 +25,16 @@ test.each([
     );
 });
 
+test.each([
+  ['gbk', '密码丂7x9Q', '\xc3\xdc\xc2\xeb\x81\x407x9Q', '%C3%DC%C2%EB%81@7x9Q'],
+  ['big5', '密碼7x9Q', '\xb1\x4b\xbd\x587x9Q', '%B1K%BDX7x9Q'],
+  ['windows-1251', 'ключ7x9Q', '\xea\xeb\xfe\xf77x9Q', '%EA%EB%FE%F77x9Q'],
+])('a secret is found in a body in %s', (encoding, value, raw, inUrl) => {
+  expect(new TextDecoder(encoding).decode(Buffer.from(raw, 'latin1'))).toBe(value);
+  const redacted = redactorOf({ value }).bytes(Buffer.from(`<p>${raw} ${inUrl} \xb9\xde7x9Q`, 'latin1'));
+  expect(Buffer.from(redacted).toString('latin1')).toBe('<p>REDACTED REDACTED \xb9\xde7x9Q');
+});
+
 test('a word is a secret only after its name', () => {
   const { text } = redactorOf({ value: 'kiln', after: ['password', 'ada', 'Bearer '] });
   expect(text('A kiln. Password: kiln, "password":"kiln", ada:kiln, bearer kiln, canada: kiln, password: kilns')).toBe(

@@ -1,4 +1,6 @@
 // Takes secrets whose values are known out of a text, however they are escaped there.
+import { unescapedBytes } from '../../base/bytes.ts';
+import { percentEncode } from '../../base/encoding/index.ts';
 import { edited } from './bodies.ts';
 import { maskMessage, REDACTED } from './mask.ts';
 import { looksRandom } from './names.ts';
@@ -38,16 +40,32 @@ const hex = (code: number, digits: number) =>
 
 const unitsOf = (character: string) => character.split('').map((unit) => hex(unit.charCodeAt(0), 4));
 
-/** As it is, in UTF-8 read as Latin-1, and as URLs, HTML, JSON and scripts escape it, once or twice. */
+const ENCODINGS = `utf-8 gb18030 big5 shift_jis euc-jp euc-kr koi8-r koi8-u ibm866 iso-8859-2 iso-8859-5 iso-8859-7
+  iso-8859-15 windows-874 windows-1250 windows-1251 windows-1252 windows-1253 windows-1254 windows-1255 windows-1256
+  windows-1257 windows-1258`.split(/\s+/);
+
+/** Its bytes in each encoding that has it. */
+function bytesOf(character: string): number[][] {
+  if (character < '\x80') return [[character.charCodeAt(0)]];
+  const encoded = new Set(ENCODINGS.map((encoding) => percentEncode(character, encoding, '')));
+  return [...encoded]
+    .filter((bytes) => !bytes.startsWith('%26%23'))
+    .map((bytes) => [...Buffer.from(unescapedBytes(bytes), 'latin1')]);
+}
+
+const inUrl = (byte: number) => `%(?:25)?${hex(byte, 2)}`;
+/** Byte by byte, since one after the first may be a letter, which URLs leave as it is. */
+const rawOrInUrl = (byte: number) => `(?:${inUrl(byte)}|\\x${byte.toString(16)})`;
+
+/** As it is, as its bytes read as Latin-1, and as URLs, HTML, JSON and scripts escape it, once or twice. */
 function patternFor(character: string): string {
   if (/[a-z\d]/i.test(character)) return character;
-  const [code, bytes, units] = [character.codePointAt(0) as number, [...Buffer.from(character)], unitsOf(character)];
+  const [code, units] = [character.codePointAt(0) as number, unitsOf(character)];
   const forms = [
-    bytes.map((byte) => `%(?:25)?${hex(byte, 2)}`).join(''),
+    ...bytesOf(character).map((bytes) => bytes.map(bytes[0] === code && !bytes[1] ? inUrl : rawOrInUrl).join('')),
     `&(?:amp;)?(?:#0{0,4}${code}|#[xX]0{0,4}${hex(code, 1)}|[a-zA-Z]{2,8});`,
     units.map((unit) => String.raw`\\{1,4}u${unit}`).join(''),
     String.raw`\\{1,4}x${hex(code, 2)}`,
-    ...(code < 0x80 ? [] : [bytes.map((byte) => `\\x${byte.toString(16)}`).join('')]),
     ...(character === ' ' ? [String.raw`\+`] : []),
     String.raw`\\{0,7}` + character.replace(/[$()*+.?[\\\]^{|}]/, '\\$&'),
   ];
