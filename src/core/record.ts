@@ -6,6 +6,9 @@ export const PAGE_KINDS = ['article', 'manual', 'thread', 'list', 'document'] as
 
 export type PageKind = (typeof PAGE_KINDS)[number];
 
+/** Of a link's text. */
+export const MAX_ANCHOR_LENGTH = 300;
+
 export interface Link {
   /** Absolute, with its fragment. */
   url: string;

@@ -1,16 +1,13 @@
 // Which stored page a row of `export --rows --join` links to.
 import { groupsOf } from '../base/group.ts';
-import type { PageRecord } from '../core/record.ts';
+import { MAX_ANCHOR_LENGTH, type PageRecord } from '../core/record.ts';
 import type { ExportJob } from './job.ts';
-
-/** A link's text is stored no longer than this. */
-const MAX_LABEL_LENGTH = 300;
 
 const spaced = (text: string) => text.replace(/\s+/g, ' ').trim();
 
 /** The longest text of a link with which a value starts. */
 function labelAtStart(value: string, labels: Map<string, unknown>): string | undefined {
-  for (let end = Math.min(value.length, MAX_LABEL_LENGTH); end > 0; end--)
+  for (let end = Math.min(value.length, MAX_ANCHOR_LENGTH); end > 0; end--)
     if (!/[\p{L}\p{N}]/u.test(value.charAt(end)) && labels.has(value.slice(0, end))) return value.slice(0, end);
   return undefined;
 }

@@ -1,8 +1,9 @@
 import type { FetchedFile, FileContent } from '../core/file.ts';
+import { MAX_ANCHOR_LENGTH } from '../core/record.ts';
 import { printable } from './display.ts';
 import { emphasisIn } from './emphasis.ts';
 import { fileName } from './file-name.ts';
-import { linksOf, MAX_ANCHOR_LENGTH, MAX_LINKS } from './links.ts';
+import { linksOf, MAX_LINKS } from './links.ts';
 import { escapeText } from './model/inline-markdown.ts';
 import { toMarkdown } from './model/markdown.ts';
 import { readBlocks } from './model/read.ts';

@@ -1,3 +1,4 @@
+import { MAX_ANCHOR_LENGTH } from '../core/record.ts';
 import type { LinkSigns } from '../core/safety/risk.ts';
 import type { Unshown } from './display.ts';
 import { signsOf } from './link-signs.ts';
@@ -8,7 +9,6 @@ import { TRAIT, walkTo } from './traits.ts';
 import { attribute, type Element, find, type Parent } from './tree.ts';
 
 export const MAX_LINKS = 50_000;
-export const MAX_ANCHOR_LENGTH = 300;
 
 export interface FoundLink {
   url: string;

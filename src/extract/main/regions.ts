@@ -1,4 +1,5 @@
 // The body as a tree of regions, and ways to move in it.
+import { groupsOf } from '../../base/group.ts';
 import { attribute, type Element } from '../tree.ts';
 import type { Clutter } from './clutter.ts';
 
@@ -56,16 +57,9 @@ export function counter(regions: Region[], test: (region: Region) => boolean): (
 export const shapeOf = ({ element }: Region): string =>
   `${element.tagName}.${/[^\s\d]+/.exec(attribute(element, 'class') ?? '')?.[0] ?? ''}`;
 
-export function groupBy(regions: Region[], keyOf: (region: Region) => string): Region[][] {
-  const groups = new Map<string, Region[]>();
-  for (const region of regions) {
-    const key = keyOf(region);
-    const group = groups.get(key);
-    if (group) group.push(region);
-    else groups.set(key, [region]);
-  }
-  return [...groups.values()];
-}
+export const groupBy = (regions: Region[], keyOf: (region: Region) => string): Region[][] => [
+  ...groupsOf(regions, (region) => [keyOf(region)]).values(),
+];
 
 export const sum = (regions: readonly Region[], amount: (region: Region) => number): number =>
   regions.reduce((total, region) => total + amount(region), 0);
