@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { stem } from 'porter2';
 import { expect, test } from 'vitest';
 import { parseWords } from '../../config/words-file.ts';
 import { IMPACTS, OWN_IMPACTS } from '../../core/search-index.ts';
@@ -6,6 +7,8 @@ import { IMPACT_LEVELS } from '../indexing/impacts.ts';
 import { TOKEN } from './bounds.ts';
 import { foldCharacter, foldWord } from './fold.ts';
 import { entryAt, lexiconOf } from './lexicon.ts';
+import { stemOf } from './stem.ts';
+import { StringTable } from './string-table.ts';
 import { countTerms } from './terms.ts';
 import { tokensOf } from './tokens.ts';
 
@@ -86,4 +89,29 @@ test('a large vocabulary keeps its words apart', () => {
       .map(({ form }) => form.word)
       .join(' ') === `${text} ${text}`,
   ).toBe(true);
+});
+
+test('only words that the stemmer would leave alone are kept from it', () => {
+  const letters = [...'abcdefghijklmnopqrstuvwxyz'];
+  const endings = letters.flatMap((one) => letters.map((other) => one + other));
+  const words = ['', 'y', 'say', 'generaliz', 'sensation', 'hopefuln'].flatMap((start) =>
+    endings.map((end) => start + end),
+  );
+  expect(words.map(stemOf)).toEqual(words.map((word) => stem(word)));
+});
+
+test('a table numbers strings as a Map does', () => {
+  const half = fc.string({ unit: fc.constantFrom(...'\0\x01a\x7f\x80蜘'), maxLength: 5 });
+  fc.assert(
+    fc.property(fc.array(fc.tuple(half, half), { maxLength: 3000, size: 'max' }), (pairs) => {
+      const [table, places] = [new StringTable(), new Map()];
+      const expected = pairs.map(([head, tail]) => {
+        if (!places.has(head + tail)) places.set(head + tail, places.size);
+        return places.get(head + tail);
+      });
+      expect(pairs.map(([head, tail]) => table.placeOf(head, tail))).toEqual(expected);
+      expect(table.strings()).toEqual([...places.keys()]);
+    }),
+    { numRuns: 20 },
+  );
 });

@@ -53,9 +53,12 @@ export function stemmedLanguage(tag: unknown): string {
 
 export const stemIn = (language: string, word: string): string => stemWith(BY_LANGUAGE.get(language) as string, word);
 
+/** No suffix that English stemming removes ends in another letter. */
+const MAY_HAVE_SUFFIX = /^[a-z]{2,}[cdegilmnrsty]$/;
+
 /** For a word of no known language. */
 export function stemOf(word: string): string {
-  if (/^[a-z]{3,}$/.test(word)) return stemEnglish(word);
-  const name = word.length > 2 && BY_SCRIPT.find(([script]) => script.test(word))?.[1];
+  if (MAY_HAVE_SUFFIX.test(word)) return stemEnglish(word);
+  const name = word.length > 2 && word.charCodeAt(0) > 0x7f && BY_SCRIPT.find(([script]) => script.test(word))?.[1];
   return name ? stemWith(name, word) : word;
 }

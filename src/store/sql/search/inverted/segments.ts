@@ -58,19 +58,25 @@ export const insertSegment = (sql: Sql, { id, bytes, highestPage, tombstones }: 
     },
   ]);
 
+function countEach(postings: Uint32Array, counts: Uint32Array): void {
+  for (let at = 0; at < postings.length; at++) (counts[ownerOf(postings[at] as number) + 1] as number)++;
+}
+
+function placeEach({ id, postings }: PagePostings, all: Uint32Array, ends: Uint32Array): void {
+  const first = id * IMPACTS;
+  for (let at = 0; at < postings.length; at++) {
+    const posting = postings[at] as number;
+    all[(ends[ownerOf(posting)] as number)++] = first + impactOf(posting);
+  }
+}
+
 /** A counting sort. Each term's postings end at its place in `ends`, and begin where those of the term before end. */
 function inverted(pages: PagePostings[], termCount: number): { postings: Uint32Array; ends: Uint32Array } {
   const ends = new Uint32Array(termCount + 1);
-  for (const { postings } of pages)
-    for (let at = 0; at < postings.length; at++) (ends[ownerOf(postings[at] as number) + 1] as number)++;
+  for (const { postings } of pages) countEach(postings, ends);
   for (let term = 0; term < termCount; term++) (ends[term + 1] as number) += ends[term] as number;
   const all = new Uint32Array(ends[termCount] as number);
-  for (const { id, postings } of pages) {
-    for (let at = 0; at < postings.length; at++) {
-      const posting = postings[at] as number;
-      all[(ends[ownerOf(posting)] as number)++] = id * IMPACTS + impactOf(posting);
-    }
-  }
+  for (const page of pages) placeEach(page, all, ends);
   return { postings: all, ends };
 }
 
@@ -85,12 +91,12 @@ export async function addSegment(
   const { postings, ends } = inverted(inOrder, terms.length);
   const highestPage = inOrder.at(-1)?.id ?? 0;
   const writer = new BlockWriter(highestPage);
-  for (const term of sortedPlaces(terms)) {
+  sortedPlaces(terms).forEach((term) => {
     const from = term > 0 ? (ends[term - 1] as number) : 0;
     const to = ends[term] as number;
     const wordCount = wordCounts[term] as number;
     if (to > from || wordCount > 0) writer.add(terms[term] as string, wordCount, postings, from, to);
-  }
+  });
   writer.flush();
   if (writer.blocks.length + tombstones.length === 0) return;
   const id = segmentId(version, false);
