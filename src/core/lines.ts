@@ -89,9 +89,15 @@ export function textLines(text: string, atEachEnd = Infinity): Line[] {
 const UNSHOWN =
   /^[\s>*-]*\d+[.)] |!\[(?:[^\]\\]|\\.){0,500}\]\([^()\s]*\)|(?<!\\)(?:\]\([^()\s]*\)|<\/?[a-z]+(?: [^<>]*)?>)/g;
 
-const MAY_HIDE = /^[\s>*-]*\d|\]\(|</;
+const mayHide = (text: string) => text.includes('](') || text.includes('<') || /^[\s>*-]*\d/.test(text);
 
 export type UnkeyedLine = Pick<Line, 'text' | 'kind'> & { isCode: boolean };
+
+function kindOf(text: string): Line['kind'] {
+  if (KINDS[text.charCodeAt(0)] === ALPHANUMERIC) return undefined;
+  if (/^[\s>]*(?:\||<\/?(?:table|tr)>|\$\$)/.test(text)) return 'fixed';
+  return /^#+ /.test(text) ? 'heading' : undefined;
+}
 
 export function unkeyedLines(markdown: string, atEachEnd = Infinity): UnkeyedLine[] {
   let fence: string | undefined;
@@ -101,13 +107,12 @@ export function unkeyedLines(markdown: string, atEachEnd = Infinity): UnkeyedLin
     const ticks = text.includes('```') ? /^[\s>]*(?:[-*] |\d+[.)] )*(`{3,})[^`]*$/.exec(text)?.[1] : undefined;
     const isCode = fence !== undefined || ticks !== undefined;
     if (ticks && (fence === undefined || ticks === fence)) fence = fence ? undefined : ticks;
-    const isFixed = isCode || /^[\s>]*(?:\||<\/?(?:table|tr)>|\$\$)/.test(text);
-    return { text, kind: isFixed ? 'fixed' : /^#+ /.test(text) ? 'heading' : undefined, isCode };
+    return { text, kind: isCode ? 'fixed' : kindOf(text), isCode };
   });
 }
 
 const shownOf = ({ text, isCode }: UnkeyedLine) =>
-  text !== '' && !isCode && MAY_HIDE.test(text) ? text.replace(UNSHOWN, '') : text;
+  text !== '' && !isCode && mayHide(text) ? text.replace(UNSHOWN, '') : text;
 
 export function keyed(unkeyed: UnkeyedLine[]): Line[] {
   const lines = linesShowing(

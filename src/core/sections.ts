@@ -1,5 +1,5 @@
 // A stored page's sections, found again from its Markdown and its places, with no HTML to parse.
-import { keyed, type UnkeyedLine, unkeyedLines } from './lines.ts';
+import { keyed, type Line, type UnkeyedLine, unkeyedLines } from './lines.ts';
 
 /** Where a section begins: at a heading, or at a defined term, a table's row or a PDF's page that has an anchor. */
 export interface Place {
@@ -66,68 +66,94 @@ const levelOf = ({ kind, text }: Pick<UnkeyedLine, 'kind' | 'text'>) => (kind ==
 /** A section, and the line of the Markdown at which it begins. */
 type Opening = Pick<Section, 'level' | 'title' | 'anchor' | 'start'> & { line: number };
 
+/** Goes through a page's text, from one section's title to the next. */
+class TitleFinder {
+  readonly #lined: string;
+  readonly #starts: Map<string, number[]>;
+  #searched = 0;
+  #spare: number;
+
+  constructor(text: string, headings: string[]) {
+    this.#lined = `\n${text}`;
+    this.#starts = startsOfLines(text, headings);
+    this.#spare = MISSES.readings * text.length;
+  }
+
+  hasRepeatedHeading(): boolean {
+    return [...this.#starts.values()].some(({ length }) => length > 1);
+  }
+
+  /** The lines that are all a heading's title and have not been passed. The nearest is the last. */
+  linesAhead(title: string): number[] {
+    const ahead = this.#starts.get(title) ?? [];
+    while ((ahead.at(-1) ?? Infinity) < this.#searched) ahead.pop();
+    return ahead;
+  }
+
+  /** Where a title next opens a line of the text, or -1. */
+  pass(level: number, title: string): number {
+    const start = level > 0 ? (this.linesAhead(title).at(-1) ?? -1) : this.#termAhead(title);
+    if (start >= 0) this.#searched = start + 1;
+    return start;
+  }
+
+  #termAhead(title: string): number {
+    const within = this.#spare > 0 ? this.#lined : this.#lined.slice(0, this.#searched + MISSES.near);
+    const start = within.indexOf(`\n${title}`, this.#searched);
+    if (start < 0) this.#spare -= this.#lined.length - 1 - this.#searched;
+    return start;
+  }
+}
+
+/** Where in `places` a line's own is, if it is among those that are `next`. Otherwise -1. */
+function placeOf(line: Line, places: Place[], next: number): number {
+  const level = levelOf(line);
+  const end = line.letters > 0 ? Math.min(next + LOOKAHEAD, places.length) : 0;
+  for (let at = next; at < end; at++) if (places[at]?.key === line.key && places[at]?.level === level) return at;
+  return -1;
+}
+
+/** One that the text lacks starts at -1. */
+function openingsIn(lines: UnkeyedLine[], text: string, places: Place[]): Opening[] {
+  const headings = places.filter(({ level }) => level > 0);
+  const headingsByKey = new Map(headings.map((place) => [place.key, place]));
+  const written = lines.map((line) => (line.kind === 'heading' ? headingIn(line.text, levelOf(line)) : undefined));
+  const titles = [...headings, ...written.filter((heading) => heading !== undefined)].map(({ title }) => title);
+  const finder = new TitleFinder(text, titles);
+  // Keys take most of the time, and only a term, a row or a table of contents is found by that of another line.
+  const needsAll = headings.length < places.length || finder.hasRepeatedHeading();
+  const numbers: number[] = [];
+  const wanted = lines.filter((line, at) => line.text !== '' && (needsAll || written[at]) && numbers.push(at));
+
+  const openings: Opening[] = [];
+  let next = 0;
+  keyed(wanted).forEach((line, nth) => {
+    const at = numbers[nth] as number;
+    const found = placeOf(line, places, next);
+    if (found >= 0) next = found + 1;
+    const place = found >= 0 ? places[found] : written[at];
+    if (!place) {
+      // A table of contents repeats the headings, in the text too.
+      const repeated = line.kind === 'fixed' ? undefined : headingsByKey.get(line.key);
+      if (repeated && finder.linesAhead(repeated.title).length > 1) finder.pass(repeated.level, repeated.title);
+      return;
+    }
+    const { level, title, anchor } = place;
+    if (!anchor && CALLOUT.test(title)) return;
+    // An article's headline is not in its text.
+    const start = at === 0 && !text.startsWith(title) ? 0 : finder.pass(level, title);
+    openings.push({ level, title, anchor, start, line: at });
+  });
+  return openings;
+}
+
 /** The page's sections in order, and its Markdown's lines. What stands before the first place is one with no title. */
 export function outlineOf({ markdown, text, places = [] }: SectionedText): {
   openings: Opening[];
   lines: UnkeyedLine[];
 } {
   const lines = unkeyedLines(markdown);
-  const headings = places.filter(({ level }) => level > 0);
-  const headingsByKey = new Map(headings.map((place) => [place.key, place]));
-  const written = lines.map((line) => (line.kind === 'heading' ? headingIn(line.text, levelOf(line)) : undefined));
-  const starts = startsOfLines(
-    text,
-    [...headings, ...written].flatMap((heading) => heading?.title ?? []),
-  );
-  // Keys take most of the time, and only a term, a row or a table of contents is found by that of another line.
-  const needsAll = headings.length < places.length || [...starts.values()].some(({ length }) => length > 1);
-  const lined = `\n${text}`;
-  let [next, searched, spare] = [0, 0, MISSES.readings * text.length];
-
-  function placeAt(key: number, level: number): Place | undefined {
-    for (let at = next; at < Math.min(next + LOOKAHEAD, places.length); at++) {
-      if (places[at]?.key !== key || places[at]?.level !== level) continue;
-      next = at + 1;
-      return places[at];
-    }
-    return undefined;
-  }
-
-  /** The lines that are all a heading's title and have not been passed. The nearest is the last. */
-  function linesAhead(title: string): number[] {
-    const ahead = starts.get(title) ?? [];
-    while ((ahead.at(-1) ?? Infinity) < searched) ahead.pop();
-    return ahead;
-  }
-
-  function termAhead(title: string): number {
-    const start = (spare > 0 ? lined : lined.slice(0, searched + MISSES.near)).indexOf(`\n${title}`, searched);
-    if (start < 0) spare -= text.length - searched;
-    return start;
-  }
-
-  /** Where a title next opens a line of the text, or -1. */
-  function passInText({ level, title }: Omit<Place, 'key'>): number {
-    const start = level > 0 ? (linesAhead(title).at(-1) ?? -1) : termAhead(title);
-    if (start >= 0) searched = start + 1;
-    return start;
-  }
-
-  const openings: Opening[] = [];
-  const wanted: number[] = [];
-  for (let at = 0; at < lines.length; at++) if (lines[at]?.text !== '' && (needsAll || written[at])) wanted.push(at);
-  let passed = 0;
-  for (const line of keyed(wanted.map((at) => lines[at] as UnkeyedLine))) {
-    const at = wanted[passed++] as number;
-    const place = (line.letters > 0 ? placeAt(line.key, levelOf(line)) : undefined) ?? written[at];
-    // A table of contents repeats the headings, in the text too.
-    const repeated = place || line.kind === 'fixed' ? undefined : headingsByKey.get(line.key);
-    if (repeated && linesAhead(repeated.title).length > 1) passInText(repeated);
-    if (!place || (!place.anchor && CALLOUT.test(place.title))) continue;
-    // An article's headline is not in its text.
-    const start = at === 0 && !text.startsWith(place.title) ? 0 : passInText(place);
-    openings.push({ level: place.level, title: place.title, anchor: place.anchor, start, line: at });
-  }
+  const openings = openingsIn(lines, text, places);
   if (lines.slice(0, openings[0]?.line).some((line) => /\S/.test(line.text)))
     openings.unshift({ level: 0, title: '', start: 0, line: 0 });
   for (let at = openings.length - 1; at >= 0; at--) {

@@ -136,9 +136,7 @@ export function maskValue<Value>(value: Value, mask: Mask, holdsUrl = false): Va
   if (typeof value === 'string') return (holdsUrl || IS_URL.test(value) ? mask.url(value) : mask.text(value)) as Value;
   if (Array.isArray(value)) return value.map((item) => maskValue(item, mask, holdsUrl)) as Value;
   if (typeof value !== 'object' || value === null) return value;
-  const entries = Object.entries(value).map(([key, item]) => [
-    key,
-    maskValue(item, mask, holdsUrl || HOLDS_URL.test(key)),
-  ]);
-  return Object.fromEntries(entries);
+  const copy = { ...value } as Record<string, unknown>;
+  for (const key of Object.keys(copy)) copy[key] = maskValue(copy[key], mask, holdsUrl || HOLDS_URL.test(key));
+  return copy as Value;
 }
