@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { reprocess } from '../src/index.ts';
+import { updateIndex } from '../src/search/indexing/update.ts';
 import { connectStore } from '../src/store/open.ts';
 import { command, crawled, latch, scratch, startCommand, until } from './support/product.ts';
 import { page, searchable, searcher } from './support/search.ts';
@@ -44,21 +45,68 @@ test('a running crawl is indexed, and a killed one loses and doubles nothing', a
   expect((await search('walnut')).total).toBe(2);
 });
 
+/** A chain of twelve pages. `footerOf` gives each its last lines. */
+async function chainOf(footerOf) {
+  const routes = Array.from({ length: 12 }, (_, n) => {
+    const own = `${`Subject${n} is what story${n} tells of, at length${n}. `.repeat(3)}<a href="/${(n + 1) % 12}">on</a>`;
+    return [`/${n || ''}`, page(`Page ${n}`, [own, ...footerOf(n)].join('</p><p>'))];
+  });
+  return (await serveSite(Object.fromEntries(routes))).origin;
+}
+
+const FOOTER = 'This line about copyright and the publisher stands at the foot of every single page here.';
+
 test('pages that were indexed before the boilerplate was known lose it', async () => {
-  const footer = '</p><p>This line about copyright and the publisher stands at the foot of every single page here.';
-  const routes = Array.from({ length: 12 }, (_, n) => [
-    `/${n || ''}`,
-    page(
-      `Page ${n}`,
-      `${`Subject${n} is what story${n} tells of, at length${n}. `.repeat(3)}<a href="/${(n + 1) % 12}">on</a>${footer}`,
-    ),
-  ]);
-  const { origin } = await serveSite(Object.fromEntries(routes));
+  const origin = await chainOf(() => [FOOTER]);
   const { store } = await crawled(origin, { ...QUICK, maxPages: 3 });
   const { search } = await searcher(store);
   expect((await search('copyright')).total).toBe(3);
   await crawled([], { store, maxPages: 100 });
   expect([(await search('copyright')).total, (await search('story0 OR story11')).total]).toEqual([0, 2]);
+});
+
+/** Indexes a store, and lets `meanwhile` happen while the first batch is open. */
+async function indexAround(location, meanwhile) {
+  const store = await connectStore(location);
+  onTestFinished(() => store.close());
+  const index = await store.index();
+  const [reads, writes] = [vi.spyOn(store.source, 'somePages'), vi.spyOn(index, 'writePages')];
+  const awaitsMore = vi.fn(async () => false).mockImplementationOnce(() => meanwhile().then(() => true));
+  const onOvertaken = vi.fn();
+  await updateIndex(index, store.source, { isAtRest: async () => true, awaitsMore, onOvertaken });
+  return {
+    read: reads.mock.calls.map(([ids]) => ids.length),
+    written: writes.mock.calls.map(([{ pages }]) => pages.length),
+    isOvertaken: onOvertaken.mock.calls.length > 0,
+  };
+}
+
+test('an open batch takes new pages, and only those that have a line of new boilerplate are read again', async () => {
+  const notice = 'A notice about cookies, and the choices that a reader has, came to this site only later on.';
+  const origin = await chainOf((n) => (n < 5 ? [FOOTER] : [notice, FOOTER]));
+  const { store } = await crawled(origin, { ...QUICK, maxPages: 7, deferIndex: true });
+  const { read, written } = await indexAround(store, () => crawled([], { store, maxPages: 100, deferIndex: true }));
+  expect([read, written]).toEqual([
+    [7, 5, 2],
+    [12, 2],
+  ]);
+  const { search } = await searcher(store);
+  expect([(await search('copyright OR cookies')).total, (await search('tells')).total]).toEqual([0, 12]);
+});
+
+test('a page that changes while its batch is open goes into the next', async () => {
+  const { origin } = await serveSite({ '/': page('One', 'walnut <span class="ad">pecan</span>') });
+  const { store } = await crawled(origin, { ...QUICK, deferIndex: true });
+  const { written } = await indexAround(store, () => reprocess(store, { remove: ['.ad'], deferIndex: true }));
+  const { paths } = await searcher(store);
+  expect([written, await paths('walnut'), await paths('pecan')]).toEqual([[1, 1], '/', '']);
+});
+
+test('an open batch is dropped once a search has indexed its pages', async () => {
+  const { store } = await crawled(await chainOf(() => []), { ...QUICK, deferIndex: true });
+  const { search } = await searcher(store);
+  expect((await indexAround(store, () => search('tells'))).isOvertaken).toBe(true);
+  expect((await search('tells')).total).toBe(12);
 });
 
 test('the index follows pages that are read again, dropped or cleared', async () => {

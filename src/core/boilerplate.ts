@@ -26,6 +26,39 @@ export interface LineCounts {
 
 export type Boilerplate = ReadonlySet<number>;
 
+/** Stands for a boilerplate in the index. */
+export const versionOf = (boilerplate: Boilerplate): number => [...boilerplate].reduce((sum, key) => sum + key, 0);
+
+/** A boilerplate that notes which lines it is asked about while one page is read. */
+export class TrackedBoilerplate {
+  readonly whole: Boilerplate;
+  readonly #asked: number[] = [];
+
+  constructor(whole: Boilerplate) {
+    this.whole = whole;
+  }
+
+  get size(): number {
+    return this.whole.size;
+  }
+
+  get timesAsked(): number {
+    return this.#asked.length;
+  }
+
+  has(key: number): boolean {
+    this.#asked.push(key);
+    return this.whole.has(key);
+  }
+
+  /** Whether the page would have read the same under another. An empty one is asked nothing, and cannot tell. */
+  agreesWith(other: Boilerplate): boolean {
+    const { whole } = this;
+    const differing = new Set([...whole, ...other].filter((key) => whole.has(key) !== other.has(key)));
+    return differing.size === 0 || (whole.size > 0 && other.size > 0 && !this.#asked.some((key) => differing.has(key)));
+  }
+}
+
 const isLong = ({ letters }: Line) => letters >= LABEL_LETTERS;
 
 const keysOfWorded = (lines: Line[]) => lines.filter(({ letters }) => letters > 0).map(({ key }) => key);
@@ -118,6 +151,8 @@ const joined = (lines: Line[]) =>
     .map(({ text }) => text)
     .join('\n')
     .trim();
+const joinedOf = (kept: Line[], all: Line[], whole: string) =>
+  kept.length === all.length ? whole.trim() : joined(kept);
 const hasWords = (lines: Line[]) => lines.some(({ letters }) => letters > 0);
 
 /** Those whose words stand on none of the lines that are `kept`, which are in the same order. */
@@ -132,7 +167,10 @@ function linesGone(lines: Line[], kept: Line[]): Line[] {
 }
 
 /** The page less its site's boilerplate. Code and tables of data stay whole, and a page is never left with nothing. */
-export function withoutBoilerplate<Page extends PageText>(page: Page, boilerplate: Boilerplate | undefined): Page {
+export function withoutBoilerplate<Page extends PageText>(
+  page: Page,
+  boilerplate: Pick<Boilerplate, 'has' | 'size'> | undefined,
+): Page {
   if (!boilerplate?.size || page.isChosen) return page;
   const lines = textLines(page.text);
   const asideLines = textLines(page.asides ?? '');
@@ -147,7 +185,7 @@ export function withoutBoilerplate<Page extends PageText>(page: Page, boilerplat
   const isHeading = ({ key }: Line) => headings.has(key);
   const own = ownLines(lines, isShared, isHeading);
   if (hasWords(own)) {
-    const text = own.length === lines.length ? page.text.trim() : joined(own);
+    const text = joinedOf(own, lines, page.text);
     const lost = joined(linesGone(lines, own));
     const stays = (phrase: string) => !lost.includes(phrase) || text.includes(phrase);
     const { headings = [], bold = [], large = [] } = page.emphasis ?? {};
@@ -164,7 +202,7 @@ export function withoutBoilerplate<Page extends PageText>(page: Page, boilerplat
       (line, at, all) => line.text !== '' || line.kind === 'fixed' || all[at - 1]?.text !== '',
     );
     const asides = page.asides && joined(asideLines.filter((line) => !isShared(line)));
-    return { ...page, text, markdown: joined(markdown), asides, emphasis };
+    return { ...page, text, markdown: joinedOf(markdown, marked, page.markdown), asides, emphasis };
   }
   // What passed for the main text was all boilerplate, so the page's own paragraphs lie elsewhere in it.
   const elsewhere = textLines(page.fullText).filter((line) => isLong(line) && !boilerplate.has(line.key));

@@ -1,4 +1,5 @@
 // What search asks of a store. A store keeps and finds; analysis and scoring are `search/`'s, so all stores rank alike.
+import type { Boilerplate, TrackedBoilerplate } from './boilerplate.ts';
 import type { PageKind } from './record.ts';
 import type { PageText } from './visit.ts';
 
@@ -35,8 +36,8 @@ export interface SourcePage extends PageText {
   /** As they are stored, which is enough to tell that they have not changed. */
   packedLinks: Uint8Array | undefined;
   links(): { url: string; text: string; inScope: boolean }[];
-  /** Stands for the boilerplate that was taken out. */
-  boilerplate: number;
+  /** The one that was taken out. */
+  boilerplate: TrackedBoilerplate;
 }
 
 export interface Mark {
@@ -54,7 +55,7 @@ export interface IndexSource {
   pages(ids: number[], options?: { links?: boolean }): Promise<SourcePage[]>;
   /** The same for as many of the first `ids` as fit in memory together, which is `taken` and at least one. */
   somePages(ids: number[], options?: { links?: boolean }): Promise<{ pages: SourcePage[]; taken: number }>;
-  boilerplateOf(origin: string): Promise<number>;
+  boilerplatesOf(origins: string[]): Promise<(origin: string) => Boilerplate>;
   idsOf(keys: string[]): Promise<Map<string, number>>;
   /** Each redirect or duplicate, and the URL that it stands for. */
   aliases(): Promise<[from: number, to: number][]>;

@@ -15,7 +15,11 @@ export function titleKeysOf(title: string): number[] {
 }
 
 /** A title less the parts at its ends that the site repeats, or else less the one that follows its heading. */
-export function withoutSiteName(title: string, { h1 }: PageText, boilerplate: ReadonlySet<number>): string {
+export function withoutSiteName(
+  title: string,
+  { h1 }: PageText,
+  boilerplate: Pick<ReadonlySet<number>, 'has'>,
+): string {
   const parts = title.split(TITLE_SEPARATOR);
   const isHeading = (text: string) => text.replace(/\s+/g, '') === h1;
   const isSites = (part = '') => parts.length > 1 && !isHeading(part) && boilerplate.has(keyOf(part));

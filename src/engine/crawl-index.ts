@@ -69,16 +69,12 @@ export class CrawlIndex {
     return state.remote !== undefined && !(await (await this.#remoteIndex())?.isServing());
   }
 
-  /** How many pages have changed since the last `sync`, up to a limit. */
-  async backlog(limit: number): Promise<number> {
-    return (await this.#store.source.changesAfter((await this.#own.state()).cursor, limit)).length;
-  }
-
   async sync(options: UpdateOptions): Promise<void> {
     const own = this.#own;
     if (own.isReadOnly) return;
     const update = async (index: SearchIndex) => {
-      await updateIndex(index, this.#store.source, options);
+      // Only the store's own index has segments to merge, and a server's absence should be known at once.
+      await updateIndex(index, this.#store.source, index === own ? options : { ...options, awaitsMore: undefined });
       return !options.signal?.aborted;
     };
     // Who may only read a store does not write its index on the server either.

@@ -3,16 +3,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { isChosen } from '../config/options/spec.ts';
 import { NephilaError } from '../core/errors.ts';
+import type { UpdateOptions } from '../search/indexing/update.ts';
 import { connectStore } from '../store/open.ts';
 import { CrawlIndex } from './crawl-index.ts';
 import type { IndexerData, IndexerOrder } from './indexer.ts';
 
+/** A search never waits for this: it has what is new indexed at once. */
 const PAUSE_MS = 3000;
-/**
- * A batch waits until it has so many pages, or for so long. Small ones cost more for each page, and must be merged. A
- * search never waits for this: it has what is new indexed at once.
- */
-const BATCH = { pages: 1000, ms: 15_000 };
+/** Small batches must be merged. So one looks for more pages this often, until it is old or a pause brings none. */
+const BATCH = { lookEveryMs: 300, oldAfterMs: 15_000 };
 /** Until then, the graph and the boilerplate soon change again, and most crawls end. */
 const WEIGH_AFTER_MS = 30_000;
 
@@ -30,11 +29,35 @@ const { signal } = stopping;
 const store = await connectStore(location);
 let index: CrawlIndex | undefined;
 let isWaiting = false;
+/** Once searches index too, they would mostly write a batch's pages before it does. */
+let isOvertaken = false;
+
+const pause = (ms: number) => sleep(ms, undefined, { signal: ending.signal }).catch(() => {});
+
+/** Keeps the batches of one round open. */
+function gathering(): Pick<UpdateOptions, 'awaitsMore' | 'onOvertaken'> {
+  const begunAt = Date.now();
+  let grewAt = begunAt;
+  let hasSeenEnd = false;
+  return {
+    async awaitsMore(taken) {
+      const now = Date.now();
+      if (taken > 0) grewAt = now;
+      if (isOvertaken || hasSeenEnd || now - begunAt >= BATCH.oldAfterMs || now - grewAt >= PAUSE_MS) return false;
+      await pause(BATCH.lookEveryMs);
+      hasSeenEnd = ending.signal.aborted;
+      return true;
+    },
+    onOvertaken() {
+      isOvertaken = true;
+    },
+  };
+}
 
 /** OpenSearch may be away for a while. The user is told once. */
 async function syncIfPossible(own: CrawlIndex): Promise<void> {
   try {
-    await own.sync({ isAtRest: async () => false, skipsGraph: Date.now() < weighFrom, signal });
+    await own.sync({ ...gathering(), isAtRest: async () => false, skipsGraph: Date.now() < weighFrom, signal });
     isWaiting = false;
   } catch (error) {
     if (!(error instanceof NephilaError) || !isChosen(address) || signal.aborted) throw error;
@@ -43,23 +66,12 @@ async function syncIfPossible(own: CrawlIndex): Promise<void> {
   }
 }
 
-let [backlog, syncedAt] = [0, Date.now()];
-
-/** Whether the pages that wait are a batch, or no more are coming. A server's absence is better known at once. */
-async function isDue(own: CrawlIndex): Promise<boolean> {
-  const earlier = backlog;
-  backlog = await own.backlog(BATCH.pages);
-  return backlog === BATCH.pages || backlog === earlier || Date.now() - syncedAt >= BATCH.ms || isChosen(address);
-}
-
 async function followCrawl(own: CrawlIndex): Promise<void> {
   for (let isLast = false; !isLast && !signal.aborted; ) {
     isLast = ending.signal.aborted;
-    if ((await store.cluster?.claimIndexing()) !== false && (isLast || (await isDue(own)))) {
+    if ((await store.cluster?.claimIndexing()) !== false)
       await (isLast ? own.sync({ isAtRest: async () => true, signal }) : syncIfPossible(own));
-      [backlog, syncedAt] = [0, Date.now()];
-    }
-    await sleep(PAUSE_MS, undefined, { signal: ending.signal }).catch(() => {});
+    await pause(PAUSE_MS);
   }
 }
 

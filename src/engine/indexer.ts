@@ -2,7 +2,7 @@ import { Worker } from 'node:worker_threads';
 import { packageFile } from '../base/package.ts';
 import { messageOf } from '../core/errors.ts';
 
-/** A short crawl has ended by then, and is indexed in one go. */
+/** A short crawl has ended by then, and a longer one mostly knows its site's boilerplate. */
 const START_AFTER_MS = 1000;
 /** With 2 GB or more to spare, V8 lets garbage reach four times the live heap. Below that, under twice. */
 const HEAP_MB = 1536;

@@ -1,5 +1,6 @@
 // A stored page to what the index keeps of it.
 import { createHash } from 'node:crypto';
+import { versionOf } from '../../core/boilerplate.ts';
 import type { IndexedPage, Provenance, SourcePage } from '../../core/search-index.ts';
 import { withoutZeroWidth } from '../analysis/fold.ts';
 import { stemmedLanguage } from '../analysis/stem.ts';
@@ -19,7 +20,7 @@ export function provenanceOf(page: SourcePage): Provenance {
     .update(packedLinks ?? '')
     .digest('base64')
     .slice(0, 12);
-  return { id, origin: new URL(rest.url).origin, boilerplate, digest };
+  return { id, origin: new URL(rest.url).origin, boilerplate: versionOf(boilerplate.whole), digest };
 }
 
 /** Each piece ends between two words, where there are any. */

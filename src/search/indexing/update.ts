@@ -1,15 +1,11 @@
 // Brings the index up to date with the store's journal. A running crawl, a crash and `--defer-index` are all one case.
-import { setImmediate as breathe } from 'node:timers/promises';
+import { versionOf } from '../../core/boilerplate.ts';
 import type { IndexSource, IndexState, PageBatch, SearchIndex } from '../../core/search-index.ts';
 import { anchorBatches } from './anchors.ts';
+import { Batch, MAX_BATCH } from './batch.ts';
 import { readGraph } from './graph.ts';
-import { maskedPage } from './masking.ts';
-import { outlinksOf } from './outlinks.ts';
-import { analysePage, provenanceOf } from './page.ts';
 import { pageRank } from './page-rank.ts';
-import { TextReader } from './reader.ts';
 
-const BATCH = { pages: 5000, characters: 16_000_000, terms: 500_000, readAtOnce: 50 };
 /** Larger batches cost less for each page, but beside a long crawl their garbage would add a quarter to its memory. */
 const PAGES_DURING_CRAWL = 1500;
 
@@ -18,40 +14,13 @@ export interface UpdateOptions {
   isAtRest(): Promise<boolean>;
   /** The work that depends on all pages is left for later. */
   skipsGraph?: boolean;
+  /** Asked when a batch with room has taken all that waited, which was so many pages. False has it written. */
+  awaitsMore?(taken: number): Promise<boolean>;
+  /** Told when a batch is dropped, since another process has written first. */
+  onOvertaken?(): void;
   signal?: AbortSignal;
   /** Told how many pages have been read so far. */
   onProgress?(pages: number): void;
-}
-
-/** Analyses as many of the pages as fit in one batch, and says how many that was. */
-async function prepare(ids: number[], index: SearchIndex, source: IndexSource) {
-  const batch: Omit<PageBatch, 'dictionary'> = { pages: [], provenances: [], removed: [], labels: [] };
-  const reader = new TextReader();
-  const { writer } = reader;
-  let taken = 0;
-  let characters = 0;
-  while (taken < Math.min(ids.length, BATCH.pages) && characters < BATCH.characters && writer.size < BATCH.terms) {
-    const read = await source.somePages(ids.slice(taken, taken + BATCH.readAtOnce), { links: true });
-    const [stored, digests] = [read.pages, await index.digests(ids.slice(taken, taken + read.taken))];
-    batch.removed.push(...ids.slice(taken, taken + read.taken).filter((id) => !stored.some((page) => page.id === id)));
-    taken += read.taken;
-    const changed = stored
-      .filter((page) => {
-        const provenance = provenanceOf(page);
-        batch.provenances.push(provenance);
-        return provenance.digest !== digests.get(page.id);
-      })
-      .map(maskedPage);
-    const { lists, labels } = await outlinksOf(changed, source);
-    batch.labels = batch.labels.concat(labels);
-    changed.forEach((page, at) => {
-      batch.pages.push(analysePage(page, lists[at] as Uint32Array, reader));
-      characters += page.text.length;
-    });
-    await breathe();
-  }
-  batch.pages.sort((a, b) => a.id - b.id);
-  return { batch: { ...batch, dictionary: writer.finish() }, taken };
 }
 
 const after = (state: IndexState, { pages, removed }: PageBatch, cursor = state.cursor): IndexState => ({
@@ -67,7 +36,7 @@ async function underOldBoilerplate(index: SearchIndex, source: IndexSource): Pro
   const ids: number[] = [];
   for await (const batch of index.provenances()) {
     for (const { id, origin, boilerplate } of batch) {
-      if (!current.has(origin)) current.set(origin, await source.boilerplateOf(origin));
+      if (!current.has(origin)) current.set(origin, versionOf((await source.boilerplatesOf([origin]))(origin)));
       if (boilerplate !== current.get(origin)) ids.push(id);
     }
   }
@@ -83,9 +52,11 @@ async function settle(
 ): Promise<boolean> {
   let state = from;
   for (let ids = await underOldBoilerplate(index, source); ids.length > 0; ) {
-    const { batch, taken } = await prepare(ids, index, source);
-    state = after(state, batch);
-    if (!(await index.writePages(batch, state)) || signal?.aborted) return false;
+    const batch = new Batch(index, source);
+    const taken = await batch.add(ids);
+    const pages = await batch.finish();
+    state = after(state, pages);
+    if (!(await index.writePages(pages, state)) || signal?.aborted) return false;
     ids = ids.slice(taken);
   }
   const graph = await readGraph(index, source);
@@ -104,19 +75,34 @@ const needsSettling = async ({ unweighed, weighed }: IndexState, isAtRest: Updat
 export const isBehind = async (state: IndexState, source: IndexSource, { isAtRest }: UpdateOptions): Promise<boolean> =>
   (await source.changesAfter(state.cursor, 1)).length > 0 || needsSettling(state, isAtRest);
 
+/** Reads the next changes into a batch. It `isCut` if others are known to wait. */
+async function gather(state: IndexState, index: SearchIndex, source: IndexSource, options: UpdateOptions) {
+  const { isAtRest, awaitsMore, signal } = options;
+  const batch = new Batch(index, source);
+  for (let { cursor } = state; ; ) {
+    const changes = await source.changesAfter(cursor, MAX_BATCH.pages);
+    const isLimited = batch.size + changes.length > PAGES_DURING_CRAWL && !(await isAtRest());
+    const room = Math.max((isLimited ? PAGES_DURING_CRAWL : MAX_BATCH.pages) - batch.size, 0);
+    const taken = await batch.add(changes.slice(0, room).map(({ id }) => id));
+    cursor = changes[taken - 1]?.cursor ?? cursor;
+    const isCut = taken < changes.length || taken === MAX_BATCH.pages;
+    const goesOn = !isCut && (await awaitsMore?.(taken)) && (await index.state()).version === state.version;
+    if (!goesOn || signal?.aborted) return { batch, cursor, isCut };
+  }
+}
+
 export async function updateIndex(index: SearchIndex, source: IndexSource, options: UpdateOptions): Promise<void> {
-  const { isAtRest, skipsGraph, signal, onProgress } = options;
+  const { isAtRest, skipsGraph, signal, onProgress, onOvertaken } = options;
   for (let read = 0, hasMore = true; hasMore && !signal?.aborted; ) {
     const state = await index.state();
-    const changes = await source.changesAfter(state.cursor, BATCH.pages);
-    if (changes.length === 0) break;
-    const most = changes.length > PAGES_DURING_CRAWL && !(await isAtRest()) ? PAGES_DURING_CRAWL : BATCH.pages;
-    const ids = changes.slice(0, most).map(({ id }) => id);
-    const { batch, taken } = await prepare(ids, index, source);
-    const isWritten = await index.writePages(batch, after(state, batch, changes[taken - 1]?.cursor));
+    const { batch, cursor, isCut } = await gather(state, index, source, options);
+    if (batch.size === 0) break;
+    const pages = await batch.finish();
+    const isWritten = await index.writePages(pages, after(state, pages, cursor));
+    if (!isWritten) onOvertaken?.();
     // What a crawl stores meanwhile is left for the next time, or this might never end.
-    hasMore = !isWritten || taken < changes.length || taken === BATCH.pages;
-    read += isWritten ? taken : 0;
+    hasMore = !isWritten || isCut;
+    read += isWritten ? batch.size : 0;
     onProgress?.(read);
   }
   while (!signal?.aborted && !skipsGraph) {

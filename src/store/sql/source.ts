@@ -1,4 +1,4 @@
-import { type Boilerplate, withoutBoilerplate } from '../../core/boilerplate.ts';
+import { TrackedBoilerplate, withoutBoilerplate } from '../../core/boilerplate.ts';
 import type { IndexSource, SourcePage } from '../../core/search-index.ts';
 import { withoutSiteName } from '../../core/site-name.ts';
 import { canonicalize } from '../../core/url.ts';
@@ -21,8 +21,6 @@ const pagesWith = (links: boolean) => `
     LEFT JOIN judgements j ON j.address_id = a.id
   WHERE a.id IN (?) AND a.outcome = 'stored' AND p.text IS NOT NULL ORDER BY a.id`;
 
-const keyOf = (boilerplate: Boilerplate) => [...boilerplate].reduce((sum, line) => sum + line, 0);
-
 async function idsOf(sql: Sql, keys: string[]): Promise<Map<string, number>> {
   const rows = await sql.all<{ key: string; id: number }>('SELECT key, id FROM addresses WHERE key IN (?)', keys);
   return new Map(rows.map(({ key, id }) => [key, id]));
@@ -36,7 +34,7 @@ async function readPages(sql: Sql, ids: number[], links: boolean): Promise<Map<n
     rows.map(({ url }) => url),
   );
   const unpacked = ({ headers, links: packedLinks, ...row }: SourceRow): SourcePage => {
-    const boilerplate = boilerplateFor(row.url);
+    const boilerplate = new TrackedBoilerplate(boilerplateFor(row.url));
     const text = withoutBoilerplate(unpackText(row.text), boilerplate);
     return {
       ...row,
@@ -47,7 +45,7 @@ async function readPages(sql: Sql, ids: number[], links: boolean): Promise<Map<n
       topics: JSON.parse(row.topics ?? '[]'),
       packedLinks,
       links: () => (packedLinks ? unpackJson(packedLinks) : []),
-      boilerplate: keyOf(boilerplate),
+      boilerplate,
     };
   };
   return new Map(rows.map((row) => [row.id, () => unpacked(row)]));
@@ -89,7 +87,7 @@ export const sqlSource = (sql: Sql): IndexSource => ({
     return { pages, taken };
   },
 
-  boilerplateOf: async (origin) => keyOf((await boilerplatesOf(sql, [origin]))(origin)),
+  boilerplatesOf: (origins) => boilerplatesOf(sql, origins),
 
   idsOf: (keys) => idsOf(sql, keys),
 
