@@ -20,6 +20,21 @@ test('searches that are repeated follow every change to the tree', async () => {
   expect(await evaluate(code, { body })).toEqual(['', 'six', '7,5,7', '', 'six', '', '7', '', '7']);
 });
 
+test('they find what was changed while it was out of the page, however much else was', async () => {
+  const code = `const count = (selector) => document.querySelectorAll(selector).length;
+    return [10, 3000, 9000].map((changes, at) => {
+      for (let n = 0; n < 50; n++) count('.r' + n);
+      const [holder, row] = [document.createElement('div'), list.children[0]];
+      holder.append(row);
+      for (let n = 0; n < changes; n++) holder.title = n;
+      row.className = 'away' + at;
+      const before = count('.away' + at);
+      out.append(holder);
+      return [before, count('.away' + at)];
+    })`;
+  expect(await evaluate(code, { body })).toEqual(Array(3).fill([0, 1]));
+});
+
 test('sibling combinators and :has() see a change between two queries', async () => {
   const code = `const counts = () => ['hr ~ p', 'p:has(~ hr)', 'div:has(hr) p'].map((each) => document.querySelectorAll(each).length);
     const before = counts();

@@ -2,9 +2,9 @@
 import { type DomElement, type DomNode, ELEMENT } from './nodes.ts';
 import { following } from './walk.ts';
 
-/** With this many entries, nobody is keeping up, and the journal closes. */
-const MAX_ENTRIES = 1024;
-const KEPT_ENTRIES = MAX_ENTRIES / 4;
+/** With this many entries, nobody is keeping up, and the journal closes. Drawing one element makes about ten. */
+const MAX_ENTRIES = 8192;
+const KEPT_ENTRIES = 256;
 
 let entries: DomElement[] | null = null;
 /** The number of the first entry. */

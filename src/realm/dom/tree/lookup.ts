@@ -42,7 +42,8 @@ function indexFor(root: DomNode): typeof index {
   noted ??= notedSince(index.mark);
   if (noted === null) [index, longSearches] = [null, 0];
   if (index === null || noted === null) return null;
-  for (const element of noted) file(index.byKey, element);
+  // One that is out of the page is noted again when it comes in.
+  if (noted.length > 0) for (const element of new Set(noted)) if (element.connected) file(index.byKey, element);
   index.mark = markJournal();
   return index;
 }
@@ -61,6 +62,7 @@ export function lookUp(root: DomNode, key: string, test: Test, most = Infinity):
   const known = root.connected ? indexFor(rootOf(root)) : null;
   const listed = known?.byKey.get(key);
   if (known === null || (listed?.size ?? 0) > MAX_SORTED) return search(root, test, most);
-  const found = [...(listed ?? [])].filter((element) => contains(root, element.parent) && test(element));
+  if (listed === undefined) return [];
+  const found = [...listed].filter((element) => contains(root, element.parent) && test(element));
   return found.sort(treeOrder).slice(0, most);
 }
