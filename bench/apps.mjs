@@ -11,5 +11,9 @@ const own = nephila('--no-third-party', ...PAGES_ONLY);
 // The others click nothing, and so miss slides and closed panels.
 const loading = { ...nephila('--no-third-party', '--no-explore', ...PAGES_ONLY), name: 'nephila --no-explore' };
 for (const app of APPS) {
-  await contest(`${size} pages of ${app.name}`, await serveApp(app, size), [own, loading, ...browserPeers(PROOF)]);
+  await contest(`${size} pages of ${app.name}`, await serveApp(app, size), [
+    own,
+    loading,
+    ...browserPeers(PROOF, app.proofs),
+  ]);
 }

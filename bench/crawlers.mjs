@@ -39,8 +39,9 @@ export function findBrowser() {
   return process.env.CHROMIUM ?? BROWSERS.flatMap(onPath).find((path) => existsSync(path));
 }
 
-/** They read a page as soon as it has a link, and the words of `proof`. */
-export function browserPeers(proof = '') {
+/** They read a page as soon as it has a link, and the `words` so many `times`. */
+export function browserPeers(words = '', times = 1) {
+  const proof = JSON.stringify({ words, times });
   const browser = findBrowser();
   const peers = [
     {

@@ -1,6 +1,7 @@
 // A peer: `node crawlee.mjs URL OUT [BROWSER PROOF]`, with Playwright if a browser is named and with Cheerio if not.
 // It keeps its queue on disk, as it does by default, in CRAWLEE_STORAGE_DIR.
 import { createWriteStream } from 'node:fs';
+import { readOnceBuilt } from './in-page.mjs';
 
 const AT_ONCE = 4;
 
@@ -28,11 +29,7 @@ async function withPlaywright() {
     launchContext: { launchOptions: { executablePath } },
     browserPoolOptions: { useFingerprints: false },
     async requestHandler({ page, request, enqueueLinks }) {
-      await page.waitForFunction(
-        (words) => document.links.length > 0 && document.body.textContent.includes(words),
-        proof,
-      );
-      keep(request, await page.evaluate(() => document.body.textContent));
+      keep(request, (await page.evaluate(readOnceBuilt, JSON.parse(proof))).fullText);
       await enqueueLinks({ exclude: [/\.json$/] });
     },
   });

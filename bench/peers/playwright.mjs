@@ -2,6 +2,7 @@
 // shared cache, tabs that are reused, no images, and no wait for the network to go quiet.
 import { createWriteStream } from 'node:fs';
 import { chromium } from 'playwright';
+import { readOnceBuilt } from './in-page.mjs';
 
 const TABS = 4;
 
@@ -14,20 +15,9 @@ const browser = await chromium.launch({
 const context = await browser.newContext();
 const out = createWriteStream(outPath);
 
-function readOnceBuilt(words) {
-  return new Promise((resolve) => {
-    const check = () => {
-      if (document.links.length === 0 || (words && !document.body.textContent.includes(words))) return;
-      resolve({ fullText: document.body.textContent, links: Array.from(document.links, (link) => link.href) });
-    };
-    new MutationObserver(check).observe(document, { childList: true, subtree: true });
-    check();
-  });
-}
-
 async function visit(tab, url) {
   await tab.goto(url, { waitUntil: 'domcontentloaded' });
-  const { fullText, links } = await tab.evaluate(readOnceBuilt, proof);
+  const { fullText, links } = await tab.evaluate(readOnceBuilt, JSON.parse(proof));
   out.write(`${JSON.stringify({ url, fullText })}\n`);
   // The apps also link to their own sections, their documents and their makers.
   return links.filter((link) => link.startsWith(origin) && /^[\w/-]*$/.test(link.slice(origin.length)));

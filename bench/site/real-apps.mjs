@@ -8,7 +8,7 @@ import { serve } from './server.mjs';
 const [SECTIONS, LINKS] = [12, 4];
 const TYPES = { '.js': 'text/javascript', '.css': 'text/css' };
 
-/** A page has these words once its app has drawn the document. */
+/** A page has these words once its app has drawn the document, as many times as the app's `proofs` say. */
 export const PROOF = 'Drawn for page';
 
 const proofOf = (number) => `${PROOF} ${number}.`;
@@ -17,16 +17,18 @@ const sections = (make) => Array.from({ length: SECTIONS }, (_, at) => make(at))
 const markdown = (words, proof) =>
   [proof, ...sections(() => `## ${words(3)}\n\n${words(60)}\n\n- ${words(6)}\n- **${words(2)}**`)].join('\n\n---\n\n');
 
-function openApi(words, proof) {
+/** Each operation has the proof, in a `field` that the app shows unasked. */
+function openApi(words, proof, field) {
   const content = { 'application/json': { schema: { type: 'object', properties: { name: { type: 'string' } } } } };
   const operation = () => ({
     summary: words(4),
     description: words(30),
     parameters: [{ name: 'limit', in: 'query', description: words(8), schema: { type: 'integer' } }],
     responses: { 200: { description: words(5), content } },
+    [field]: `${words(field === 'summary' ? 1 : 26)} ${proof}`,
   });
   const paths = Object.fromEntries(sections((at) => [`/things-${at}`, { get: operation() }]));
-  return JSON.stringify({ openapi: '3.0.3', info: { title: words(3), version: '1', description: proof }, paths });
+  return JSON.stringify({ openapi: '3.0.3', info: { title: words(3), version: '1', description: words(4) }, paths });
 }
 
 export const APPS = [
@@ -49,7 +51,8 @@ export const APPS = [
   {
     name: 'Swagger UI',
     npm: 'swagger-ui-dist@5.35.0',
-    document: openApi,
+    document: (words, proof) => openApi(words, proof, 'summary'),
+    proofs: SECTIONS,
     shell: `<link rel="stylesheet" href="/app/swagger-ui.css"><div id="app"></div>
       <script src="/app/swagger-ui-bundle.js"></script>
       <script>SwaggerUIBundle({ url: 'document.json', dom_id: '#app', validatorUrl: null })</script>`,
@@ -57,7 +60,8 @@ export const APPS = [
   {
     name: 'Scalar',
     npm: '@scalar/api-reference@1.82.1',
-    document: openApi,
+    document: (words, proof) => openApi(words, proof, 'description'),
+    proofs: SECTIONS,
     shell: `<div id="app"></div><script type="module">
       import { createApiReference } from '/app/dist/browser/standalone.esm.js';
       const offline = { withDefaultFonts: false, telemetry: false, agent: { disabled: true } };
@@ -65,7 +69,7 @@ export const APPS = [
   },
 ];
 
-export async function serveApp({ npm, document, shell }, size) {
+export async function serveApp({ npm, document, shell, proofs = 1 }, size) {
   const folder = unpack(npm);
   const numberOf = (url) => Number(/\/page-(\d+)\//.exec(url)?.[1]);
 
@@ -84,6 +88,6 @@ export async function serveApp({ npm, document, shell }, size) {
   }
 
   const site = await serve(replyTo);
-  const isWhole = ({ url, fullText }) => fullText.includes(proofOf(numberOf(url)));
+  const isWhole = ({ url, fullText }) => fullText.split(proofOf(numberOf(url))).length > proofs;
   return Object.assign(site, { url: `${site.origin}/page-0/`, size, isWhole });
 }
