@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { cached } from '../../base/cache.ts';
 import { isHeading } from '../display.ts';
 import { anyTag } from '../tags.ts';
-import { attribute, type Element, ownText, parentOf, textIn, wordSet } from '../tree.ts';
+import { attribute, type Element, find, ownText, parentOf, textIn, wordSet } from '../tree.ts';
 import { anyWord, labelOf, wordsOf } from './names.ts';
 
 /** Chrome is content on no kind of page. An aside stands beside an article, and remarks are what readers added. */
@@ -23,9 +23,9 @@ const ASIDE_NAMES = anyWord(`promo[a-z]* banner share[a-z]* sharing social[a-z]*
   subscription signup sign.up login paywall cta donate related[a-z]* recommend[a-z]* recirc[a-z]* popular trending
   teaser more.(?:stories|news|from|on) read.(?:more|next|also) also prev previous next respond
   byline authors? bio meta metadata dateline timestamp date posted tags? taglist categories keywords
-  sub.?head(?:line)? standfirst dek caption credits? copyright disclaimer disclosure legal gallery slideshow carousel
-  player modal popup overlay tooltip dropdown btn buttons? actions tools print rating votes? likes? reactions?
-  signature statement announcement side rail widget foot qrcode hot references reflist navbox`);
+  sub.?head(?:line)? standfirst dek caption credits? copyright disclaimer legal gallery slideshow carousel
+  (?:affiliate|editorial|article|post|ftc).disclosure player modal popup overlay tooltip dropdown btn buttons? actions tools print rating votes? likes? reactions?
+  (?<!type.)signature statement announcement side rail widget foot qrcode hot references reflist navbox`);
 
 const REMARK_NAMES = anyWord('comments? commentlist disqus replies reply');
 /** These outweigh an aside's name: a post that an article quotes is part of it, though it be called `social`. */
@@ -58,6 +58,12 @@ export const isToggleLabel = (words: string): boolean =>
   /^(?:[\s,]*(?:show|hide|open))+\s*$/i.test(words) ||
   (TOGGLE_WORDS.test(words) && !/\p{L}/u.test(words.replace(TOGGLE_WORDS, '')));
 
+/** Until it is opened, an accordion's button may name no panel. A menu's button has no paragraph or heading. */
+const holdsSummary = (button: Element) =>
+  attribute(button, 'aria-expanded') !== undefined &&
+  attribute(button, 'aria-haspopup') === undefined &&
+  find(button, (inner) => inner.tagName === 'p' || isHeading(inner)) !== undefined;
+
 /** A button whose words are the author's: an accordion's question, or a term within a sentence. */
 export function isWorded(element: Element): boolean {
   if (element.tagName !== 'button' && element.tag.role !== 'button') return false;
@@ -66,6 +72,7 @@ export function isWorded(element: Element): boolean {
   // A question may begin as a control's label does: "Closed accounts", "Share your screen".
   if (isHeading(parent) || words.endsWith('?') ? isToggleLabel(words) : TOGGLE_WORDS.test(words)) return false;
   if (/[?？]$/.test(words) || (element.appearance?.isQuestion && words.length > 3)) return true;
+  if (holdsSummary(element)) return true;
   if (parent.childNodes.length > 200) return false;
   const around = ownText(parent).trim();
   if (/^(?:h[1-6]|dt|summary|th)$/.test(parent.tagName)) return around === '';

@@ -83,6 +83,24 @@ test.each([
   expect(markdown.match(/^.*Closed.*$/gm)).toEqual(['## Closed kilns 0', '## Closed kilns 1']);
 });
 
+test.each([
+  ['a disclosure widget', '<div id="headlessui-disclosure-panel-7"><p>Wanted at most.</p></div>'],
+  ['a type', '<div><span class="property-type-signature">Wanted</span></div>'],
+  ['a closed summary', '<ul><li><button aria-expanded="false"><div>200</div><p>Wanted list</p></button></li></ul>'],
+])('%s is part of a reference', (_, part) => {
+  expect(extract(`<main><h1>Kilns</h1>${prose('kiln')}${part}${prose('glaze')}</main>`).text).toContain('Wanted');
+});
+
+test.each([
+  '<div class="affiliate-disclosure"><p>Unwanted commission.</p></div>',
+  '<button aria-expanded="false" aria-haspopup="menu"><p>Unwanted menu</p></button>',
+  '<h2>Firing</h2><span>\u200b</span>',
+])('an article is read without %s', (part) => {
+  const { markdown } = extract(`<main><h1>Kilns</h1>${prose('kiln')}${part}${prose('glaze')}</main>`);
+  expect(markdown).toContain('The glaze');
+  expect(markdown).not.toMatch(/Unwanted|\u200b/);
+});
+
 test.each(['<h1 class="logo"><a href="/wiki?id=start">Potters Wiki</a></h1>', '<h1><a href="/">Potters Wiki</a></h1>'])(
   "the site's name is no headline: %s",
   (name) => {

@@ -39,7 +39,10 @@ function settle(span: Span, before: Span | undefined): void {
   span.marks &= ~SHIFTED;
 }
 
-const isShown = ({ type, text }: Span) => type !== 'break' && (type !== 'text' || text.trim() !== '');
+/** A zero-width space gives an empty box its height. */
+const VISIBLE = /[^\s\u200b]/;
+
+const isShown = ({ type, text }: Span) => type !== 'break' && (type !== 'text' || VISIBLE.test(text));
 
 /** Without the spaces and breaks at either end. Chinese paragraphs are indented with wide spaces. */
 export function trimmed(spans: Span[]): Span[] {
