@@ -31,6 +31,9 @@ const REMARK_NAMES = anyWord('comments? commentlist disqus replies reply');
 /** These outweigh an aside's name: a post that an article quotes is part of it, though it be called `social`. */
 const CONTENT_NAMES = anyWord('embed tweet rich.?text');
 
+/** In a panel's name, these tell how it is drawn and not what it holds. */
+const LAYOUT_WORDS = / (?:rail|side|widget)(?= )/g;
+
 function clutterByName(names: string): Clutter | undefined {
   if (CHROME_NAMES.test(names)) return 'chrome';
   if (ASIDE_NAMES.test(names) && !CONTENT_NAMES.test(names)) return 'aside';
@@ -109,6 +112,8 @@ function judge(element: Element): Naming {
   const byMarkup = clutterByMarkup(element);
   if (element.appearance?.isAnnotation) return { names: '', clutter: undefined, byMarkup: undefined };
   if (element.appearance?.tex !== undefined || isWorded(element)) return { names, clutter: undefined, byMarkup };
+  if (element.appearance?.isPanel && !isClutterWithout(names, LAYOUT_WORDS))
+    return { names, clutter: byMarkup, byMarkup };
   return { names, clutter: clutter === 'chrome' ? clutter : (byMarkup ?? clutter), byMarkup };
 }
 

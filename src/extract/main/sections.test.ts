@@ -85,6 +85,10 @@ test.each([
 
 test.each([
   ['a disclosure widget', '<div id="headlessui-disclosure-panel-7"><p>Wanted at most.</p></div>'],
+  [
+    'a panel with a rail',
+    '<button aria-expanded="true" aria-controls="a">200</button><div id="a" class="rail-panel"><p>Wanted</p></div>',
+  ],
   ['a type', '<div><span class="property-type-signature">Wanted</span></div>'],
   ['a closed summary', '<ul><li><button aria-expanded="false"><div>200</div><p>Wanted list</p></button></li></ul>'],
 ])('%s is part of a reference', (_, part) => {
