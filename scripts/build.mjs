@@ -28,6 +28,7 @@ async function bundle(options) {
 // Pages replace these globals, as a map widget's `var Map` does. The realm's bundles keep the originals.
 const BUILT_INS = `Array, ArrayBuffer, Date, Error, JSON, Map, Math, Number, Object, Promise, Proxy, RangeError, Reflect,
   RegExp, Set, String, Symbol, SyntaxError, TypeError, Uint8Array, WeakMap, WeakSet`;
+const WEB_APIS = 'queueRealmTask, queueMicrotask, structuredClone, DOMException, AbortController, MutationObserver';
 
 /** Node takes longer to find the hundred files of these than to run them. */
 const INLINED = /^(?:commander|htmlparser2|lru-cache|tldts|tough-cookie|parse5|warcio|@exodus\/bytes)(?:\/|$)/;
@@ -110,20 +111,20 @@ const TARGETS = {
       // In a fresh context, V8 assigns a field faster than it defines one.
       tsconfigRaw: { compilerOptions: { useDefineForClassFields: false, verbatimModuleSyntax: true } },
     };
-    const wrapped = (imports, tail) => ({
-      banner: { js: `(given => {'use strict';const { ${BUILT_INS} } = globalThis, { ${imports} } = given;` },
+    const wrapped = (constants, tail) => ({
+      banner: { js: `(given => {'use strict';const ${constants};` },
       footer: { js: `return bundle;})${tail}` },
     });
     return Promise.all([
       bundle({
         ...shared,
-        ...wrapped('', '({})'),
+        ...wrapped(`{ ${BUILT_INS} } = globalThis, builtIns = { ${BUILT_INS} }`, '()'),
         entryPoints: { realm: 'src/realm/index.ts' },
       }),
       bundle({
         ...shared,
         // The libraries get these from the realm, rather than from globals that a page may have replaced.
-        ...wrapped('queueRealmTask, queueMicrotask, structuredClone, DOMException, AbortController', ''),
+        ...wrapped(`{ ${BUILT_INS}, ${WEB_APIS} } = given`, ''),
         define: { 'globalThis.setImmediate': 'queueRealmTask' },
         entryPoints: {
           'realm-streams': 'web-streams-polyfill',

@@ -104,6 +104,14 @@ describe('classic scripts', () => {
     expect(page.navigations).toEqual([`${page.site.origin}/next`]);
   });
 
+  test('keep streams and IndexedDB when a page replaces those built-ins before their first use', async () => {
+    const code = `Map = Set = WeakMap = 1;
+      const opened = await new Promise((resolve) => (indexedDB.open('notes').onsuccess = resolve));
+      const { value } = await new Response('ab').body.getReader().read();
+      return [opened.target.result.name, value.length]`;
+    expect(await evaluate(code)).toEqual(['notes', 2]);
+  });
+
   test('in XHTML may close themselves', async () => {
     const body = `<script src="/a.js"/><script><![CDATA[ log(1 < 2) ]]></script>`;
     expect(await logOf(body, { '/a.js': logs('a') }, { contentType: 'application/xhtml+xml' })).toBe('a true');

@@ -1,15 +1,24 @@
 // The explorer's script, loaded when it is first asked something, with what only the engine knows.
-import { type DomElement, listenedTypes, nodeOf, revisitObserved, watchesIntersections, wrap } from '../dom/index.ts';
+import {
+  type DomElement,
+  interfaceOf,
+  listenedTypes,
+  nodeOf,
+  revisitObserved,
+  watchesIntersections,
+  wrap,
+} from '../dom/index.ts';
 import { once } from '../idl/once.ts';
 import { host } from './bridge.ts';
+import { loadLibrary } from './library.ts';
 import { beginVisitorTask, schedule } from './loop.ts';
 import { topFrame } from './scope.ts';
 import { chainOf } from './settle.ts';
 
-type Library = (given: object) => { createExplorer(platform: object): (order: string) => string };
+type Library = { createExplorer(platform: object): (order: string) => string };
 
 const explorer = once(() =>
-  (host.library('explorer') as Library)({}).createExplorer({
+  loadLibrary<Library>('explorer', { MutationObserver: interfaceOf('MutationObserver') }).createExplorer({
     listenedTypes,
     shadowOf: (element: object) => wrap((nodeOf(element) as DomElement).shadow),
     watchesIntersections,

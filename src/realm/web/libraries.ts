@@ -4,6 +4,7 @@ import { DOMException, type XPathLibrary } from '../dom/index.ts';
 import type { LIBRARIES } from '../host.ts';
 import { once } from '../idl/once.ts';
 import { host } from '../runtime/bridge.ts';
+import { loadLibrary } from '../runtime/library.ts';
 import { queueMicrotask, queueTask } from '../runtime/loop.ts';
 import { abortInterfaces } from './abort.ts';
 import { bytesOf, concatBytes } from './bytes.ts';
@@ -34,8 +35,7 @@ interface Streams extends Record<string, unknown> {
 
 function load<Exports>(name: (typeof LIBRARIES)[number]): Exports {
   const AbortController = abortInterfaces.AbortController();
-  const build = host.library(name) as (platform: object) => Exports;
-  return build({
+  return loadLibrary(name, {
     queueRealmTask: (task: () => void) => queueTask(task),
     queueMicrotask,
     structuredClone,
