@@ -109,10 +109,38 @@ test('so it does after thousands of insertions', async () => {
   expect(kept).toEqual(await lastView(inLight, pageOf(many, 2), 0));
 });
 
+const afterClick = (
+  markup: string,
+  setUp: string,
+  edit: string,
+) => `<button id=go>Go</button><p id=note>Old</p>${markup}
+  <script>${setUp}; go.onclick = () => { note.textContent = 'New'; ${edit} }</script>`;
+
+test.each([
+  'var Map = function () {}',
+  'var Set = 1, WeakMap = 1, JSON = 1',
+  'MutationObserver = undefined',
+  'MutationObserver = class { observe() {} }',
+])('a page is explored after %s', async (setUp) => {
+  const [content] = await lastView(inLight, afterClick('', setUp, ''), 1);
+  expect(content).toEqual(['New', 'Go']);
+});
+
 describeWithBrowser('in a browser', () => {
   const browser = createBrowserRenderer();
   afterAll(browser.close);
   const open: Open = async (body, visitor) => browser.render((await browserSite()).job(body, { visitor }));
 
   test('after random edits, a look sees what a first look does', () => agrees(open, 0.02));
+
+  test('a look sees a class that was set through `baseVal`', async () => {
+    const chart = '<svg><text id=year>2020</text></svg>';
+    const body = afterClick(chart, 'document.onclick = () => {}', "year.className.baseVal = 'btn'");
+    const [, , actions] = await lastView(open, body, 1);
+    expect(actions[1]).toMatchObject({
+      label: '2020',
+      hint: expect.stringContaining('btn'),
+      group: 'body svg text.btn',
+    });
+  });
 });

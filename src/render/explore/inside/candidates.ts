@@ -136,7 +136,8 @@ function judgeByLooks(tag: Tag, { isKnown }: Handlers, { hearer, outer }: Contex
     hearer !== undefined &&
     (localName === 'li' || localName === 'tr' || element.parentNode === hearer || role === 'row');
   const isItem = mayBeItem && (localName === 'li' || hasTwin(element)) && (localName === 'li' || isContainer(hearer));
-  const isLikely = isItem || (isTelling(tag) && (!isKnown || names.some((name) => TELLING_DATA.test(name))));
+  const isLikely =
+    isItem || (isTelling(tag.withClass()) && (!isKnown || names.some((name) => TELLING_DATA.test(name))));
   return isLikely && !element.querySelector('a, button') ? guess('click') : undefined;
 }
 

@@ -38,7 +38,7 @@ function lastingClassesOf(element: Element | null): string {
 
 export function shapeOf(element: Element | null): string {
   if (!element) return '';
-  const tag = tagOf(element);
+  const tag = tagOf(element).withClass();
   tag.shape ??= tag.localName + lastingClassesOf(element);
   return tag.shape;
 }
@@ -88,7 +88,7 @@ function notesOf({ node: element, names }: Tag): string {
 }
 
 export function hintOf(element: Element): string {
-  const tag = tagOf(element);
+  const tag = tagOf(element).withClass();
   tag.notes ??= notesOf(tag);
   return brief(`${tag.notes} ${element.firstElementChild?.getAttribute('class') ?? ''}`, MAX_HINT_LENGTH);
 }

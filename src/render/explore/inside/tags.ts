@@ -22,6 +22,7 @@ export interface Parent {
 export class Tag implements Parent {
   readonly node: Element;
   readonly localName: string;
+  readonly isSvg: boolean;
   children: Tag[] | undefined;
   items: Item[] | undefined;
   /** Most have few attributes, and so are asked for no others. */
@@ -37,17 +38,29 @@ export class Tag implements Parent {
   constructor(element: Element) {
     this.node = element;
     this.localName = element.localName;
+    this.isSvg = element.namespaceURI === 'http://www.w3.org/2000/svg';
     this.read();
   }
 
   read(): void {
+    this.readAttributes();
+    this.children = this.items = undefined;
+  }
+
+  /** Before its class is used. Chromium tells no observer of one that is set through SVG's `className.baseVal`. */
+  withClass(): Tag {
+    if (this.isSvg) this.readAttributes();
+    return this;
+  }
+
+  private readAttributes(): void {
     const { node } = this;
     const names = node.getAttributeNames();
     this.names = names;
     this.role = (names.includes('role') && node.getAttribute('role')) || '';
     this.isHidden = names.includes('hidden');
     this.isStyledAway = names.includes('style') && hides(node.getAttribute('style'));
-    this.children = this.items = this.shape = this.notes = this.isTelling = undefined;
+    this.shape = this.notes = this.isTelling = undefined;
   }
 }
 
