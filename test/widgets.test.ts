@@ -50,6 +50,11 @@ const WIDGETS = {
     `const root = host.attachShadow({ mode: 'closed' }); root.innerHTML = '<div><slot></slot></div>';
     root.firstChild.addEventListener('click', ({ target }) => target.role && show(target.textContent))`,
   ),
+  'a button that only gives an element its shadow tree': app(
+    '<button onclick="fill()">Trees</button><div id=host></div>',
+    `const fill = () => Promise.all(TREES.map((name) => fetch('/about?' + name).then((r) => r.text())))
+      .then((texts) => { host.attachShadow({ mode: 'open' }).innerHTML = texts.map((text) => '<p>' + text).join('') })`,
+  ),
   'tabs with the labels of commands': app(
     ['Trash', 'Delete', 'Buy now', 'Submit']
       .map((label, n) => `<b role=tab onclick="show(TREES[${n}])">${label}</b>`)

@@ -36,7 +36,7 @@ export { elementById } from './tree/ids.ts';
 export { insertNode as insertParsed, insertText as insertParsedText, removeNode } from './tree/mutate.ts';
 export * from './tree/nodes.ts';
 export { insertParsedTemplate, templateContent } from './tree/shadow.ts';
-export { contentVersion } from './tree/versions.ts';
+export { contentVersion, countShadows } from './tree/versions.ts';
 export { textContent } from './tree/walk.ts';
 export { nodeOf, wrap } from './wrap.ts';
 export type { XPathLibrary } from './xpath/api.ts';

@@ -1,5 +1,6 @@
 // The explorer's script, loaded when it is first asked something, with what only the engine knows.
 import {
+  countShadows,
   type DomElement,
   interfaceOf,
   listenedTypes,
@@ -21,6 +22,7 @@ const explorer = once(() =>
   loadLibrary<Library>('explorer', { MutationObserver: interfaceOf('MutationObserver') }).createExplorer({
     listenedTypes,
     shadowOf: (element: object) => wrap((nodeOf(element) as DomElement).shadow),
+    countShadows,
     watchesIntersections,
     reachedEnd: revisitObserved,
     later: (task: () => void, ms: number) => {

@@ -15,7 +15,7 @@ import {
   newFragment,
   type ShadowOptions,
 } from './nodes.ts';
-import { forgetExtent, stateChanged } from './versions.ts';
+import { forgetExtent, stateChanged, versions } from './versions.ts';
 
 const HOSTS = /^(?:article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;
 
@@ -32,6 +32,7 @@ export function attachShadow(host: DomElement, options: ShadowOptions): DomFragm
     replaceChildren(host.shadow, null);
   } else fail('NotSupportedError', 'This element already hosts a shadow tree.');
   host.shadow.options = options;
+  versions.shadows++;
   host.ancestry = null;
   forgetExtent(host);
   stateChanged();

@@ -17,10 +17,14 @@ export const versions = {
   variables: 0,
   /** Connected nodes, text or an `href` changed. */
   content: 0,
+  /** A shadow root was attached. */
+  shadows: 0,
 };
 
 /** Moves whenever connected nodes, text or an `href` change; not for other attributes. */
 export const contentVersion = (): number => versions.content;
+
+export const countShadows = (): number => versions.shadows;
 
 export function stateChanged(): void {
   versions.matching++;

@@ -21,6 +21,7 @@ const MAX_OBSERVED = 2000;
 const listened = new WeakMap<object, Set<string>>();
 const shadows = new WeakMap<Element, ShadowRoot>();
 const observed = new Set<Element>();
+let attached = 0;
 let timers = 0;
 
 if (window === top) {
@@ -29,9 +30,10 @@ if (window === top) {
     listened.set(self, (listened.get(self) ?? new Set<string>()).add(String(args[0])));
     return result;
   });
-  wrap(Element.prototype, 'attachShadow', (call, args, self) =>
-    shadows.set(self, call(...args) as ShadowRoot).get(self),
-  );
+  wrap(Element.prototype, 'attachShadow', (call, args, self) => {
+    attached++;
+    return shadows.set(self, call(...args) as ShadowRoot).get(self);
+  });
   wrap(IntersectionObserver.prototype, 'observe', (call, args) => {
     if (observed.size < MAX_OBSERVED) observed.add(args[0] as Element);
     return call(...args);
@@ -42,6 +44,7 @@ if (window === top) {
       ...HANDLERS.filter((type) => Reflect.get(target, `on${type}`)),
     ],
     shadowOf: (element) => element.shadowRoot ?? shadows.get(element) ?? null,
+    countShadows: () => attached,
     watchesIntersections: () => observed.size > 0,
     // The end of a list may lie in a box that scrolls by itself, with no listener to tell of that.
     reachedEnd() {

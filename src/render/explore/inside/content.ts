@@ -56,7 +56,11 @@ export function doubtAll(): void {
   stale = { actions: true, content: true };
 }
 
+let shadows = 0;
+
 export function takeStale(): typeof stale {
+  if (shadows !== platform.countShadows()) doubtAll();
+  shadows = platform.countShadows();
   const was = stale;
   looks++;
   stale = { actions: false, content: false };

@@ -4,6 +4,8 @@ export interface Platform {
   listenedTypes(target: EventTarget): string[];
   /** Closed ones too. */
   shadowOf(element: Element): ShadowRoot | null;
+  /** How many have been attached so far, of which no observer hears. */
+  countShadows(): number;
   watchesIntersections(): boolean;
   /** Called when scrolling has reached the end. */
   reachedEnd(): void;
