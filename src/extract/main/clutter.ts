@@ -61,9 +61,9 @@ export const isToggleLabel = (words: string): boolean =>
   /^(?:[\s,]*(?:show|hide|open))+\s*$/i.test(words) ||
   (TOGGLE_WORDS.test(words) && !/\p{L}/u.test(words.replace(TOGGLE_WORDS, '')));
 
-/** Until it is opened, an accordion's button may name no panel. A menu's button has no paragraph or heading. */
+/** An accordion's button may name no panel yet, or have none to open. A menu's button has no paragraph or heading. */
 const holdsSummary = (button: Element) =>
-  attribute(button, 'aria-expanded') !== undefined &&
+  (attribute(button, 'aria-expanded') ?? attribute(button, 'disabled')) !== undefined &&
   attribute(button, 'aria-haspopup') === undefined &&
   find(button, (inner) => inner.tagName === 'p' || isHeading(inner)) !== undefined;
 

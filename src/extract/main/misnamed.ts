@@ -1,6 +1,8 @@
 // Content with a name that is usually clutter's. All of this runs before the weights are added up.
 import { isHeading } from '../display.ts';
+import { isTable } from '../model/read-table.ts';
 import { attribute } from '../tree.ts';
+import { isMain } from './choose.ts';
 import { isClutterWithout } from './clutter.ts';
 import { closest, outermost, type Region, sum } from './regions.ts';
 import { isClutterByName, isRestOfText } from './signs.ts';
@@ -43,10 +45,20 @@ function buildingBlocks(widgets: Region[], regions: Region[]): Region[] {
   return sum(free, proseIn) > 0.5 * proseIn(regions[0] as Region) ? widgets : [];
 }
 
+/** A library may call the box around its table `complementary`. A sidebar has more in it, or is a small part of the page. */
+function wrapsTable(box: Region, regions: Region[]): boolean {
+  if (box.element.tag.role !== 'complementary' || box.element.tagName !== 'div') return false;
+  const textOf = ({ first, last }: Region) => sum(regions.slice(first, last + 1), ({ own }) => own);
+  const table = regions.slice(box.first, box.last + 1).find(({ element }) => isTable(element));
+  if (!table || isClutterWithout(box.names, WIDGET) || textOf(table) < 0.7 * textOf(box)) return false;
+  return closest(box, isMain) !== undefined || textOf(table) > 0.5 * textOf(regions[0] as Region);
+}
+
 export function misnamed(regions: Region[]): Region[] {
   const asides = regions.filter(({ clutter }) => clutter === 'aside');
   const widgets = asides.filter((region) => isOnlyNamed(region, WIDGET));
   // The rest of a text is named for the control that shows it.
   const parts = asides.filter((region) => isRestOfText(region, regions) || isQuestion(region, regions));
-  return parts.concat(buildingBlocks(widgets, regions));
+  const boxes = regions.filter((region) => region.clutter === 'chrome' && wrapsTable(region, regions));
+  return parts.concat(boxes, buildingBlocks(widgets, regions));
 }

@@ -89,6 +89,8 @@ test.each([
     'a panel with a rail',
     '<button aria-expanded="true" aria-controls="a">200</button><div id="a" class="rail-panel"><p>Wanted</p></div>',
   ],
+  ['a grid', `<div role="complementary" class="grid">${FACTS}<p>Page 1</p></div>`],
+  ['a summary with nothing to open', '<button disabled><b>404</b><p>Wanted pet is gone</p></button>'],
   ['a type', '<div><span class="property-type-signature">Wanted</span></div>'],
   ['a closed summary', '<ul><li><button aria-expanded="false"><div>200</div><p>Wanted list</p></button></li></ul>'],
 ])('%s is part of a reference', (_, part) => {
@@ -98,6 +100,7 @@ test.each([
 test.each([
   '<div class="affiliate-disclosure"><p>Unwanted commission.</p></div>',
   '<button aria-expanded="false" aria-haspopup="menu"><p>Unwanted menu</p></button>',
+  `<div role="complementary" class="sidebar">${FACTS.replaceAll('Wanted', 'Unwanted')}</div>`,
   '<h2>Firing</h2><span>\u200b</span>',
 ])('an article is read without %s', (part) => {
   const { markdown } = extract(`<main><h1>Kilns</h1>${prose('kiln')}${part}${prose('glaze')}</main>`);
