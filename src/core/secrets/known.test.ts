@@ -28,6 +28,8 @@ test.each([
 test.each([
   ['gbk', '密码丂7x9Q', '\xc3\xdc\xc2\xeb\x81\x407x9Q', '%C3%DC%C2%EB%81@7x9Q'],
   ['big5', '密碼7x9Q', '\xb1\x4b\xbd\x587x9Q', '%B1K%BDX7x9Q'],
+  ['iso-2022-jp', '秘密7x9Q', '\x1b$BHkL)\x1b(B7x9Q', '%94%E9%96%A77x9Q'],
+  ['macintosh', 'clé7x9Q', 'cl\x8e7x9Q', 'cl%8E7x9Q'],
   ['windows-1251', 'ключ7x9Q', '\xea\xeb\xfe\xf77x9Q', '%EA%EB%FE%F77x9Q'],
 ])('a secret is found in a body in %s', (encoding, value, raw, inUrl) => {
   expect(new TextDecoder(encoding).decode(Buffer.from(raw, 'latin1'))).toBe(value);

@@ -40,9 +40,12 @@ const hex = (code: number, digits: number) =>
 
 const unitsOf = (character: string) => character.split('').map((unit) => hex(unit.charCodeAt(0), 4));
 
-const ENCODINGS = `utf-8 gb18030 big5 shift_jis euc-jp euc-kr koi8-r koi8-u ibm866 iso-8859-2 iso-8859-5 iso-8859-7
-  iso-8859-15 windows-874 windows-1250 windows-1251 windows-1252 windows-1253 windows-1254 windows-1255 windows-1256
-  windows-1257 windows-1258`.split(/\s+/);
+/** All that the Encoding Standard can write, less those that are parts of others. */
+const ENCODINGS = [
+  ...'utf-8 gb18030 big5 shift_jis euc-jp euc-kr koi8-r koi8-u ibm866 macintosh x-mac-cyrillic'.split(' '),
+  ...[2, 3, 4, 5, 6, 7, 8, 10, 13, 14, 15, 16].map((part) => `iso-8859-${part}`),
+  ...[874, 1250, 1251, 1252, 1253, 1254, 1255, 1256, 1257, 1258].map((page) => `windows-${page}`),
+];
 
 /** Its bytes in each encoding that has it. */
 function bytesOf(character: string): number[][] {
@@ -57,12 +60,21 @@ const inUrl = (byte: number) => `%(?:25)?${hex(byte, 2)}`;
 /** Byte by byte, since one after the first may be a letter, which URLs leave as it is. */
 const rawOrInUrl = (byte: number) => `(?:${inUrl(byte)}|\\x${byte.toString(16)})`;
 
+/** ISO-2022-JP shifts in and out once for a whole run of characters. */
+function inJis(character: string): string[] {
+  const [, bytes] =
+    /^%1B\$B(.+)%1B\(B$/.exec(character < '\x80' ? '' : percentEncode(character, 'iso-2022-jp', '%')) ?? [];
+  const own = bytes && [...Buffer.from(unescapedBytes(bytes), 'latin1')].map(rawOrInUrl).join('');
+  return own ? [String.raw`(?:\x1b\$B)?${own}(?:\x1b\([BJ])?`] : [];
+}
+
 /** As it is, as its bytes read as Latin-1, and as URLs, HTML, JSON and scripts escape it, once or twice. */
 function patternFor(character: string): string {
   if (/[a-z\d]/i.test(character)) return character;
   const [code, units] = [character.codePointAt(0) as number, unitsOf(character)];
   const forms = [
     ...bytesOf(character).map((bytes) => bytes.map(bytes[0] === code && !bytes[1] ? inUrl : rawOrInUrl).join('')),
+    ...inJis(character),
     `&(?:amp;)?(?:#0{0,4}${code}|#[xX]0{0,4}${hex(code, 1)}|[a-zA-Z]{2,8});`,
     units.map((unit) => String.raw`\\{1,4}u${unit}`).join(''),
     String.raw`\\{1,4}x${hex(code, 2)}`,
