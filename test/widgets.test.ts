@@ -55,6 +55,16 @@ const WIDGETS = {
     `const fill = () => Promise.all(TREES.map((name) => fetch('/about?' + name).then((r) => r.text())))
       .then((texts) => { host.attachShadow({ mode: 'open' }).innerHTML = texts.map((text) => '<p>' + text).join('') })`,
   ),
+  'an accordion whose panels have tabs of the same names': app(
+    each((name) => `<section><h3 onclick="toggle(this.nextSibling, '${name}')">${name}</h3><div></div></section>`),
+    `function toggle(panel, name) {
+      if (panel.innerHTML) return void (panel.innerHTML = '');
+      panel.innerHTML = '<button>Example</button><button>Schema</button><p>An example of ' + name;
+      const [example, schema, text] = panel.children;
+      example.onclick = () => { text.textContent = 'An example of ' + name };
+      schema.onclick = () => fetch('/about?' + name).then((r) => r.text()).then((about) => { text.textContent = about });
+    }`,
+  ),
   'tabs with the labels of commands': app(
     ['Trash', 'Delete', 'Buy now', 'Submit']
       .map((label, n) => `<b role=tab onclick="show(TREES[${n}])">${label}</b>`)

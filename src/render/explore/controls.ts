@@ -47,6 +47,13 @@ export const depthOf = ({ choice: { role, label } }: Control) =>
 const isSameSet = (a: Control, b: Control) =>
   a.opener || b.opener ? a.choice.group === b.choice.group : a.choice.set === b.choice.set;
 
+/** The headings of an accordion are records too, since their panels may have tabs of the same names. */
+const opensRecord = ({ isInRecord, area, widget, group, label }: Choice, shown: Choice[]) =>
+  isInRecord ||
+  (area === 'content' &&
+    (widget === 'plain' || widget === 'expander') &&
+    shown.some((other) => other.group === group && other.label !== label));
+
 export class Controls {
   /** Those that the page shows now. */
   shown = new Set<Control>();
@@ -62,7 +69,7 @@ export class Controls {
   /** Takes in what the page shows after the action `cause`, if any. Gives the controls that are new. */
   see(choices: Choice[], cause: Control | undefined, step: number): Control[] {
     const before = new Map([...this.shown].map((control) => [control.choice.key, control]));
-    const startsScope = cause !== undefined && !cause.effect && !isMover(cause) && cause.choice.isInRecord;
+    const startsScope = cause !== undefined && !cause.effect && !isMover(cause) && opensRecord(cause.choice, choices);
     const scope = startsScope ? cause : cause?.scope;
     const opener = cause && (scope || (!cause.effect && !isMover(cause))) ? cause : undefined;
     const fresh: Control[] = [];
