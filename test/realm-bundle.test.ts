@@ -44,7 +44,9 @@ test("the build's rewrites leave every interface as the source has it", () => {
     mainFields: ['module', 'main'],
     tsconfigRaw: { compilerOptions: { useDefineForClassFields: false, verbatimModuleSyntax: true } },
   }).outputFiles;
-  const expected = globalsOf(`(() => { 'use strict'; ${plain.text}; return bundle; })()`);
+  // The build declares it, for the libraries.
+  const builtIns = 'Object.fromEntries(Reflect.ownKeys(globalThis).map((name) => [name, globalThis[name]]))';
+  const expected = globalsOf(`(() => { 'use strict'; const builtIns = ${builtIns}; ${plain.text}; return bundle; })()`);
   expect(expected.length).toBeGreaterThan(5000);
   expect(globalsOf(built('realm'))).toEqual(expected);
 });
