@@ -47,13 +47,13 @@ const ENCODINGS = [
   ...[874, 1250, 1251, 1252, 1253, 1254, 1255, 1256, 1257, 1258].map((page) => `windows-${page}`),
 ];
 
+const bytesIn = (percentEncoded: string) => [...Buffer.from(unescapedBytes(percentEncoded), 'latin1')];
+
 /** Its bytes in each encoding that has it. */
 function bytesOf(character: string): number[][] {
   if (character < '\x80') return [[character.charCodeAt(0)]];
   const encoded = new Set(ENCODINGS.map((encoding) => percentEncode(character, encoding, '')));
-  return [...encoded]
-    .filter((bytes) => !bytes.startsWith('%26%23'))
-    .map((bytes) => [...Buffer.from(unescapedBytes(bytes), 'latin1')]);
+  return [...encoded].filter((bytes) => !bytes.startsWith('%26%23')).map(bytesIn);
 }
 
 const inUrl = (byte: number) => `%(?:25)?${hex(byte, 2)}`;
@@ -64,7 +64,7 @@ const rawOrInUrl = (byte: number) => `(?:${inUrl(byte)}|\\x${byte.toString(16)})
 function inJis(character: string): string[] {
   const [, bytes] =
     /^%1B\$B(.+)%1B\(B$/.exec(character < '\x80' ? '' : percentEncode(character, 'iso-2022-jp', '%')) ?? [];
-  const own = bytes && [...Buffer.from(unescapedBytes(bytes), 'latin1')].map(rawOrInUrl).join('');
+  const own = bytes && bytesIn(bytes).map(rawOrInUrl).join('');
   return own ? [String.raw`(?:\x1b\$B)?${own}(?:\x1b\([BJ])?`] : [];
 }
 

@@ -24,7 +24,8 @@ const ASIDE_NAMES = anyWord(`promo[a-z]* banner share[a-z]* sharing social[a-z]*
   teaser more.(?:stories|news|from|on) read.(?:more|next|also) also prev previous next respond
   byline authors? bio meta metadata dateline timestamp date posted tags? taglist categories keywords
   sub.?head(?:line)? standfirst dek caption credits? copyright disclaimer legal gallery slideshow carousel
-  (?:affiliate|editorial|article|post|ftc).disclosure player modal popup overlay tooltip dropdown btn buttons? actions tools print rating votes? likes? reactions?
+  (?:affiliate|editorial|article|post|ftc).disclosure
+  player modal popup overlay tooltip dropdown btn buttons? actions tools print rating votes? likes? reactions?
   (?<!type.)signature statement announcement side rail widget foot qrcode hot references reflist navbox`);
 
 const REMARK_NAMES = anyWord('comments? commentlist disqus replies reply');

@@ -70,10 +70,10 @@ function explainsError({ lines }: WallEvidence): boolean {
 
 function asNotice(kind: WordedKind, page: WallEvidence): Certainty {
   const { text, headlines } = page;
-  const isStated = headlines.some((headline) => states(kind, headline));
   const isHeaded = headlines.some(isHeadlineOf(kind));
   // A long text is not searched for a statement that could not count.
   if (!isHeaded && kind !== 'paywall' && text.length > TEXT.short) return undefined;
+  const isStated = headlines.some((headline) => states(kind, headline));
   if (!isStated && !WORDING[kind].statement.test(text)) return undefined;
   const isBrief = text.length <= TEXT.brief;
   const share = shareOn(kind, page);
