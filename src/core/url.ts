@@ -70,3 +70,9 @@ export function canonicalize(url: URL, { keepRoute = true } = {}): CanonicalUrl 
     host,
   };
 }
+
+/** A manual has thousands of links to places in the same few pages. Scripts may route by any other fragment. */
+export function withoutPlace(href: string): string {
+  const at = href.indexOf('#');
+  return at < 0 || /^#[/!]|\?/.test(href.slice(at)) ? href : href.slice(0, at);
+}

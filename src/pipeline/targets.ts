@@ -1,6 +1,6 @@
 // Where links lead. A site's pages share most of their links, and each is parsed once.
 import { LRUCache } from 'lru-cache';
-import { type CanonicalUrl, canonicalize, isWebUrl } from '../core/url.ts';
+import { type CanonicalUrl, canonicalize, isWebUrl, withoutPlace } from '../core/url.ts';
 
 const MOST_KEPT = 2000;
 const MAX_KEPT_LENGTH = 300;
@@ -20,12 +20,6 @@ export const targetAt = (url: URL): Target => ({
   canonical: canonicalize(url, { keepRoute: false }),
   hasFragment: url.hash !== '',
 });
-
-/** A manual has thousands of links to places in the same few pages. Scripts may route by any other fragment. */
-function withoutPlace(href: string): string {
-  const at = href.indexOf('#');
-  return at < 0 || /^#[/!]|\?/.test(href.slice(at)) ? href : href.slice(0, at);
-}
 
 /** Gives nothing for what is no web URL. */
 export function targetOf(link: string): Target | undefined {

@@ -1,6 +1,6 @@
 import { keyOfLine } from '../../core/lines.ts';
 import { type IndexSource, type Label, LINK_HASH_BITS, type SourcePage } from '../../core/search-index.ts';
-import { canonicalize, isRoute } from '../../core/url.ts';
+import { canonicalize, withoutPlace } from '../../core/url.ts';
 
 const MAX_LINKS = 5000;
 const MAX_LABEL = 200;
@@ -8,12 +8,6 @@ const HASHES = 2 ** LINK_HASH_BITS;
 
 /** One number for a target and a text. */
 export const labelKey = (target: number, hash: number): number => target * HASHES + hash;
-
-/** Most links of a manual differ from others only in the place on a page that they lead to. */
-function withoutAnchor(url: string): string {
-  const at = url.indexOf('#');
-  return at < 0 || isRoute(url.slice(at, at + 2)) ? url : url.slice(0, at);
-}
 
 /** Each page's links as the index keeps them, and the texts that their hashes stand for. */
 export async function outlinksOf(pages: SourcePage[], source: IndexSource) {
@@ -25,7 +19,7 @@ export async function outlinksOf(pages: SourcePage[], source: IndexSource) {
   const targets = new Map<string, { key: string; id?: number }>();
   const targetsByPage = followed.map((links) =>
     links.map(({ url }) => {
-      const bare = withoutAnchor(url);
+      const bare = withoutPlace(url);
       const known = targets.get(bare);
       return known ?? targets.set(bare, { key: canonicalize(new URL(bare)).key, id: undefined }).get(bare);
     }),
