@@ -30,8 +30,9 @@ const BUILT_INS = `Array, ArrayBuffer, Date, Error, JSON, Map, Math, Number, Obj
   RegExp, Set, String, Symbol, SyntaxError, TypeError, Uint8Array, WeakMap, WeakSet`;
 const WEB_APIS = 'queueRealmTask, queueMicrotask, structuredClone, DOMException, AbortController, MutationObserver';
 
-/** Node takes longer to find the hundred files of these than to run them. */
-const INLINED = /^(?:commander|htmlparser2|lru-cache|tldts|tough-cookie|parse5|warcio|@exodus\/bytes)(?:\/|$)/;
+/** Node takes longer to find the files of these, or the exports of their CommonJS, than to run them. */
+const INLINED =
+  /^(?:commander|entities|htmlparser2|lru-cache|papaparse|parse5|porter2|tldts|tough-cookie|warcio|@exodus\/bytes)(?:\/|$)/;
 
 const otherPackagesOutside = {
   name: 'other-packages-outside',

@@ -11,7 +11,19 @@ const STREAMED_BYTES = 128 * 1024;
 /** A batch of pages ends with the one that takes it past these: packed, and as text. Either may be far the larger. */
 export const READ_AT_ONCE = { bytes: 8_000_000, characters: 2_000_000 };
 
-const bytesOf = (given: Uint8Array | string) => (typeof given === 'string' ? Buffer.from(given) : given);
+let spare: Buffer | undefined;
+
+/** Saves joining the texts and measuring them. The next call overwrites the result. */
+function utf8Of(texts: string[]): Uint8Array {
+  const most = 3 * texts.reduce((sum, { length }) => sum + length, 0);
+  spare ??= Buffer.allocUnsafeSlow(4 * 1024 * 1024);
+  if (most > spare.length) return Buffer.concat(texts.map((text) => Buffer.from(text)));
+  let length = 0;
+  for (const text of texts) length += spare.write(text, length);
+  return spare.subarray(0, length);
+}
+
+const bytesOf = (given: Uint8Array | string) => (typeof given === 'string' ? utf8Of([given]) : given);
 
 /** Brotli at a low quality is quicker than gzip, and its long window folds a page's states, or its forms of text, into one. */
 function optionsFor({ length }: Uint8Array, quality = length <= QUICK_BLOCK_BYTES ? 0 : 2) {
@@ -45,18 +57,6 @@ export const unpackJson = <T>(packed: Uint8Array): T => JSON.parse(unpack(packed
 
 type TextSpan = [start: number, length: number];
 type TextHead = Omit<PageText, 'text' | 'markdown' | 'fullText'> & { spans: [TextSpan, TextSpan, TextSpan] };
-
-let spare: Buffer | undefined;
-
-/** Saves joining the texts and measuring them. The next call overwrites the result. */
-function utf8Of(texts: string[]): Uint8Array {
-  const most = 3 * texts.reduce((sum, { length }) => sum + length, 0);
-  spare ??= Buffer.allocUnsafeSlow(4 * 1024 * 1024);
-  if (most > spare.length) return Buffer.concat(texts.map((text) => Buffer.from(text)));
-  let length = 0;
-  for (const text of texts) length += spare.write(text, length);
-  return spare.subarray(0, length);
-}
 
 /** A line of JSON, and then the texts as they are. The main text is most often a part of the full text. */
 export function packText({ text, markdown, fullText, ...rest }: PageText): Uint8Array {
