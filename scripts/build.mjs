@@ -130,7 +130,7 @@ const TARGETS = {
         entryPoints: {
           'realm-streams': 'web-streams-polyfill',
           'realm-indexeddb': 'fake-indexeddb',
-          'realm-xpath': 'xpath',
+          'realm-xpath': 'src/realm/dom/xpath/library.ts',
           'realm-explorer': 'src/render/explore/inside/index.ts',
         },
       }),

@@ -318,3 +318,23 @@ test('selectors that are matched over and over see attributes and places change'
       () => list.firstChild.remove(), () => out.append(list.lastChild), () => out.removeAttribute('aria-busy')].map((change) => (change(), ask()))`;
   expect(await evaluate(code, { body })).toEqual(['00010', '10011', '11011', '11111', '11101', '10001', '00000']);
 });
+
+test('XPath finds each of many siblings once, and in order', async () => {
+  const code = `return ['//p', '//p/..', '//p[last()]', '//p/following-sibling::p[1]', '//p/preceding-sibling::*[1]',
+    '//p/following-sibling::p', '//p/preceding::p', '//p[following-sibling::p]', '//p[@data-n > 299] | //p[@data-n < 400]'].map((query) => {
+      const result = document.evaluate(query, document, null, 7);
+      const places = Array.from({ length: result.snapshotLength }, (_, at) => Number(result.snapshotItem(at).dataset.n ?? -1));
+      return places.every((place, at) => place === places[0] + at) ? places[0] + ' to ' + places.at(-1) : places;
+    })`;
+  expect(await evaluate(code, { body })).toEqual([
+    '0 to 599',
+    '-1 to -1',
+    '599 to 599',
+    '1 to 599',
+    '0 to 598',
+    '1 to 599',
+    '0 to 598',
+    '0 to 598',
+    '0 to 599',
+  ]);
+});

@@ -1,4 +1,4 @@
-// Streams, IndexedDB and XPath come from libraries, in bundles of their own.
+// Streams and IndexedDB come from libraries. They and XPath are in bundles of their own.
 
 import { DOMException, type XPathLibrary } from '../dom/index.ts';
 import type { LIBRARIES } from '../host.ts';

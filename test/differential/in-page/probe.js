@@ -1,5 +1,5 @@
 // Runs each probe on a fresh copy of its fixture. A probe's result is the value of its last statement, then its notes.
-import { attempt, show } from './show.js';
+import { attempt, show, xpath } from './show.js';
 
 export default async function probe(fixture, probes) {
   const results = [];
@@ -9,6 +9,7 @@ export default async function probe(fixture, probes) {
     const tools = {
       $: (selector) => document.querySelector(selector),
       $$: (selector) => document.querySelectorAll(selector),
+      xpath,
       make: (markup) => Object.assign(document.createElement('div'), { innerHTML: markup }).firstChild,
       note: (...values) => void notes.push(values.map((value) => show(value)).join(' ')),
       later: (read = () => {}) => new Promise((done) => setTimeout(done)).then(read),

@@ -27,3 +27,11 @@ export function attempt(act) {
     return `throws ${error.name}`;
   }
 }
+
+/** The value of an XPath expression, with a node-set as an array. */
+export function xpath(expression, context, resolver = null) {
+  const result = document.evaluate(expression, context, resolver);
+  if (result.resultType < 4) return result[['numberValue', 'stringValue', 'booleanValue'][result.resultType - 1]];
+  const nodes = document.evaluate(expression, context, resolver, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+  return Array.from({ length: nodes.snapshotLength }, (_, at) => nodes.snapshotItem(at));
+}
