@@ -14,6 +14,8 @@ const BODY = `<div id="list">${'<p class="item">Text'.repeat(size)}</div>
 
 const eachRow = (code) => `[...list.children].forEach((row, i) => { ${code} })`;
 const withStyle = (text) => `document.head.appendChild(document.createElement('style')).textContent = '${text}';`;
+const withSlot = (host) => `${host}.attachShadow({ mode: 'open' }).innerHTML = '<slot></slot>';`;
+const queries = (...texts) => `for (const text of ${JSON.stringify(texts)}) document.evaluate(text, document)`;
 
 const LOOPS = {
   'No loop': '',
@@ -61,12 +63,31 @@ const LOOPS = {
   ),
   'Pause a `MutationObserver` for each row': `const observer = new MutationObserver(() => {});
     ${eachRow('observer.observe(list, { childList: true, subtree: true }); row.remove(); observer.disconnect()')}`,
+  'XPath: each row, its parent, the last, a union and a count': queries(
+    '//p',
+    '//p/..',
+    '//p[last()]',
+    '//div | //p',
+    'count(//p)',
+  ),
+  "XPath: each row's neighbours": queries(
+    '//p/following-sibling::p[1]',
+    '//p/preceding-sibling::*[1]',
+    '//p/following-sibling::p',
+  ),
+  "XPath: attributes' names, as htmx asks": queries('//*[@*[starts-with(name(), "hx-on")]]'),
+  'Fill a shadow host, a microtask for each row': `${withSlot('feed')}
+    for (const row of [...list.children]) await feed.append(row)`,
+  'Empty a shadow host likewise': `${withSlot('list')} for (const row of [...list.children]) await row.remove()`,
+  'A named slot for each row': `const shadow = list.attachShadow({ mode: 'open' }); let i = 0;
+    for (const row of [...list.children]) await (shadow.appendChild(document.createElement('slot')).name = row.slot = 'row' + i++)`,
 };
 
 const server = createServer(({ url }, response) => {
   const loop = Object.values(LOOPS)[url.slice(1)];
+  const script = `(async () => { ${loop}; document.body.textContent = '${PROOF}' })()`;
   response.writeHead(loop === undefined ? 404 : 200, { 'content-type': 'text/html' });
-  response.end(`<!doctype html>${BODY}<script>${loop}; document.body.textContent = '${PROOF}'</script>`);
+  response.end(`<!doctype html>${BODY}<script>${script}</script>`);
 });
 await once(server.listen(0, '127.0.0.1'), 'listening');
 

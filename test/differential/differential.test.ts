@@ -41,6 +41,7 @@ describeWithBrowser('the light engine beside Chromium', () => {
   test.each([
     ['random operations', 'shuffle.js', SEQUENCES],
     ['changes to long live lists', 'long-lists.js', LONG_SEQUENCES],
+    ['changes to slots', 'slots.js', SEQUENCES],
     ['random XPath queries', 'queries.js', SEQUENCES],
   ])('agrees after each step of %s', async (_, script, sequences) => {
     const { light, browser } = await inBoth(script, [SEED, sequences, STEPS]);

@@ -338,3 +338,13 @@ test('XPath finds each of many siblings once, and in order', async () => {
     '0 to 599',
   ]);
 });
+
+test('a host that changes in many microtasks tells the slot of each child, and no other', async () => {
+  const code = `const shadow = out.attachShadow({ mode: 'open' }), told = { '': 0, third: 0, unused: 0 }, rows = [...list.children];
+    shadow.innerHTML = '<slot></slot><slot name=third></slot><slot name=unused></slot>';
+    shadow.addEventListener('slotchange', ({ target }) => told[target.name]++);
+    for (const row of rows) await out.append(Object.assign(row, { slot: row.dataset.n % 3 ? '' : 'third' }));
+    for (const row of rows.slice(0, 30)) await row.remove();
+    return [told, [...shadow.children].map((slot) => slot.assignedNodes().length)]`;
+  expect(await evaluate(code, { body })).toEqual([{ '': 420, third: 210, unused: 0 }, [380, 190, 0]]);
+});

@@ -1,9 +1,9 @@
 // The template and slot elements.
 import { behaviours } from '../dom/tree/behaviour.ts';
-import { type DomElement, type DomFragment, type DomNode, hostOf, isElement } from '../dom/tree/nodes.ts';
+import { type DomElement, type DomNode, isElement } from '../dom/tree/nodes.ts';
 import { templateContent } from '../dom/tree/shadow.ts';
-import { assignedNodes, flattenedNodes, slotState, slotsMayChange } from '../dom/tree/slots.ts';
-import { rootOf } from '../dom/tree/walk.ts';
+import { assignManually, noteSlotRenamed } from '../dom/tree/slot-changes.ts';
+import { assignedNodes, flattenedNodes, isSlottable } from '../dom/tree/slots.ts';
 import { nodeArgument, wrap } from '../dom/wrap.ts';
 import { own } from '../idl/binding.ts';
 import { dictionary } from '../idl/plain.ts';
@@ -18,12 +18,11 @@ defineElement('Template', 'template', () => ({
   },
 }));
 
-function reassign(slot: DomElement): void {
-  const root = rootOf(slot);
-  if (hostOf(root)) slotsMayChange(root as DomFragment);
-}
-
-behaviours.set('slot', { connected: reassign, attributeChanged: reassign });
+behaviours.set('slot', {
+  attributeChanged(slot, name, value, old) {
+    if (name === 'name') noteSlotRenamed(slot, value ?? '', old ?? '');
+  },
+});
 
 const nodesIn = (slot: DomElement, options: unknown): DomNode[] =>
   (dictionary(options).flatten ? flattenedNodes : assignedNodes)(slot);
@@ -38,8 +37,9 @@ defineElement('Slot', 'slot', () => ({
       return nodesIn(own(this), options).filter(isElement).map(wrap);
     },
     assign(...nodes: unknown[]) {
-      slotState(own(this)).manual = nodes.map(nodeArgument);
-      reassign(own(this));
+      const given = nodes.map(nodeArgument);
+      if (!given.every(isSlottable)) throw new TypeError("The parameter is not of type '(Element or Text)'.");
+      assignManually(own(this), given);
     },
   },
 }));

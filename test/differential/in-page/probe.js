@@ -14,6 +14,19 @@ export default async function probe(fixture, probes) {
       note: (...values) => void notes.push(values.map((value) => show(value)).join(' ')),
       later: (read = () => {}) => new Promise((done) => setTimeout(done)).then(read),
       pick: (object, keys) => tools.each(keys, (key) => object[key]),
+      /** Gives the host a shadow tree, and notes each `slotchange` at its slots, even once they have left it. */
+      slotted(host, markup, slotAssignment = 'named') {
+        const shadow = host.attachShadow({ mode: 'open', slotAssignment });
+        shadow.innerHTML = markup;
+        const slots = [...shadow.querySelectorAll('slot')];
+        for (const slot of slots) slot.addEventListener('slotchange', ({ target }) => tools.note(target, 'at', slot));
+        return slots;
+      },
+      /** Runs each function in a task of its own. */
+      async inTurn(...steps) {
+        for (const [at, step] of steps.entries()) await tools.later(() => tools.note(at, step()));
+        await tools.later();
+      },
       /** Tries each item of a list, or each word of a string, and notes what comes of it. */
       each(items, act) {
         for (const item of items.split?.(' ') ?? items) notes.push(`${item}: ${attempt(() => act(item))}`);

@@ -62,7 +62,8 @@ function queries(seed, steps) {
   const text = (d) => oneOf([string, set])(d);
   const string = grammar(2, [
     () => `"${word()}"`,
-    (d) => `${oneOf(['string', 'name', 'local-name', 'normalize-space'])}(${below(2) ? set(d) : ''})`,
+    // Chromium's name of a nameless node equals no string until it is joined to one.
+    (d) => `concat(${oneOf(['string', 'name', 'local-name', 'normalize-space'])}(${below(2) ? set(d) : ''}), "")`,
     (d) => `${oneOf(['concat', 'substring-before', 'substring-after'])}(${text(d)}, ${text(d)})`,
     (d) => `substring(${text(d)}, ${number(d)}${times(1, () => `, ${number(d)}`)})`,
     (d) => `translate(${text(d)}, ${text(d)}, ${text(d)})`,

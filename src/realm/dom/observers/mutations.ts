@@ -1,4 +1,5 @@
 // https://dom.spec.whatwg.org/#mutation-observers
+import { fire } from '../../events/dispatch.ts';
 import { apply } from '../../idl/binding.ts';
 import { instantiate } from '../../idl/interface.ts';
 import { environment } from '../environment.ts';
@@ -37,12 +38,19 @@ export const registrations = attachment((_: DomNode) => new Map<Observer, Option
 
 /** False until a page first observes something, so that other pages pay nothing. */
 export let isObserving = false;
-let due: Set<Observer> | null = null;
+let due: { observers: Set<Observer>; slots: Set<DomNode> } | null = null;
 
-function schedule(observer: Observer): void {
+function nextDelivery() {
   if (due === null) environment.queueMicrotask(deliver);
-  due ??= new Set();
-  due.add(observer);
+  due ??= { observers: new Set(), slots: new Set() };
+  return due;
+}
+
+const schedule = (observer: Observer) => nextDelivery().observers.add(observer);
+
+/** The slot gets one `slotchange`, after the observers have been called. */
+export function signalSlotChange(slot: DomNode | null | undefined): void {
+  if (slot) nextDelivery().slots.add(slot);
 }
 
 export function takeRecords(observer: Observer): object[] {
@@ -50,9 +58,9 @@ export function takeRecords(observer: Observer): object[] {
 }
 
 function deliver(): void {
-  const observers = [...(due ?? [])].sort((a, b) => a.order - b.order);
+  const { observers, slots } = nextDelivery();
   due = null;
-  for (const observer of observers) {
+  for (const observer of [...observers].sort((a, b) => a.order - b.order)) {
     for (const node of observer.transient.splice(0))
       if (!observer.nodes.has(node)) registrations(node).delete(observer);
     if (observer.changes.length === 0) continue;
@@ -62,6 +70,7 @@ function deliver(): void {
       environment.reportError(error);
     }
   }
+  for (const slot of slots) fire(slot, 'slotchange', { bubbles: true });
 }
 
 function record(type: Change['type'], target: DomNode, details: Partial<Change>): void {

@@ -7,9 +7,9 @@ import { addId, removeId } from './ids.ts';
 import { isJournalOpen, noteElement } from './journal.ts';
 import { attributeLocalName } from './names.ts';
 import { type Attribute, type DomElement, type DomNode, isElement } from './nodes.ts';
-import { slotsMayChange } from './slots.ts';
+import { noteSlotAttribute } from './slot-changes.ts';
 import { forgetExtent, versions } from './versions.ts';
-import { parentElement, parentOrHost } from './walk.ts';
+import { parentOrHost } from './walk.ts';
 
 export function findAttribute({ attributes }: DomElement, name: string): Attribute | undefined {
   for (let index = 0; index < attributes.length; index++) {
@@ -97,7 +97,7 @@ function announce(element: DomElement, attribute: Attribute, value: string | nul
     }
   } else if (name === 'href') {
     if (element.connected && value !== old) versions.content++;
-  } else if (name === 'slot') slotsMayChange(parentElement(element)?.shadow);
+  } else if (name === 'slot') noteSlotAttribute(element, value ?? '', old ?? '');
   else if (name[0] === 'o' && name[1] === 'n') handlerAttributeChanged(element, name.slice(2), value);
   behaviourOf(element)?.attributeChanged?.(element, name, value, old);
   runReactions();

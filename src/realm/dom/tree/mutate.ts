@@ -19,7 +19,7 @@ import {
   TEXT,
 } from './nodes.ts';
 import { joinRun, leaveRun } from './runs.ts';
-import { slotsMayChange } from './slots.ts';
+import { noteChildForSlots } from './slot-changes.ts';
 import { replaceData } from './text.ts';
 import { forgetExtent, stateChanged, versions } from './versions.ts';
 import { copyChildren, dropChildList, followingDeep } from './walk.ts';
@@ -29,7 +29,7 @@ const NONE: readonly DomNode[] = [];
 /** Elements whose `connected` step waits for the insertion to end. */
 let arrived: DomElement[] = [];
 
-/** Links a parentless node in and tells no one. On its own, only for building a tree that nothing has seen yet. */
+/** Links a parentless node in and tells only slots. On its own, only for building a tree that nothing has seen yet. */
 export function link(parent: DomNode, node: DomNode, before: DomNode | null): void {
   if (before !== null && parent.childList !== null) dropChildList(parent);
   const previous = before === null ? parent.last : before.previous;
@@ -44,6 +44,7 @@ export function link(parent: DomNode, node: DomNode, before: DomNode | null): vo
   } else before.previous = node;
   const run = (previous ?? before)?.run;
   if (run) joinRun(node, run);
+  if (versions.shadows > 0) noteChildForSlots(parent, node, 1);
 }
 
 function count(parent: DomNode, node: DomNode): void {
@@ -95,6 +96,7 @@ function unlink(node: DomNode, parent: DomNode): void {
   else next.previous = previous;
   node.parent = node.previous = node.next = null;
   if (node.run !== null) leaveRun(node, node.run);
+  if (versions.shadows > 0) noteChildForSlots(parent, node, -1);
   count(parent, node);
   if (isMeasuring && node.connected) noteRemoval(node, parent);
   if (node.connected) disconnect(node);
@@ -104,7 +106,6 @@ function unlink(node: DomNode, parent: DomNode): void {
 function childrenChanged(parent: DomNode): void {
   if (parent.type !== ELEMENT) return;
   const element = parent as DomElement;
-  if (element.shadow !== null) slotsMayChange(element.shadow);
   behaviourOf(element)?.childrenChanged?.(element);
 }
 

@@ -1,6 +1,5 @@
-// Slots are assigned when asked, not as the tree changes. https://dom.spec.whatwg.org/#finding-slots-and-slotables
-import { fire } from '../../events/dispatch.ts';
-import { environment } from '../environment.ts';
+// Which slot a node is in. Lists of assigned nodes are made when asked for, not as the tree changes.
+// https://dom.spec.whatwg.org/#finding-slots-and-slotables
 import { getAttribute } from './attributes.ts';
 import {
   attachment,
@@ -11,30 +10,40 @@ import {
   isElement,
   isTag,
   isText,
+  peek,
 } from './nodes.ts';
-import { childrenOf, descendants, firstDescendant, parentElement, rootOf } from './walk.ts';
+import { childrenOf, parentElement, rootOf } from './walk.ts';
 
-export const slotState = attachment(() => ({ announced: [] as DomNode[], manual: [] as DomNode[] }));
+/** A shadow tree's slots by name, in tree order, unless it is manual. slot-changes.ts keeps this and `manual` up to date. */
+export const slotsByName = attachment((_: DomFragment) => new Map<string, DomElement[]>());
 
-const isSlottable = (node: DomNode) => isElement(node) || isText(node);
-const wantedName = (node: DomNode) => (isElement(node) ? (getAttribute(node, 'slot') ?? '') : '');
-const nameOf = (slot: DomElement) => getAttribute(slot, 'name') ?? '';
-const isManual = (shadow: DomFragment) => shadow.options?.slotAssignment === 'manual';
-const slotNamed = (shadow: DomNode, name: string) =>
-  firstDescendant(shadow, (slot) => isTag(slot, 'slot') && nameOf(slot) === name);
+/** What `assign()` has given to a slot, and the slot that it has given a node to. */
+export const manual = attachment((_: DomNode) => ({ nodes: new Set<DomNode>(), slot: null as DomElement | null }));
+
+export const isSlottable = (node: DomNode): boolean => isElement(node) || isText(node);
+export const wantedName = (node: DomNode): string => (isElement(node) ? (getAttribute(node, 'slot') ?? '') : '');
+export const nameOf = (slot: DomElement): string => getAttribute(slot, 'name') ?? '';
+export const isManual = (shadow: DomFragment): boolean => shadow.options?.slotAssignment === 'manual';
+export const slotNamed = (shadow: DomFragment, name: string): DomElement | null =>
+  slotsByName(shadow).get(name)?.[0] ?? null;
+
+/** The slot for a node that is, or has just been, a child of the shadow tree's host. */
+export function slotFor(node: DomNode, shadow: DomFragment): DomElement | null {
+  if (!isManual(shadow)) return slotNamed(shadow, wantedName(node));
+  const slot = peek(node, manual)?.slot;
+  return slot && rootOf(slot) === shadow ? slot : null;
+}
 
 export function assignedSlot(node: DomNode): DomElement | null {
   const shadow = parentElement(node)?.shadow;
-  if (!shadow || !isSlottable(node)) return null;
-  if (!isManual(shadow)) return slotNamed(shadow, wantedName(node));
-  return firstDescendant(shadow, (slot) => isTag(slot, 'slot') && slotState(slot).manual.includes(node));
+  return shadow && isSlottable(node) ? slotFor(node, shadow) : null;
 }
 
 export function assignedNodes(slot: DomElement): DomNode[] {
   const root = rootOf(slot);
   const host = hostOf(root);
   if (host === null) return [];
-  if (isManual(root as DomFragment)) return slotState(slot).manual.filter((node) => node.parent === host);
+  if (isManual(root)) return [...manual(slot).nodes].filter((node) => node.parent === host);
   const name = nameOf(slot);
   if (slotNamed(root, name) !== slot) return [];
   return childrenOf(host).filter((node) => isSlottable(node) && wantedName(node) === name);
@@ -52,30 +61,4 @@ export function flattenedNodes(slot: DomElement): DomNode[] {
     } else flat.push(node);
   }
   return flat;
-}
-
-let unsettled: Set<DomFragment> | null = null;
-
-/** Fires `slotchange`, in a microtask, at each slot of the tree whose nodes then differ. */
-export function slotsMayChange(shadow: DomFragment | null | undefined): void {
-  if (!shadow) return;
-  if (unsettled === null) environment.queueMicrotask(announce);
-  unsettled ??= new Set();
-  unsettled.add(shadow);
-}
-
-function announce(): void {
-  const shadows = unsettled ?? [];
-  unsettled = null;
-  for (const shadow of shadows) {
-    for (const slot of descendants(shadow, (element) => isTag(element, 'slot'))) {
-      const state = slotState(slot);
-      const { announced } = state;
-      state.announced = assignedNodes(slot);
-      const same =
-        announced.length === state.announced.length &&
-        announced.every((node, index) => node === state.announced[index]);
-      if (!same) fire(slot, 'slotchange', { bubbles: true });
-    }
-  }
 }
