@@ -81,6 +81,8 @@ const LOOPS = {
   'Empty a shadow host likewise': `${withSlot('list')} for (const row of [...list.children]) await row.remove()`,
   'A named slot for each row': `const shadow = list.attachShadow({ mode: 'open' }); let i = 0;
     for (const row of [...list.children]) await (shadow.appendChild(document.createElement('slot')).name = row.slot = 'row' + i++)`,
+  '`assignedNodes` of each of them': `const shadow = list.attachShadow({ mode: 'open' });
+    ${eachRow(`const slot = shadow.appendChild(document.createElement('slot')); slot.name = row.slot = 'row' + i; slot.assignedNodes()`)}`,
 };
 
 const server = createServer(({ url }, response) => {

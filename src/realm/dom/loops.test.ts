@@ -348,3 +348,12 @@ test('a host that changes in many microtasks tells the slot of each child, and n
     return [told, [...shadow.children].map((slot) => slot.assignedNodes().length)]`;
   expect(await evaluate(code, { body })).toEqual([{ '': 420, third: 210, unused: 0 }, [380, 190, 0]]);
 });
+
+test("a slot's nodes stay in the host's order as they are moved and renamed", async () => {
+  const code = `const shadow = list.attachShadow({ mode: 'open' }), rows = [...list.children];
+    shadow.innerHTML = '<slot></slot><slot name=few></slot>';
+    const few = () => shadow.lastChild.assignedNodes().map((row) => row.dataset.n).join();
+    return [() => { for (const n of [500, 7, 300]) rows[n].slot = 'few' }, () => list.prepend(rows[300]), () => rows[7].slot = '',
+      () => out.append(rows[500]), () => list.append(rows[500]), () => list.replaceChildren(rows[500], rows[300])].map((change) => (change(), few()))`;
+  expect(await evaluate(code, { body })).toEqual(['7,300,500', '300,7,500', '300,500', '300', '300,500', '500,300']);
+});

@@ -1,23 +1,29 @@
 // Which slots a change touches, found without going through the host's children.
 // https://dom.spec.whatwg.org/#signaling-slot-change
 import { signalSlotChange } from '../observers/mutations.ts';
-import { attachment, type DomElement, type DomFragment, type DomNode, hostOf, isTag, peek } from './nodes.ts';
-import { isManual, isSlottable, manual, nameOf, slotFor, slotNamed, slotsByName, wantedName } from './slots.ts';
+import { type DomElement, type DomFragment, type DomNode, hostOf, isTag, peek } from './nodes.ts';
+import {
+  fileUnder,
+  isManual,
+  isSlottable,
+  manual,
+  nameOf,
+  slotFor,
+  slotNamed,
+  slotsByName,
+  slottables,
+  wantedName,
+} from './slots.ts';
 import { descendants, parentElement, rootOf, treeOrder } from './walk.ts';
 
-function tally(counts: Map<string, number> | undefined, name: string, change: number): void {
-  counts?.set(name, (counts.get(name) ?? 0) + change);
+function refile(node: DomNode, name: string, change: 1 | -1, shadow: DomFragment): void {
+  const byName = peek(shadow, slottables);
+  if (!byName) return;
+  if (change > 0) fileUnder(name, node, byName);
+  else byName.get(name)?.delete(node);
 }
 
-/** How many of the host's children ask for each name. */
-const demand = attachment((shadow: DomFragment) => {
-  const counts = new Map<string, number>();
-  for (let child = shadow.host?.first; child; child = child.next)
-    if (isSlottable(child)) tally(counts, wantedName(child), 1);
-  return counts;
-});
-
-const isWanted = (shadow: DomFragment, name: string) => !!demand(shadow).get(name);
+const isWanted = (shadow: DomFragment, name: string) => !!slottables(shadow).get(name)?.size;
 
 function isFilled(slot: DomElement, shadow: DomFragment): boolean {
   if (!isManual(shadow)) return slotNamed(shadow, nameOf(slot)) === slot && isWanted(shadow, nameOf(slot));
@@ -52,7 +58,7 @@ export function noteChildForSlots(parent: DomNode, node: DomNode, change: 1 | -1
   if (!isSlottable(node)) return;
   const { shadow } = parent as DomElement;
   if (shadow !== null) {
-    tally(peek(shadow, demand), wantedName(node), change);
+    refile(node, wantedName(node), change, shadow);
     signalSlotChange(slotFor(node, shadow));
   }
   if (node.first === null && !isSlot(node) && !isSlot(parent)) return;
@@ -73,8 +79,8 @@ export function noteChildForSlots(parent: DomNode, node: DomNode, change: 1 | -1
 export function noteSlotAttribute(element: DomElement, name: string, old: string): void {
   const shadow = parentElement(element)?.shadow;
   if (!shadow || name === old || isManual(shadow)) return;
-  tally(peek(shadow, demand), old, -1);
-  tally(peek(shadow, demand), name, 1);
+  refile(element, old, -1, shadow);
+  refile(element, name, 1, shadow);
   signalSlotChange(slotNamed(shadow, old));
   signalSlotChange(slotNamed(shadow, name));
 }

@@ -1,4 +1,4 @@
-// Which slot a node is in. Lists of assigned nodes are made when asked for, not as the tree changes.
+// Which slot a node is in. slot-changes.ts keeps the three indexes here up to date.
 // https://dom.spec.whatwg.org/#finding-slots-and-slotables
 import { getAttribute } from './attributes.ts';
 import {
@@ -12,9 +12,11 @@ import {
   isText,
   peek,
 } from './nodes.ts';
-import { childrenOf, parentElement, rootOf } from './walk.ts';
+import { childrenOf, indexOf, parentElement, rootOf } from './walk.ts';
 
-/** A shadow tree's slots by name, in tree order, unless it is manual. slot-changes.ts keeps this and `manual` up to date. */
+const FEW_NODES = 8;
+
+/** A shadow tree's slots by name, in tree order, unless it is manual. */
 export const slotsByName = attachment((_: DomFragment) => new Map<string, DomElement[]>());
 
 /** What `assign()` has given to a slot, and the slot that it has given a node to. */
@@ -22,6 +24,19 @@ export const manual = attachment((_: DomNode) => ({ nodes: new Set<DomNode>(), s
 
 export const isSlottable = (node: DomNode): boolean => isElement(node) || isText(node);
 export const wantedName = (node: DomNode): string => (isElement(node) ? (getAttribute(node, 'slot') ?? '') : '');
+
+export function fileUnder(name: string, node: DomNode, byName: Map<string, Set<DomNode>>): void {
+  byName.set(name, (byName.get(name) ?? new Set<DomNode>()).add(node));
+}
+
+/** The host's children by the name that they ask for, in no order. */
+export const slottables = attachment((shadow: DomFragment) => {
+  const byName = new Map<string, Set<DomNode>>();
+  for (let child = shadow.host?.first; child; child = child.next)
+    if (isSlottable(child)) fileUnder(wantedName(child), child, byName);
+  return byName;
+});
+
 export const nameOf = (slot: DomElement): string => getAttribute(slot, 'name') ?? '';
 export const isManual = (shadow: DomFragment): boolean => shadow.options?.slotAssignment === 'manual';
 export const slotNamed = (shadow: DomFragment, name: string): DomElement | null =>
@@ -46,7 +61,10 @@ export function assignedNodes(slot: DomElement): DomNode[] {
   if (isManual(root)) return [...manual(slot).nodes].filter((node) => node.parent === host);
   const name = nameOf(slot);
   if (slotNamed(root, name) !== slot) return [];
-  return childrenOf(host).filter((node) => isSlottable(node) && wantedName(node) === name);
+  const nodes = slottables(root).get(name) ?? new Set<DomNode>();
+  // A grid has a slot for each cell, and each would go through all the cells.
+  if (nodes.size <= FEW_NODES) return [...nodes].sort((a, b) => indexOf(a) - indexOf(b));
+  return childrenOf(host).filter((node) => nodes.has(node));
 }
 
 export function flattenedNodes(slot: DomElement): DomNode[] {
