@@ -59,6 +59,23 @@ describe('--login', () => {
     expect(stderr).not.toContain('hunter2');
   });
 
+  test('is tried before --fresh erases anything, and only once', async () => {
+    const club = await serveClub();
+    const { store } = await crawled(club.origin, { login: club.loginFile() });
+    const login = club.loginFile({ fields: { user: 'ada', pass: 'hunter2' } });
+    for (const [urls, wrong] of [
+      [club.origin, { login }],
+      [[], { login }],
+      [club.origin, { cookies: club.cookieFile('stale') }],
+    ]) {
+      await expect(crawled(urls, { store, fresh: true, ...wrong })).rejects.toMatchObject({ code: 'login' });
+      expect(membersPages(await recordsIn(store))).toHaveLength(6);
+    }
+    const before = club.logins;
+    const { records } = await crawled([], { store, fresh: true, login: club.loginFile() });
+    expect([membersPages(records).length, club.logins - before]).toEqual([6, 1]);
+  });
+
   test('takes its password from the environment, and its session survives a resume in a private file', async () => {
     const club = await serveClub();
     const { store } = scratch();

@@ -115,6 +115,23 @@ test('fresh erases nothing where the new start is refused', async () => {
   expect(await listCrawls(store)).toMatchObject([{ stored: 4 }]);
 });
 
+test('fresh erases nothing unless a start address can be fetched', async () => {
+  const right = `Basic ${btoa('ada:spores')}`;
+  const challenge = { status: 401, headers: { 'www-authenticate': 'Basic realm="ferns"' } };
+  const site = await serveSite({
+    '/': ({ headers }) => (headers.authorization === right ? html('<p>Ferns.</p>') : challenge),
+  });
+  const { store } = await crawled(site.origin, { auth: 'ada:spores' });
+  const fresh = (urls, options) => crawl(urls, { store, fresh: true, auth: 'ada:spores', ...options }).done;
+  const slip = `${site.origin}/slip`;
+  await expect(fresh([], { auth: 'ada:sproes' })).rejects.toThrow(/could not fetch.*401/);
+  await expect(fresh(slip)).rejects.toThrow(/could not fetch.*404/);
+  await expect(fresh([], { seedsFrom: slip })).rejects.toThrow('for --seeds-from');
+  await expect(fresh([], { signal: AbortSignal.abort() })).rejects.toThrow('nothing was erased');
+  expect(await listCrawls(store)).toMatchObject([{ stored: 1 }]);
+  expect(await fresh([slip, site.origin])).toMatchObject({ added: 1, failed: 1 });
+});
+
 const cookieFile = (expires) => `127.0.0.1\tFALSE\t/\tFALSE\t${expires}\tsession\tk3j4h5g6f7d8s9a0\n`;
 
 test.each([

@@ -1,3 +1,4 @@
+import type { BrowserState } from '../core/access.ts';
 import type { Partition } from '../core/cluster.ts';
 import type { Plugin } from '../core/plugin.ts';
 import type { Seed } from '../core/seed.ts';
@@ -16,6 +17,8 @@ export interface CrawlRequest<Own = unknown> {
   name?: string;
   /** The crawl is erased first. */
   fresh?: boolean;
+  /** The jobs of one run pass their session on in this, so that a code which works once is not sent again. */
+  relay?: { session?: BrowserState };
   add: boolean;
   detach: boolean;
   /** Set where the store's pages are to be visited again. */

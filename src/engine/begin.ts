@@ -3,16 +3,14 @@
 import type { Choices } from '../config/options/core.ts';
 import type { CrawlRequest } from '../config/request.ts';
 import { FINGERPRINT_VERSION } from '../core/fingerprint.ts';
-import { parseSeed } from '../core/seed.ts';
 import { reconsider } from '../frontier/reconsider.ts';
 import type { Job } from '../pipeline/feature.ts';
 import type { CrawlState, Store } from '../store/store.ts';
 import { finishPurge } from './erase.ts';
 import type { OpenCrawl } from './job.ts';
-import { checkPlan, featureState, openCrawl, openJob, planOf } from './job.ts';
+import { checkPlan, featureState, openCrawl, planOf } from './job.ts';
 import { followRules, noteExclusions } from './new-rules.ts';
 import { OPTIONS, toSettings } from './options.ts';
-import { checkFiles } from './request.ts';
 import { lostSecrets, secretIsLost, toRemember } from './secrets.ts';
 import { borrowSeeds } from './seed-pages.ts';
 import { enterSeeds, failedSeeds } from './seeds.ts';
@@ -48,27 +46,6 @@ async function hasCurrentFingerprints(job: OpenCrawl): Promise<boolean> {
   const { startedAt, fingerprints } = job.plan.earlier;
   if (!startedAt || fingerprints === FINGERPRINT_VERSION) return true;
   return (await import('./upgrade/fingerprints.ts')).refingerprint(job);
-}
-
-/** Makes the refusals of `begin` while the crawl that `fresh` would erase is still there. */
-export async function checkBeforeErasing(store: Store, request: CrawlRequest, keepsPlan: boolean): Promise<void> {
-  const { options, secrets = [], plugins } = keepsPlan ? await store.readState() : ({} as CrawlState);
-  const plan = planOf('crawl', request, { options, plugins });
-  if (keepsPlan) {
-    const trust = await openTrust(store, options, plan.remembered, request);
-    trust.checkOptions();
-    trust.checkSeeds(plan.choices, () => {});
-    await checkFiles({ ...request, choices: { ...plan.choices } });
-  }
-  await checkPlan(plan);
-  const needed = lostSecrets(secrets, request).find((name) => !OPTIONS[name]?.reports);
-  if (needed) throw secretIsLost(needed);
-
-  // Opening a job asks for nothing, and shows whether the cookies will do without the session that is about to go.
-  const roots = keepsPlan ? (await store.frontier.roots()).filter(({ given }) => given) : request.seeds;
-  const seeds = [...roots.map(({ url }) => url), ...(plan.choices.seedsFrom ?? [])].map(parseSeed);
-  const trial = { ...plan, purpose: 'seeds', request: { ...request, seeds } } as const;
-  await (await openJob(trial, { signal: new AbortController().signal })).close();
 }
 
 /** A worker changes nothing: it takes the crawl as it finds it. */

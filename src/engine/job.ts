@@ -175,8 +175,8 @@ async function withFeatures<Open extends OpenJob>(job: Open, crawl?: CrawlJob): 
 }
 
 /** A job without a store, which fetches single pages. */
-export async function openJob(plan: Plan, options: JobOptions): Promise<OpenJob> {
-  const seeds = plan.request.seeds.map(({ url }) => ({ url, given: true }));
+export async function openJob(plan: Plan, options: JobOptions, roots?: Root[]): Promise<OpenJob> {
+  const seeds = roots ?? plan.request.seeds.map(({ url }) => ({ url, given: true }));
   return withFeatures(await assemble(plan, seeds, options));
 }
 

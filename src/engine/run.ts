@@ -11,14 +11,14 @@ import { maskMessage } from '../core/secrets/mask.ts';
 import { isDatabaseUrl } from '../core/store-location.ts';
 import type { Control } from '../pipeline/control.ts';
 import { locateCrawl } from '../store/locate.ts';
-import { connectStore, withStore } from '../store/open.ts';
+import { connectStore } from '../store/open.ts';
 import type { Committed } from '../store/sql/url-batch.ts';
 import type { Store } from '../store/store.ts';
 import { FEATURES } from './assemble.ts';
-import { checkBeforeErasing } from './begin.ts';
 import type { Beginning } from './crawl.ts';
 import { runCrawl } from './crawl.ts';
-import { type Confirm, startAfresh } from './erase.ts';
+import type { Confirm } from './erase.ts';
+import { eraseForFresh } from './fresh.ts';
 import { startIndexer } from './indexer.ts';
 import { PageFeed } from './page-feed.ts';
 import { type Addresses, type CrawlOptions, readRequest } from './request.ts';
@@ -134,7 +134,7 @@ class ActiveRun extends EventEmitter implements CrawlRun {
     options: CrawlOptions,
     { defaultStore, confirm, ...role }: RunRequest,
   ): Promise<Summary> {
-    const request = { ...(await readRequest(urls, options)), ...role };
+    let request: CrawlRequest = { ...(await readRequest(urls, options)), ...role };
     const named = request.store ?? defaultStore;
     const create = !role.recrawl && (request.seeds.length > 0 || Boolean(request.choices.seedsFrom?.length));
     if (named === undefined && !create) throw usageError('give an address to crawl, or a store to resume');
@@ -142,11 +142,8 @@ class ActiveRun extends EventEmitter implements CrawlRun {
       throw usageError('--detach leaves a crawl to workers, which need --store postgres://…');
     const temporary = named === undefined ? temporaryFolder() : undefined;
     const location = temporary?.path ?? (await locationOf(named as string, request, create));
-    if (request.fresh && !temporary) {
-      // A crawl that is not there yet is laid out, and has nothing to erase.
-      await withStore(location, { create }, (store) => checkBeforeErasing(store, request, !create));
-      await startAfresh(location, !create, confirm);
-    }
+    if (request.fresh && !temporary)
+      request = await eraseForFresh(location, request, { keepsPlan: !create, signal: this.#stopping.signal, confirm });
 
     const notify: Notify = (notice, coded) => {
       this.emit('notice', maskMessage(notice));

@@ -43,14 +43,19 @@ export async function enterSeeds(store: Store, { seeds, add }: CrawlRequest, bor
   return stranger !== undefined || more.length > 0;
 }
 
-export async function refuseIfUnreachable(store: Store): Promise<void> {
-  const [first, ...others] = (await failedSeeds(store)) ?? [];
-  if (!first) return;
-  const what = others.length > 0 ? `any of ${others.length + 1} start addresses; the first is ${first.url}` : first.url;
-  const { url, reason, status } = first;
-  throw new NephilaError('unreachable', `could not fetch ${what}: ${first.detail}`, {
+type Failure = Pick<PageRecord, 'url'> & Partial<Pick<PageRecord, 'detail' | 'reason' | 'status'>>;
+
+/** For the first of `count` seeds, which have all failed. */
+export function seedsUnreachable({ url, detail, reason = null, status = null }: Failure, count: number): NephilaError {
+  const what = count > 1 ? `any of ${count} start addresses; the first is ${url}` : url;
+  return new NephilaError('unreachable', `could not fetch ${what}: ${detail}`, {
     code: 'seed-failed',
     values: { url, reason, status },
     field: status === 401 ? 'options.auth' : undefined,
   });
+}
+
+export async function refuseIfUnreachable(store: Store): Promise<void> {
+  const failures = (await failedSeeds(store)) ?? [];
+  if (failures[0]) throw seedsUnreachable(failures[0], failures.length);
 }

@@ -13,7 +13,7 @@ const HELD_SECRET = { reason: 'excluded', detail: "It held one of the crawl's se
 export function hooksOf(plain: Job<AuthSettings>): FeatureHooks {
   const { store, settings, access, fetcher } = plain;
   const path = store && !store.cluster ? join(store.location, SESSION_FILE) : undefined;
-  const session = openSession(settings.overall, access, fetcher, path);
+  const session = openSession(settings.overall, access, fetcher, path, plain.plan.request.relay);
   const job = { ...plain, session };
   let member: Promise<Visitor> | undefined;
   const secrets = store && new LoginSecrets(job);

@@ -2,6 +2,7 @@
 
 import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { isChosen } from '../../config/options/spec.ts';
+import type { CrawlRequest } from '../../config/request.ts';
 import type { BrowserState } from '../../core/access.ts';
 import { usageError } from '../../core/errors.ts';
 import { keyedHash } from '../../core/secrets/user-key.ts';
@@ -72,11 +73,13 @@ export function openSession(
   access: SiteAccess,
   { cookies: jar }: Fetcher,
   path?: string,
+  relay?: CrawlRequest['relay'],
 ): LoginSession {
   const { cookies: file, login } = settings;
   const source = [file, login].filter(isChosen).map(stampOf).join('\n');
   const given = isChosen(file) ? ownPart(readCookieFile(file), access) : { cookies: [], storage: {} };
-  const saved = path ? readSaved(path, source) : undefined;
+  const kept = path ? readSaved(path, source) : undefined;
+  const saved = relay?.session ? { ...relay.session, hasLoggedIn: isChosen(login) } : kept;
   if (isChosen(file) && !isChosen(login) && !saved) refuseIfUseless(given, file);
   // The site may have renewed what the file holds, and seeds that were added may need more of it.
   jar.load([...given.cookies, ...(saved?.cookies ?? [])]);
@@ -108,7 +111,7 @@ export function openSession(
     if (path) timer ??= setTimeout(save, delay).unref();
   };
   const session: LoginSession = {
-    isNew: source !== '' && !saved,
+    isNew: source !== '' && !kept,
     given,
     storage: { ...given.storage, ...saved?.storage },
     hasLoggedIn: saved?.hasLoggedIn ?? false,
@@ -116,6 +119,8 @@ export function openSession(
     close() {
       jar.onChange = undefined;
       save();
+      if (relay && (isChosen(login) ? session.hasLoggedIn : isChosen(file)))
+        relay.session = { cookies: jar.list(), storage: session.storage };
     },
   };
   return session;
