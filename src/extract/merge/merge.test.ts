@@ -22,6 +22,10 @@ const faq = (...answers) =>
   answers.map((answer, n) => `<section><h3>q${n}</h3><div>${answer}</div></section>`).join('');
 const gridRow = (n, from, ...cells) =>
   `<div role=row aria-rowindex=${n}>${cells.map((cell, at) => `<div aria-colindex=${from + at}>${cell}</div>`).join('')}</div>`;
+const treeRows = (rows, level = (n) => `aria-level=${n + 1}`) =>
+  `<div>${rows.replace(/\S+/g, (name) => `<div role=row ${level(name.length - 1)}><div>${name}</div></div>`)}</div>`;
+const SELECT = '<select><option>x<option>y</select>';
+const long = (name) => `${name} `.repeat(100).trim();
 
 test.each([
   [
@@ -92,6 +96,57 @@ test.each([
       '<p>The river rises in the hills above the old town hall.</p>',
     ],
     'The river rises in the hills above the old town hall.',
+  ],
+  [
+    'a child row follows its parent, though it ends a page',
+    ['a b c', 'd e f', 'a b b1', 'd d1 d11', 'a a1 a2'].map((rows) => treeRows(rows)),
+    'a a1 a2 b b1 c d d1 d11 e f',
+  ],
+  [
+    'or begins one',
+    ['a b', 'c d', 'a b b1', 'b2 b3'].map((rows) => treeRows(rows, (n) => `class="row tree-level-${n}"`)),
+    'a b b1 b2 b3 c d',
+  ],
+  [
+    'also after a jump to the last page',
+    ['a a1 b', 'e f', 'c d', 'd e', 'd1 e'].map((rows) => treeRows(rows)),
+    'a a1 b c d d1 e f',
+  ],
+  ['a parent may head each page', ['a a1 a2', 'a a3 a4', 'a a5 b'].map((rows) => treeRows(rows)), 'a a1 a2 a3 a4 a5 b'],
+  [
+    'what two controls switch is kept apart',
+    ['t1 s1', 't1 s2', 't2 s2', 't3 s1'].map((text) => text.replace(/(.+) (.+)/, '<h2>$1</h2><p>$2</p>')),
+    't1 t2 t3 s1 s2',
+  ],
+  [
+    'also where each switches several things',
+    ['11', '12', '22', '31'].map(([t, s]) => `<h2>t${t}</h2><p>u${t}</p>${SELECT}<h3>r${s}</h3><p>s${s}</p>`),
+    't1 u1 t2 u2 t3 u3 x y r1 s1 r2 s2',
+  ],
+  [
+    'a summary that moves into its panel is told once',
+    [
+      '<button><div>200</div><p>Found</p></button>',
+      '<button><div>200</div></button><div><p>Found</p><p>id</p></div>',
+      '<button><div>200</div></button><div><p>Found</p><p>id</p><p>key</p></div>',
+    ].map((item) => list(item, '404')),
+    '200 Found id key 404',
+  ],
+  [
+    'so is a field that drops its preview as it opens',
+    ['<div><b>owner</b> <i>preview</i></div><p>Who</p>', '<div><b>owner</b></div><p>Who</p><div><p>nick</p></div>'].map(
+      (item) => list(item, 'id'),
+    ),
+    'owner preview Who nick id',
+  ],
+  [
+    'and sections that one choice changes together',
+    ['curl', 'ruby'].map((tool) =>
+      ['cats', 'dogs']
+        .map((name) => `<section><h2>${name}</h2><p>${long(name)}</p><pre>${tool} ${name}</pre></section>`)
+        .join(''),
+    ),
+    ['cats', 'dogs'].map((name) => `${name} ${long(name)} curl ${name} ruby ${name}`).join(' '),
   ],
   ['texts in one place do not run together', ['<div>ash<p>x</p></div>', '<div>elm<p>x</p></div>'], 'ash elm x'],
   ['a panel that was hidden is shown in its place', ['<p hidden>a</p><p>b</p>', '<p>a</p><p hidden>b</p>'], 'a b'],

@@ -1,5 +1,6 @@
 // Adds one state of a page to what the earlier ones have shown. What is new goes where it appeared, after what it replaced.
 import { PAGE_STATUS } from '../../core/states.ts';
+import { withoutMoved } from './moved.ts';
 import { cellsBeyond, cellsOf, columnOf, covers, isSame, pairUp } from './pairing.ts';
 import {
   attributeOf,
@@ -15,6 +16,7 @@ import {
   shapeOf,
   wordsIn,
 } from './parts.ts';
+import { inOrderOfPages, isTree, placesInTree } from './tree-rows.ts';
 
 /** In characters. What is no longer than this may be one field of a record. */
 const MAX_FIELD_LENGTH = 200;
@@ -64,6 +66,16 @@ function standsAlone(part: Part, before: Part | undefined): boolean {
   return before !== undefined && first !== undefined && first !== part && firstOf(first) === firstOf(before);
 }
 
+const isSwitch = (part: Part): boolean =>
+  part.tag === 'select' || /^(?:tablist|radiogroup|combobox)$/.test(attributeOf(part, 'role') ?? '');
+
+/** For each part, how many switches that have stayed, bare or in a label, stand before it. */
+function sectionsOf(parts: Part[], hasStayed: (part: Part) => boolean): Map<Part, number> {
+  const divides = (part: Part) => hasStayed(part) && (isSwitch(part) || part.children.some(isSwitch));
+  let count = 0;
+  return new Map(parts.map((part) => [part, divides(part) ? ++count : count]));
+}
+
 /**
  * Where several of an element's children have given way to others, as a heading and its text do, they belong together.
  * Gives them all, from the first to the last.
@@ -78,7 +90,18 @@ function replacedRun(old: Part, parts: Part[], pairs: Map<Part, Part>): Part[] {
   );
   // So it is with most elements around a change, and `covers` would read all that they hold.
   if (moved.length < 2 || !moved.some(({ isNew }) => isNew)) return [];
-  const changed = moved.filter((part) => !isSteady(part) && !standsAlone(part, pairs.get(part)));
+  const sections = sectionsOf(parts, hasStayed);
+  const renewed = new Set(moved.filter(({ isNew }) => isNew).map((part) => sections.get(part)));
+  // It obeys a control of its own, and only happens to be back.
+  const isBack = (part: Part) =>
+    !part.isNew && (pairs.get(part)?.slot !== undefined || !renewed.has(sections.get(part)));
+  // A record whose head has only lost a preview of its content is still that record.
+  const head = parts.find(({ content }) => content);
+  const isTrimmed = (part: Part, before = pairs.get(part)) =>
+    part === head && before?.seenIn === old.seenIn && firstOf(before) === firstOf(part) && covers(before, part);
+  const changed = moved.filter(
+    (part) => !isBack(part) && !isSteady(part) && !isTrimmed(part) && !standsAlone(part, pairs.get(part)),
+  );
   // What changes below a list is its pager, and a list that has kept some of its records has only moved on.
   const listAt = changed.findLastIndex((part) => part.holdsRecords && part.length > (changed.at(-1) as Part).length);
   if (listAt >= 0) changed.length = listAt + 1;
@@ -116,22 +139,49 @@ function inOrderShown(children: Part[]): Part[] {
 const isAllAside = ({ tag, text, content, children }: Part): boolean =>
   content === 0 || tag === 'aside' || (text === '' && children.every(isAllAside));
 
+/** Where just one of the children that were `shown` has given way to another, gives the slot that the two share. */
+function noteSlot(shown: Part[], parts: Part[], pairs: Map<Part, Part>): symbol | undefined {
+  const filled = parts.filter(({ content }) => content);
+  if (filled.length !== shown.length || shown.length < 2) return undefined;
+  const isKept = (child: Part, part: Part) => pairs.get(part) === child && isSame(child, part);
+  const [replaced, another] = shown.filter((child, at) => !isKept(child, filled[at] as Part));
+  if (!replaced || another) return undefined;
+  replaced.slot ??= Symbol();
+  return replaced.slot;
+}
+
 function mergeChildren(old: Part, part: Part, maker: Parts, hasGrown: boolean): void {
   const isTurned = (each: Part) =>
     each.content !== 0 && isPager(each) && old.children.some((child) => isSamePager(child, each));
   const parts = part.children.filter((each) => !isTurned(each));
   const pairs = pairUp(old.children, parts, old.seenIn);
   const run = new Set(isRow(part) || part.tag === 'table' || part.tag === 'html' ? [] : replacedRun(old, parts, pairs));
+  const hasLevels = isTree([...old.children, ...parts]);
+  if (hasLevels)
+    old.children = inOrderOfPages(
+      old.children,
+      parts.flatMap((each) => pairs.get(each) ?? []),
+    );
+  const paired = new Set(pairs.values());
+  const shown = new Set(old.children.filter((child) => child.content && child.seenIn === old.seenIn));
+  const gone = new Set([...shown].filter((child) => !paired.has(child)));
+  const slot = noteSlot([...shown], parts, pairs);
   const arrivals = new Map<Part | undefined, Part[]>();
   let waiting: Part[] = [];
+  let after: Part | undefined;
   function place(before: Part | undefined): void {
     // The white space around a remark that has opened is there already, and in code it would make a blank line.
     if (waiting.every(isAllAside)) waiting = waiting.filter(({ tag }) => tag !== '');
-    if (waiting.some(({ content }) => content))
-      arrivals.set(
-        before,
-        waiting.map((each) => maker.own(each)),
-      );
+    if (waiting.some(({ content }) => content)) {
+      const gap = { after, before, gone, hasStayed: shown.has(after as Part) };
+      const places = hasLevels ? placesInTree(waiting, old.children, gap) : undefined;
+      const end = slot ? old.children[old.children.findLastIndex((child) => child.slot === slot) + 1] : before;
+      waiting.forEach((each, at) => {
+        const next = places ? places[at] : end;
+        if (!arrivals.has(next)) arrivals.set(next, []);
+        arrivals.get(next)?.push({ ...maker.own(each), slot });
+      });
+    }
     waiting = [];
   }
   for (const each of parts) {
@@ -139,6 +189,7 @@ function mergeChildren(old: Part, part: Part, maker: Parts, hasGrown: boolean): 
     if (before) {
       place(before);
       merge(before, each, maker, hasGrown);
+      after = before;
     } else if (run.has(each) || each.isNew || !each.content || (hasGrown && !each.isToggle)) waiting.push(each);
   }
   place(undefined);
@@ -178,7 +229,8 @@ export function merge(old: Part, part: Part, maker: Parts, hasGrown = false): vo
     old.children = part.children.map((child) => maker.own(child));
   } else {
     const opens = !isKnown && (old.isRecord || part.isRecord) && covers(part, old);
-    mergeChildren(old, part, maker, !isKnown && (hasGrown || opens));
+    const fresh = opens || (hasGrown && !isKnown) ? withoutMoved(old, part, maker) : part;
+    mergeChildren(old, fresh, maker, !isKnown && (hasGrown || opens));
   }
   if (!isKnown) {
     old.versions = (old.versions ?? new Set<number>()).add(part.content);

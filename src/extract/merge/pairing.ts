@@ -5,6 +5,7 @@ import { attributeOf, firstOf, isRow, kindOf, leavesOf, type Part, wordsIn } fro
 /** A text that begins with this much of another is that text, unfolded. */
 const MIN_EXCERPT = 30;
 const MAX_TOGGLES_LENGTH = 40;
+const MIN_SECTION_LENGTH = 400;
 const ROW_KEYS = ['aria-rowindex', 'data-rowindex', 'data-index', 'data-id', 'data-key'];
 
 export const isSame = (old: Part, part: Part): boolean =>
@@ -43,6 +44,14 @@ export function cellsBeyond(old: Part, row: Part): Part[] | undefined {
   return undefined;
 }
 
+/** Long records that all begin as they did are sections which one choice has changed, and no other page of a list. */
+function areSameSections(olds: Part[], parts: Part[], lastSeen: number): boolean {
+  const now = parts.filter(({ isRecord }) => isRecord);
+  if (now.length < 2 || now.some((part) => part.length < MIN_SECTION_LENGTH || isRow(part))) return false;
+  const before = olds.filter(({ isRecord, seenIn }) => isRecord && seenIn === lastSeen);
+  return before.length === now.length && before.every((old, at) => firstOf(old) === firstOf(now[at] as Part));
+}
+
 class Pairing {
   readonly pairs = new Map<Part, Part>();
   readonly #olds: Part[];
@@ -64,6 +73,7 @@ class Pairing {
       this.#pair(part, old);
       this.#hasSteadyRecords ||= old !== undefined && part.isRecord;
     }
+    this.#hasSteadyRecords ||= areSameSections(olds, parts, lastSeen);
     this.#pairChanged(parts);
   }
 

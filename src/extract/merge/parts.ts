@@ -27,6 +27,8 @@ export interface Part {
   holdsHidden: boolean;
   /** It shows something that no earlier state did. */
   isNew: boolean;
+  /** The same for parts that have taken turns in one place while all their siblings stayed. */
+  slot: symbol | undefined;
   /** The last state that had it. */
   seenIn: number;
   /** What `content` has been in later states. */
@@ -186,6 +188,7 @@ export class Parts {
       holdsRecords: false,
       holdsHidden: false,
       isNew: content !== 0 && isShown && this.#isNew(content),
+      slot: undefined,
       seenIn: this.state,
       versions: undefined,
       merged: undefined,
