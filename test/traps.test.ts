@@ -151,6 +151,36 @@ test.each([
   expect((await crawled(`${site.origin}/list?page=1`, { scope: 'host' })).stored).toHaveLength(pages);
 });
 
+describe('a paged table whose rows link to pages by serial id', () => {
+  const tableOf = (item, pages) =>
+    serveSite({
+      '/list'(request) {
+        const page = Number(queryOf(request).get('page'));
+        const ids = Array.from({ length: 20 }, (_, at) => 20 * page + at);
+        const rows = ids.map((id) => `<tr><td><a href="/v2/item?id=${id}">${id}</a>`).join('');
+        return html(`<table>${rows}</table>${page + 1 < pages ? links(`/list?page=${page + 1}`) : ''}`);
+      },
+      '/v2/item': (request) => html(item(Number(queryOf(request).get('id')))),
+    });
+  const crawlOf = async (...table) =>
+    crawled(`${(await tableOf(...table)).origin}/list?page=0`, { scope: 'host', sitemaps: false });
+  const fields = (id) => [id % 7, id % 8, id % 9].map((value, at) => `<p>${prose(`${at} ${value}`, 2)}</p>`).join('');
+
+  test.each([
+    ['known values in new combinations', (id) => `<h1>Order ${id}</h1>${fields(id)}`],
+    ['a number in a sentence', (id) => `<h1>Part ${id}</h1><p>We have ${(id * 13) % 997} in stock.</p>`],
+  ])('is crawled whole if they have %s', async (_name, item) => {
+    expect((await crawlOf(item, 12)).stored).toHaveLength(12 + 240);
+  });
+
+  test.each([
+    ['only their id', (id) => `<h1>Order ${id}</h1>`],
+    ['a date above some lines that take turns', (id) => `<h1>${dayOf(id)}</h1>${fields(id)}`],
+  ])('is cut if it is endless, and they have %s', async (_name, item) => {
+    expect((await crawlOf(item, Infinity)).stored.length).toBeLessThan(350);
+  });
+});
+
 const dayOf = (n) => new Date(Date.UTC(2021, 0, 1 + n)).toISOString().slice(0, 10);
 const dailySite = (body, days) =>
   serveSite({

@@ -27,8 +27,8 @@ export class Novelty {
   readonly #seen = new SeenLines();
   readonly #latest = new LRUCache<string, Latest>({ max: WORDINGS_KEPT });
 
-  /** The few words in which a near-duplicate differs are no news. */
-  of(url: URL, page: Fingerprint, isNearDuplicate: boolean): News {
+  /** The few words in which a near-duplicate differs are no news, unless it `isRecord`: the page of a list's row. */
+  of(url: URL, page: Fingerprint, isNearDuplicate: boolean, isRecord = false): News {
     const add = (hashes: ArrayLike<number>) => this.#seen.add(url.host, Uint32Array.from(hashes));
     const [lines, numbers] = [this.#seen.add(url.host, page.lines), this.#seen.add(url.host, page.figures)];
     const pictures = page.pictures.filter((picture) => add([keyOfLine(lastingName(picture))]) > 0);
@@ -48,6 +48,10 @@ export class Novelty {
     const mayRecur = repeats < MAX_REPEATS && !page.saysEmpty;
     for (const [hash, worth] of figures)
       if (add([hash]) > 0 || (mayRecur && latest?.figures.has(hash) === false)) weight += worth;
+    // Each of a record's values may have been seen before, in other records.
+    const hasData = isRecord && !date && !page.saysEmpty;
+    if (hasData && add([keyOfLine(`${page.lines.toSorted()} ${[...figures.keys()]}`)]) > 0)
+      weight = Math.max(weight, 1);
     return weight >= 2 ? 'figures' : weight >= 1 ? 'figure' : 'nothing';
   }
 }

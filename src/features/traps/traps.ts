@@ -6,6 +6,7 @@ import type { Note, SiteState } from '../../core/site-state.ts';
 import type { Skip, Task } from '../../core/visit.ts';
 import { Novelty } from './novelty.ts';
 import type { TrapsSettings } from './options.ts';
+import { SerialIds } from './serial-ids.ts';
 
 /** A pattern is a trap after this many pages in a row with nothing new. A duplicate counts for several. */
 const PATIENCE = 100;
@@ -89,6 +90,7 @@ export class Traps {
   readonly #siteState: SiteState;
   readonly #settings: CrawlSettings<TrapsSettings>;
   readonly #novelty = new Novelty();
+  readonly #serialIds = new SerialIds();
 
   constructor(siteState: SiteState, settings: CrawlSettings<TrapsSettings>) {
     this.#siteState = siteState;
@@ -115,7 +117,9 @@ export class Traps {
     page: Fingerprint | 'duplicate',
     isNearDuplicate = false,
   ): Promise<boolean> {
-    const news = page === 'duplicate' ? 'nothing' : this.#novelty.of(url, page, isNearDuplicate);
+    const list = parent ? new URL(parent) : undefined;
+    const news =
+      page === 'duplicate' ? 'nothing' : this.#novelty.of(url, page, isNearDuplicate, this.#serialIds.add(url, list));
     const known = await this.#yieldAt(url);
     const { drought, barrenPages = 0, figuresOnly = 0 } = known;
     if (news === 'nothing' || (news !== 'text' && figuresOnly >= FIGURES_ONLY.pages)) {
@@ -130,7 +134,6 @@ export class Traps {
       figuresOnly: news === 'text' ? 0 : figuresOnly + FIGURES_ONLY.weights[news],
     });
     // A list that says nothing itself is worth following as long as it leads to pages that do.
-    const list = parent && new URL(parent);
     if (list) this.#change(list, await this.#yieldAt(list), revived);
     return true;
   }
