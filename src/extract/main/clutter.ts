@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { cached } from '../../base/cache.ts';
 import { isHeading } from '../display.ts';
 import { anyTag } from '../tags.ts';
-import { attribute, type Element, find, ownText, parentOf, textIn, wordSet } from '../tree.ts';
+import { attribute, type Element, find, isElement, ownText, parentOf, textIn, wordSet } from '../tree.ts';
 import { anyWord, labelOf, wordsOf } from './names.ts';
 
 /** Chrome is content on no kind of page. An aside stands beside an article, and remarks are what readers added. */
@@ -54,6 +54,9 @@ function isStyledAway(element: Element): boolean {
   return classes !== undefined && hasHidingClass(classes);
 }
 
+/** At the top of a table, with the white space between them. */
+const ROWS_COMPARED = 8;
+
 const TOGGLE_WORDS =
   /^\s*(?:(?:read|show|see|view|load) (?:more|less|all)|more|less|expand|collapse|toggle|copy|edit|share|close|展开|收起|阅读全文)/i;
 
@@ -62,13 +65,25 @@ export const isToggleLabel = (words: string): boolean =>
   /^(?:[\s,]*(?:show|hide|open))+\s*$/i.test(words) ||
   (TOGGLE_WORDS.test(words) && !/\p{L}/u.test(words.replace(TOGGLE_WORDS, '')));
 
-/** An accordion's button may name no panel yet, or have none to open. A menu's button has no paragraph or heading. */
-const holdsSummary = (button: Element) =>
-  (attribute(button, 'aria-expanded') ?? attribute(button, 'disabled')) !== undefined &&
-  attribute(button, 'aria-haspopup') === undefined &&
-  find(button, (inner) => inner.tagName === 'p' || isHeading(inner)) !== undefined;
+/** An accordion's button may not say that it opens anything. A plain one's label may be a paragraph, with nothing beside it. */
+function holdsSummary(button: Element, words: string): boolean {
+  const summary = find(button, (inner) => inner.tagName === 'p' || isHeading(inner));
+  if (!summary || attribute(button, 'aria-haspopup') !== undefined) return false;
+  const hasState = (attribute(button, 'aria-expanded') ?? attribute(button, 'disabled')) !== undefined;
+  return hasState || textIn(summary).trim() !== words;
+}
 
-/** A button whose words are the author's: an accordion's question, or a term within a sentence. */
+const firstCellOf = (row: Element) => row.childNodes.find(isElement);
+
+/** A row's name is its own, where a tool such as "Select" is the same in every row. */
+function namesRow(cell: Element, words: string): boolean {
+  const row = parentOf(cell);
+  if (!row || firstCellOf(row) !== cell || textIn(cell).trim() !== words) return false;
+  const others = (parentOf(row)?.childNodes.slice(0, ROWS_COMPARED) ?? []).filter(isElement);
+  return !others.some((other) => other !== row && textIn(firstCellOf(other) ?? other).trim() === words);
+}
+
+/** A button whose words are the author's: an accordion's question, a row's name, or a term within a sentence. */
 export function isWorded(element: Element): boolean {
   if (element.tagName !== 'button' && element.tag.role !== 'button') return false;
   const [parent, words] = [parentOf(element), textIn(element).trim()];
@@ -76,10 +91,11 @@ export function isWorded(element: Element): boolean {
   // A question may begin as a control's label does: "Closed accounts", "Share your screen".
   if (isHeading(parent) || words.endsWith('?') ? isToggleLabel(words) : TOGGLE_WORDS.test(words)) return false;
   if (/[?？]$/.test(words) || (element.appearance?.isQuestion && words.length > 3)) return true;
-  if (holdsSummary(element)) return true;
+  if (holdsSummary(element, words)) return true;
   if (parent.childNodes.length > 200) return false;
   const around = ownText(parent).trim();
   if (/^(?:h[1-6]|dt|summary|th)$/.test(parent.tagName)) return around === '';
+  if (parent.tagName === 'td' && namesRow(parent, words)) return true;
   return around.length > 20 && /^(?:p|li|dd|td)$/.test(parent.tagName);
 }
 

@@ -91,6 +91,11 @@ test.each([
   ],
   ['a grid', `<div role="complementary" class="grid">${FACTS}<p>Page 1</p></div>`],
   ['a summary with nothing to open', '<button disabled><b>404</b><p>Wanted pet is gone</p></button>'],
+  ['a summary that says nothing of its panel', '<div><button><b>200</b><p>Wanted list</p></button></div>'],
+  [
+    "a row's name that unfolds it",
+    '<table><tr><td>id<td>The key of a kiln<tr><td><button>Wanted</button><td>Who fires it<tr><td>size<td>In litres</table>',
+  ],
   ['a type', '<div><span class="property-type-signature">Wanted</span></div>'],
   ['a closed summary', '<ul><li><button aria-expanded="false"><div>200</div><p>Wanted list</p></button></li></ul>'],
 ])('%s is part of a reference', (_, part) => {
@@ -101,6 +106,8 @@ test.each([
   '<div class="affiliate-disclosure"><p>Unwanted commission.</p></div>',
   '<button aria-expanded="false" aria-haspopup="menu"><p>Unwanted menu</p></button>',
   `<div role="complementary" class="sidebar">${FACTS.replaceAll('Wanted', 'Unwanted')}</div>`,
+  '<button><p>Unwanted offer</p></button>',
+  `<table>${['Gas', 'Wood', 'Coal'].map((fuel) => `<tr><td><button>Unwanted</button><td>${fuel}<td>A fuel for kilns`).join('')}</table>`,
   '<h2>Firing</h2><span>\u200b</span>',
 ])('an article is read without %s', (part) => {
   const { markdown } = extract(`<main><h1>Kilns</h1>${prose('kiln')}${part}${prose('glaze')}</main>`);
