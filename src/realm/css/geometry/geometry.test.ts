@@ -57,6 +57,33 @@ test('an observer hears of a change a frame later, and of each state apart', asy
   expect(widths).toEqual([100, 'set', 200, 'set', 300]);
 });
 
+test.each([
+  ['a row is added', 'list.append(list.firstChild.cloneNode(true))', 738],
+  ['a row is given a height', "list.firstChild.style.height = '118px'", 820],
+  ['a class above it hides its list', "outer.className = 'short'", 18],
+  ['a sheet is added', "outer.insertAdjacentHTML('beforebegin', '<style>ul { padding-top: 5px }</style>')", 725],
+  ['a variable changes', "outer.style.setProperty('--gap', '7px')", 727],
+  ['a sibling limits it', "before.className = 'open'", 100],
+  ['its parent is given a height', "outer.style.height = '300px'", 300],
+])('an observer hears of a large box when %s', async (_name, change, height) => {
+  const style = `.short ul { display: none } .open + #box { max-height: 100px }
+    #box { height: 100%; overflow: auto } :where(ul) { padding-bottom: var(--gap, 0px) }`;
+  const heights = await evaluate(
+    `const seen = [], wait = () => new Promise((resolve) => setTimeout(resolve, 50));
+    new ResizeObserver(([entry]) => seen.push(entry.contentRect.height)).observe(box);
+    await wait();
+    before.append('Elsewhere');
+    await wait();
+    ${change};
+    await wait();
+    return seen;`,
+    {
+      body: `<style>${style}</style><div id=outer><p id=before></p><div id=box><ul id=list>${'<li>row'.repeat(40)}</ul></div></div>`,
+    },
+  );
+  expect(heights).toEqual([720, height]);
+});
+
 test('the items of a row are as wide as their text, and together fit it', async () => {
   const [few, many] = await evaluate(
     `const fill = (count) => {

@@ -21,7 +21,7 @@ import { heightOfLines, LINE_HEIGHT } from './extent.ts';
 import { gapOf, MAX_ITEMS, naturalWidthOf, roomIn, tracksOf, widthOf } from './widths.ts';
 
 /** A tree of up to this many elements is measured by its styles. In a larger one, that would cost too much. */
-const SMALL = 30;
+export const SMALL = 30;
 /** A large tree with up to this many children is the frame of a page, whose styles do count. */
 const MAX_FRAME_ITEMS = 8;
 const MAX_DEPTH = 200;
@@ -29,7 +29,7 @@ const MAX_DEPTH = 200;
 const growthOf = ({ style }: Box) => Number(style['flex-grow']) || 0;
 
 /** The height that percentages are taken of. NaN where the content decides it. */
-function givenRoomIn(box: Box | null): number {
+export function givenRoomIn(box: Box | null): number {
   if (box === null) return VIEWPORT.height;
   const isWrapper = box.style.display === 'inline' && box.parent?.layout === 'flow' && !box.isPlaced;
   return isWrapper ? givenRoomIn(box.parent) : givenHeightOf(box) - edgesOf(box, 'height');
@@ -75,7 +75,7 @@ function findGivenHeight(box: Box): number {
 
 const boundedHeight = (box: Box, height: number) => bounded(box, 'height', height, givenRoomIn(box.parent));
 
-const givenHeightOf = (box: Box): number =>
+export const givenHeightOf = (box: Box): number =>
   box.givenHeight ?? fromTheTop(box, 'givenHeight', (each) => boundedHeight(each, findGivenHeight(each)));
 
 function roughHeightOf(box: Box): number {

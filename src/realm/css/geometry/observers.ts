@@ -9,6 +9,7 @@ import { type Definition, define, instantiate } from '../../idl/interface.ts';
 import { callbackArgument, definePlain, dictionary, type Fields } from '../../idl/plain.ts';
 import { VIEWPORT } from '../syntax/conditions.ts';
 import { boundsOf } from './members.ts';
+import { observedSize } from './observed-size.ts';
 import { makeRect } from './rect.ts';
 import { innerSize, outerSize } from './sizes.ts';
 
@@ -170,7 +171,7 @@ define('IntersectionObserver', () =>
 );
 
 const RESIZE: Kind = {
-  stateOf: (element) => `${innerSize(element, 'width')} ${innerSize(element, 'height')}`,
+  stateOf: observedSize,
   entry(element) {
     const [width, height] = [innerSize(element, 'width'), innerSize(element, 'height')];
     const contentBoxSize = [{ inlineSize: width, blockSize: height }];
