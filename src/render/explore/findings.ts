@@ -32,6 +32,13 @@ const isOnlyPager = (texts: string[]) =>
   texts.length <= 2 &&
   texts.every((text) => isStatus(text) || /^\d+$/.test(text));
 
+/** Whether all of `part` is still in `whole`. Order counts, since two questions may have the same answer. */
+function isSubsequence(part: string[], whole: string[]): boolean {
+  let found = 0;
+  for (const item of whole) if (item === part[found] || UNSEEN + item === part[found]) found++;
+  return found === part.length;
+}
+
 export class Findings {
   readonly links = new Map<string, string>();
   readonly posts: PostedForm[] = [];
@@ -42,12 +49,12 @@ export class Findings {
   readonly #states: string[] = [];
   #coversLoad = false;
   #styledState: string | undefined;
-  #size = Infinity;
-  /** An action has shown the same thing a second time, so the next state must not stand in for the last. */
-  #hasEcho = false;
+  /** Whether each view since the last state has shown the same thing a second time. */
+  #echoes: boolean[] = [];
+  #content: string[] | undefined;
   #shown = new Set<string>();
-  /** The content of the last state that was kept, which is at first the loaded page. */
-  #kept: Set<string> | undefined;
+  /** The last state that was kept, which is at first the loaded page. */
+  #kept: { content: string[]; hasDialog: boolean } | undefined;
   readonly #keepsStyles: boolean;
 
   constructor(keepsStyles = false) {
@@ -69,11 +76,11 @@ export class Findings {
       !isLink(item) && vanished.has(skeletonOf(item)) && (!numbersCount || /\d:\d\d/.test(item));
     const onlyUnhides = fresh.every((item) => this.#seen.has(UNSEEN + item));
     for (const item of fresh) this.#seen.add(item).add(UNSEEN + item);
-    const hasEcho = fresh.length === 0 && content.length > this.#size;
-    this.#hasEcho ||= hasEcho;
-    this.#size = content.length;
+    const hasEcho = fresh.length === 0 && content.length > (this.#content?.length ?? Infinity);
+    this.#echoes.push(hasEcho);
+    this.#content = content;
     this.#shown = now;
-    this.#kept ??= now;
+    this.#kept ??= { content, hasDialog: false };
     return {
       added: (fresh.length <= MAX_TICKS && fresh.every(isTick)) || isOnlyPager(fresh) ? [] : fresh,
       onlyUnhides,
@@ -84,16 +91,17 @@ export class Findings {
 
   /** Keeps the state that was last observed, in place of the one before if it holds all of that. */
   keep(snapshot: string, opener?: Opener): void {
-    const isShown = (item: string) => this.#shown.has(item) || (item[0] === UNSEEN && this.#shown.has(item.slice(1)));
-    const holdsLast = !this.#hasEcho && !opener && [...(this.#kept ?? [])].every(isShown);
+    const content = this.#content ?? [];
+    // What was repeated and not worth keeping, as by a second click, is given once only if states are merged.
+    const isApart = this.#echoes.splice(0).slice(0, -1).includes(true) || opener || this.#kept?.hasDialog;
+    const holdsLast = !isApart && isSubsequence(this.#kept?.content ?? [], content);
     if (holdsLast && this.#states.pop() === undefined) this.#coversLoad = true;
     // The loaded page has the styles, which in many apps are most of the markup.
     const html = snapshot.replace(/<style\b[^>]*>[^<]*<\/style>/g, '');
     if (this.#keepsStyles && this.#coversLoad && this.#states.length === 0)
       this.#styledState = html === snapshot ? undefined : snapshot;
     this.#states.push(opener ? withOpener(html, opener) : html);
-    this.#kept = this.#shown;
-    this.#hasEcho = opener !== undefined;
+    this.#kept = { content, hasDialog: opener !== undefined };
   }
 
   result(): Omit<Exploration, 'refused' | 'lost'> {
