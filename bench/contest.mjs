@@ -46,13 +46,14 @@ async function wholePagesIn(file, isWhole) {
   return whole.size;
 }
 
-const costOf = ({ name, crawl }, site) =>
+/** A crawler may be held to a stricter `isWhole` than the site's. */
+const costOf = ({ name, crawl, isWhole }, site) =>
   inScratchFolder(async (folder) => {
-    const { url, size, isWhole, requests: before } = site;
+    const { url, size, requests: before } = site;
     console.error(`${name} is crawling ${size} pages…`);
     const out = join(folder, 'pages.jsonl');
     const cost = await crawl({ url, folder, out });
-    const whole = await wholePagesIn(out, isWhole);
+    const whole = await wholePagesIn(out, isWhole ?? site.isWhole);
     if (whole !== size) throw new Error(`${name} got ${whole} whole pages of ${size}, so its figures mean nothing`);
     return { ...cost, requests: site.requests - before };
   });

@@ -39,9 +39,9 @@ export function findBrowser() {
   return process.env.CHROMIUM ?? BROWSERS.flatMap(onPath).find((path) => existsSync(path));
 }
 
-/** They read a page as soon as it has a link, and the `words` so many `times`. */
-export function browserPeers(words = '', times = 1) {
-  const proof = JSON.stringify({ words, times });
+/** They read a page as soon as it has a link, and the `words` so many `times`. `peers/in-page.mjs` explains `steps`. */
+export function browserPeers(words = '', times = 1, steps = []) {
+  const proof = JSON.stringify({ words, times, steps });
   const browser = findBrowser();
   const peers = [
     {

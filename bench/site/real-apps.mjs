@@ -12,6 +12,9 @@ const TYPES = { '.js': 'text/javascript', '.css': 'text/css' };
 export const PROOF = 'Drawn for page';
 
 const proofOf = (number) => `${PROOF} ${number}.`;
+/** These are in each operation's schema, which takes clicks to see. */
+const INSIDE = 'Inside operation';
+
 const sections = (make) => Array.from({ length: SECTIONS }, (_, at) => make(at));
 
 const markdown = (words, proof) =>
@@ -19,18 +22,24 @@ const markdown = (words, proof) =>
 
 /** Each operation has the proof, in a `field` that the app shows unasked. */
 function openApi(words, proof, field) {
-  const content = { 'application/json': { schema: { type: 'object', properties: { name: { type: 'string' } } } } };
-  const operation = () => ({
+  const schema = (at) => ({
+    type: 'object',
+    properties: { name: { type: 'string', description: `${INSIDE} ${at}.` } },
+  });
+  const operation = (at) => ({
     summary: words(4),
     description: words(30),
     parameters: [{ name: 'limit', in: 'query', description: words(8), schema: { type: 'integer' } }],
-    responses: { 200: { description: words(5), content } },
+    responses: { 200: { description: words(5), content: { 'application/json': { schema: schema(at) } } } },
     [field]: `${words(field === 'summary' ? 1 : 26)} ${proof}`,
   });
-  const paths = Object.fromEntries(sections((at) => [`/things-${at}`, { get: operation() }]));
+  const paths = Object.fromEntries(sections((at) => [`/things-${at}`, { get: operation(at) }]));
   return JSON.stringify({ openapi: '3.0.3', info: { title: words(3), version: '1', description: words(4) }, paths });
 }
 
+const language = (position, shows) => ({ click: `.client-libraries[role=tab]:nth-of-type(${position})`, shows });
+
+/** `steps` open the panels that exploration does. A page that has been opened has the `insides` of every operation. */
 export const APPS = [
   {
     name: 'docsify',
@@ -53,6 +62,12 @@ export const APPS = [
     npm: 'swagger-ui-dist@5.35.0',
     document: (words, proof) => openApi(words, proof, 'summary'),
     proofs: SECTIONS,
+    steps: [
+      { click: '.opblock-summary-control', shows: '"name": "string"' },
+      { click: '.tablinks[data-name=model]', shows: '[...]' },
+      { click: '.model-box-control[aria-expanded=false]', shows: INSIDE },
+    ],
+    insides: (at) => [`${INSIDE} ${at}.`],
     shell: `<link rel="stylesheet" href="/app/swagger-ui.css"><div id="app"></div>
       <script src="/app/swagger-ui-bundle.js"></script>
       <script>SwaggerUIBundle({ url: 'document.json', dom_id: '#app', validatorUrl: null })</script>`,
@@ -62,6 +77,21 @@ export const APPS = [
     npm: '@scalar/api-reference@1.82.1',
     document: (words, proof) => openApi(words, proof, 'description'),
     proofs: SECTIONS,
+    steps: [
+      { click: '.responses-list--tree > li > button, .scalar-card-checkbox-input', shows: `"${INSIDE}` },
+      language(2, 'Net::HTTP.new'),
+      language(3, 'await request'),
+      language(4, 'GuzzleHttp'),
+      language(5, 'conn.request'),
+    ],
+    insides: (at) => [
+      `link to name ${INSIDE} ${at}.`,
+      `"${INSIDE} ${at}."`,
+      `URI("/things-${at}")`,
+      `await request('/things-${at}')`,
+      `->request('GET', '/things-${at}')`,
+      `conn.request("GET", "/things-${at}")`,
+    ],
     shell: `<div id="app"></div><script type="module">
       import { createApiReference } from '/app/dist/browser/standalone.esm.js';
       const offline = { withDefaultFonts: false, telemetry: false, agent: { disabled: true } };
@@ -69,7 +99,7 @@ export const APPS = [
   },
 ];
 
-export async function serveApp({ npm, document, shell, proofs = 1 }, size) {
+export async function serveApp({ npm, document, shell, proofs = 1, insides = () => [] }, size) {
   const folder = unpack(npm);
   const numberOf = (url) => Number(/\/page-(\d+)\//.exec(url)?.[1]);
 
@@ -89,5 +119,15 @@ export async function serveApp({ npm, document, shell, proofs = 1 }, size) {
 
   const site = await serve(replyTo);
   const isWhole = ({ url, fullText }) => fullText.split(proofOf(numberOf(url))).length > proofs;
-  return Object.assign(site, { url: `${site.origin}/page-0/`, size, isWhole });
+  const unspaced = (text) => text.replace(/\s+/g, '');
+  function isOpened(page) {
+    const text = unspaced(page.fullText);
+    return (
+      isWhole(page) &&
+      sections(insides)
+        .flat()
+        .every((words) => text.includes(unspaced(words)))
+    );
+  }
+  return Object.assign(site, { url: `${site.origin}/page-0/`, size, isWhole, isOpened });
 }
