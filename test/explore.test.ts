@@ -404,6 +404,32 @@ function explorationIn(render) {
     expect(paths.slice(5).map((path) => at(path).fullText.includes('Clicked'))).toEqual([false, true]);
   });
 
+  test('stops going back to the results of a search dialog that have shown nothing on like pages', async () => {
+    const paths = ['/part/1', '/part/2', '/part/3', '/part/4', '/part/5'];
+    function page({ url }) {
+      const at = paths.indexOf(url);
+      const option = (name) => `<li role=option onclick="choose()">${name} of ${url}</li>`;
+      const dialog = `<div role=dialog id=box hidden><button onclick="box.hidden = true">Close</button>
+        <input role=combobox aria-controls=results onclick="void 0">
+        <ul role=listbox id=results>${[...NAMES, 'oak', 'yew'].map(option).join('')}</ul></div>`;
+      return app(
+        `${linksTo(paths[at + 1] ?? url)}<button onclick="box.hidden = false">${at < 4 ? 'Search' : 'Woods'}</button>
+        ${dialog}`,
+        `function choose() { box.hidden = true; ${at < 3 ? '' : "list.textContent = 'Chosen'"} }`,
+      );
+    }
+    const site = await serveSite({ '*': page });
+    const { at } = await crawled(`${site.origin}/part/1`, { render, scope: 'host', keepDuplicates: true });
+    expect(at('/part/4').fullText).toContain('yew of /part/4');
+    expect(paths.slice(3).map((path) => at(path).fullText.includes('Chosen'))).toEqual([false, true]);
+  });
+
+  test('does not close an open section by its heading', async () => {
+    const section = `<h2 onclick="list.append('Closed')">Trees <button aria-expanded=true aria-label=Fold></button></h2>`;
+    const { record } = await explored(app(`${section}<h2 onclick="list.append('Opened')">Shrubs</h2>`, ''));
+    expect([record.fullText.includes('Opened'), record.fullText.includes('Closed')]).toEqual([true, false]);
+  });
+
   test('goes through a select, though those of like pages have shown nothing', async () => {
     const paths = ['/item/1', '/item/2', '/item/3', '/item/4', '/item/5', '/item/6', '/item/7'];
     const sizes = ['Any', ...NAMES, 'oak', 'yew'];

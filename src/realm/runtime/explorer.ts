@@ -21,7 +21,7 @@ type Library = { createExplorer(platform: object): (order: string) => string };
 const explorer = once(() =>
   loadLibrary<Library>('explorer', { MutationObserver: interfaceOf('MutationObserver') }).createExplorer({
     listenedTypes,
-    shadowOf: (element: object) => wrap((nodeOf(element) as DomElement).shadow),
+    shadowOf: (element: object) => (countShadows() > 0 ? wrap((nodeOf(element) as DomElement).shadow) : null),
     countShadows,
     watchesIntersections,
     reachedEnd: revisitObserved,

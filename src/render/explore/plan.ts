@@ -15,11 +15,14 @@ import {
 import { Replay, type ReplayStep } from './replay.ts';
 import { looksOf } from './selects.ts';
 import { twinsOf, watchOption } from './variants.ts';
+import type { Whereabouts } from './widgets.ts';
 
 export interface Turn extends ReplayStep {
   choice: Choice;
   /** It is taken only to get back to another control. */
   isReplay: boolean;
+  /** That other control, or else itself. */
+  target: Control;
   to?: 'top' | 'end';
 }
 
@@ -61,6 +64,11 @@ const HEADLINE_LENGTH = 30;
 /** Nothing says what it would do. */
 const isVague = ({ role, label, widget, isInRecord }: Choice) =>
   role === 'guess' || (role === 'other' && label === '' && widget !== 'opener' && !isInRecord);
+
+export const choiceOf = ({ choice, tries, isCombination }: Control): Choice => ({
+  ...choice,
+  isRepeat: tries > 0 && !isCombination,
+});
 
 const compareRanks = (a: number[], b: number[]) => a.map((value, at) => value - (b[at] ?? 0)).find(Boolean) ?? 0;
 
@@ -199,16 +207,16 @@ export class Plan {
     return best?.control;
   }
 
-  #turnOf({ control, inPlaceOf }: ReplayStep, isReplay: boolean): Turn {
+  #turnOf({ control, inPlaceOf }: ReplayStep, target: Control, isReplay: boolean): Turn {
     const { choice, tries, credit } = control;
     const lastMove = this.#controls.trail.findLast((step) => step === control || depthOf(step) > depthOf(control));
     const to = lastMove !== control && tries > 0 ? 'top' : credit === 1 && tries > 0 && !isReplay ? 'end' : undefined;
-    const isRepeat = tries > 0 && !control.isCombination;
     return {
       control,
       inPlaceOf,
-      choice: { ...choice, isRepeat },
+      choice: choiceOf(control),
       isReplay,
+      target,
       to: choice.kind === 'scroll' ? to : undefined,
     };
   }
@@ -238,7 +246,7 @@ export class Plan {
       if (!target) return undefined;
       if (controls.shown.has(target) && !controls.isBehind(target)) {
         this.#replay = undefined;
-        return this.#turnOf({ control: target }, false);
+        return this.#turnOf({ control: target }, target, false);
       }
       if (this.#replay?.target !== target) {
         target.pursuits++;
@@ -246,23 +254,25 @@ export class Plan {
       }
       if (target.needsReload) return 'reload';
       const step = target.pursuits > MAX_PURSUITS * (target.tries + 1) ? undefined : this.#replay.next();
-      if (step) return this.#turnOf(step, true);
+      if (step) return this.#turnOf(step, target, true);
       this.#giveUp(this.#replay);
       this.#replay = undefined;
     }
   }
 
   /** Whether it belongs to a select that other records have too, and how long a list of like controls it stands in. */
-  companyOf({ control }: Turn): { isRepeated: boolean; alike: number } {
-    const { shown } = this.#controls;
-    const { group, kind, widget } = control.choice;
+  companyOf(control: Control): Pick<Whereabouts, 'isRepeated' | 'alike' | 'dialog'> {
+    const { all, shown } = this.#controls;
+    const { choice, opener, since } = control;
+    const dialog = choice.area === 'dialog' && opener?.choice.widget === 'plain' ? opener.choice.label : '';
     // All selects look the same: one page's has quantities, and the next one's has sizes.
-    const isInSelect = kind === 'choose' || (widget === 'option' && control.opener !== undefined);
-    const alike = isInSelect ? 0 : [...shown].filter(({ choice }) => choice.group === group).length;
-    return { isRepeated: twinsOf(control, shown).length > 0, alike };
+    const isInSelect = choice.kind === 'choose' || (choice.widget === 'option' && opener !== undefined && !dialog);
+    const company = shown.has(control) ? [...shown] : all.filter((each) => each.since === since);
+    const alike = isInSelect ? 0 : company.filter((each) => each.choice.group === choice.group).length;
+    return { isRepeated: twinsOf(control, shown).length > 0, alike, dialog };
   }
 
-  skip({ control }: Turn): void {
+  skip(control: Control): void {
     Object.assign(control, { credit: 0, tries: control.tries + 1 });
   }
 

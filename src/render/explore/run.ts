@@ -11,7 +11,7 @@ import { checkView } from './checks.ts';
 import { type Choice, createChooser } from './choices.ts';
 import { type Control, headOf } from './controls.ts';
 import type { Change, Findings } from './findings.ts';
-import type { Plan, Turn } from './plan.ts';
+import { choiceOf, type Plan, type Turn } from './plan.ts';
 import { AS_NAVIGATION, isPagersForm, type PostBack, postsBack } from './post-back.ts';
 import { isLink, type Order, type View } from './protocol.ts';
 import { isPager, movesOn, type Role } from './roles.ts';
@@ -216,6 +216,8 @@ function describeTurn({ choice: { kind, label, record }, isReplay }: Turn, { add
   return `  ${kind} ${JSON.stringify(label)}${where}${isReplay ? ', to get back' : ''}: ${result}`;
 }
 
+const standsInMenu = (control: Control) => headOf(control).choice.area === 'menu';
+
 /** Why a load's actions came to an end. */
 export type Stop = 'done' | 'spent' | 'reload';
 
@@ -235,6 +237,17 @@ export async function takeActions(
     if (!known || known.actions !== actions) known = { actions, choices: choose(actions ?? []) };
     return known.choices;
   }
+  function begin(control: Control): Trial {
+    const choice = choiceOf(control);
+    if (!wants(choice)) return { led: [] };
+    // Only a control's first use says anything of the site.
+    if (control.isCombination) return { end() {} };
+    const isOfRecord = choice.isInRecord || control.scope !== undefined;
+    const where = { site, page: run.home, isInMenu: standsInMenu(control), isOfRecord, ...plan.companyOf(control) };
+    return widgets.begin(choice, where);
+  }
+  /** It is begun before the way back to its control is taken, which is spared if that is to be skipped. */
+  let current: { target: Control; trial: Trial; tookReplay: boolean } | undefined;
   /** The control whose dialog is open. */
   let dialogOpener: Control | undefined;
   for (plan.see(choices()); ; ) {
@@ -242,10 +255,8 @@ export async function takeActions(
     if (turn === undefined) return 'done';
     if (plan.isSpent || findings.isFull) return 'spent';
     if (turn === 'reload') return turn;
-    const { choice, control, isReplay } = turn;
-    const isInMenu = headOf(control).choice.area === 'menu';
-    const isOfRecord = choice.isInRecord || control.scope !== undefined;
-    const where = { site, page: run.home, isInMenu, isOfRecord, ...plan.companyOf(turn) };
+    const { choice, control, isReplay, target } = turn;
+    const isInMenu = standsInMenu(control);
     const isOutside =
       choice.area !== 'dialog' && control.opener !== dialogOpener && control.opener?.choice.area !== 'dialog';
     if (dialogOpener && !isReplay && run.view.hasDialog && isOutside) {
@@ -254,22 +265,18 @@ export async function takeActions(
       plan.see(choices());
       continue;
     }
-    // Only a control's first use says anything of the site.
-    const isAgain = isReplay || control.isCombination;
-    const trial: Trial =
-      isReplay || wants(choice) ? (isAgain ? { end() {} } : widgets.begin(choice, where)) : { led: [] };
-    met.add(choice.key);
+    if (current?.target !== target) current = { target, trial: begin(target), tookReplay: isReplay };
+    const { trial, tookReplay }: NonNullable<typeof current> = current;
+    if (!isReplay || 'led' in trial) current = undefined;
+    met.add(('led' in trial ? target : control).choice.key);
     if ('led' in trial) {
-      noteLinks(
-        run,
-        trial.led.filter((url) => !isSamePage(url, run.home)),
-        choice.label,
-      );
-      plan.skip(turn);
+      const elsewhere = trial.led.filter((url) => !isSamePage(url, run.home));
+      noteLinks(run, elsewhere, target.choice.label);
+      plan.skip(target);
       continue;
     }
     const { codeLength } = run.view;
-    const outcome = await take(run, turn, trial.memory, isInMenu);
+    const outcome = await take(run, turn, isReplay ? undefined : trial.memory, isInMenu);
     run.trace?.(describeTurn(turn, outcome));
     const turnsPage = !isReplay && followPager(run, choice, outcome);
     const isNewWay = noteLinks(run, outcome.led, choice.label).length > 0;
@@ -293,6 +300,7 @@ export async function takeActions(
     };
     const { revealed, variants } = plan.record(turn, result, choices());
     widgets.noteVariants(site, variants);
-    trial.end({ ...outcome, led: outcome.led.filter((url) => !isLogout(new URL(url))), revealed });
+    if (isReplay) continue;
+    trial.end({ ...outcome, led: outcome.led.filter((url) => !isLogout(new URL(url))), revealed, tookReplay });
   }
 }

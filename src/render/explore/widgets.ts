@@ -34,6 +34,8 @@ export interface Yield {
   revealed: string[];
   asked: string[];
   changed: boolean;
+  /** Other actions had to be taken again to get back to it. */
+  tookReplay: boolean;
 }
 
 /** Either the action is worth taking, or this is where it leads. No page waits to hear from another. */
@@ -50,6 +52,8 @@ export interface Whereabouts {
   isRepeated: boolean;
   /** How many controls look like it, itself included. None for a select's option. */
   alike: number;
+  /** The label of the button that opened the dialog that it is in, or ''. */
+  dialog: string;
 }
 
 const digestOf = (...parts: string[]) => hash('sha1', parts.join('\n'), 'base64');
@@ -93,12 +97,12 @@ export class Widgets {
     // A table of contents moves about the page, and has other labels on each.
     const isEntry = !mayBeIdle && !where.isOfRecord && role === 'other' && /^(?:plain|option)$/.test(type);
     const isOfList = isOfRow || (isEntry && !where.isInMenu && where.alike >= LONG_LIST);
-    const listId = `${withoutIds(where.page)} ${isOfRow ? hint.replace(/\d+/g, '') : ''}`;
+    const listId = `${withoutIds(where.page)} ${isOfRow ? hint.replace(/\d+/g, '') : where.dialog}`;
     const place = isOfList ? listId : where.isInMenu ? label : '';
     const groupId = digestOf(where.site, group, place);
     const isCounted = mayBeIdle || isOfList;
-    const count = (isFruitful: boolean) =>
-      void (isCounted && this.#misses.set(groupId, isFruitful ? -Infinity : (this.#misses.get(groupId) ?? 0) + 1));
+    const count = (isFruitful: boolean, cost = 1) =>
+      void (isCounted && this.#misses.set(groupId, isFruitful ? -Infinity : (this.#misses.get(groupId) ?? 0) + cost));
     const misses = isCounted ? (this.#misses.get(groupId) ?? 0) : 0;
     if (!isList && misses >= (isOfList ? RECORD_PATIENCE : GROUP_PATIENCE.site) && misses % RECHECK_EVERY !== 0) {
       count(false);
@@ -118,6 +122,7 @@ export class Widgets {
           found.added.length + found.led.length + found.revealed.length > 0 ||
             (found.asked.length > 0 && !where.isInMenu) ||
             (isOfRow && found.changed),
+          isOfList && found.tookReplay ? 2 : 1,
         );
         if (isOpen) learn(widget, found, where);
       },

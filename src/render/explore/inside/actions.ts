@@ -119,10 +119,21 @@ function isWorthTrying({ element, label, widget, area, inner, outer, isBackdrop,
 const isTrue = ({ element, target }: Control, name: string) =>
   [element, target].some((each) => each.getAttribute(name) === 'true');
 
+/** As the field of a search dialog does, whose results are always there. */
+function showsOptions(opener: Element): boolean {
+  const list = opener.localName === 'input' && document.getElementById(opener.getAttribute('aria-controls') ?? '');
+  return !!list && list.querySelector('[role=option]')?.checkVisibility() === true;
+}
+
 function isOn(control: Control): boolean {
   const { element, widget } = control;
   if (widget === 'tab') return isTrue(control, 'aria-selected');
   if (widget === 'radio') return (element as HTMLInputElement).checked === true || isTrue(control, 'aria-checked');
+  if (widget === 'opener' && control.area === 'dialog' && !element.hasAttribute('aria-expanded'))
+    return showsOptions(element);
+  // An accordion's heading may listen for the button inside it.
+  if (widget === 'plain' && /^h[1-6]$/.test(element.localName) && element.querySelector('[aria-expanded=true]'))
+    return true;
   const isUnfolded = element.localName === 'summary' && element.parentElement?.hasAttribute('open') === true;
   return isUnfolded || isTrue(control, 'aria-expanded');
 }
