@@ -424,6 +424,22 @@ function explorationIn(render) {
     expect(paths.slice(3).map((path) => at(path).fullText.includes('Chosen'))).toEqual([false, true]);
   });
 
+  test('goes on with a page whose route follows its scrolling', async () => {
+    const { record } = await explored(
+      app(
+        '<div style="height:3000px">A manual</div><button aria-expanded=false id=b hidden>Responses</button>',
+        `addEventListener('hashchange', () => {});
+        addEventListener('scroll', () => {
+          history.replaceState(null, '', '#/paths/trees');
+          b.hidden = false;
+        });
+        b.onclick = () => { b.ariaExpanded = true; list.textContent = 'A list of trees' }`,
+      ),
+    );
+    expect(record.fullText).toContain('A list of trees');
+    expect(record.links).toEqual([]);
+  });
+
   test('does not close an open section by its heading', async () => {
     const section = `<h2 onclick="list.append('Closed')">Trees <button aria-expanded=true aria-label=Fold></button></h2>`;
     const { record } = await explored(app(`${section}<h2 onclick="list.append('Opened')">Shrubs</h2>`, ''));

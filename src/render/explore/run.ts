@@ -30,6 +30,8 @@ export interface ExplorationRun {
   view: View;
   /** The URL of the page itself. */
   home: string;
+  /** The URL that scrolling gave it, as a manual names the section that is in view. */
+  scrolledTo?: string;
   /** Forms that pagers would have posted to the page itself. */
   postBacks: PostBack[];
   trace?(line: string): void;
@@ -70,6 +72,11 @@ export async function look(
 
 const isSamePage = (a: string, b: string) => canonicalize(new URL(a)).key === canonicalize(new URL(b)).key;
 
+const isAtHome = ({ view, home, scrolledTo = home }: ExplorationRun) =>
+  isSamePage(view.url, home) || isSamePage(view.url, scrolledTo);
+
+const beforeHash = (url: string) => url.split('#', 1)[0];
+
 /** Some hosts know nothing of a router's URLs. What those show can then only be kept with this page. */
 function isServed({ job, widgets, tap }: ExplorationRun, url: string): Promise<boolean> | boolean {
   if (new URL(url).pathname === new URL(job.url).pathname) return true;
@@ -97,16 +104,12 @@ async function obey(run: ExplorationRun, order: Order): Promise<string[]> {
 async function goBack(run: ExplorationRun): Promise<boolean> {
   let content: View['content'];
   run.tap.isReplaying = true;
-  for (
-    let steps = 0, last = '';
-    steps < MAX_STEPS_BACK && run.view.url !== last && !isSamePage(run.view.url, run.home);
-    steps++
-  ) {
+  for (let steps = 0, last = ''; steps < MAX_STEPS_BACK && run.view.url !== last && !isAtHome(run); steps++) {
     last = run.view.url;
     await obey(run, { do: 'back' });
     content = run.view.content ?? content;
   }
-  if (!content || !isSamePage(run.view.url, run.home)) return false;
+  if (!content || !isAtHome(run)) return false;
   const { added, gone } = run.findings.observe(content, false);
   if (added.length > 0) run.findings.keep(await run.page.snapshot());
   return gone > 0;
@@ -126,9 +129,9 @@ interface Manner {
 
 /** Gives an order, waits for the page to settle, and takes in what has come of it. */
 export async function step(run: ExplorationRun, order: Order, manner: Manner): Promise<StepResult> {
-  const { page, tap, findings, home } = run;
+  const { page, tap, findings } = run;
   const requests = tap.requests.length;
-  const before = run.view.url;
+  const [before, wasAtHome] = [run.view.url, isAtHome(run)];
   tap.network.act(manner.trigger);
   Object.assign(tap, { memory: manner.memory, isReplaying: manner.isReplay === true });
   findings.actions++;
@@ -140,7 +143,9 @@ export async function step(run: ExplorationRun, order: Order, manner: Manner): P
   tap.memory = undefined;
   const { view } = run;
   const seen = { led, sent: view.sent, asked: tap.requests.slice(requests) };
-  const isAway = !isSamePage(view.url, home) && (!view.hasRouter || (await isServed(run, view.url)));
+  if (manner.trigger === 'scroll' && wasAtHome && beforeHash(view.url) === beforeHash(before))
+    run.scrolledTo = view.url;
+  const isAway = !isAtHome(run) && (!view.hasRouter || (await isServed(run, view.url)));
   const hasLeft = isAway && !isSamePage(view.url, before);
   const isInert =
     !view.content && view.actions === actions && view.url === before && led.length + view.sent.length === 0;
