@@ -45,12 +45,11 @@ function checkForm(value: unknown): Submission[] {
 }
 
 export function checkView(json: string, pageUrl: string): View {
-  const { url, hasRouter, hasDialog, keptApart, isClosed, content, codeLength, actions, sent } = fields(parse(json));
+  const { url, hasRouter, hasDialog, isClosed, content, codeLength, actions, sent } = fields(parse(json));
   return {
     url: URL.parse(text(url))?.origin === new URL(pageUrl).origin ? text(url) : pageUrl,
     hasRouter: hasRouter === true,
     hasDialog: hasDialog === true,
-    keptApart: keptApart === true,
     codeLength: typeof codeLength === 'number' ? codeLength : undefined,
     isClosed: isClosed === true,
     content: content === undefined ? undefined : list(content).map((item) => text(item)),

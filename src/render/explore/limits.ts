@@ -16,8 +16,6 @@ export const COMBINATION_PATIENCE = 3;
 export const REPEAT_PATIENCE = 2;
 /** A select of more than this many options gives only variants if it is in this many records, or they all follow one. */
 export const VARIANTS = { options: 6, records: 6 };
-/** How many like controls are worth using at once, and how many are at most. */
-export const BATCH = { least: 3, most: 20 };
 /** What a scroll that makes no request counts for, of `--max-actions`. */
 export const SCROLL_COST = 0.2;
 /** How many actions may be taken again to get back to a control, for each that `--max-actions` allows. */

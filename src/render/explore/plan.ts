@@ -13,7 +13,6 @@ import {
   SCROLL_PATIENCE,
 } from './limits.ts';
 import { Replay, type ReplayStep } from './replay.ts';
-import { movesOn } from './roles.ts';
 import { looksOf } from './selects.ts';
 import { twinsOf, watchOption } from './variants.ts';
 import type { Whereabouts } from './widgets.ts';
@@ -50,7 +49,6 @@ interface Group {
   repeats: number;
   combinations: number;
   isFruitful?: boolean;
-  wasSkipped?: boolean;
   switches?: boolean;
   /** A pager takes its members away. */
   isList?: boolean;
@@ -97,18 +95,9 @@ export class Plan {
     return this.spent >= this.#budget || this.#replays >= REPLAYS_PER_ACTION * this.#budget;
   }
 
-  /** Of the budget, in whole actions. */
-  get left(): number {
-    return Math.ceil(this.#budget - this.spent);
-  }
-
-  get shown(): Control[] {
-    return [...this.#controls.shown];
-  }
-
   /** The controls that are still to be used, the most pressing first. */
   get waiting(): Choice[] {
-    const due = this.#controls.all.filter((control) => this.isDue(control) && this.#stageOf(control) !== STAGE.rest);
+    const due = this.#controls.all.filter((control) => this.#isDue(control) && this.#stageOf(control) !== STAGE.rest);
     return due.sort((a, b) => compareRanks(this.#rankOf(a), this.#rankOf(b))).map(({ choice }) => choice);
   }
 
@@ -144,7 +133,7 @@ export class Plan {
       : GROUP_PATIENCE.widget;
   }
 
-  isDue(control: Control): boolean {
+  #isDue(control: Control): boolean {
     const { choice, credit, tries, isCombination } = control;
     if (credit <= 0) return false;
     const group = this.#groupOf(control);
@@ -160,14 +149,6 @@ export class Plan {
       (choice.role !== 'guess' || group.isFruitful === true) &&
       (!isSlight || choice.kind === 'choose')
     );
-  }
-
-  /** Whether it is open already, or is a plain control whose like have been come to on this page and gave nothing. */
-  isIdle({ widget, role, isOn, group: name }: Choice): boolean {
-    if (widget === 'expander') return isOn;
-    const group = this.#groups.get(name);
-    const isMet = group !== undefined && (group.tries > 0 || group.wasSkipped === true);
-    return isMet && !group.isFruitful && widget === 'plain' && !movesOn(role);
   }
 
   #isInRecord(control: Control): boolean {
@@ -219,7 +200,7 @@ export class Plan {
   #best(): Control | undefined {
     let best: { control: Control; rank: number[] } | undefined;
     for (const control of this.#controls.all) {
-      if (!this.isDue(control)) continue;
+      if (!this.#isDue(control)) continue;
       const rank = this.#rankOf(control);
       if (!best || compareRanks(rank, best.rank) < 0) best = { control, rank };
     }
@@ -244,7 +225,7 @@ export class Plan {
   #giveUp({ target, isLastResort }: Replay): void {
     const { all, shown } = this.#controls;
     const isAlike = (each: Control) => each.opener === target.opener && each.trail === target.trail && !shown.has(each);
-    for (const control of all.filter((each) => each === target || (isAlike(each) && this.isDue(each)))) {
+    for (const control of all.filter((each) => each === target || (isAlike(each) && this.#isDue(each)))) {
       const isWorthIt =
         control.wasPushedOut || isMover(control) || (control.choice.isInRecord && this.#groupOf(control).isFruitful);
       if (isWorthIt && !isLastResort && !control.isCombination) control.needsReload = true;
@@ -261,7 +242,7 @@ export class Plan {
     const controls = this.#controls;
     for (;;) {
       const pursued = this.#replay?.target;
-      const target = pursued && this.isDue(pursued) ? pursued : this.#best();
+      const target = pursued && this.#isDue(pursued) ? pursued : this.#best();
       if (!target) return undefined;
       if (controls.shown.has(target) && !controls.isBehind(target)) {
         this.#replay = undefined;
@@ -293,22 +274,6 @@ export class Plan {
 
   skip(control: Control): void {
     Object.assign(control, { credit: 0, tries: control.tries + 1 });
-    this.#groupOf(control).wasSkipped = true;
-  }
-
-  /** Takes in a batch, before `see` does what it shows. Its controls stay due unless they are `done`. */
-  recordBatch(batch: Control[], added: boolean, done: boolean): void {
-    this.#step++;
-    this.spent += done ? batch.length : 1;
-    for (const control of batch) {
-      const group = this.#groupOf(control);
-      group.isFruitful ||= added;
-      if (!done) continue;
-      const credit = Number(added && control.choice.widget === 'expander' && !control.choice.isInRecord);
-      Object.assign(control, { credit, tries: 1, wasFruitful: added });
-      group.tries++;
-      group.misses++;
-    }
   }
 
   #creditAfter(control: Control, { added, changed, led, opensDialog }: Result): number {
@@ -382,9 +347,6 @@ export class Plan {
       this.#lastUsed = control;
     }
     const fresh = this.see(choices, hasLeft ? undefined : control);
-    // An expander that took another label as it opened is still the same one when it is shut again.
-    if (control.choice.role === 'expander' && control.choice.isInRecord && !isReplay && !controls.shown.has(control))
-      control.credit = 0;
     // What has no name and comes with a dialog is its backdrop.
     for (const each of fresh)
       if (
@@ -405,7 +367,7 @@ export class Plan {
     const left = new Set(variants.map(looksOf));
     for (const each of before) if (left.has(looksOf(each.choice))) each.credit = 0;
     for (const each of followers) each.credit = 0;
-    return { revealed: fresh.map(({ choice }) => choice), variants };
+    return { revealed: fresh.map(({ choice }) => choice.label), variants };
   }
 
   /** Patience is with the actions that a group costs, and so also with those that only get back to it. */

@@ -62,8 +62,6 @@ export interface View {
   actions?: Action[];
   /** A dialog has opened since the page loaded, and is still there. */
   hasDialog: boolean;
-  /** The controls of the last action with `peers` have all switched, and changed only their own parts of the page. */
-  keptApart: boolean;
   /** Its robots meta tag says `noindex` and `nofollow`. */
   isClosed: boolean;
   /** The forms that it has tried to send since the last view. */
@@ -78,13 +76,8 @@ export interface FormQuery {
 export type Order =
   /** Answered with a `View`. With `whole`, that has the content even of a page with nothing to do. */
   | { do: 'look'; whole: boolean }
-  /**
-   * A scroll may begin again at the `top`, or go straight to the `end`. `peers` are all the controls of its kind, and
-   * `others` those of them that are pressed along with it.
-   */
-  | { do: 'act'; id: number; to?: 'top' | 'end'; peers?: number[]; others?: number[] }
-  /** Presses again those that the last action has switched. */
-  | { do: 'put-back' }
+  /** A scroll may begin again at the `top`, or go straight to the `end`. */
+  | { do: 'act'; id: number; to?: 'top' | 'end' }
   | { do: 'back' }
   /** Answered with whether the page listens for changes of its URL. */
   | { do: 'ask-router' }

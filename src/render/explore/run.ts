@@ -7,7 +7,6 @@ import { isLogout } from '../../core/safety/logout.ts';
 import type { Trigger } from '../../core/safety/risk.ts';
 import type { Opener } from '../../core/states.ts';
 import { canonicalize } from '../../core/url.ts';
-import { Batches } from './batches.ts';
 import { checkView } from './checks.ts';
 import { type Choice, createChooser } from './choices.ts';
 import { type Control, headOf } from './controls.ts';
@@ -169,8 +168,6 @@ export async function step(run: ExplorationRun, order: Order, manner: Manner): P
   };
 }
 
-const standsInMenu = (control: Control) => headOf(control).choice.area === 'menu';
-
 const triggerOf = (role: Role): Trigger => (isPager(role) ? 'pager' : role === 'scroll' ? role : 'click');
 
 function followPager(run: ExplorationRun, choice: Choice, { sent, led }: StepResult): boolean {
@@ -195,11 +192,8 @@ function noteLinks({ findings }: ExplorationRun, urls: string[], label: string):
   return fresh;
 }
 
-const idsOf = (controls: Control[]) => controls.map(({ choice }) => choice.id);
-
-async function take(run: ExplorationRun, turn: Turn, memory: Tap['memory'], peers: Control[]): Promise<StepResult> {
+async function take(run: ExplorationRun, turn: Turn, memory: Tap['memory'], isInMenu: boolean): Promise<StepResult> {
   const { choice, control, isReplay, to } = turn;
-  const isInMenu = standsInMenu(control);
   const { role, isRepeat, isInRecord, widget } = choice;
   const mayAnswer =
     !isReplay &&
@@ -208,7 +202,7 @@ async function take(run: ExplorationRun, turn: Turn, memory: Tap['memory'], peer
     (role === 'expander' || (role === 'other' && widget === 'plain') || isInRecord);
   return step(
     run,
-    { do: 'act', id: choice.id, to, peers: idsOf(peers) },
+    { do: 'act', id: choice.id, to },
     {
       trigger: triggerOf(role),
       memory,
@@ -227,29 +221,7 @@ function describeTurn({ choice: { kind, label, record }, isReplay }: Turn, { add
   return `  ${kind} ${JSON.stringify(label)}${where}${isReplay ? ', to get back' : ''}: ${result}`;
 }
 
-/** The last action has changed its own panels, and done nothing else. */
-const isApart = ({ view }: ExplorationRun, { changed, led, asked, sent }: StepResult) =>
-  view.keptApart && changed && led.length + asked.length + sent.length === 0;
-
-/** Gives whether its controls are done with. If not, they are as they were before. */
-async function takeBatch(run: ExplorationRun, plan: Plan, batch: Control[], peers: Control[], choices: () => Choice[]) {
-  const [first, ...others] = batch as [Control, ...Control[]];
-  const { label, widget } = first.choice;
-  const known = new Set(choices().map(({ key }) => key));
-  const order = { do: 'act', id: first.choice.id, peers: idsOf(peers), others: idsOf(others) } as const;
-  const outcome = await step(run, order, { trigger: 'click', numbersCount: true, keeps: () => true });
-  run.findings.actions += others.length;
-  noteLinks(run, outcome.led, label);
-  const done = isApart(run, outcome) && choices().every((each) => known.has(each.key) || plan.isIdle(each));
-  const result = done ? `${outcome.added.length || 'nothing'} new` : 'to be tried singly';
-  run.trace?.(`  click ${JSON.stringify(label)} and ${others.length} like it: ${result}`);
-  // A ticked box may hide what another control would change.
-  if (!done || widget === 'checkbox')
-    await step(run, { do: 'put-back' }, { trigger: 'click', numbersCount: false, isReplay: true });
-  plan.recordBatch(batch, outcome.added.length > 0, done);
-  plan.see(choices());
-  return done;
-}
+const standsInMenu = (control: Control) => headOf(control).choice.area === 'menu';
 
 /** Why a load's actions came to an end. */
 export type Stop = 'done' | 'spent' | 'reload';
@@ -264,7 +236,6 @@ export async function takeActions(
   const { findings, widgets, job } = run;
   const site = `${job.isolation} ${new URL(job.url).host}`;
   const choose = createChooser(run.isMember);
-  const batches = new Batches(plan);
   let known: { actions: View['actions']; choices: Choice[] } | undefined;
   function choices(): Choice[] {
     const { actions } = run.view;
@@ -309,16 +280,8 @@ export async function takeActions(
       plan.skip(target);
       continue;
     }
-    const peers = isReplay || isInMenu ? [] : batches.peersOf(control);
-    const others = batches.othersOf(control, peers).filter((each) => wants(each.choice));
-    if (others.length > 0) {
-      if (await takeBatch(run, plan, [control, ...others], peers, choices))
-        for (const each of others) met.add(each.choice.key);
-      else batches.refuse(control);
-      continue;
-    }
     const { codeLength } = run.view;
-    const outcome = await take(run, turn, isReplay ? undefined : trial.memory, peers);
+    const outcome = await take(run, turn, isReplay ? undefined : trial.memory, isInMenu);
     run.trace?.(describeTurn(turn, outcome));
     const turnsPage = !isReplay && followPager(run, choice, outcome);
     const isNewWay = noteLinks(run, outcome.led, choice.label).length > 0;
@@ -343,10 +306,6 @@ export async function takeActions(
     const { revealed, variants } = plan.record(turn, result, choices());
     widgets.noteVariants(site, variants);
     if (isReplay) continue;
-    // Links may be the site's own, which only single uses find out.
-    const mayBeShared = !choice.isInRecord && outcome.added.some(isLink);
-    if (peers.length > 0) batches.learn(control, isApart(run, outcome) && !mayBeShared, revealed);
-    const led = outcome.led.filter((url) => !isLogout(new URL(url)));
-    trial.end({ ...outcome, led, revealed: revealed.map(({ label }) => label), tookReplay });
+    trial.end({ ...outcome, led: outcome.led.filter((url) => !isLogout(new URL(url))), revealed, tookReplay });
   }
 }

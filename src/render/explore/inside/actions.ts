@@ -1,13 +1,12 @@
 // Describes what could be done on the page, and does it.
 
 import { setValue } from '../../forms/inside/controls.ts';
-import { type Action, type Order, SIDEWAYS } from '../protocol.ts';
+import { type Action, SIDEWAYS } from '../protocol.ts';
 import { type Candidate, isButton, survey } from './candidates.ts';
 import { doubtActions } from './content.ts';
 import { forgetDialogs, isCloser } from './dialogs.ts';
 import { hover, press, pressKey } from './gestures.ts';
 import { brief, groupOf, hintOf, labelOf, MAX_LABEL_LENGTH, shapeOf } from './names.ts';
-import { type Toggle, watchPanels } from './panels.ts';
 import { listensFor, parentOf, platform } from './platform.ts';
 import { isRow, recordsOf } from './records.ts';
 import { mayScrollDown, overflowsSideways, scrollDown, scrollSideways } from './scrolling.ts';
@@ -20,7 +19,7 @@ const MAX_ALIKE = 400;
 const OPENING_MS = 350;
 
 type To = 'top' | 'end' | undefined;
-type Described = [Action, (to: To) => void, Control?];
+type Described = [Action, (to: To) => void];
 
 interface Control extends Candidate {
   label: string;
@@ -31,7 +30,7 @@ interface Control extends Candidate {
   inner: number;
 }
 
-let described: Described[] = [];
+let performers: Described[1][] = [];
 
 /** Field by field: a spread that adds fields takes many times as long, and each look makes hundreds of these. */
 function controlOf(candidate: Candidate, label: string, group: string): Control {
@@ -120,9 +119,6 @@ function isWorthTrying({ element, label, widget, area, inner, outer, isBackdrop,
 const isTrue = ({ element, target }: Control, name: string) =>
   [element, target].some((each) => each.getAttribute(name) === 'true');
 
-const isChecked = (control: Control) =>
-  (control.element as HTMLInputElement).checked === true || isTrue(control, 'aria-checked');
-
 /** As the field of a search dialog does, whose results are always there. */
 function showsOptions(opener: Element): boolean {
   const list = opener.localName === 'input' && document.getElementById(opener.getAttribute('aria-controls') ?? '');
@@ -132,7 +128,7 @@ function showsOptions(opener: Element): boolean {
 function isOn(control: Control): boolean {
   const { element, widget } = control;
   if (widget === 'tab') return isTrue(control, 'aria-selected');
-  if (widget === 'radio') return isChecked(control);
+  if (widget === 'radio') return (element as HTMLInputElement).checked === true || isTrue(control, 'aria-checked');
   if (widget === 'opener' && control.area === 'dialog' && !element.hasAttribute('aria-expanded'))
     return showsOptions(element);
   // An accordion's heading may listen for the button inside it.
@@ -224,7 +220,7 @@ function describe(control: Control, set: number, record: string | undefined): De
     inForm,
     asksFor,
   });
-  if (kind !== 'choose') return [[action(label, isOn(control)), () => use(control), control]];
+  if (kind !== 'choose') return [[action(label, isOn(control)), () => use(control)]];
   const options = [...(element as HTMLSelectElement).options].filter((option) => !option.disabled);
   return options.slice(0, MAX_ALIKE).map((option) => [
     action(brief(option.text, MAX_LABEL_LENGTH), option.selected),
@@ -288,30 +284,11 @@ export function listActions(): Action[] {
     if (found.length < MAX_ACTIONS)
       found.push(...describe(control, sets.get(key) as number, records.get(control.element)));
   }
-  described = found;
+  performers = found.map(([, perform]) => perform);
   return found.map(([action], id) => {
     action.id = id;
     return action;
   });
 }
 
-const controlsOf = (ids: number[]) => ids.flatMap((id) => described[id]?.[2] ?? []);
-
-const toggleOf = (control: Control): Toggle => ({
-  element: control.element,
-  isOn: () => isOn(control) || isChecked(control),
-  press() {
-    press(control.target);
-    doubtActions();
-  },
-});
-
-export function perform({ id, to, peers = [], others = [] }: Extract<Order, { do: 'act' }>): void {
-  const toggles = controlsOf(peers.length > 0 ? [id, ...others] : []).map(toggleOf);
-  watchPanels(
-    toggles,
-    controlsOf(peers).map(({ element }) => element),
-  );
-  if (others.length === 0) described[id]?.[1](to);
-  else for (const toggle of toggles) toggle.press();
-}
+export const perform = (id: number, to: To): void => performers[id]?.(to);

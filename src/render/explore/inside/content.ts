@@ -1,6 +1,5 @@
 // What a page shows, and whether that may have changed.
 import { LINK, UNSEEN, type View } from '../protocol.ts';
-import { noteChangeOf } from './panels.ts';
 import { parentOf, platform } from './platform.ts';
 import { hides, type Item, itemsOf, rootOf } from './tags.ts';
 
@@ -42,8 +41,6 @@ function note({ type, target, attributeName, oldValue, addedNodes }: MutationRec
     stale.actions = true;
     stale.content ||= !STATES.includes(attributeName as string);
   } else if (hides(oldValue) !== hides((target as Element).getAttribute('style'))) doubtAll();
-  else return;
-  noteChangeOf(target);
 }
 
 const observer = new MutationObserver((records) => records.forEach(note));

@@ -8,7 +8,6 @@ import { listActions, perform } from './actions.ts';
 import { contentOf, doubtAll, takeStale } from './content.ts';
 import { closeDialog, hasNewDialog, resetDialogs } from './dialogs.ts';
 import { offeredValues, sendForm } from './forms.ts';
-import { keptApart, putBack } from './panels.ts';
 import { type Platform, setPlatform } from './platform.ts';
 import { goToRoute, hasRouter } from './router.ts';
 import { updateTags } from './tags.ts';
@@ -30,7 +29,6 @@ function look(whole: boolean): View {
     url: location.href,
     hasRouter: hasRouter(),
     hasDialog: hasNewDialog(),
-    keptApart: keptApart(),
     isClosed: !hasActed && isClosed(),
     actions,
     ...content,
@@ -55,8 +53,7 @@ function obey(order: Order | ActionOrder): unknown {
   hasActed = true;
   if (order.do === 'gesture' || order.do === 'outcome') return obeyAction(order, sent);
   if (order.do === 'offer') return offeredValues(order.form);
-  if (order.do === 'act') perform(order);
-  else if (order.do === 'put-back') putBack();
+  if (order.do === 'act') perform(order.id, order.to);
   else if (order.do === 'close-dialog') closeDialog();
   else if (order.do === 'back') history.back();
   else sendForm(order.form, order.values);
