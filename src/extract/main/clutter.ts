@@ -56,6 +56,7 @@ function isStyledAway(element: Element): boolean {
 
 /** At the top of a table, with the white space between them. */
 const ROWS_COMPARED = 8;
+const MAX_WRAPPERS = 4;
 
 const TOGGLE_WORDS =
   /^\s*(?:(?:read|show|see|view|load) (?:more|less|all)|more|less|expand|collapse|toggle|copy|edit|share|close|展开|收起|阅读全文)/i;
@@ -71,6 +72,19 @@ function holdsSummary(button: Element, words: string): boolean {
   if (!summary || attribute(button, 'aria-haspopup') !== undefined) return false;
   const hasState = (attribute(button, 'aria-expanded') ?? attribute(button, 'disabled')) !== undefined;
   return hasState || textIn(summary).trim() !== words;
+}
+
+const namesPanel = (element: Element) =>
+  element.tagName === 'li' || element.tag.role === 'heading' || attribute(element, 'aria-controls') !== undefined;
+
+/** It unfolds an item of a tree or an accordion. A web component's button lies a few wrappers below what says so. */
+function unfoldsItem(button: Element): boolean {
+  if (attribute(button, 'aria-expanded') === undefined || attribute(button, 'aria-haspopup') !== undefined)
+    return false;
+  let outer = parentOf(button);
+  for (let depth = 1; outer && depth < MAX_WRAPPERS && /-|^slot$/.test(outer.tagName) && !namesPanel(outer); depth++)
+    outer = parentOf(outer);
+  return outer !== undefined && namesPanel(outer);
 }
 
 const firstCellOf = (row: Element) => row.childNodes.find(isElement);
@@ -91,7 +105,7 @@ export function isWorded(element: Element): boolean {
   // A question may begin as a control's label does: "Closed accounts", "Share your screen".
   if (isHeading(parent) || words.endsWith('?') ? isToggleLabel(words) : TOGGLE_WORDS.test(words)) return false;
   if (/[?？]$/.test(words) || (element.appearance?.isQuestion && words.length > 3)) return true;
-  if (holdsSummary(element, words)) return true;
+  if (holdsSummary(element, words) || unfoldsItem(element)) return true;
   if (parent.childNodes.length > 200) return false;
   const around = ownText(parent).trim();
   if (/^(?:h[1-6]|dt|summary|th)$/.test(parent.tagName)) return around === '';

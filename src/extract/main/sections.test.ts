@@ -96,6 +96,12 @@ test.each([
     "a row's name that unfolds it",
     '<table><tr><td>id<td>The key of a kiln<tr><td><button>Wanted</button><td>Who fires it<tr><td>size<td>In litres</table>',
   ],
+  ['a folder of a tree', '<ul><li><button aria-expanded="true">Wanted</button><ul><li>A leaf</ul></ul>'],
+  ["a component's heading", '<x-heading role="heading"><button aria-expanded="false">Wanted</button></x-heading>'],
+  [
+    "a component's header",
+    '<div aria-controls="content"><slot><x-item><button aria-expanded="false">Wanted</button></x-item></slot></div>',
+  ],
   ['a type', '<div><span class="property-type-signature">Wanted</span></div>'],
   ['a closed summary', '<ul><li><button aria-expanded="false"><div>200</div><p>Wanted list</p></button></li></ul>'],
 ])('%s is part of a reference', (_, part) => {
@@ -107,6 +113,7 @@ test.each([
   '<button aria-expanded="false" aria-haspopup="menu"><p>Unwanted menu</p></button>',
   `<div role="complementary" class="sidebar">${FACTS.replaceAll('Wanted', 'Unwanted')}</div>`,
   '<button><p>Unwanted offer</p></button>',
+  '<ul><li><button aria-expanded="false" aria-haspopup="menu">Unwanted options</button></ul>',
   `<table>${['Gas', 'Wood', 'Coal'].map((fuel) => `<tr><td><button>Unwanted</button><td>${fuel}<td>A fuel for kilns`).join('')}</table>`,
   '<h2>Firing</h2><span>\u200b</span>',
 ])('an article is read without %s', (part) => {
