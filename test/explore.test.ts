@@ -424,6 +424,24 @@ function explorationIn(render) {
     expect(paths.slice(3).map((path) => at(path).fullText.includes('Chosen'))).toEqual([false, true]);
   });
 
+  test('opens every level of a tree whose arrows have no label, and whose names are controls too', async () => {
+    const { record } = await explored(
+      app(
+        '',
+        `function draw(into, path) {
+          for (const id of (path ? [1, 2] : [1, 2, 3, 4]).map((n) => path + n)) {
+            const item = into.appendChild(document.createElement('li'));
+            item.innerHTML = '<i class=arrow style="display:inline-block;width:9px;height:9px"></i><a href=# role=treeitem>Node ' + id + '.</a>';
+            item.lastChild.onclick = (event) => event.preventDefault();
+            item.firstChild.onclick = () => item.querySelector('ul')?.remove() ?? (id.length < 3 && (item.isOpen = !item.isOpen) && draw(item.appendChild(document.createElement('ul')), id));
+          }
+        }
+        draw(list, '')`,
+      ),
+    );
+    expect(new Set(record.fullText.match(/Node \d{3}\./g)).size).toBe(16);
+  });
+
   test('goes on with a page whose route follows its scrolling', async () => {
     const { record } = await explored(
       app(

@@ -29,8 +29,11 @@ const groupsInRecords = new Set<string>();
 export const isRow = (element: Element): boolean =>
   element.localName === 'tr' || element.localName === 'article' || element.getAttribute('role') === 'row';
 
+/** In a tree, all text is that of controls. The arrow of an item is known by the item's own name, open or shut. */
+const nameOfItem = (item: Element) => textsOf(item, 1, () => false).map((text) => brief(text, MAX_TEXT_LENGTH));
+
 /** The nearest element around a control that has text besides that of controls. */
-function holderOf(control: Element, controls: Set<Element>): Holder | undefined {
+function holderOf({ element: control, label }: Control, controls: Set<Element>): Holder | undefined {
   const read = (element: Element) =>
     textsOf(
       element,
@@ -47,7 +50,8 @@ function holderOf(control: Element, controls: Set<Element>): Holder | undefined 
   }
   let element = control.parentElement?.closest('tr, [role=row]') ?? parentOf(control);
   for (let level = 0; element && level < MAX_LEVELS; level++, element = parentOf(element)) {
-    const texts = read(element).slice(0, TEXTS.named);
+    const own = read(element).slice(0, TEXTS.named);
+    const texts = own.length === 0 && label === '' && element.localName === 'li' ? nameOfItem(element) : own;
     if (texts.length > 0 || isRow(element))
       return holders.set(control, { element, texts, version: versionOf(element) }).get(control);
   }
@@ -61,7 +65,7 @@ export function recordsOf(controls: Control[], buttons: Set<Element>): Map<Eleme
   const records = new Map<Element, string>();
   for (const [group, members] of groups) {
     if (members.length === 1 && !groupsInRecords.has(group)) continue;
-    const found = members.map(({ element }) => (isRow(element) ? undefined : holderOf(element, buttons)));
+    const found = members.map((member) => (isRow(member.element) ? undefined : holderOf(member, buttons)));
     const places = new Set(found.map((holder) => holder?.element));
     const labels = new Set(members.map(({ label }) => label));
     const isList =
