@@ -115,6 +115,15 @@ test('fresh erases nothing where the new start is refused', async () => {
   expect(await listCrawls(store)).toMatchObject([{ stored: 4 }]);
 });
 
+test('fresh does not use up a start link that works once', async () => {
+  const used = new Set();
+  const site = await serveSite({
+    '/': ({ url }) => (used.size < used.add(url).size ? html('<p>Ferns.</p>') : { status: 403 }),
+  });
+  const { store } = await crawled(`${site.origin}/?k=1`);
+  expect(await crawl(`${site.origin}/?k=2`, { store, fresh: true }).done).toMatchObject({ added: 1, failed: 0 });
+});
+
 test('fresh erases nothing unless a start address can be fetched', async () => {
   const right = `Basic ${btoa('ada:spores')}`;
   const challenge = { status: 401, headers: { 'www-authenticate': 'Basic realm="ferns"' } };

@@ -3,6 +3,7 @@
 import { untilHours } from '../base/hours.ts';
 import type { CrawlRequest } from '../config/request.ts';
 import { usageError } from '../core/errors.ts';
+import { looksRandom } from '../core/secrets/names.ts';
 import { parseSeed } from '../core/seed.ts';
 import type { UrlOutcome } from '../core/visit.ts';
 import type { Plan } from '../pipeline/feature.ts';
@@ -49,11 +50,18 @@ async function checkStart(store: Store, request: CrawlRequest, keepsPlan: boolea
   return start;
 }
 
+/** A link that lets its bearer in may work only once, and is then left for the crawl. */
+function mayWorkOnce(url: URL, { access }: OpenJob): boolean {
+  if (access.holdsKey(url)) return true;
+  return !access.isLoggedIn(url) && (url.search !== '' || url.pathname.split('/').some(looksRandom));
+}
+
 /** Visits seeds until one comes. The first visit logs in. */
 async function reachSeed(job: OpenJob, roots: Start['roots']): Promise<void> {
   const failures: UrlOutcome[] = [];
   for (const { url, schemeGuessed = false } of roots) {
     if (job.rules({ url: new URL(url), depth: 0 })) continue;
+    if (mayWorkOnce(new URL(url), job)) return;
     const end = await visitToTheEnd({ ...taskAt(url, 0), schemeGuessed }, { signal: job.signal, isProbe: true }, job);
     if (end.outcome !== 'failed' && end.outcome !== 'blocked') return;
     failures.push(end);

@@ -148,6 +148,13 @@ test.each([
     ),
     ['cats', 'dogs'].map((name) => `${name} ${long(name)} curl ${name} ruby ${name}`).join(' '),
   ],
+  [
+    'but not the pages of a list whose records have the same headings',
+    ['one', 'two'].map((round) =>
+      ['gold', 'silver'].map((name) => `<section><h2>${name}</h2><p>${long(name + round)}</p></section>`).join(''),
+    ),
+    ['one', 'two'].flatMap((round) => ['gold', 'silver'].map((name) => `${name} ${long(name + round)}`)).join(' '),
+  ],
   ['texts in one place do not run together', ['<div>ash<p>x</p></div>', '<div>elm<p>x</p></div>'], 'ash elm x'],
   ['a panel that was hidden is shown in its place', ['<p hidden>a</p><p>b</p>', '<p>a</p><p hidden>b</p>'], 'a b'],
 ])('%s', (_name, states, expected) => expect(wordsOf(states)).toBe(`${expected} foot`));

@@ -44,12 +44,19 @@ export function cellsBeyond(old: Part, row: Part): Part[] | undefined {
   return undefined;
 }
 
-/** Long records that all begin as they did are sections which one choice has changed, and no other page of a list. */
+function keepsMostOf(part: Part, old: Part): boolean {
+  const contents = new Set(leavesOf(part).map(({ content }) => content));
+  const kept = leavesOf(old).filter(({ content }) => contents.has(content));
+  return kept.reduce((sum, { length }) => sum + length, 0) > old.length / 2;
+}
+
+/** Long records that all begin as they did, and say mostly the same, are sections which one choice has changed, and no other page of a list. */
 function areSameSections(olds: Part[], parts: Part[], lastSeen: number): boolean {
   const now = parts.filter(({ isRecord }) => isRecord);
   if (now.length < 2 || now.some((part) => part.length < MIN_SECTION_LENGTH || isRow(part))) return false;
   const before = olds.filter(({ isRecord, seenIn }) => isRecord && seenIn === lastSeen);
-  return before.length === now.length && before.every((old, at) => firstOf(old) === firstOf(now[at] as Part));
+  const stays = (old: Part, part: Part) => firstOf(old) === firstOf(part) && keepsMostOf(part, old);
+  return before.length === now.length && before.every((old, at) => stays(old, now[at] as Part));
 }
 
 class Pairing {
