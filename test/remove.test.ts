@@ -115,6 +115,15 @@ test('fresh erases nothing where the new start is refused', async () => {
   expect(await listCrawls(store)).toMatchObject([{ stored: 4 }]);
 });
 
+test('fresh tries a new address first, and asks for a known one only once', async () => {
+  const site = await serveSite({ '/': html('<p>Ferns.</p>') });
+  const { store } = await crawled(site.origin);
+  await expect(crawl(`${site.origin}/slip`, { store, fresh: true }).done).rejects.toThrow(/could not fetch.*404/);
+  expect(await listCrawls(store)).toMatchObject([{ stored: 1 }]);
+  await crawl(site.origin, { store, fresh: true }).done;
+  expect(site.timesAsked('/')).toBe(2);
+});
+
 test('fresh does not use up a start link that works once', async () => {
   const used = new Set();
   const site = await serveSite({

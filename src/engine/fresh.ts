@@ -23,6 +23,8 @@ import { openTrust } from './trust/index.ts';
 interface Start {
   plan: Plan;
   roots: (Root & { schemeGuessed?: boolean })[];
+  /** The seeds of the crawl that is to be erased. */
+  earlier: Set<string>;
   guards: Pick<JobOptions, 'getsSecrets' | 'isOwnUrl'>;
 }
 
@@ -30,12 +32,13 @@ interface Start {
 async function checkStart(store: Store, request: CrawlRequest, keepsPlan: boolean): Promise<Start> {
   const { options, secrets = [], plugins } = keepsPlan ? await store.readState() : ({} as CrawlState);
   const plan = planOf('get', request, { options, plugins });
-  const start: Start = { plan, roots: request.seeds.map((seed) => ({ ...seed, given: true })), guards: {} };
+  const stored = await store.frontier.roots();
+  const roots = keepsPlan ? stored : request.seeds.map((seed) => ({ ...seed, given: true }));
+  const start: Start = { plan, roots, earlier: new Set(stored.map(({ url }) => url)), guards: {} };
   if (keepsPlan) {
     const trust = await openTrust(store, options, plan.remembered, request);
     trust.checkOptions();
     start.guards = { getsSecrets: trust.checkSeeds(plan.choices, () => {}), isOwnUrl: trust.isOwnUrl };
-    start.roots = await store.frontier.roots();
     await checkFiles({ ...request, choices: { ...plan.choices } });
   }
   await checkPlan({ ...plan, purpose: 'crawl' });
@@ -50,18 +53,19 @@ async function checkStart(store: Store, request: CrawlRequest, keepsPlan: boolea
   return start;
 }
 
-/** A link that lets its bearer in may work only once, and is then left for the crawl. */
-function mayWorkOnce(url: URL, { access }: OpenJob): boolean {
-  if (access.holdsKey(url)) return true;
-  return !access.isLoggedIn(url) && (url.search !== '' || url.pathname.split('/').some(looksRandom));
+/** A login or a new seed may be mistyped. A link that lets its bearer in may work only once, and is left for the crawl. */
+function needsTrial(url: URL, { access }: OpenJob, earlier: Start['earlier']): boolean {
+  if (access.holdsKey(url)) return false;
+  const mayWorkOnce = url.search !== '' || url.pathname.split('/').some(looksRandom);
+  return access.isLoggedIn(url) || !(mayWorkOnce || earlier.has(url.href));
 }
 
 /** Visits seeds until one comes. The first visit logs in. */
-async function reachSeed(job: OpenJob, roots: Start['roots']): Promise<void> {
+async function reachSeed(job: OpenJob, { roots, earlier }: Start): Promise<void> {
   const failures: UrlOutcome[] = [];
   for (const { url, schemeGuessed = false } of roots) {
     if (job.rules({ url: new URL(url), depth: 0 })) continue;
-    if (mayWorkOnce(new URL(url), job)) return;
+    if (!needsTrial(new URL(url), job, earlier)) return;
     const end = await visitToTheEnd({ ...taskAt(url, 0), schemeGuessed }, { signal: job.signal, isProbe: true }, job);
     if (end.outcome !== 'failed' && end.outcome !== 'blocked') return;
     failures.push(end);
@@ -71,14 +75,15 @@ async function reachSeed(job: OpenJob, roots: Start['roots']): Promise<void> {
 }
 
 /** Throws what the new crawl would end with at its start. */
-async function tryStart({ plan, roots, guards }: Start, request: CrawlRequest, signal: AbortSignal): Promise<void> {
+async function tryStart(start: Start, request: CrawlRequest, signal: AbortSignal): Promise<void> {
+  const { plan, roots, guards } = start;
   // Only workers may be able to reach the site, or nobody may ask it now.
   if (request.detach || untilHours(plan.settings.overall.hours) > 0) return;
   if (request.choices.seedsFrom) await borrowSeeds({ ...plan, request, isAfresh: true }, { signal, notify: () => {} });
   if (roots.length === 0) return;
   const brief = planOf('get', { ...request, choices: { ...request.choices, explore: false } }, plan.earlier);
   const job = await openJob(brief, { signal, ...guards }, roots);
-  await reachSeed(job, roots).finally(job.close);
+  await reachSeed(job, start).finally(job.close);
 }
 
 /** Gives the request to go on with. `keepsPlan` says that it names no seed. */
