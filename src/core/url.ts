@@ -76,3 +76,6 @@ export function withoutPlace(href: string): string {
   const at = href.indexOf('#');
   return at < 0 || /^#[/!]|\?/.test(href.slice(at)) ? href : href.slice(0, at);
 }
+
+/** Without its route too, unlike `withoutPlace`. */
+export const withoutFragment = (url: string): string => url.replace(/#.*/s, '');

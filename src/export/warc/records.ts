@@ -1,10 +1,12 @@
 // A crawl as the records of a web archive: each page as it was served and as its scripts left it, and all that it needs.
+
 import { VERSION } from '../../base/package.ts';
 import type { DiskMap } from '../../core/disk-map.ts';
 import type { FormBody, HeaderMap } from '../../core/fetch.ts';
 import type { PageRecord } from '../../core/record.ts';
 import { isKept, type Resource } from '../../core/resource.ts';
 import { edited, withoutPageSecrets } from '../../core/secrets/bodies.ts';
+import { withoutFragment } from '../../core/url.ts';
 import type { Body, Copy, ExportJob } from '../job.ts';
 import { isWebPage } from '../kinds.ts';
 import { type Payload, payloadOf, Spool } from './payload.ts';
@@ -59,7 +61,6 @@ export interface WarcOrder {
   hasDetours?: boolean;
 }
 
-const withoutFragment = (url: string) => url.replace(/#.*/s, '');
 const isoTime = (ms: number) => new Date(ms).toISOString();
 
 /** A member's page holds tokens for its scripts and its forms. */

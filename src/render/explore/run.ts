@@ -6,7 +6,7 @@ import type { LivePage, RenderJob } from '../../core/rendering.ts';
 import { isLogout } from '../../core/safety/logout.ts';
 import type { Trigger } from '../../core/safety/risk.ts';
 import type { Opener } from '../../core/states.ts';
-import { canonicalize } from '../../core/url.ts';
+import { canonicalize, withoutFragment } from '../../core/url.ts';
 import { checkView } from './checks.ts';
 import { type Choice, createChooser } from './choices.ts';
 import { type Control, headOf } from './controls.ts';
@@ -74,8 +74,6 @@ const isSamePage = (a: string, b: string) => canonicalize(new URL(a)).key === ca
 const isAtHome = ({ view, home, scrolledTo = home }: ExplorationRun) =>
   isSamePage(view.url, home) || isSamePage(view.url, scrolledTo);
 
-const beforeHash = (url: string) => url.split('#', 1)[0];
-
 /** Some hosts know nothing of a router's URLs. What those show can then only be kept with this page. */
 function isServed({ job, widgets, tap }: ExplorationRun, url: string): Promise<boolean> | boolean {
   if (new URL(url).pathname === new URL(job.url).pathname) return true;
@@ -142,7 +140,7 @@ export async function step(run: ExplorationRun, order: Order, manner: Manner): P
   tap.memory = undefined;
   const { view } = run;
   const seen = { led, sent: view.sent, asked: tap.requests.slice(requests) };
-  if (manner.trigger === 'scroll' && wasAtHome && beforeHash(view.url) === beforeHash(before))
+  if (manner.trigger === 'scroll' && wasAtHome && withoutFragment(view.url) === withoutFragment(before))
     run.scrolledTo = view.url;
   const isAway = !isAtHome(run) && (!view.hasRouter || (await isServed(run, view.url)));
   const hasLeft = isAway && !isSamePage(view.url, before);
