@@ -1,5 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import AdmZip from 'adm-zip';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -181,6 +181,25 @@ describe.skipIf(!weed)('bodies in a bucket', () => {
     await expect(copyStore(local, scratch().store, options())).rejects.toThrow('is not the body');
     expect(await objects()).toHaveLength(2);
   });
+
+  test.each(['files', 'warc', 'wacz', 'markdown'])(
+    'an export of %s outlasts a broken connection, and leaves no short file if the bucket stays away',
+    async (format) => {
+      const { store } = await film(3e6);
+      const { path } = scratch();
+      const run = (name) => command(['export', '--store', store, '--format', format, '--out', `${path}/${name}`]);
+      const sizesOf = (name) =>
+        readdirSync(path, { recursive: true })
+          .filter((own) => own.startsWith(name) || own.endsWith('.part'))
+          .map((own) => statSync(`${path}/${own}`).size);
+      bucket.cut = { at: bucket.bytes + 1e6, staysAway: true };
+      expect(await run('failed')).toMatchObject({ code: 1, stderr: expect.stringContaining('cannot use the bucket') });
+      expect(Math.max(0, ...sizesOf('failed'))).toBeLessThan(1e4);
+      Object.assign(bucket, { isAway: false, cut: { at: bucket.bytes + 1e6, staysAway: false } });
+      expect([(await run('whole')).code, bucket.cut]).toEqual([0, undefined]);
+      expect(Math.max(...sizesOf('whole'))).toBeGreaterThan(3e6);
+    },
+  );
 
   test('are streamed to a download, which breaks off if the object is not the body', async () => {
     const { store, body, at } = await film(2e6);

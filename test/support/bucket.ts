@@ -61,6 +61,11 @@ export async function startBucket() {
   await client.send(new PutObjectCommand({ Bucket, Key: 'first', Body: 'first' }));
   for (let tries = 0; tries < 300 && !/Registered Volume 2/.test(log); tries++) await sleep(100);
 
+  function cutsNow() {
+    if (!bucket.cut || bucket.bytes < bucket.cut.at) return false;
+    Object.assign(bucket, { isAway: bucket.cut.staysAway, cut: undefined });
+    return true;
+  }
   const relay = await listening(
     createServer((near) => {
       const far = connect(ports[0], '127.0.0.1');
@@ -70,7 +75,7 @@ export async function startBucket() {
       ])
         from
           .on('data', ({ length }) => (bucket.bytes += length))
-          .on('data', (bytes) => (bucket.isAway ? from.destroy() : to.write(bytes)))
+          .on('data', (bytes) => (bucket.isAway || cutsNow() ? from.destroy() : to.write(bytes)))
           .on('close', () => to.destroy())
           .on('error', () => {});
     }),
@@ -79,6 +84,8 @@ export async function startBucket() {
     isAway: false,
     /** That have passed the relay. */
     bytes: 0,
+    /** Drops the connection that brings `bytes` to `at`. */
+    cut: undefined,
     env: { ...keys, AWS_ENDPOINT_URL: `http://127.0.0.1:${relay.address().port}`, AWS_EC2_METADATA_DISABLED: 'true' },
     keysUnder: async (Prefix) =>
       (await client.send(new ListObjectsV2Command({ Bucket, Prefix }))).Contents?.map(({ Key }) => Key) ?? [],

@@ -14,6 +14,8 @@ import type { Notify } from '../../core/messages.ts';
 
 const RETRY_MS = { first: 250, most: 5000 };
 const PATIENCE_MS = 15 * 60_000;
+/** A body that breaks off is given up after so many answers in a row that bring no byte. */
+const MOST_EMPTY_ANSWERS = 3;
 
 /** With this, a bucket that is away is waited for. */
 export interface Patience {
@@ -26,6 +28,7 @@ export interface Streamed {
   stream: Readable;
 }
 
+type Sending = { abortSignal?: AbortSignal };
 type Failure = NodeJS.ErrnoException & { $metadata?: { httpStatusCode?: number } };
 
 function isOutage({ name, code = '', $metadata: { httpStatusCode: status = 0 } = {} }: Failure): boolean {
@@ -45,7 +48,7 @@ const failureOf = (url: string, error: unknown) =>
   new NephilaError('store-failed', `cannot use the bucket ${placeOf(url).Bucket}: ${causeOf(error as Failure)}`);
 
 /** A socket's own error would be taken for one of whatever the bytes are written to. */
-async function* chunksOf(url: string, body: Readable): AsyncGenerator<Uint8Array> {
+async function* naming(url: string, body: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   try {
     yield* body;
   } catch (error) {
@@ -93,11 +96,7 @@ export class S3 {
     else notify(`The bucket ${bucket} is back.`, { code: 'bucket-back', values });
   }
 
-  async #persist<T>(
-    url: string,
-    patience: Patience | undefined,
-    work: (how: { abortSignal?: AbortSignal }) => Promise<T>,
-  ) {
+  async #persist<T>(url: string, patience: Patience | undefined, work: (how: Sending) => Promise<T>) {
     const [bucket, began] = [placeOf(url).Bucket, Date.now()];
     const signal = patience?.signal;
     for (let pause = RETRY_MS.first; ; pause = Math.min(2 * pause, RETRY_MS.most)) {
@@ -142,22 +141,42 @@ export class S3 {
     );
   }
 
+  /** Where an answer breaks off, it asks for the rest. */
+  async *#chunksOf(url: string, first: Readable, how?: Sending): AsyncGenerator<Uint8Array> {
+    for (let [body, at, empty] = [first, 0, 0]; ; empty++) {
+      try {
+        for await (const chunk of body) {
+          [at, empty] = [at + chunk.length, 0];
+          yield chunk;
+        }
+        return;
+      } catch (error) {
+        if (empty >= MOST_EMPTY_ANSWERS || !isOutage(error as Failure)) throw error;
+        const rest = await this.#client.send(new GetObjectCommand({ ...placeOf(url), Range: `bytes=${at}-` }), how);
+        body = rest.Body as Readable;
+        if (at === 0 || rest.ContentRange?.startsWith(`bytes ${at}-`)) continue;
+        body.destroy();
+        throw error;
+      }
+    }
+  }
+
   /** Gives nothing if there is no such object. */
   get(url: string, patience?: Patience): Promise<Uint8Array | undefined> {
     return this.#persist(url, patience, async (how) => {
       const object = await this.#client.send(new GetObjectCommand(placeOf(url)), how).catch(unlessMissing);
-      return object?.Body?.transformToByteArray();
+      return object && Buffer.concat(await Readable.from(this.#chunksOf(url, object.Body as Readable, how)).toArray());
     });
   }
 
-  /** The same as a stream, which is not begun again if it breaks off. */
+  /** The same as a stream. */
   open(url: string): Promise<Streamed | undefined> {
     return this.#persist(url, undefined, async () => {
       const object = await this.#client.send(new GetObjectCommand(placeOf(url))).catch(unlessMissing);
       if (!object) return undefined;
       const body = object.Body as Readable;
-      const stream = Readable.from(chunksOf(url, body), { objectMode: false }).on('close', () => body.destroy());
-      return { size: object.ContentLength ?? Infinity, stream };
+      const stream = Readable.from(naming(url, this.#chunksOf(url, body)), { objectMode: false });
+      return { size: object.ContentLength ?? Infinity, stream: stream.on('close', () => body.destroy()) };
     });
   }
 
