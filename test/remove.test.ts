@@ -150,6 +150,14 @@ test('fresh erases nothing unless a start address can be fetched', async () => {
   expect(await fresh([slip, site.origin])).toMatchObject({ added: 1, failed: 1 });
 });
 
+test('--fresh reads the pages of --seeds-from once', async () => {
+  const site = await serveSite({ '/': html('<p>A kiln</p>') });
+  const directory = await serveSite({ '/': html(linksTo(site.origin)) });
+  const { store } = await crawled(site.origin);
+  expect(await crawl([], { store, fresh: true, seedsFrom: directory.origin }).done).toMatchObject({ added: 1 });
+  expect(directory.timesAsked('/')).toBe(1);
+});
+
 const cookieFile = (expires) => `127.0.0.1\tFALSE\t/\tFALSE\t${expires}\tsession\tk3j4h5g6f7d8s9a0\n`;
 
 test.each([

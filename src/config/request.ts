@@ -17,8 +17,11 @@ export interface CrawlRequest<Own = unknown> {
   name?: string;
   /** The crawl is erased first. */
   fresh?: boolean;
-  /** The jobs of one run pass their session on in this, so that a code which works once is not sent again. */
-  relay?: { session?: BrowserState };
+  /**
+   * The jobs of one run pass their session on in this, so that a code which works once is not sent again,
+   * and the seeds that `--seeds-from` has given.
+   */
+  relay?: { session?: BrowserState; borrowed?: Seed[] };
   add: boolean;
   detach: boolean;
   /** Set where the store's pages are to be visited again. */

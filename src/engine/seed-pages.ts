@@ -50,6 +50,8 @@ export async function borrowSeeds(
   { signal, notify }: Pick<Job, 'signal' | 'notify'>,
 ): Promise<{ seeds: Seed[]; unread: string[] }> {
   const { request, remembered, earlier, isAfresh } = plan;
+  const { relay } = request;
+  if (relay?.borrowed) return { seeds: relay.borrowed, unread: [] };
   const isRead = (url: string) =>
     !isAfresh && remembered.seedsFrom?.includes(url) && !earlier.unreadSeedPages?.includes(url);
   const directories = plan.settings.overall.seedsFrom.filter((url) => !isRead(url));
@@ -66,5 +68,7 @@ export async function borrowSeeds(
       return [];
     }),
   );
-  return { seeds: (await Promise.all(lists).finally(job.close)).flat(), unread };
+  const seeds = (await Promise.all(lists).finally(job.close)).flat();
+  if (relay && unread.length === 0) relay.borrowed = seeds;
+  return { seeds, unread };
 }
