@@ -50,15 +50,40 @@ test('new rules read the page after its scripts, its states and its data, and no
   expect(site.requests.length).toBe(asked);
 });
 
-test('a page that fails under new rules shows nothing of the old ones, and can be brought back', async () => {
-  const { store, now } = await shop({ field: 'name=css:h1' });
-  const page = ({ url }) => (url.endsWith('/lamp') ? Promise.reject(new Error('boom')) : true);
-  const summary = await reprocess(store, { field: 'title=css:h1', plugins: [{ name: 'picky', page }] });
+const failsOn = (ending) => ({
+  name: 'picky',
+  page: ({ url }) => (url.endsWith(ending) ? Promise.reject(new Error('boom')) : true),
+});
+const KEPT_AS_IT_WAS = [{ code: 'unread', detail: expect.stringMatching(/earlier text.*boom/) }];
+
+test('a page that fails under new rules keeps its text, and the fields whose rules are the same', async () => {
+  const { store, now, at } = await shop({ field: ['name=css:h1', 'stock=json:stock'] });
+  const field = ['title=css:h1', 'stock=json:stock'];
+  const summary = await reprocess(store, { field, plugins: [failsOn('/lamp')] });
   expect(summary).toMatchObject({ pages: 3, dropped: 0, failed: 1 });
-  expect(await now('/lamp')).toMatchObject({ reason: 'page-dropped', detail: expect.stringContaining('boom') });
-  expect(JSON.stringify((await recordsIn(store)).map(({ fields }) => fields))).not.toContain('name');
+  expect(await now('/lamp')).toEqual({ ...at('/lamp'), fields: { stock: 7 }, warnings: KEPT_AS_IT_WAS });
   await reprocess(store, { plugin: 'none' });
-  expect(await now('/lamp')).toMatchObject({ outcome: 'stored', fields: { title: 'Lamp' } });
+  expect(await now('/lamp')).toMatchObject({ fields: { title: 'Lamp', stock: 7 }, warnings: [] });
+});
+
+test('a page that fails keeps its rows, until their rules change', async () => {
+  const { store, now, at } = await shop({ rows: 'li' });
+  const plugins = [failsOn('/list')];
+  await reprocess(store, { remove: '.ad', plugins });
+  expect((await now('/list')).rows).toHaveLength(2);
+  await reprocess(store, { rows: 'tr', plugins });
+  expect(await now('/list')).toEqual({ ...at('/list'), rows: [], warnings: KEPT_AS_IT_WAS });
+});
+
+test('a document that cannot be read again keeps what it had, unless --keep leaves it out', async () => {
+  const { store, now, at } = await shop();
+  const plugins = [{ name: 'picky', read: () => Promise.reject(new Error('boom')) }];
+  expect(await reprocess(store, { field: 'name=css:h1', plugins })).toMatchObject({ failed: 1 });
+  expect(await now('/report.docx')).toEqual({ ...at('/report.docx'), warnings: KEPT_AS_IT_WAS });
+  await reprocess(store, { keep: '*/lamp', plugins });
+  expect(await now('/report.docx')).toMatchObject({ reason: 'not-kept', text: '' });
+  await reprocess(store, { keep: [], plugin: 'none' });
+  expect(await now('/report.docx')).toMatchObject({ text: at('/report.docx').text, warnings: [] });
 });
 
 test('a page that a plug-in drops can be brought back, and one that it fails on stays as it was', async () => {

@@ -1,5 +1,6 @@
 // Brings the stored pages under the rules that their store now has, from their copies. It goes on where it was cut off.
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { CrawlSettings } from '../../config/options/core.ts';
 import type { CrawlRequest } from '../../config/request.ts';
 import { failureOf } from '../../core/page-fault.ts';
 import type { PageRecord } from '../../core/record.ts';
@@ -10,6 +11,7 @@ import { checkPlan, featureState, type OpenCrawl, openCrawl, planOf } from '../j
 import { readChoices, toSettings } from '../options.ts';
 import { toRemember } from '../secrets.ts';
 import { openTrust } from '../trust/index.ts';
+import { revisionOfFailed } from './failed.ts';
 import { revisionOf } from './page.ts';
 import { readingOf } from './rules.ts';
 
@@ -20,7 +22,7 @@ export interface Reprocessed {
   pages: number;
   /** Of those, how many a plug-in or `--keep` leaves out. */
   dropped: number;
-  /** These keep what they had, unless the rules are new. Then they are left out, as the dropped ones are. */
+  /** These keep what they had. If the rules are new, they get a warning, and lose the values of changed fields. */
   failed: number;
   /** For each field, and for `--rows`, the number of pages on which it finds nothing. */
   unmatched: Record<string, number>;
@@ -38,12 +40,13 @@ interface RereadOptions {
 interface Run extends Pick<RereadOptions, 'onFailure'> {
   job: OpenCrawl;
   summary: Reprocessed;
-  hasNewRules: boolean;
+  /** The earlier settings, if the rules are new. */
+  before?: CrawlSettings;
 }
 
 async function reviseOne(
   record: PageRecord,
-  { job, summary, hasNewRules, onFailure }: Run,
+  { job, summary, before, onFailure }: Run,
 ): Promise<(Revision | Withdrawal)[]> {
   const mayHaveCopy = record.outcome === 'stored' || record.reason === 'page-dropped' || record.reason === 'not-kept';
   const copy = mayHaveCopy ? await job.store.repository.rawContentOf(record.id) : undefined;
@@ -58,9 +61,7 @@ async function reviseOne(
     const { detail } = failureOf(error);
     summary.failed++;
     onFailure?.(record.url, detail);
-    // What the old rules gave would otherwise stand among the new in an export.
-    const skip = { reason: 'page-dropped', detail: `It failed under new rules: ${detail}` } as const;
-    return hasNewRules ? [{ id: record.id, skip }] : [];
+    return before ? [await revisionOfFailed(record, detail, before, job)] : [];
   }
 }
 
@@ -115,8 +116,8 @@ export async function reread(store: Store, request: CrawlRequest, options: Rerea
     const summary = { pages: 0, dropped: 0, failed: 0, unmatched: Object.create(null), pending: 0 };
     const state = await store.readState();
     const [earlier, now] = [readChoices(state.reprocessing?.from ?? {}), readChoices(state.options ?? {})];
-    await reviseAll({ job, summary, hasNewRules: readingOf(earlier) !== readingOf(now), onFailure: options.onFailure });
-    const before = toSettings(earlier);
+    const [before, hasNewRules] = [toSettings(earlier), readingOf(earlier) !== readingOf(now)];
+    await reviseAll({ job, summary, before: hasNewRules ? before : undefined, onFailure: options.onFailure });
     await reconsider(store.frontier, { before, now: settings, scope, rules });
     await hooks.each('afterRevise');
     await store.writeState({ ...(await store.readState()), reprocessing: undefined });

@@ -1,6 +1,5 @@
 // One stored page, through the same readers and hooks as when it was fetched.
 
-import type { Warning } from '../../core/outcome.ts';
 import type { PageRecord } from '../../core/record.ts';
 import { kindOfContent } from '../../core/resource-type.ts';
 import { rulesOf } from '../../core/source.ts';
@@ -11,10 +10,7 @@ import { type Content, staticContent } from '../../pipeline/content.ts';
 import type { Job } from '../../pipeline/feature.ts';
 import { pack } from '../../store/packing.ts';
 import type { OpenCrawl } from '../job.ts';
-
-/** The others tell of the page's scripts and their requests, which are not run again. */
-const isOfTheRules = ({ code, detail }: Warning) =>
-  code === 'field' || (code === 'limit' && /^Fields and rows/.test(detail));
+import { isOfTheRules } from './warnings.ts';
 
 async function readWebPage(record: PageRecord, copy: RawContent, { settings, parser, hooks }: Job): Promise<Content> {
   const { url, headers } = record;
