@@ -1,9 +1,11 @@
 // Members' pages that print the crawl's own secrets, under no telling name.
+import { deflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { reprocess } from '../src/index.ts';
 import { withStore } from '../src/store/open.ts';
 import { unpack } from '../src/store/packing.ts';
 import { exported } from './support/exports.ts';
-import { crawled, scratch } from './support/product.ts';
+import { crawled, recordsIn, scratch } from './support/product.ts';
 import { html, jsonReply, linksTo, ownPage, redirectTo, serveSite } from './support/site.ts';
 
 const OPTIONS = { thirdParty: false, deferIndex: true };
@@ -153,4 +155,49 @@ test('a secret is taken out of text that is sent as a download, or in UTF-16 wit
   expect(at('/wide').text).toContain('opened with REDACTED');
   expect(at('/a.txt').text).toContain('opened with REDACTED');
   expect((await contentsOf(store)).replaceAll('\0', '')).not.toContain('hush');
+});
+
+test("a short token under a neutral name is taken out, and a product's code stays", async () => {
+  const hidden = ['u=hush4s8b1', 'item=B08N5WRWNW', 'last=dQw4w9WgXcQ', 'lang=en', 'theme=dark'];
+  const cookies = [...hidden.map((pair) => `${pair}; HttpOnly`), 'v=hush7t2c5', 'film=k3x9a2b7'];
+  const rest = 'item=B08N5WRWNW last=dQw4w9WgXcQ lang=en theme=dark, see k3x9a2b7';
+  const site = await serveSite({
+    '/': { headers: { 'set-cookie': cookies }, body: html(`<p>You are hush4s8b1, v=hush7t2c5 ${rest}</p>`) },
+  });
+  const { store, at } = await crawled(site.origin, { ...OPTIONS, header: 'X-Api-Key: key7key9x2Qa' });
+  expect(at('/').text).toBe(`You are REDACTED, v=REDACTED ${rest}`);
+  expect(await contentsOf(store)).not.toContain('hush');
+});
+
+/** Its text is compressed, as in most. */
+function pdfOf(text) {
+  const stream = deflateSync(`BT /F 12 Tf 72 720 Td (${text}) Tj ET`).toString('latin1');
+  const objects = [
+    '<< /Type /Catalog /Pages 2 0 R >>',
+    '<< /Type /Pages /Kids [3 0 R] /Count 1 >>',
+    '<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 4 0 R /Resources << /Font << /F 5 0 R >> >> >>',
+    `<< /Length ${stream.length} /Filter /FlateDecode >>\nstream\n${stream}\nendstream`,
+    '<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>',
+  ].map((object, at) => `${at + 1} 0 obj\n${object}\nendobj\n`);
+  const body = Buffer.from(`%PDF-1.4\n${objects.join('')}trailer\n<< /Root 1 0 R >>\n%%EOF\n`, 'latin1');
+  return { type: 'application/pdf', body };
+}
+
+test('of a PDF that prints a secret only the text is kept, so that no later reading finds it', async () => {
+  const project = '5f3a9c1e7b2d4a60';
+  const site = await serveSite({
+    '/': { headers: { 'set-cookie': `p=${project}` }, body: html(linksTo('/key.pdf', '/court.pdf')) },
+    '/key.pdf': pdfOf('The kiln is opened with hush4sess8b1Zc.'),
+    '/court.pdf': pdfOf(`A witness in ${project} is REDACTED.`),
+  });
+  const options = { ...OPTIONS, header: 'Cookie: sid=hush4sess8b1Zc', sitemaps: false };
+  const { store, at } = await crawled(site.origin, options);
+  expect(at('/key.pdf')).toMatchObject({ text: 'The kiln is opened with REDACTED.', warnings: [{ code: 'limit' }] });
+  const refreshed = await crawled([], { ...options, store, refresh: true });
+  expect(refreshed.at('/key.pdf').changedAt).toBe(at('/key.pdf').changedAt);
+  await reprocess(store, { field: 'name=css:h1' });
+  expect((await recordsIn(store)).map(({ text }) => text)).toContain(at('/key.pdf').text);
+  expect(await contentsOf(store)).not.toContain('hush');
+  const { files } = await exported(store, 'mirror', { format: 'files' });
+  expect(files().filter((path) => path.endsWith('.pdf'))).toEqual([expect.stringContaining('court')]);
 });

@@ -123,6 +123,11 @@ function urlBefore(text: string, at: number): string | undefined {
   return /[/?#]/.test(run) || LINK_START.test(text.slice(Math.max(start - 9, 0), start)) ? run : undefined;
 }
 
+const cleared = new WeakSet<object>();
+
+/** Whether a redactor's `value` made this copy, and took out of it a secret that is no mere id. */
+export const hasLostSecret = (copy: object): boolean => cleared.has(copy);
+
 /**
  * `secrets` is asked each time, as a page's own load may bring more. `isOwn` tells the site's hosts from others.
  * `onChange` hears of each text that has lost a secret.
@@ -132,6 +137,8 @@ export function createRedactor(
   isOwn: (hostname: string) => boolean,
   onChange?: (before: string, after: string) => void,
 ): Redactor {
+  let sureSecretsTaken = 0;
+
   function isNeeded({ mayBeId }: KnownSecret, found: string, url: string | undefined): boolean {
     if (url === undefined) return false;
     const hostname = /^[^/?#]*\/\/([^/?#:]+)/.exec(url)?.[1];
@@ -144,9 +151,11 @@ export function createRedactor(
       const search = searchFor(secret);
       if (!text.includes(search.longestRun)) return text;
       search.pattern ??= patternOf(secret);
-      return text.replace(search.pattern, (found, at: number) =>
-        sparesUrls && isNeeded(secret, found, urlBefore(text, at)) ? found : REDACTED,
-      );
+      return text.replace(search.pattern, (found, at: number) => {
+        if (sparesUrls && isNeeded(secret, found, urlBefore(text, at))) return found;
+        if (!secret.mayBeId) sureSecretsTaken++;
+        return REDACTED;
+      });
     }, given);
     if (result !== given) onChange?.(given, result);
     return result;
@@ -164,6 +173,11 @@ export function createRedactor(
     text,
     code: (given) => redact(given, secrets(), false),
     bytes: (body) => edited(body, text),
-    value: <Value>(value: Value) => within(value, secrets()) as Value,
+    value<Value>(value: Value) {
+      const before = sureSecretsTaken;
+      const copy = within(value, secrets());
+      if (sureSecretsTaken > before && copy instanceof Object) cleared.add(copy);
+      return copy as Value;
+    },
   };
 }

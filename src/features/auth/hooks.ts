@@ -6,6 +6,7 @@ import { pack, unpack } from '../../store/packing.ts';
 import type { AuthSettings } from './options.ts';
 import { LoginSecrets } from './secrets.ts';
 import { openSession } from './session.ts';
+import { dropWithheldCopies, withholdIfSecret } from './withheld.ts';
 
 const SESSION_FILE = 'session.json';
 const HELD_SECRET = { reason: 'excluded', detail: "It held one of the crawl's secrets, which was taken out." } as const;
@@ -56,10 +57,13 @@ export function hooksOf(plain: Job<AuthSettings>): FeatureHooks {
         const body = redactor(page.url, true)?.bytes(served) ?? served;
         if (body !== served) packed.body = pack(body);
       }
+      withholdIfSecret(page);
       if (page.facts.restricted && settings.at(page.url).checkPublic)
         Object.assign(page, await (await import('./public.ts')).publicCopyOf(page, context, job));
       return undefined;
     },
+
+    inCommit: dropWithheldCopies,
 
     // If that session is over, it shows, as it would on a resume.
     sessionShared() {

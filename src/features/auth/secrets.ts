@@ -30,6 +30,10 @@ const PASSWORD_NAMES = ['password', 'passwd', 'pass', 'pwd'];
 const asPair = (cookie: string) => cookie.trim().split(/=(.*)/s, 2) as [string, string?];
 const isTelling = (name: string) => isSecretHeader(name) || secretTestFor(name) !== undefined;
 
+/** Products' codes are in capitals. */
+const mayBeShortToken = (name: string, value: string) =>
+  looksRandom(value) && /[a-z]/.test(value) && !SLUG.test(value) && !NAMES_ID.test(name);
+
 const redactedWordsIn = (text: string) =>
   Array.from(text.matchAll(REDACTED_WORD), ([, head, tail]) => `${head}${tail}`);
 
@@ -93,6 +97,9 @@ export class LoginSecrets {
         const mayBeId = !isTelling(name) && !isHttpOnly;
         const readsAsId = SHORT_ID.test(value) || SLUG.test(value) || (mayBeId && NAMES_ID.test(name));
         this.#add({ value, name, mayBeId, isUnlikely: !isHeader && (!isRandom || readsAsId) }, isGiven);
+        // One that scripts may read is as often an id, so it counts only after its name.
+        if (!isHeader && readsAsId && mayBeShortToken(name, value))
+          this.#add({ value, name, mayBeId: true, after: isHttpOnly ? undefined : [name] }, isGiven);
       }
     }
     // A signed cookie is a session's id and its signature, and a page may print the first alone.
