@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { crawlLocation } from '../src/core/store-location.ts';
 import { startServer } from '../src/http/index.ts';
 import { crawl, listCrawls, openStore } from '../src/index.ts';
-import { withCrawls } from '../src/service/crawls/open.ts';
+import { OpenCrawls, withCrawls } from '../src/service/crawls/open.ts';
 import { remove } from '../src/service/crawls/remove.ts';
 import { withStore } from '../src/store/open.ts';
 import { command, isOnPostgres, latch, scratch, until } from './support/product.ts';
@@ -136,6 +137,55 @@ test('a search of all crawls answers though one is removed meanwhile', async () 
     return crawls.engine.search('lantern');
   });
   expect(found).toMatchObject({ total: 1, hits: [{ crawl: expect.not.stringContaining('Brass') }] });
+});
+
+/** Removes the crawl as soon as someone has been handed it, after `spared` times. */
+function removeOnceOpened(store, name, spared = 0) {
+  const { get } = OpenCrawls.prototype;
+  const spy = vi.spyOn(OpenCrawls.prototype, 'get').mockImplementation(async function (...given) {
+    const crawl = await get.apply(this, given);
+    if (crawl.name !== name || spared-- > 0) return crawl;
+    spy.mockRestore();
+    await remove(store, { name, all: true });
+    // As any other request to a server does.
+    await this.names();
+    return crawl;
+  });
+  onTestFinished(() => spy.mockRestore());
+}
+
+test('a request for a crawl that is removed meanwhile is told that there is no such crawl', async () => {
+  const { store, ask, post } = await served();
+  const addShop = () => withStore(crawlLocation(store, 'shop'), { create: true }, async () => {});
+  const reads = ['crawl', 'status', 'pages', 'changes', 'export', 'events'].map(
+    (path) => () => ask(`/api/${path}?name=shop`),
+  );
+  for (const request of [...reads, () => post('crawl/addresses', { name: 'shop', urls: 'http://127.0.0.1:1/' })]) {
+    await addShop();
+    removeOnceOpened(store, 'shop');
+    expect(await request()).toMatchObject({ status: 400, json: { code: 'no-such-crawl' } });
+  }
+  await addShop();
+  removeOnceOpened(store, 'shop', 2);
+  expect((await ask('/api/events?name=shop')).text.match(/^event: progress/gm)).toHaveLength(1);
+
+  await addShop();
+  const reader = await openStore(store, { name: 'shop' });
+  onTestFinished(() => reader.close());
+  removeOnceOpened(store, 'shop');
+  await expect(reader.status()).rejects.toThrow('no crawl named "shop"');
+});
+
+test('a job that is removed while it is polled is no such job', async () => {
+  const site = await shopOf('copper');
+  const { store, ask } = await served({ allowPrivate: true });
+  for (const path of ['', '/errors']) {
+    const { id } = (await ask('/v2/crawl', { body: { url: site.origin, limit: 1 } })).json;
+    await until(async () => (await ask(`/v2/crawl/${id}`)).json.status === 'completed');
+    await until(async () => (await ask(`/api/crawl?name=${id}`)).json.state === 'finished');
+    removeOnceOpened(store, id);
+    expect((await ask(`/v2/crawl/${id}${path}`)).status).toBe(404);
+  }
 });
 
 test('a server refreshes the crawls for which this user gave --every, unless it only searches', async () => {

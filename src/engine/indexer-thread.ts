@@ -26,7 +26,7 @@ port.on('message', (order: IndexerOrder) => {
 
 const { location, address, isOnDemand } = workerData as IndexerData;
 const { signal } = stopping;
-const store = await connectStore(location);
+const store = await connectStore(location, { impatience: signal });
 let index: CrawlIndex | undefined;
 let isWaiting = false;
 /** Once searches index too, they would mostly write a batch's pages before it does. */
@@ -85,7 +85,6 @@ async function takeOrders(own: CrawlIndex): Promise<void> {
 
 try {
   index = await CrawlIndex.open(store, address);
-  signal.addEventListener('abort', () => store.stopWaiting?.());
   await (isOnDemand ? takeOrders : followCrawl)(index);
 } catch (error) {
   if (!signal.aborted) throw error;

@@ -88,7 +88,6 @@ class ActiveRun extends EventEmitter implements CrawlRun {
   readonly #feed = new PageFeed();
   #control: Control | undefined;
   #endIndexer: ReturnType<typeof startIndexer> | undefined;
-  #store: Store | undefined;
   #leaveStore: (() => Promise<void>) | undefined;
   readonly #stopping = new AbortController();
 
@@ -112,7 +111,6 @@ class ActiveRun extends EventEmitter implements CrawlRun {
   stop(): Promise<Summary> {
     this.#stopping.abort();
     this.#control?.stop();
-    this.#store?.stopWaiting?.();
     this.#endIndexer?.('stop');
     return this.done;
   }
@@ -149,8 +147,7 @@ class ActiveRun extends EventEmitter implements CrawlRun {
       this.emit('notice', maskMessage(notice));
       this.emit('message', notice, coded);
     };
-    const store = await connectStore(location, { create });
-    this.#store = store;
+    const store = await connectStore(location, { create, impatience: this.#stopping.signal });
     try {
       for (const feature of FEATURES) this.#leaveStore ??= await feature.join?.(store, request, notify);
       if (!this.#leaveStore) await store.hold();

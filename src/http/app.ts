@@ -44,7 +44,7 @@ function descriptionRoute(app: OpenAPIHono, needsToken: boolean) {
 }
 
 export function createApp(services: Services): OpenAPIHono {
-  const { settings, onError } = services;
+  const { settings, manager, onError } = services;
   const [auth, metrics] = [createAuth(settings.token), createMetrics()];
   const app = new OpenAPIHono({
     defaultHook(result) {
@@ -70,7 +70,7 @@ export function createApp(services: Services): OpenAPIHono {
     const middleware = [metrics.counting(name), access === 'searchers' ? searchBoxes : ownPagesOnly(settings)];
     if (access !== 'anyone') middleware.push(authorized(auth, settings));
     if (config.request?.body) middleware.push(jsonBodyOnly);
-    app.openapi({ ...config, middleware }, handler);
+    app.openapi({ ...config, middleware }, (context) => manager.despiteRemovals(() => handler(context)));
   }
   if (!settings.searchOnly) {
     const guards = [ownPagesOnly(settings), authorized(auth, settings)] as const;

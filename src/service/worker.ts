@@ -55,12 +55,10 @@ export async function work(
   if (!isDatabaseUrl(own.store)) throw usageError('a worker needs --store postgres://…; a folder has one crawler');
   const partition = { domains: [], networks: [], ...readChoices({ domains, networks }) };
   own.store = await locate({ store: own.store, name }, { create: true });
-  const store = await connectStore(own.store, { create: true });
+  const store = await connectStore(own.store, { create: true, impatience: own.signal });
   if (store.cluster) store.cluster.db.onOutage = onNotice;
-  const leave = () => void store.close();
   let summary: Summary | undefined;
   let seen: Seen | undefined;
-  own.signal.addEventListener('abort', leave);
   try {
     while (!own.signal.aborted) {
       if (!(await hasWork(store, seen))) onWaiting();
@@ -83,7 +81,6 @@ export async function work(
   } catch (error) {
     if (!own.signal.aborted) throw error;
   } finally {
-    own.signal.removeEventListener('abort', leave);
     await store.close();
   }
   return summary;

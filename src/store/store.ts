@@ -207,7 +207,13 @@ export interface Store {
   forgetSession(): Promise<void>;
   /** Takes a named crawl out of its store, in one step. Only `close` may follow. */
   drop(): Promise<void>;
-  /** From now on, a database that is out of reach is an error at once. */
-  stopWaiting?(): void;
   close(): Promise<void>;
+}
+
+export interface OpenOptions {
+  create?: boolean;
+  /** It will not be held, and so may share its connections with the store's other crawls, or open them late. */
+  isShared?: boolean;
+  /** Once it has aborted, a database that is out of reach is an error at once. */
+  impatience?: AbortSignal;
 }

@@ -17,9 +17,9 @@ import { html, linksTo, ownPage, redirectTo, serveSite, treeOf } from '../suppor
 const SSL_REQUEST = 80877103;
 const changed = (store, parts) => Object.assign(new URL(store), parts).href;
 
-/** Stands before the database. It counts the sessions with TLS and without, and can go silent. */
+/** Stands before the database. It counts the sessions with TLS and without, and can go silent, also at a statement. */
 async function relayTo(store, tls) {
-  const relay = { plain: 0, secure: 0, isFrozen: false };
+  const relay = { plain: 0, secure: 0, isFrozen: false, freezesAt: undefined };
   const forward = (near, kind) =>
     near
       .on('error', () => {})
@@ -30,6 +30,7 @@ async function relayTo(store, tls) {
         }
         relay[kind]++;
         const far = connect(new URL(store).port, '127.0.0.1').on('error', () => {});
+        near.on('data', (bytes) => (relay.isFrozen ||= relay.freezesAt?.test(bytes)));
         for (const [from, to] of [
           [near, far],
           [far, near],
@@ -157,4 +158,14 @@ test('a frozen database gives a 503 and a notice, and a worker still stops', asy
   await until(() => worker.output.stderr.includes('The database is out of reach'));
   worker.signal('SIGTERM');
   expect((await worker.done).code).not.toBe(0);
+});
+
+test('a worker also stops if the database froze as its index was being opened', async () => {
+  const [site, { store }] = [await slowSite(2000, { ms: 200 }), scratch()];
+  await command(['crawl', site.origin, '--store', store, '--detach']);
+  const relay = Object.assign(await relayTo(store), { freezesAt: /has_table_privilege/ });
+  const worker = startCommand(['worker', '--store', relay.store]);
+  await until(() => relay.isFrozen);
+  worker.signal('SIGTERM');
+  expect((await worker.done).code).toBe(143);
 });

@@ -59,7 +59,7 @@ async function errorsOf(jobs: Jobs, id: string) {
   };
 }
 
-export function addJobRoutes(app: Hono, { guard }: Remote, jobs: Jobs): void {
+export function addJobRoutes(app: Hono, { guard, manager }: Remote, jobs: Jobs): void {
   const keyOf = ({ req }: Context) => req.header('x-idempotency-key');
 
   app.post('/crawl', async (context) => {
@@ -91,21 +91,24 @@ export function addJobRoutes(app: Hono, { guard }: Remote, jobs: Jobs): void {
     });
   });
 
-  app.get('/crawl/active', async (context) => {
-    const crawls = (await jobs.active('crawl')).map((job) => ({ ...job, teamId: 'nephila', options: {} }));
-    return context.json({ success: true, crawls });
-  });
+  /** A job may expire while it is asked after. */
+  const answering = (answer: (id: string, context: Context) => Promise<object>) => async (context: Context) =>
+    context.json(await manager.despiteRemovals(() => answer(context.req.param('id') ?? '', context)));
 
-  for (const path of ['/crawl/:id', '/batch/scrape/:id'] as const) {
-    app.get(path, async (context) => context.json(await statusOf(jobs, context, context.req.param('id'))));
-    app.get(`${path}/errors`, async (context) => context.json(await errorsOf(jobs, context.req.param('id'))));
-    app.delete(path, async (context) => {
-      await jobs.cancel(context.req.param('id'));
-      return context.json({ success: true, status: 'cancelled' });
-    });
-    app.post(`${path}/keep`, async (context) => {
-      await jobs.keep(context.req.param('id'));
-      return context.json({ success: true });
-    });
+  const active = answering(async () => {
+    const crawls = (await jobs.active('crawl')).map((job) => ({ ...job, teamId: 'nephila', options: {} }));
+    return { success: true, crawls };
+  });
+  const status = answering((id, context) => statusOf(jobs, context, id));
+  const errors = answering((id) => errorsOf(jobs, id));
+  const cancel = answering((id) => jobs.cancel(id).then(() => ({ success: true, status: 'cancelled' })));
+  const keep = answering((id) => jobs.keep(id).then(() => ({ success: true })));
+
+  app.get('/crawl/active', active);
+  for (const path of ['/crawl/:id', '/batch/scrape/:id']) {
+    app.get(path, status);
+    app.get(`${path}/errors`, errors);
+    app.delete(path, cancel);
+    app.post(`${path}/keep`, keep);
   }
 }

@@ -107,8 +107,10 @@ export const changes = defineTool({
     notice: z.string(),
   },
   async run({ name, since }, remote) {
-    const store = await remote.manager.storeOf(await meantCrawl(name, remote));
-    const { total, changes: all } = await store.changes({ since, limit: MOST.changes });
+    const { total, changes: all } = await remote.manager.despiteRemovals(async () => {
+      const store = await remote.manager.storeOf(await meantCrawl(name, remote));
+      return store.changes({ since, limit: MOST.changes });
+    });
     const changes = fitting(
       masked(all).map((change) => ({
         kind: change.kind,

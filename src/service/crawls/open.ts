@@ -1,16 +1,19 @@
 // A store, with each of its crawls opened as it is needed. Other processes may add and remove crawls meanwhile.
 
 import { readCrawlName } from '../../config/crawl-name.ts';
-import { usageError } from '../../core/errors.ts';
+import { type ErrorCode, NephilaError, usageError } from '../../core/errors.ts';
 import { crawlLocation, DEFAULT_CRAWL, splitLocation } from '../../core/store-location.ts';
 import type { Engine } from '../../search/engine.ts';
 import { noSuchCrawl, severalCrawls, usualCrawl } from '../../store/locate.ts';
 import { connectStore, openCatalogue } from '../../store/open.ts';
-import type { Catalogue } from '../../store/store.ts';
+import type { Catalogue, OpenOptions } from '../../store/store.ts';
 import type { StoreOptions } from '../store/search.ts';
 import type { OpenCrawl } from './types.ts';
 
 export type { OpenCrawl };
+
+/** No removal causes these, and a login that has failed is not to be tried twice. */
+const NOT_OF_THE_STORE: ErrorCode[] = ['login', 'unreachable', 'no-browser'];
 
 async function close(opening: Promise<OpenCrawl>): Promise<void> {
   const crawl = await opening.catch(() => {});
@@ -18,27 +21,29 @@ async function close(opening: Promise<OpenCrawl>): Promise<void> {
   await crawl?.store.close();
 }
 
+type CrawlsOptions = StoreOptions & Pick<OpenOptions, 'impatience'>;
+
 export class OpenCrawls {
   /** Of the whole store, with its password. */
   readonly location: string;
   readonly catalogue: Catalogue;
-  readonly #options: StoreOptions;
+  readonly #options: CrawlsOptions;
   readonly #open = new Map<string, { id: string | undefined; crawl: Promise<OpenCrawl> }>();
   #ids = new Map<string, string>();
   #removals = 0;
   #search: Promise<Engine> | undefined;
 
-  private constructor(location: string, catalogue: Catalogue, options: StoreOptions) {
+  private constructor(location: string, catalogue: Catalogue, options: CrawlsOptions) {
     this.location = location;
     this.catalogue = catalogue;
     this.#options = options;
   }
 
   /** Throws if there is no such store, or no crawl of the name in `options`. */
-  static async open(location: string, options: StoreOptions = {}): Promise<OpenCrawls> {
+  static async open(location: string, options: CrawlsOptions = {}): Promise<OpenCrawls> {
     const { store, name: own } = splitLocation(location);
     const name = options.name ?? (own === DEFAULT_CRAWL ? undefined : own);
-    const crawls = new OpenCrawls(store, await openCatalogue(store), { ...options, name });
+    const crawls = new OpenCrawls(store, await openCatalogue(store, options.impatience), { ...options, name });
     try {
       if (name !== undefined || (await crawls.names()).length <= 1) await crawls.get();
       return crawls;
@@ -88,10 +93,14 @@ export class OpenCrawls {
     return all;
   }
 
-  /** Reads again if that failed while a crawl was removed, as a job is when it expires. */
+  /**
+   * Tries again if that failed while a crawl was removed, as a job is when it expires. So `read` is to ask for its crawl
+   * itself, and is then told if that has gone.
+   */
   async despiteRemovals<T>(read: () => Promise<T>): Promise<T> {
     const removals = this.#removals;
     return read().catch(async (error) => {
+      if (error instanceof NephilaError && NOT_OF_THE_STORE.includes(error.code)) throw error;
       await this.names().catch(() => {});
       if (removals === this.#removals) throw error;
       return this.despiteRemovals(read);
@@ -104,11 +113,6 @@ export class OpenCrawls {
       this.despiteRemovals(async () => (await this.#engine()).complete(text, limit, name)),
     mark: async (url, mark) => (await this.#engine()).mark(url, mark),
   };
-
-  /** From now on, a database that is out of reach is an error at once. Crawls that are opened later share that. */
-  async stopWaiting(): Promise<void> {
-    for (const { store } of await this.spanned()) store.stopWaiting?.();
-  }
 
   async close(): Promise<void> {
     await Promise.all([...this.#open.values()].map(({ crawl }) => close(crawl)));
@@ -126,7 +130,8 @@ export class OpenCrawls {
     const known = this.#open.get(name);
     if (known) return known.crawl;
     const location = crawlLocation(this.location, name);
-    const crawl = connectStore(location, { isShared: true }).then((store) => ({ name, location, store }));
+    const { impatience } = this.#options;
+    const crawl = connectStore(location, { isShared: true, impatience }).then((store) => ({ name, location, store }));
     this.#open.set(name, { id: this.#ids.get(name), crawl });
     crawl.catch(() => this.#open.delete(name));
     return crawl;

@@ -1,5 +1,6 @@
 // A store and its crawls, kept open for remote callers. What they ask for is checked here, whichever way it came.
 
+import { setMaxListeners } from 'node:events';
 import { readCrawlName } from '../../config/crawl-name.ts';
 import { isMap } from '../../config/options/read.ts';
 import { NephilaError, usageError, within } from '../../core/errors.ts';
@@ -58,7 +59,7 @@ function createManager(crawls: OpenCrawls, { name: only, mayCrawl, policy, onErr
     return monitor;
   }
 
-  const progress = async (name?: string) => (await monitorOf(name)).progress();
+  const progress = (name?: string) => crawls.despiteRemovals(async () => (await monitorOf(name)).progress());
 
   /** A run that the server's own end cuts off stays on record, and is resumed by its next start. */
   async function launch(name: string, request?: RunRequest): Promise<void> {
@@ -92,15 +93,14 @@ function createManager(crawls: OpenCrawls, { name: only, mayCrawl, policy, onErr
     engine: crawls.engine,
     /** For `service/remote/`, which makes its own checks. */
     unchecked: { crawls, runnerOf, launch },
+    despiteRemovals: <T>(work: () => Promise<T>) => crawls.despiteRemovals(work),
     storeOf: async (name?: string) => storeServiceOf(await get(name)),
     progress,
     status: async (name?: string) => (await monitorOf(name)).status(),
     rate: async (name?: string) => (await monitorOf(name)).rate(),
 
     /** Rejects if the store does not answer. */
-    async check() {
-      await (await get((await crawls.names())[0])).store.repository.counts();
-    },
+    check: () => crawls.despiteRemovals(async () => (await get((await crawls.names())[0])).store.repository.counts()),
 
     async list() {
       const listings = (await listingsIn(crawls.catalogue)).filter(({ name }) => name === (only ?? name));
@@ -178,7 +178,10 @@ export async function openManager(location: string, options: ManagerOptions): Pr
     const own = await locateCrawl(location, readCrawlName(options.name ?? DEFAULT_CRAWL), { create: true });
     await withStore(own, { create: true }, async () => {});
   }
-  const crawls = await OpenCrawls.open(location, { ...options, indexInBackground: true });
+  // Each of hundreds of crawls listens to it.
+  const serving = new AbortController();
+  setMaxListeners(0, serving.signal);
+  const crawls = await OpenCrawls.open(location, { ...options, indexInBackground: true, impatience: serving.signal });
   try {
     // An empty search reads the file of words and starts to bring the index up to date, so the first real one is quick.
     await crawls.engine.search('');
@@ -186,6 +189,6 @@ export async function openManager(location: string, options: ManagerOptions): Pr
     await crawls.close();
     throw error;
   }
-  await crawls.stopWaiting();
+  serving.abort();
   return createManager(crawls, options);
 }

@@ -120,7 +120,7 @@ export function startTimers({ crawls, runnerOf, launch, onError }: TimerParts): 
   async function run(): Promise<void> {
     for (const crawl of await crawls.spanned()) if (!stopping.signal.aborted) await resume(crawl).catch(report);
     while (!stopping.signal.aborted) {
-      const count = (await look().catch(report)) ?? 0;
+      const count = (await crawls.despiteRemovals(look).catch(report)) ?? 0;
       const pause = Math.max(LOOK_EVERY_MS.least, LOOK_EVERY_MS.forEachCrawl * count);
       await sleep(pause, undefined, { signal: stopping.signal }).catch(() => {});
     }

@@ -36,7 +36,7 @@ export function openRemote(manager: Manager, policy: RemotePolicy, onError: (err
     read: scraper.read,
     crawlSite: remoteCrawls.crawlSite,
     search: (query: string, options: SearchOptions) =>
-      manager.unchecked.crawls.despiteRemovals(() => searchStore(manager, query, options)),
+      manager.despiteRemovals(() => searchStore(manager, query, options)),
 
     async map(url: string, { scope, sitemaps, locale, ...rest }: RemoteMapOptions, call: Call) {
       const { host } = guard.page(url);

@@ -6,6 +6,7 @@ import type { PageRecord } from '../../core/record.ts';
 import type { Addresses } from '../../engine/request.ts';
 import type { Engine } from '../../search/engine.ts';
 import { withStore } from '../../store/open.ts';
+import type { Store } from '../../store/store.ts';
 import type { RefreshOptions } from '../crawl.ts';
 import { type OpenCrawl, OpenCrawls } from '../crawls/open.ts';
 import { type Added, addSeeds, seedsToAdd } from './add.ts';
@@ -34,20 +35,21 @@ export interface CrawlStore extends Engine {
 /** `own` gives the crawl that all but search means. */
 function crawlStoreOf(crawls: OpenCrawls, own: () => Promise<OpenCrawl>): CrawlStore {
   const store = async () => (await own()).store;
-  const page: CrawlStore['page'] = async (url) => findPage(await store(), url);
+  const using = <T>(work: (store: Store) => Promise<T>) => crawls.despiteRemovals(async () => work(await store()));
+  const page: CrawlStore['page'] = (url) => using((open) => findPage(open, url));
   return {
     ...crawls.engine,
     async *pages({ all = false } = {}) {
       yield* recordsIn((await store()).repository, all);
     },
     page,
-    status: async () => statusOf(await store()),
+    status: () => using(statusOf),
     async refresh(given) {
       const { countsOf, startRefresh } = await import('../crawl.ts');
       return countsOf(await startRefresh({ ...given, store: crawls.location, name: (await own()).name }).done);
     },
-    changes: async (query = {}) => listChanges(await store(), query, page),
-    add: async (urls) => addSeeds(await store(), seedsToAdd(urls)),
+    changes: (query = {}) => using((open) => listChanges(open, query, page)),
+    add: (urls) => using((open) => addSeeds(open, seedsToAdd(urls))),
     close: () => crawls.close(),
   };
 }

@@ -13,9 +13,9 @@ const SCHEMAS = `SELECT n.nspname AS schema, n.oid::text AS id FROM pg_namespace
   WHERE (nspname = '${DEFAULT_SCHEMA}' OR starts_with(nspname, '${SCHEMA_PREFIX}')) AND has_schema_privilege(n.oid, 'USAGE')
   ORDER BY nspname COLLATE "C"`;
 
-export async function databaseCatalogue(store: string): Promise<Catalogue> {
+export async function databaseCatalogue(store: string, impatience?: AbortSignal): Promise<Catalogue> {
   const { address, locks } = layoutOf(store);
-  const db = await connect(address, DEFAULT_SCHEMA, locks.write, 'crawls');
+  const db = await connect(address, DEFAULT_SCHEMA, locks.write, { sharers: 'crawls', impatience });
   const select = (name: string) => {
     const { schema } = layoutOf(crawlLocation(store, name));
     return `SELECT '${name}' AS name, ${overviewColumns(`"${schema}".`)},

@@ -68,8 +68,6 @@ export interface Postgres extends Connection {
   poolConfigFor(schema: string): pg.PoolConfig;
   /** Told when the server is lost, and when it is back. */
   onOutage?: (notice: string) => void;
-  /** From now on an outage is an error. */
-  stopWaiting(): void;
   close(): Promise<void>;
 }
 
@@ -112,15 +110,26 @@ async function joinPool(address: string, sharers: Sharers | undefined) {
 
 const schemaOf = new WeakMap<pg.PoolClient, string>();
 
+interface ConnectOptions {
+  sharers?: Sharers;
+  /** Once it has aborted, an outage is an error. */
+  impatience?: AbortSignal;
+}
+
 /** Transactions hold the advisory lock `writeLock`. A server that cannot be reached now is an error at once. */
 export async function connect(
   address: string,
   schema: string,
   writeLock: number,
-  sharers?: Sharers,
+  { sharers, impatience }: ConnectOptions,
 ): Promise<Postgres> {
   const failure = (error: unknown) => failureAt(address, error);
   const { endpoint, silence, pool, leave } = await joinPool(address, sharers);
+  const stopWaiting = () => {
+    silence.isAwaited = false;
+  };
+  if (impatience?.aborted) stopWaiting();
+  impatience?.addEventListener('abort', stopWaiting);
   let isClosed = false;
   const locks = new Map<number, SessionLock>();
   let regain: (() => Promise<void> | undefined) | undefined;
@@ -227,17 +236,14 @@ export async function connect(
 
     poolConfigFor: (own) => poolConfig(endpoint, silence, `SET search_path = ${own}`),
 
-    stopWaiting() {
-      silence.isAwaited = false;
-    },
-
     async close() {
       if (isClosed) return;
       isClosed = true;
       regain = undefined;
+      impatience?.removeEventListener('abort', stopWaiting);
       for (const lock of locks.values()) lock.release();
       if (!leave()) return;
-      silence.isAwaited = false;
+      stopWaiting();
       await pool.end();
     },
   };

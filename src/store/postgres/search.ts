@@ -35,8 +35,10 @@ export async function openIndex(
   { address, indexSchema, locks }: Layout,
   source: IndexSource,
   isShared: boolean,
+  impatience?: AbortSignal,
 ): Promise<OpenIndex & { db?: Postgres }> {
-  const db = withOrderedScans(await connect(address, indexSchema, locks.indexWrite, isShared ? 'indexes' : undefined));
+  const sharers = isShared ? 'indexes' : undefined;
+  const db = withOrderedScans(await connect(address, indexSchema, locks.indexWrite, { sharers, impatience }));
   const index = sqlIndex(db);
   try {
     const { reads, writes } = (await db.get<Record<'reads' | 'writes', boolean | null>>(RIGHTS, indexSchema)) ?? {};

@@ -4,7 +4,7 @@ import { emptyIndex } from '../sql/search/empty.ts';
 import type { Sql } from '../sql/sql.ts';
 import { sqlStore } from '../sql/store.ts';
 import { load } from '../sql/transfer.ts';
-import type { Store } from '../store.ts';
+import type { OpenOptions, Store } from '../store.ts';
 import { clusterOf, liveWorkers } from './cluster.ts';
 import type { Postgres } from './connection.ts';
 import { connect } from './connection.ts';
@@ -22,11 +22,13 @@ async function rewriteTables(db: Postgres): Promise<void> {
   await db.script(`VACUUM (FULL, ANALYZE) ${tables.map(({ name }) => name)}`);
 }
 
-export async function openPostgresStore(address: string, create: boolean, isShared: boolean): Promise<Store> {
+export async function openPostgresStore(address: string, options: OpenOptions): Promise<Store> {
+  const { create = false, isShared = false, impatience } = options;
   const layout = layoutOf(address);
   const { schema, indexSchema, locks } = layout;
   const location = withoutPassword(address);
-  const db = await connect(layout.address, schema, locks.write, isShared ? 'crawls' : undefined);
+  const sharers = isShared ? 'crawls' : undefined;
+  const db = await connect(layout.address, schema, locks.write, { sharers, impatience });
   await upgrade(db, schema, location, create).catch(async (error) => {
     await db.close();
     throw error;
@@ -35,7 +37,7 @@ export async function openPostgresStore(address: string, create: boolean, isShar
   let isHolding = false;
   let search: ReturnType<typeof openIndex> | undefined;
 
-  const opened = () => (search ??= openIndex(layout, shared.source, isShared));
+  const opened = () => (search ??= openIndex(layout, shared.source, isShared, impatience));
   const soleHolder = async () => ((await db.get(IS_HELD, locks.hold)) ? lastHolder(db) : undefined);
 
   async function workersNamed(sql: Sql): Promise<string | undefined> {
@@ -85,11 +87,6 @@ export async function openPostgresStore(address: string, create: boolean, isShar
     forgetSession: () => db.script('DELETE FROM jar; DELETE FROM queued; DELETE FROM hosts; DELETE FROM robots'),
 
     drop: () => db.script(`DROP SCHEMA IF EXISTS "${schema}", "${indexSchema}" CASCADE`),
-
-    stopWaiting() {
-      db.stopWaiting();
-      search?.then((opened) => opened.db?.stopWaiting()).catch(() => {});
-    },
 
     async close() {
       await search?.then((opened) => opened.close()).catch(() => {});
