@@ -16,7 +16,7 @@ import {
   shapeOf,
   wordsIn,
 } from './parts.ts';
-import { inOrderOfPages, isTree, placesInTree } from './tree-rows.ts';
+import { inOrderOfPages, isTree, placesInTree, turnoverOf } from './tree-rows.ts';
 
 /** In characters. What is no longer than this may be one field of a record. */
 const MAX_FIELD_LENGTH = 200;
@@ -162,10 +162,9 @@ function mergeChildren(old: Part, part: Part, maker: Parts, hasGrown: boolean): 
       old.children,
       parts.flatMap((each) => pairs.get(each) ?? []),
     );
-  const paired = new Set(pairs.values());
-  const shown = new Set(old.children.filter((child) => child.content && child.seenIn === old.seenIn));
-  const gone = new Set([...shown].filter((child) => !paired.has(child)));
-  const slot = noteSlot([...shown], parts, pairs);
+  const shown = old.children.filter((child) => child.content && child.seenIn === old.seenIn);
+  const turnover = hasLevels ? turnoverOf(shown, pairs) : undefined;
+  const slot = noteSlot(shown, parts, pairs);
   const arrivals = new Map<Part | undefined, Part[]>();
   let waiting: Part[] = [];
   let after: Part | undefined;
@@ -173,8 +172,7 @@ function mergeChildren(old: Part, part: Part, maker: Parts, hasGrown: boolean): 
     // The white space around a remark that has opened is there already, and in code it would make a blank line.
     if (waiting.every(isAllAside)) waiting = waiting.filter(({ tag }) => tag !== '');
     if (waiting.some(({ content }) => content)) {
-      const gap = { after, before, gone, hasStayed: shown.has(after as Part) };
-      const places = hasLevels ? placesInTree(waiting, old.children, gap) : undefined;
+      const places = turnover && placesInTree(waiting, old.children, { after, before }, turnover);
       const end = slot ? old.children[old.children.findLastIndex((child) => child.slot === slot) + 1] : before;
       waiting.forEach((each, at) => {
         const next = places ? places[at] : end;

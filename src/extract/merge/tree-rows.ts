@@ -21,21 +21,30 @@ function beginsWithChild(rows: Part[], olds: Part[]): boolean {
 }
 
 /** Where some new rows were shown. */
-export interface Gap {
+interface Gap {
   after: Part | undefined;
   before: Part | undefined;
-  /** The rows of the state before that this one lacks. */
+}
+
+/** The rows that the state before showed, and those of them that this one lacks. */
+interface Turnover {
+  shown: Set<Part>;
   gone: Set<Part>;
-  /** The state before had `after` too, so the new rows may have replaced those below it. */
-  hasStayed: boolean;
+}
+
+export function turnoverOf(shown: Part[], pairs: Map<Part, Part>): Turnover {
+  const paired = new Set(pairs.values());
+  return { shown: new Set(shown), gone: new Set(shown.filter((row) => !paired.has(row))) };
 }
 
 /** For each of `rows`, the one of `olds` before which it goes. */
-export function placesInTree(rows: Part[], olds: Part[], { after, before, gone, hasStayed }: Gap) {
+export function placesInTree(rows: Part[], olds: Part[], { after, before }: Gap, { shown, gone }: Turnover) {
   if (!after && before) return rows.map(() => before);
   if (!after && !beginsWithChild(rows, olds)) return rows.map(() => undefined);
   // The parent of a child at the top of a page is at the end of the page before.
   let at = (after ? olds.indexOf(after) : olds.findLastIndex((old) => gone.has(old))) + 1 || olds.length;
+  // The new rows may then have replaced those below it.
+  const hasStayed = shown.has(after as Part);
   return rows.map((row) => {
     if (!row.content) return olds[at];
     const level = levelOf(row);
