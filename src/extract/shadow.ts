@@ -1,6 +1,8 @@
 import type { DefaultTreeAdapterTypes as Tree } from 'parse5';
+import { groupsOf } from '../base/group.ts';
+import { elementFor, startTagOf } from './parse/nodes.ts';
 import { noteTraits, TRAIT } from './traits.ts';
-import { attribute, type Element, isElement, type Node, type Parent, walk } from './tree.ts';
+import { attribute, type Element, isElement, type Node, type Parent, textOf, walk } from './tree.ts';
 
 const isShadowRoot = (node: Node): node is Tree.Template =>
   isElement(node) && 'content' in node && attribute(node, 'shadowrootmode') !== undefined;
@@ -10,27 +12,51 @@ function adopt(parent: Element, children: Node[]): void {
   for (const child of children) child.parentNode = parent;
 }
 
+/**
+ * Engines note on a slot what `assign()` has given it, as places among the host's children. Odd places are the elements,
+ * and even ones the texts between them.
+ */
+const ASSIGNED = 'data-nephila-assigned';
+const UNSLOTTED = 'data-nephila-unslotted';
+
+/** It holds those of a host's children that no slot took. */
+export const holdsUnslotted = (element: Element): boolean => attribute(element, UNSLOTTED) !== undefined;
+
+function byPlace(children: Node[]): Map<string, Node[]> {
+  let elements = 0;
+  return groupsOf(children, (child) => [String(isElement(child) ? 2 * elements++ + 1 : 2 * elements)]);
+}
+
+function withHolder(unslotted: Node[], { namespaceURI }: Element): Node[] {
+  if (!unslotted.some((node) => isElement(node) || textOf(node)?.trim())) return unslotted;
+  const attrs = [{ name: UNSLOTTED, value: '' }];
+  const holder = elementFor(startTagOf('slot', attrs), namespaceURI, attrs);
+  adopt(holder, unslotted);
+  return [holder];
+}
+
 /** Puts a host's children into the slots of its shadow tree. Those that no slot takes follow it, so none is lost. */
 function flatten(host: Element, root: Tree.Template): void {
-  const unslotted = new Map<string, Node[]>();
-  for (const child of host.childNodes) {
-    if (child === root) continue;
-    const name = (isElement(child) && attribute(child, 'slot')) || '';
-    const group = unslotted.get(name) ?? [];
-    unslotted.set(name, group);
-    group.push(child);
-  }
-  const fillSlots = (parent: Parent) =>
-    walk(parent, (element) => {
-      const name = element.tagName === 'slot' ? (attribute(element, 'name') ?? '') : undefined;
-      const assigned = name === undefined ? undefined : unslotted.get(name);
-      if (name === undefined || !assigned) return true;
-      unslotted.delete(name);
-      adopt(element, assigned);
-      return false;
+  const children = host.childNodes.filter((child) => child !== root);
+  const named = groupsOf(children, (child) => [(isElement(child) && attribute(child, 'slot')) || '']);
+  const unslotted = new Set(children);
+  let placed: Map<string, Node[]> | undefined;
+  function takeFor(slot: Element): Node[] {
+    const places = attribute(slot, ASSIGNED)?.split(' ');
+    if (places) placed ??= byPlace(children);
+    const groups = (places && placed) ?? named;
+    return (places ?? [attribute(slot, 'name') ?? '']).flatMap((key) => {
+      const group = groups.get(key) ?? [];
+      groups.delete(key);
+      return group.filter((child) => unslotted.delete(child));
     });
-  fillSlots(root.content);
-  adopt(host, [...root.content.childNodes, ...[...unslotted.values()].flat()]);
+  }
+  walk(root.content, (element) => {
+    const assigned = element.tagName === 'slot' ? takeFor(element) : [];
+    if (assigned.length > 0) adopt(element, assigned);
+    return assigned.length === 0;
+  });
+  adopt(host, [...root.content.childNodes, ...withHolder([...unslotted], host)]);
 }
 
 /** Turns declarative shadow roots into the flat tree that a visitor sees. */

@@ -7,6 +7,7 @@ import { moveDialog } from './merge/dialogs.ts';
 import { merge } from './merge/merge.ts';
 import { forgetNew, Parts, treeOf } from './merge/parts.ts';
 import { mayHaveLostRows, restoreRows } from './merge/served.ts';
+import { dropUnslottedCopies } from './merge/unslotted.ts';
 import type { Parent } from './tree.ts';
 import type { View } from './view.ts';
 import { ASCII_WORD, WORD } from './words.ts';
@@ -62,6 +63,7 @@ export function mergeStates({ loaded, served, later, parse }: States): Merged | 
     merge(whole, arranged, maker);
     forgetNew(state);
   }
+  dropUnslottedCopies(whole);
   const withLinks = (others: FoundLink[]) => [...links, ...others.filter(({ url }) => !known.has(url))];
   return { root: treeOf(whole), hasServedRows, withLinks };
 }

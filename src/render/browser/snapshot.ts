@@ -1,5 +1,6 @@
 import type { RenderJob } from '../../core/rendering.ts';
 import { MAX_HTML_LENGTH, MAX_URL_LENGTH } from './limits.ts';
+import { AGENT } from './protocol.ts';
 import { NOTE_SCRIPTED_STYLES } from './scripted-styles.ts';
 import type { Tab } from './tab.ts';
 import { stylesComment, TEXT_STYLES } from './text-styles.ts';
@@ -18,6 +19,7 @@ export async function takeSnapshot({ cdp }: Tab, { url: pageUrl, keepsStyles }: 
     cdp.send('Runtime.evaluate', { expression: 'document' }),
     cdp.send('Runtime.evaluate', { expression: 'location.href' }),
     cdp.send('Runtime.evaluate', { expression: TEXT_STYLES }),
+    cdp.send('Runtime.evaluate', { expression: `${AGENT}.noteAssignments()` }),
   ]);
   const url = String(location.result.value);
   if (!URL.canParse(url) || new URL(url).origin !== new URL(pageUrl).origin) throw new Error('it left the page');

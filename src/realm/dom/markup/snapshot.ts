@@ -6,6 +6,7 @@ import {
   type DomElement,
   type DomNode,
   HTML_NS,
+  hostOf,
   isElement,
   isTag,
   isText,
@@ -13,7 +14,8 @@ import {
   SVG_NS,
 } from '../tree/nodes.ts';
 import { templateContent } from '../tree/shadow.ts';
-import { childElements, childrenOf, childText, firstDescendant } from '../tree/walk.ts';
+import { assignedNodes, isManual } from '../tree/slots.ts';
+import { childElements, childrenOf, childText, firstDescendant, rootOf } from '../tree/walk.ts';
 import { type Agenda, addChildren, addShadow, attributesHtml, escapeText, RAW_TEXT, VOID, writeAll } from './html.ts';
 
 const SECTION = /^(?:thead|tbody|tfoot)$/;
@@ -42,11 +44,15 @@ function isRegular(element: DomElement): boolean {
   );
 }
 
-/** The name that each element was written with, where its children's names depend on that. */
-type Written = Map<DomNode | null, string>;
+interface Written {
+  /** The name that each element was written with, where its children's names depend on that. */
+  names: Map<DomNode | null, string>;
+  /** Of the children of hosts whose slots are assigned by hand. */
+  places: Map<DomNode, number>;
+}
 
 function fitsParent(name: string, element: DomElement, written: Written): boolean {
-  const parent = written.get(element.parent) ?? '';
+  const parent = written.names.get(element.parent) ?? '';
   switch (name) {
     case 'html':
       return element.parent?.type === DOCUMENT;
@@ -87,6 +93,21 @@ const sealed = (text: string, name: string) =>
     ? text.replace(new RegExp(`<(?=/${name}${name === 'script' ? '|script' : ''})`, 'gi'), '<\\')
     : text;
 
+/** Markup cannot say what `assign()` has given to a slot. `extract/shadow.ts` reads this attribute, and has its form. */
+function assignmentOf(slot: DomElement, written: Written): string {
+  const root = rootOf(slot);
+  const host = hostOf(root);
+  if (host === null || !isManual(root)) return '';
+  if (host.first !== null && !written.places.has(host.first)) {
+    let elements = 0;
+    for (const child of childrenOf(host))
+      written.places.set(child, isElement(child) ? 2 * elements++ + 1 : 2 * elements);
+  }
+  return ` data-nephila-assigned="${assignedNodes(slot)
+    .map((node) => written.places.get(node))
+    .join(' ')}"`;
+}
+
 /** Most of a page's elements have these names, which need none of the care below. */
 const ORDINARY = /^(?:div|span|a|li|[ou]l|h[1-6]|[bi]|em|strong|code|button|label|section|svg|path)$/;
 
@@ -98,12 +119,13 @@ function openElement(element: DomElement, agenda: Agenda, written: Written, more
     return `<${name}${more}${attributesHtml(element)}>`;
   }
   const lower = name.toLowerCase();
+  const notes = lower === 'slot' ? more + assignmentOf(element, written) : more;
   if (!/^[a-z]/.test(lower)) name = 'span';
   else if (SENSITIVE.test(lower)) {
     name = fitsParent(lower, element, written) ? lower : 'div';
-    written.set(element, name);
+    written.names.set(element, name);
   }
-  const tag = `<${name}${more}${attributesHtml(element)}>`;
+  const tag = `<${name}${notes}${attributesHtml(element)}>`;
   if (element.namespace !== SVG_NS) {
     if (VOID.test(lower)) return tag;
     if (name !== 'div' && RAW_TEXT.test(lower)) return `${tag}${sealed(childText(element), lower)}</${name}>`;
@@ -123,7 +145,7 @@ function openElement(element: DomElement, agenda: Agenda, written: Written, more
 
 /** The document as HTML, with shadow roots as `<template shadowrootmode>`, and without comments. `more` adds attributes. */
 export function snapshot(document: DomDocument, more?: (element: DomElement) => string): string {
-  const written: Written = new Map();
+  const written: Written = { names: new Map(), places: new Map() };
   const start: Agenda = [];
   addChildren(start, document);
   const html = writeAll(start, (node, agenda) =>

@@ -5,6 +5,7 @@ import { watchChanges } from './changes.ts';
 import { installClock } from './clock.ts';
 import { SLOW_RATE } from './limits.ts';
 import { shareCookies, tagRequests } from './requests.ts';
+import { noteAssignments, watchSlots } from './slots.ts';
 import { replaceSockets } from './sockets.ts';
 import { stayOnPage, takeNavigations } from './staying.ts';
 import { step } from './step.ts';
@@ -27,6 +28,9 @@ if (window === top && location.protocol !== 'about:') {
   installTimers();
   watchChanges();
   watchBackgroundWork();
+  watchSlots();
   stayOnPage();
-  Object.defineProperty(window, AGENT, { value: { step, takeNavigations, slowDown: () => setRate(SLOW_RATE) } });
+  Object.defineProperty(window, AGENT, {
+    value: { step, noteAssignments, takeNavigations, slowDown: () => setRate(SLOW_RATE) },
+  });
 }
