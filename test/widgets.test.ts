@@ -65,6 +65,22 @@ const WIDGETS = {
       schema.onclick = () => fetch('/about?' + name).then((r) => r.text()).then((about) => { text.textContent = about });
     }`,
   ),
+  'buttons that stand after four like ones that do nothing': app(
+    `${['Bold', 'Italic', 'Bigger', 'Smaller'].map((label) => `<button onclick="void 0">${label}</button>`).join('')}
+    <button onclick="out.textContent = each((name) => ' all about ' + name)">Trees</button>`,
+    '',
+  ),
+  'listeners that a click gives to elements that are there': app(
+    `<button id=start>Start</button>${each((name) => `<p><span id=${name}>${name}</span></p>`)}`,
+    `start.onclick = () => alder.addEventListener('click', () => {
+      birch.onclick = () => cedar.setAttribute('onclick', "elm.onmouseenter = () => { out.textContent = each((name) => ' all about ' + name) }");
+    })`,
+  ),
+  'buttons that did nothing until a later one gave them listeners': app(
+    `<div><button id=start>Start</button><hr></div><p>${each((name) => `<button id=${name}>${name}</button>`)}</p>`,
+    `document.addEventListener('click', () => {});
+    start.onclick = () => { for (const name of TREES) window[name].onclick = () => show(name) }`,
+  ),
   'tabs with the labels of commands': app(
     ['Trash', 'Delete', 'Buy now', 'Submit']
       .map((label, n) => `<b role=tab onclick="show(TREES[${n}])">${label}</b>`)
@@ -150,6 +166,85 @@ function widgetsIn(render) {
       [0, 1, 2].flatMap((n) => TREES.map((name) => name + n)),
     );
     expect([site.timesAsked('/about?0'), site.timesAsked('/about?2'), record.warnings]).toEqual([1, 1, []]);
+  });
+
+  test('gives up on a long list of buttons that do nothing, and on those that differ only in a number', async () => {
+    const button = (label, n) => `<button onclick="fetch('/about?${n}')">${label}</button>`;
+    for (const labels of [[...'abcdefgh'], [...'123456'].map((n) => `Part ${n}`)]) {
+      const { site } = await explored(app(labels.map(button).join(''), ''));
+      expect(site.paths().filter((path) => path.startsWith('/about'))).toHaveLength(4);
+    }
+  });
+
+  test('ticks the boxes of a list from the first to the last', async () => {
+    const row = (name) =>
+      `<div><b>${name}</b> <label><input type=checkbox onchange="show('${name}')">Compare</label></div>`;
+    const { record } = await explored(app(each(row), ''));
+    expect(record.fullText.match(/(?<=all about )\w+/g)).toEqual(TREES);
+  });
+
+  test('knows a heading again once there is an answer beside it', async () => {
+    const wrapped = (markup) => `${'<div>'.repeat(7)}${markup}${'</div>'.repeat(7)}`;
+    const section = (name) => `<section>${wrapped(`<button id=${name}>${name}?</button>`)}<p></p></section>`;
+    const code = `let clicks = 0;
+      for (const name of TREES) window[name].onclick = ({ target }) => {
+        target.closest('section').lastChild.textContent = 'all about ' + name;
+        fetch('/about?' + ++clicks);
+      }`;
+    const { site, record } = await explored(app(each(section), code));
+    expect(record.fullText.match(/(?<=all about )\w+/g)).toEqual(TREES);
+    expect(site.paths().filter((path) => path.startsWith('/about')).length).toBeLessThanOrEqual(TREES.length + 2);
+  });
+
+  test('reads in order the pages of a tree table that grows longer as its rows open', async () => {
+    const code = `const opened = new Set(); let page = 0;
+      function draw() {
+        const rows = [...'abcdefgh'].flatMap((name) => (opened.has(name) ? [name, name + 'x', name + 'y'] : name));
+        const pages = Array.from({ length: Math.ceil(rows.length / 3) }, (_, n) => '<button onclick="turn(' + n + ')">' + (n + 1) + '</button>');
+        const arrow = (name) => (name.length > 1 || opened.has(name) ? '' : '<button class=arrow onclick="opened.add(\\'' + name + '\\'); draw()"></button>');
+        list.innerHTML = rows.slice(3 * page, 3 * page + 3).map((name) => '<tr aria-level=' + name.length + '><td>' + arrow(name) + 'row-' + name).join('');
+        pager.innerHTML = pages.join('') + (page + 1 < pages.length ? '<button onclick="turn(page + 1)">Next</button>' : '');
+      }
+      function turn(to) { page = to; draw() } draw()`;
+    const { record } = await explored(app('<table id=list></table><div id=pager></div>', code));
+    expect(record.fullText.match(/(?<=row-)\w+/g)).toEqual(
+      [...'abcdefgh'].flatMap((name) => [name, `${name}x`, `${name}y`]),
+    );
+    expect(record.warnings).toEqual([]);
+  });
+
+  test.each(['<slot></slot>', '<div><h4>Notes</h4><slot></slot></div>'])(
+    'gives once what a panel draws by %s only while it is open',
+    async (slot) => {
+      const code = `for (const host of document.querySelectorAll('x-panel')) {
+      const root = host.attachShadow({ mode: 'open' });
+      root.innerHTML = '<h3><button aria-expanded=false>' + host.id + '?</button></h3>';
+      root.querySelector('button').onclick = ({ target }) => {
+        target.ariaExpanded = true;
+        root.firstChild.insertAdjacentHTML('afterend', '${slot}<p>End of ' + host.id);
+      };
+    }`;
+      const { record } = await explored(
+        app(
+          each((name) => `<x-panel id=${name}><p>all about ${name}</p></x-panel>`),
+          code,
+        ),
+      );
+      expect(record.fullText.replaceAll('Notes\n', '').split('\n')).toEqual(
+        TREES.flatMap((name) => [`${name}?`, `all about ${name}`, `End of ${name}`]),
+      );
+    },
+  );
+
+  test('gives the nodes of a slot in the order in which they were assigned to it', async () => {
+    const code = `const root = host.attachShadow({ mode: 'closed', slotAssignment: 'manual' });
+      root.innerHTML = '<slot><p>fallback</p></slot><slot></slot><p>between</p><slot></slot>';
+      const [, first, second] = root.querySelectorAll('slot'), [alder, , birch, cedar, elm] = host.childNodes;
+      first.assign(cedar, alder); second.assign(elm, birch)`;
+    const { record } = await explored(
+      app('<div id=host><p>alder</p><!----><p>birch</p><p slot=a>cedar</p>elm<p>spare</p></div>', code),
+    );
+    expect(record.fullText.split('\n')).toEqual(['fallback', 'cedar', 'alder', 'between', 'elm', 'birch', 'spare']);
   });
 
   test('says how many controls it has left, and which', async () => {

@@ -18,6 +18,7 @@ export {
   listen,
   listenedTypes,
   makeEventTarget,
+  watchListeners,
 } from '../events/listeners.ts';
 export { formEntries } from '../html/forms/submit.ts';
 export { isAsyncScript } from '../html/script.ts';

@@ -61,9 +61,18 @@ const OF_LOADING = /^(?:DOMContentLoaded|load|loadend|readystatechange|error|abo
 /** Something has listened for an event that is not just a part of loading. */
 export let listensForVisitor = false;
 
+let hearListener: ((type: string) => void) | undefined;
+
+/** Has `hear` called when a script gives a node its first listener for a type. */
+export function watchListeners(hear: (type: string) => void): void {
+  hearListener = hear;
+}
+
 export function addListener(target: Target, type: string, listener: Listener): void {
   listensForVisitor ||= !OF_LOADING.test(type);
   const listeners = listenersOf(target, type);
+  // An attribute's source was there before it was looked at.
+  if (listeners === NONE && target instanceof DomNode && typeof listener.callback !== 'string') hearListener?.(type);
   target.listeners ??= new Map();
   target.listeners.set(type, listeners === NONE ? [listener] : [...listeners, listener]);
 }

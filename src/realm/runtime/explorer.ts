@@ -7,6 +7,7 @@ import {
   nodeOf,
   revisitObserved,
   watchesIntersections,
+  watchListeners,
   wrap,
 } from '../dom/index.ts';
 import { once } from '../idl/once.ts';
@@ -21,6 +22,7 @@ type Library = { createExplorer(platform: object): (order: string) => string };
 const explorer = once(() =>
   loadLibrary<Library>('explorer', { MutationObserver: interfaceOf('MutationObserver') }).createExplorer({
     listenedTypes,
+    watchListeners,
     shadowOf: (element: object) => (countShadows() > 0 ? wrap((nodeOf(element) as DomElement).shadow) : null),
     countShadows,
     watchesIntersections,

@@ -26,6 +26,7 @@ function checkAction(value: unknown): Action {
     hint: text(given.hint, MAX_NAME_LENGTH),
     group: text(given.group, MAX_NAME_LENGTH),
     isGuess: given.isGuess === true,
+    isListening: given.isListening === true,
     widget: WIDGETS.find((widget) => widget === given.widget) ?? 'plain',
     isOn: given.isOn === true,
     area: AREAS.find((area) => area === given.area) ?? 'content',

@@ -24,6 +24,8 @@ export interface Control {
   /** A `switch` puts other content in the place of what was there. A `move` goes on giving, as a pager does. */
   effect?: 'switch' | 'move';
   wasFruitful?: boolean;
+  /** It has been seen with a listener of its own. */
+  hasListened: boolean;
   /** It is due again because another switch has changed what it applies to. */
   isCombination?: boolean;
   /** It went when other content came, and so a fresh load would bring it back. */
@@ -54,6 +56,13 @@ const opensRecord = ({ isInRecord, area, widget, group, label }: Choice, shown: 
     (widget === 'plain' || widget === 'expander') &&
     shown.some((other) => other.group === group && other.label !== label));
 
+/** A row that opens may make its list a page longer. Gives an earlier member of the pager that has gained this number. */
+function pagerOf({ role, set }: Choice, shown: Choice[], before: Map<string, Control>): Control | undefined {
+  const member =
+    role === 'number' && shown.find((each) => each.role === role && each.set === set && before.has(each.key));
+  return member ? before.get(member.key) : undefined;
+}
+
 export class Controls {
   /** Those that the page shows now. */
   shown = new Set<Control>();
@@ -82,12 +91,14 @@ export class Controls {
         // One dialog serves all rows, and is another for each.
         const isAnother = startsScope && choice.area === 'dialog' && cause.choice.area !== 'dialog';
         const outside = isAnother ? undefined : (before.get(choice.key) ?? this.#find(choice.key, scope?.scope));
-        const own = this.#byScope.get(scope) ?? new Map<string, Control>();
-        const known = outside ?? own.get(choice.key);
+        const known = outside ?? this.#byScope.get(scope)?.get(choice.key);
         if (known) return Object.assign(known, { choice });
-        const origin = { first: choice, cause, trail: this.trail, opener, scope, since: step };
-        const control = { choice, ...origin, tries: 0, credit: 1, pursuits: 0 };
-        this.#byScope.set(scope, own.set(choice.key, control));
+        const pager = startsScope ? pagerOf(choice, choices, before) : undefined;
+        const place = pager ? { opener: pager.opener, scope: pager.scope } : { opener, scope };
+        const origin = { first: choice, cause, trail: this.trail, ...place, since: step };
+        const control = { choice, ...origin, tries: 0, credit: 1, pursuits: 0, hasListened: choice.isListening };
+        const own = this.#byScope.get(place.scope) ?? new Map<string, Control>();
+        this.#byScope.set(place.scope, own.set(choice.key, control));
         this.all.push(control);
         fresh.push(control);
         return control;

@@ -2,7 +2,7 @@
 export const GROUP_PATIENCE = { page: 4, widget: 12, site: 12 };
 /** How many of a list's controls may do nothing at all, on pages with like URLs, before they are left alone there. */
 export const RECORD_PATIENCE = 20;
-/** This many like controls are such a list even if they stand in no records. */
+/** This many like controls are such a list even if they stand in no records. With fewer labels, each is tried. */
 export const LONG_LIST = 8;
 /** How many page numbers are tried in vain, once a `Next` has been through the pages. */
 export const NUMBER_PATIENCE = 2;

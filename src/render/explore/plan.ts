@@ -6,6 +6,7 @@ import {
   COMBINATION_PATIENCE,
   GROUP_PATIENCE,
   GUESS_PATIENCE,
+  LONG_LIST,
   NUMBER_PATIENCE,
   REPEAT_PATIENCE,
   REPLAYS_PER_ACTION,
@@ -48,11 +49,17 @@ interface Group {
   misses: number;
   repeats: number;
   combinations: number;
+  /** What its members say, digits aside, and whether one that says so has been tried. */
+  labels: Map<string, boolean>;
+  /** Of the checkbox that stands furthest down the page. */
+  lastSet: number;
   isFruitful?: boolean;
   switches?: boolean;
   /** A pager takes its members away. */
   isList?: boolean;
 }
+
+const newGroup = (): Group => ({ tries: 0, misses: 0, repeats: 0, combinations: 0, labels: new Map(), lastSet: 0 });
 
 const STAGE = { urgent: 0, records: 1, movers: 2, switches: 3, menu: 4, rest: 5 };
 /** A control that goes again each time before it can be used is given up. */
@@ -64,6 +71,8 @@ const HEADLINE_LENGTH = 30;
 /** Nothing says what it would do. */
 const isVague = ({ role, label, widget, isInRecord }: Choice) =>
   role === 'guess' || (role === 'other' && label === '' && widget !== 'opener' && !isInRecord);
+
+const wordingOf = ({ label }: Choice) => label.replace(/\d+/g, '');
 
 export const choiceOf = ({ choice, tries, isCombination }: Control): Choice => ({
   ...choice,
@@ -102,7 +111,7 @@ export class Plan {
   }
 
   #groupOf({ choice: { group: name } }: Control): Group {
-    const group = this.#groups.get(name) ?? { tries: 0, misses: 0, repeats: 0, combinations: 0 };
+    const group = this.#groups.get(name) ?? newGroup();
     this.#groups.set(name, group);
     return group;
   }
@@ -110,12 +119,31 @@ export class Plan {
   /** Takes in what the page shows, after a load or after `cause`. Gives the controls that are new. */
   see(choices: Choice[], cause?: Control): Control[] {
     const fresh = this.#controls.see(choices, cause, this.#step);
+    for (const control of fresh) {
+      const { labels } = this.#groupOf(control);
+      const wording = wordingOf(control.choice);
+      if (!labels.has(wording)) labels.set(wording, false);
+    }
     for (const control of this.#controls.shown) {
-      if (!control.choice.isOn || isMover(control)) continue;
+      const { isListening, widget, set } = control.choice;
+      if (widget === 'checkbox') this.#groupOf(control).lastSet = set;
+      if (isListening && !control.hasListened) this.#wake(control);
+      if (isMover(control)) continue;
+      // It may have come back by itself, as a row does that was pushed on to the next page.
+      control.needsReload = false;
+      if (!control.choice.isOn) continue;
       Object.assign(control, { credit: 0, tries: control.tries || 1 });
-      if (SWITCH.test(control.choice.widget)) control.effect = 'switch';
+      if (SWITCH.test(widget)) control.effect = 'switch';
     }
     return fresh;
+  }
+
+  /** That it did nothing, or that its like did, says nothing of a control that has since been given a listener. */
+  #wake(control: Control): void {
+    control.hasListened = true;
+    if (control.wasFruitful) return;
+    Object.assign(control, { credit: 1, tries: 0 });
+    this.#groupOf(control).misses = 0;
   }
 
   /** The page is about to be loaded again. */
@@ -133,11 +161,20 @@ export class Plan {
       : GROUP_PATIENCE.widget;
   }
 
+  /** A few buttons that look alike may each do something else, as those of a toolbar do. A list's items do not. */
+  #saysSomethingElse(control: Control): boolean {
+    const { choice } = control;
+    const { labels } = this.#groupOf(control);
+    const isButton = choice.kind === 'click' && (choice.role === 'other' || choice.role === 'more');
+    return isButton && labels.size < LONG_LIST && labels.get(wordingOf(choice)) === false;
+  }
+
   #isDue(control: Control): boolean {
     const { choice, credit, tries, isCombination } = control;
     if (credit <= 0) return false;
     const group = this.#groupOf(control);
-    if (!group.isFruitful && group.misses >= this.#patienceWith(control)) return false;
+    if (!group.isFruitful && group.misses >= this.#patienceWith(control) && !this.#saysSomethingElse(control))
+      return false;
     if (isVague(choice) && !group.isFruitful && this.#failedGuesses >= GUESS_PATIENCE) return false;
     if (isCombination && this.#groupOf(headOf(control)).combinations >= COMBINATION_PATIENCE + Number(!!control.opener))
       return false;
@@ -175,6 +212,11 @@ export class Plan {
     return isBranch ? STAGE.records : STAGE.switches;
   }
 
+  /** Like checkboxes are ticked one at a time, so none is inside another, however far apart they stand. */
+  #placeOf(control: Control): number {
+    return control.choice.widget === 'checkbox' ? this.#groupOf(control).lastSet : control.choice.set;
+  }
+
   /** Lower goes first. Of two sets of switches the later is taken for the inner one, and is gone through first. */
   #rankOf(control: Control): number[] {
     const { since, tries, scope, choice, needsReload = false } = control;
@@ -185,7 +227,7 @@ export class Plan {
       stage === STAGE.movers
         ? [depthOf(control)]
         : stage === STAGE.switches
-          ? [-Number(isRepeat), -headOf(control).choice.set, -Number(!!control.opener)]
+          ? [-Number(isRepeat), -this.#placeOf(headOf(control)), -Number(!!control.opener)]
           : [-since];
     const isShown = this.#controls.shown.has(control);
     return [
@@ -382,6 +424,7 @@ export class Plan {
     const group = this.#groupOf(control);
     const isFruitful = result.added || result.led || hasOpened;
     this.spent += role === 'scroll' && !result.madeRequest ? SCROLL_COST : 1;
+    group.labels.set(wordingOf(control.choice), true);
     group.tries++;
     group.misses++;
     group.isFruitful ||= isFruitful && (role !== 'jump' || !this.#hasPaged) && role !== 'next';

@@ -34,6 +34,8 @@ export interface Action {
   group: string;
   /** Only its looks suggest that it does anything. */
   isGuess: boolean;
+  /** It has a listener of its own for clicks. */
+  isListening: boolean;
   widget: Widget;
   /** It is selected, or open, already. */
   isOn: boolean;

@@ -23,13 +23,26 @@ const shadows = new WeakMap<Element, ShadowRoot>();
 const observed = new Set<Element>();
 let attached = 0;
 let timers = 0;
+let hearListener: (type: string) => void;
 
 if (window === top) {
   wrap(EventTarget.prototype, 'addEventListener', (call, args, self = window) => {
     const result = call(...args);
-    listened.set(self, (listened.get(self) ?? new Set<string>()).add(String(args[0])));
+    const [type, types] = [String(args[0]), listened.get(self) ?? new Set<string>()];
+    if (!types.has(type) && self instanceof Node) hearListener(type);
+    listened.set(self, types.add(type));
     return result;
   });
+  for (const owner of [HTMLElement.prototype, SVGElement.prototype, Document.prototype])
+    for (const type of HANDLERS) {
+      const property = Object.getOwnPropertyDescriptor(owner, `on${type}`);
+      if (!property) continue;
+      wrap(property, 'set', (call, args, self) => {
+        if (args[0] && !property.get?.call(self)) hearListener(type);
+        return call(...args);
+      });
+      Object.defineProperty(owner, `on${type}`, property);
+    }
   wrap(Element.prototype, 'attachShadow', (call, args, self) => {
     attached++;
     return shadows.set(self, call(...args) as ShadowRoot).get(self);
@@ -43,6 +56,9 @@ if (window === top) {
       ...(listened.get(target) ?? []),
       ...HANDLERS.filter((type) => Reflect.get(target, `on${type}`)),
     ],
+    watchListeners(hear) {
+      hearListener = hear;
+    },
     shadowOf: (element) => element.shadowRoot ?? shadows.get(element) ?? null,
     countShadows: () => attached,
     watchesIntersections: () => observed.size > 0,

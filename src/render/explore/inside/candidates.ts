@@ -18,7 +18,7 @@ const NEVER = new Set('html body form textarea option optgroup video audio canva
 /** As the button is that a menu shows only when it has no room for its items. */
 const IN_RESERVE = /visibility:\s*hidden|pointer-events:\s*none/;
 
-export interface Candidate extends Pick<Action, 'kind' | 'isGuess' | 'widget' | 'area'> {
+export interface Candidate extends Pick<Action, 'kind' | 'isGuess' | 'isListening' | 'widget' | 'area'> {
   element: Element;
   /** The nearest one around it. */
   outer: Candidate | undefined;
@@ -58,10 +58,10 @@ const OUTERMOST: Context = {
   delegatesHover: false,
 };
 
-type Verdict = Pick<Candidate, 'kind' | 'isGuess'> | undefined;
+type Verdict = Pick<Candidate, 'kind' | 'isGuess' | 'isListening'> | undefined;
 
-const sure = (kind: Action['kind']) => ({ kind, isGuess: false });
-const guess = (kind: Action['kind']) => ({ kind, isGuess: true });
+const sure = (kind: Action['kind'], isListening = false) => ({ kind, isGuess: false, isListening });
+const guess = (kind: Action['kind']) => ({ kind, isGuess: true, isListening: false });
 
 /** A link that the crawl follows without help. */
 function leadsAway(link: Element): boolean {
@@ -118,7 +118,7 @@ function judgeField(element: Element, { hears }: Handlers, { heard }: Context): 
   const kind = element.localName === 'select' ? 'choose' : 'click';
   // The boxes of a table choose rows to do something to.
   if (element.matches('[role=switch], :is(tr, [role=row]) [type=checkbox]')) return undefined;
-  if (hears & (kind === 'choose' ? HEARS.change : HEARS.change | HEARS.press)) return sure(kind);
+  if (hears & (kind === 'choose' ? HEARS.change : HEARS.change | HEARS.press)) return sure(kind, kind === 'click');
   return heard & (HEARS.change | HEARS.press) ? guess(kind) : undefined;
 }
 
@@ -170,7 +170,7 @@ class Survey {
       this.#delegated.has(element) ||
       (href && /^\s*javascript:(?!\s*(?:void\W*0\W*)?;?\s*$)/i.test(href))
     )
-      return sure('click');
+      return sure('click', true);
     if (localName === 'summary')
       return element.parentElement && handlersOf(element.parentElement).hears & HEARS.toggle
         ? sure('click')
@@ -212,6 +212,7 @@ class Survey {
     const candidate = {
       kind: verdict.kind,
       isGuess: verdict.isGuess,
+      isListening: verdict.isListening,
       element,
       widget: widgetOf(element, role),
       area,

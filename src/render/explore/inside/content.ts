@@ -11,7 +11,7 @@ const WATCHED = {
   childList: true,
   characterData: true,
   attributeOldValue: true,
-  attributeFilter: ['hidden', 'href', 'src', 'style', ...STATES],
+  attributeFilter: ['hidden', 'href', 'src', 'style', 'onclick', ...STATES],
 };
 
 const CLOCK = /^\D{0,20}\d+(?::\d\d)+\D{0,20}$/;

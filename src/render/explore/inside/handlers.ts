@@ -13,6 +13,9 @@ const BY_TYPE = new Map<string, number>([
   ['toggle', HEARS.toggle],
 ]);
 
+/** A release is left out, since whatever may be dragged listens for one at each press. */
+export const makesControl = (type: string): boolean => BY_TYPE.has(type) && !type.endsWith('up');
+
 /** What listens for this many types of event does so on behalf of a whole app. */
 const MIN_ROOT_TYPES = 30;
 

@@ -5,9 +5,10 @@ import type { ActionOrder } from '../../actions/protocol.ts';
 import { holdForms } from '../../forms/inside/controls.ts';
 import type { Order, View } from '../protocol.ts';
 import { listActions, perform } from './actions.ts';
-import { contentOf, doubtAll, takeStale } from './content.ts';
+import { contentOf, doubtActions, doubtAll, takeStale } from './content.ts';
 import { closeDialog, hasNewDialog, resetDialogs } from './dialogs.ts';
 import { offeredValues, sendForm } from './forms.ts';
+import { makesControl } from './handlers.ts';
 import { type Platform, setPlatform } from './platform.ts';
 import { goToRoute, hasRouter } from './router.ts';
 import { updateTags } from './tags.ts';
@@ -72,6 +73,7 @@ function toJson(value: unknown): string {
 /** Returns a function from an `Order` to its answer, both as JSON. */
 export function createExplorer(platform: Platform): (order: string) => string {
   setPlatform(platform);
+  platform.watchListeners((type) => makesControl(type) && doubtActions());
   return (order) => {
     try {
       return toJson(obey(JSON.parse(order)));

@@ -2,6 +2,8 @@
 export interface Platform {
   /** The types of event that have listeners or handlers. */
   listenedTypes(target: EventTarget): string[];
+  /** Has `hear` called when a script gives a node its first listener or handler for a type of event. */
+  watchListeners(hear: (type: string) => void): void;
   /** Closed ones too. */
   shadowOf(element: Element): ShadowRoot | null;
   /** How many have been attached so far, of which no observer hears. */

@@ -23,6 +23,8 @@ interface Holder {
 }
 
 const holders = new WeakMap<Element, Holder>();
+/** The label that each had when it was found to be in no record. */
+const loners = new WeakMap<Element, string>();
 /** A last page may have a single row, and it is still a row. */
 const groupsInRecords = new Set<string>();
 
@@ -71,8 +73,13 @@ export function recordsOf(controls: Control[], buttons: Set<Element>): Map<Eleme
     const isList =
       labels.size < members.length ? places.size > 1 : places.size === members.length && places.size >= MIN_ROWS;
     if (isList) groupsInRecords.add(group);
-    if (!groupsInRecords.has(group)) continue;
-    members.forEach(({ element }, at) => void records.set(element, found[at]?.texts.join('\n') ?? ''));
+    members.forEach(({ element, label }, at) => {
+      // A heading that its label tells apart is the same control once there is an answer beside it.
+      const isNamed = labels.size === members.length && label !== '';
+      if (isNamed && loners.get(element) === label) return;
+      if (groupsInRecords.has(group)) records.set(element, found[at]?.texts.join('\n') ?? '');
+      else if (isNamed) loners.set(element, label);
+    });
   }
   return records;
 }
