@@ -183,6 +183,22 @@ function widgetsIn(render) {
     expect(record.fullText.match(/(?<=all about )\w+/g)).toEqual(TREES);
   });
 
+  test('opens a row once, though its button takes another name and the list forgets that it was open', async () => {
+    const code = `let clicks = 0;
+      function unfold(button, name) {
+        fetch('/about?' + ++clicks);
+        button.outerHTML = '<p>all about ' + name;
+      }
+      function draw() {
+        list.innerHTML = location.pathname !== '/' ? '' : each((name) =>
+          '<li>' + name + ' <button aria-expanded=false onclick="unfold(this, \\'' + name + '\\')">Open</button>');
+      }`;
+    const { site } = await explored(
+      router(`<nav><button onclick="go('/fairs')">Fairs</button></nav><ul id=list></ul>`, code),
+    );
+    expect(site.paths().filter((path) => path.startsWith('/about'))).toHaveLength(TREES.length);
+  });
+
   test('knows a heading again once there is an answer beside it', async () => {
     const wrapped = (markup) => `${'<div>'.repeat(7)}${markup}${'</div>'.repeat(7)}`;
     const section = (name) => `<section>${wrapped(`<button id=${name}>${name}?</button>`)}<p></p></section>`;

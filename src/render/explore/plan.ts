@@ -389,6 +389,9 @@ export class Plan {
       this.#lastUsed = control;
     }
     const fresh = this.see(choices, hasLeft ? undefined : control);
+    // A row that has opened may call its button something else. If it is shut again later, it has no more to show.
+    if (!isReplay && control.choice.role === 'expander' && control.choice.record && !controls.shown.has(control))
+      control.credit = 0;
     // What has no name and comes with a dialog is its backdrop.
     for (const each of fresh)
       if (
