@@ -100,7 +100,7 @@ export type WarningCode =
   | 'garbled'
   /** Part of a document could not be read. */
   | 'damaged'
-  /** The body is kept, but nothing reads text out of its type. */
+  /** The body is kept, but no text is read out of it, or none under the rules that now apply. */
   | 'unread';
 
 /** Why a stored page may be incomplete. */

@@ -117,7 +117,7 @@ const WARNINGS: Words<WarningCode> = {
   scanned: ['Scanned pages', '含扫描页'],
   garbled: ['Garbled text', '文字乱码'],
   damaged: ['Partly damaged', '部分损坏'],
-  unread: ['No reader for its type', '无法读取此类型'],
+  unread: ['Not read', '未能读取'],
 };
 
 /** A code with no words yet is shown as it is. */
