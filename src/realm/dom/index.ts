@@ -38,6 +38,6 @@ export { insertNode as insertParsed, insertText as insertParsedText, removeNode 
 export * from './tree/nodes.ts';
 export { insertParsedTemplate, templateContent } from './tree/shadow.ts';
 export { contentVersion, countShadows } from './tree/versions.ts';
-export { textContent } from './tree/walk.ts';
+export { rootOf, textContent } from './tree/walk.ts';
 export { nodeOf, wrap } from './wrap.ts';
 export type { XPathLibrary } from './xpath/api.ts';

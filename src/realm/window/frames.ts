@@ -1,5 +1,5 @@
 // Frames of the page's own origin get a window and a document. Those of other origins are not loaded.
-import { DomDocument, type DomElement, fire, getAttribute, selectAll } from '../dom/index.ts';
+import { DomDocument, type DomElement, fire, getAttribute } from '../dom/index.ts';
 import { fetchLater } from '../net/transport.ts';
 import { loadDocument } from '../parsing/document-parser.ts';
 import { parseDocument } from '../parsing/inert-parsers.ts';
@@ -24,7 +24,8 @@ interface Slot {
   stop?: (() => void) | undefined;
 }
 
-const slots = new WeakMap<DomElement, Slot>();
+/** Of the frame elements that are in a window's document. */
+const slots = new Map<DomElement, Slot>();
 
 /** All that a page can do with another origin's window. */
 export function foreignWindow(assign: (href: unknown) => void = () => {}): object {
@@ -158,4 +159,6 @@ export const frameWindow = (element: DomElement): object | null =>
 
 export const frameDocument = (element: DomElement): DomDocument | null => frameIn(element)?.document ?? null;
 
-export const frameElements = (frame: Frame): DomElement[] => selectAll(frame.document, 'iframe,frame');
+/** No search of the tree, since libraries read `window.length` whenever they ask whether the window is a list. */
+export const frameElements = (frame: Frame): DomElement[] =>
+  [...slots.keys()].filter(({ document }) => document === frame.document);

@@ -50,6 +50,17 @@ describe('a frame', () => {
     expect(await evaluate(code)).toEqual(['in', 'undefined', false, true, true, 1]);
   });
 
+  test('counts for the length of its own window while it is in the document, outside any shadow tree', async () => {
+    const code = `const add = (parent) => parent.appendChild(document.createElement('iframe'));
+      const [first, second] = [add(document.body), add(document.body)];
+      add(first.contentDocument.body);
+      add(document.body.appendChild(document.createElement('div')).attachShadow({ mode: 'open' }));
+      const lengths = [window.length, first.contentWindow.length];
+      second.remove();
+      return [...lengths, window.length];`;
+    expect(await evaluate(code)).toEqual([2, 1, 1]);
+  });
+
   test("loads before its parent, resolves from its own address, and keeps its text out of the parent's", async () => {
     const routes = {
       '/in/frame': html(

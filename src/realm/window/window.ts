@@ -5,6 +5,7 @@ import {
   getAttribute,
   interfaceNames,
   interfaceOf,
+  rootOf,
   VIEWPORT,
   wrap,
 } from '../dom/index.ts';
@@ -138,7 +139,7 @@ export function openWindow(document: DomDocument, owner: DomElement | null): Fra
     },
   });
   replaceable(global, 'frameElement', () => wrap(owner));
-  replaceable(global, 'length', () => frameElements(frame).length);
+  replaceable(global, 'length', () => frameElements(frame).filter((each) => rootOf(each) === document).length);
   attachWindow(global, document);
   Object.defineProperty(global, 'document', {
     value: wrap(document),
