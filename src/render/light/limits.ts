@@ -12,6 +12,9 @@ export const RETIRE_AT_RESIDENT = 400 * MB;
 export const RETIRE_AFTER_PAGES = 2000;
 export const RETIRE_WHEN_IDLE_MS = 30_000;
 
+/** The mean length of recent pages at which they go to a process that optimises, and that at which they go back. */
+export const LARGE_PAGES = { from: 100_000, until: 40_000, recent: 8 };
+
 export const PAGES_PER_PROCESS = 16;
 /** Pages that may want a process's core at once. Others wait, or get another process. */
 export const RUNNABLE_PAGES = 3;
@@ -36,6 +39,8 @@ export const MAX_COMPILED_AHEAD = 4 * MB;
 /** What it keeps of short pieces of markup that it has parsed. */
 export const SNIPPET_CACHE = { maxSize: 2 * MB, max: 2000 };
 export const MAX_SNIPPET_LENGTH = 4096;
+/** What it keeps of longer ones that scripts have inserted, such as a site's menu. */
+export const FRAGMENT_CACHE = { maxSize: 4 * MB, max: 20 };
 
 /** Deeper elements become siblings, as in Chromium. */
 export const MAX_TREE_DEPTH = 512;

@@ -1,14 +1,14 @@
 import { onAbort } from '../../base/abort.ts';
 import { createLauncher } from '../../base/confine/launch.ts';
 import type { RenderJob } from '../../core/rendering.ts';
-import { PAGES_PER_PROCESS } from './limits.ts';
-import { LONG_LIVED_SANDBOX, SANDBOX } from './program.ts';
+import { LARGE_PAGES, PAGES_PER_PROCESS } from './limits.ts';
+import { OPTIMISING_SANDBOX, SANDBOX } from './program.ts';
 import { Sandbox } from './sandbox.ts';
 import type { Ending } from './session.ts';
 
 interface Waiter {
   job: RenderJob;
-  key: string;
+  needs: Needs;
   alone: boolean;
   settle(ending: Ending | Promise<Ending>): void;
 }
@@ -21,22 +21,36 @@ export interface Pool {
   close(): Promise<void>;
 }
 
-type Needs = Pick<RenderJob, 'isolation' | 'locale' | 'isLongLived'>;
+interface Needs extends Pick<RenderJob, 'isolation' | 'locale'> {
+  optimises: boolean;
+}
 
 /** A process has one default locale and one set of flags, so those part pages too. */
-const keyOf = (job: Needs) => JSON.stringify([job.isolation, job.locale, job.isLongLived === true]);
+const keyOf = ({ isolation, locale, optimises }: Needs) => JSON.stringify([isolation, locale, optimises]);
+
+/** Makes the function that takes each page's length, and says whether pages are large. They change sides seldom, as that starts a process. */
+export function watchLengths(): (length: number) => boolean {
+  let [pages, mean, areLarge] = [0, 0, false];
+  return (length) => {
+    mean += (length - mean) / Math.min(++pages, LARGE_PAGES.recent);
+    areLarge = mean >= (areLarge ? LARGE_PAGES.until : LARGE_PAGES.from);
+    return areLarge;
+  };
+}
 
 /** Up to `size` processes take pages. As many again may be finishing their last ones. */
 export function createPool(size: number, onUnconfined?: () => void): Pool {
   const launch = createLauncher(SANDBOX, onUnconfined);
-  const launchLongLived = createLauncher(LONG_LIVED_SANDBOX, onUnconfined);
+  const launchOptimising = createLauncher(OPTIMISING_SANDBOX, onUnconfined);
+  const areLarge = watchLengths();
   const keys = new Map<Sandbox, string>();
   const waiting: Waiter[] = [];
   let closed = false;
 
-  function place({ job, key, alone }: Waiter): Sandbox | undefined {
-    // Once an app has moved to a process for the long-lived, the one where it began may have no more to do.
-    const plain = job.isLongLived && keyOf({ ...job, isLongLived: false });
+  function place({ job, needs, alone }: Waiter): Sandbox | undefined {
+    const key = keyOf(needs);
+    // Once pages have moved to a process that optimises, the one where they began may have no more to do.
+    const plain = needs.optimises && keyOf({ ...needs, optimises: false });
     for (const [sandbox, its] of keys) if (its === plain && sandbox.pages === 0) sandbox.retire();
     const alive = [...keys.keys()].filter((sandbox) => !sandbox.ended);
     const open = alive.filter((sandbox) => !sandbox.retiring).sort((a, b) => a.load - b.load || a.pages - b.pages);
@@ -51,14 +65,14 @@ export function createPool(size: number, onUnconfined?: () => void): Pool {
     if (best && full) return undefined;
     if (crowded) return undefined;
     if (full && !alone) open[0]?.retire();
-    const sandbox = start(job);
+    const sandbox = start(needs);
     sandbox.retiring = alone;
     return sandbox;
   }
 
   function start(needs: Needs): Sandbox {
     const sandbox: Sandbox = new Sandbox(
-      (listener) => (needs.isLongLived ? launchLongLived : launch)(needs.locale, listener),
+      (listener) => (needs.optimises ? launchOptimising : launch)(needs.locale, listener),
       () =>
         void Promise.resolve().then(() => {
           if (sandbox.ended) void sandbox.end().then(() => keys.delete(sandbox));
@@ -91,10 +105,12 @@ export function createPool(size: number, onUnconfined?: () => void): Pool {
           stopListening();
           resolve(ending);
         };
-        waiting.push({ job, key: keyOf(job), alone, settle });
+        const { isolation, locale, html, isLongLived = false } = job;
+        const optimises = areLarge(html.length) || isLongLived;
+        waiting.push({ job, needs: { isolation, locale, optimises }, alone, settle });
         dispatch();
       }),
-    warmUp: (locale) => void start({ isolation: '', locale }),
+    warmUp: (locale) => void start({ isolation: '', locale, optimises: false }),
     async close() {
       closed = true;
       await Promise.all([...keys.keys()].map((sandbox) => sandbox.end()));

@@ -26,8 +26,8 @@ export const SANDBOX: Program = {
   maxMessageBytes: MAX_MESSAGE_BYTES,
 };
 
-/** For apps that are kept running. Their code gets hot enough to optimise, and their garbage dies young. */
-export const LONG_LIVED_SANDBOX: Program = {
+/** For apps that are kept running, and for large pages. Their code gets hot enough to optimise. */
+export const OPTIMISING_SANDBOX: Program = {
   ...SANDBOX,
   tuning: [
     '--single-threaded-gc',

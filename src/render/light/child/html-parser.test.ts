@@ -1,6 +1,7 @@
 import { Parser } from 'parse5';
 import { expect, test, vi } from 'vitest';
 import { NAMESPACES } from '../../../realm/host.ts';
+import { FRAGMENT_CACHE } from '../limits.ts';
 
 async function freshModule() {
   vi.resetModules();
@@ -40,6 +41,18 @@ test('a parser that was interrupted teaches other pages nothing', async () => {
   expect(() => interrupted('<h1>planted</h1>', false)).toThrow(RangeError);
   interrupted('<p>text', true);
   expect(feed(openParser(true), ['<p>text'])).toEqual(expected);
+});
+
+test('a long fragment is parsed once for each context, and one too long to keep is parsed each time', async () => {
+  const { parseFragment } = await freshModule();
+  const [html = ''] = NAMESPACES;
+  const started = vi.spyOn(Parser, 'getFragmentParser');
+  const cells = '<td>cell'.repeat(1000);
+  const [first, other, again] = ['tr', 'div', 'tr'].map((name) => parseFragment(cells, name, html, false));
+  expect([again === first, other === first, started.mock.calls.length]).toEqual([true, false, 2]);
+  const huge = 'a'.repeat(FRAGMENT_CACHE.maxSize / 2);
+  for (const _ of [1, 2]) expect(parseFragment(huge, 'p', html, false).length).toBeGreaterThan(huge.length);
+  expect(started).toHaveBeenCalledTimes(4);
 });
 
 test('a snippet is parsed by its context', async () => {

@@ -3,7 +3,7 @@
 import { LRUCache } from 'lru-cache';
 import { html, Parser, type Token, type TreeAdapter, type TreeAdapterTypeMap } from 'parse5';
 import { NAMESPACES, OP } from '../../../realm/host.ts';
-import { MAX_SNIPPET_LENGTH, MAX_TREE_DEPTH, SNIPPET_CACHE } from '../limits.ts';
+import { FRAGMENT_CACHE, MAX_SNIPPET_LENGTH, MAX_TREE_DEPTH, SNIPPET_CACHE } from '../limits.ts';
 
 /** As much of a node as the parser needs to ask about later. */
 interface Stub {
@@ -143,15 +143,19 @@ function startParser(scriptingEnabled: boolean): DocumentParser {
 }
 
 /** What a piece of markup gave. `state` stands for a parser that has taken it, and all that came before it. */
-const snippets = new LRUCache<string, { operations: string; state: number }>(SNIPPET_CACHE);
+type Parsed = { operations: string; state: number };
+
+const snippets = new LRUCache<string, Parsed>(SNIPPET_CACHE);
+/** Apart from those, so that one long piece does not push out a thousand short ones. */
+const fragments = new LRUCache<string, Parsed>(FRAGMENT_CACHE);
 let states = 0;
 
-function remembered(key: string, parse: () => string) {
+function remembered(key: string, parse: () => string, cache = snippets): Parsed {
   // Unlike `get`, it changes nothing, so a page that makes the stack overflow here cannot break the cache.
-  let known = snippets.peek(key);
+  let known = cache.peek(key);
   if (!known) {
     known = { operations: parse(), state: ++states };
-    snippets.set(key, known, { size: key.length + known.operations.length });
+    cache.set(key, known, { size: key.length + known.operations.length });
   }
   return known;
 }
@@ -183,8 +187,8 @@ export function openParser(scriptingEnabled: boolean): DocumentParser {
 /** Libraries make each element from a snippet such as `<li class="item">`, and a parser is costly to start. */
 export function parseFragment(markup: string, name: string, namespace: string, quirks: boolean): string {
   const parse = () => operationsOf(markup, name, namespace, quirks);
-  if (markup.length > MAX_SNIPPET_LENGTH) return parse();
-  return remembered(`${quirks} ${name.length} ${namespace.length} ${name}${namespace}${markup}`, parse).operations;
+  const key = `${quirks} ${name.length} ${namespace.length} ${name}${namespace}${markup}`;
+  return remembered(key, parse, markup.length > MAX_SNIPPET_LENGTH ? fragments : snippets).operations;
 }
 
 function operationsOf(markup: string, name: string, namespace: string, quirks: boolean): string {
