@@ -35,6 +35,8 @@ function checkAction(value: unknown): Action {
     asksFor: (['nothing', 'words'] as const).find((kind) => kind === given.asksFor) ?? 'personal',
     isInRecord: given.isInRecord === true,
     record: text(given.record, MAX_NAME_LENGTH),
+    branch: text(given.branch).length <= MAX_NAME_LENGTH ? text(given.branch) : '',
+    pointsAtKnown: given.pointsAtKnown === true,
   };
 }
 
@@ -46,12 +48,13 @@ function checkForm(value: unknown): Submission[] {
 }
 
 export function checkView(json: string, pageUrl: string): View {
-  const { url, hasRouter, hasDialog, isClosed, content, codeLength, actions, sent } = fields(parse(json));
+  const { url, hasRouter, hasDialog, isClosed, content, codeLength, linkTexts, actions, sent } = fields(parse(json));
   return {
     url: URL.parse(text(url))?.origin === new URL(pageUrl).origin ? text(url) : pageUrl,
     hasRouter: hasRouter === true,
     hasDialog: hasDialog === true,
     codeLength: typeof codeLength === 'number' ? codeLength : undefined,
+    linkTexts: list(linkTexts).map(Number),
     isClosed: isClosed === true,
     content: content === undefined ? undefined : list(content).map((item) => text(item)),
     actions: actions === undefined ? undefined : list(actions, MAX_ACTIONS).map(checkAction),

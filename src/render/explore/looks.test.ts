@@ -78,8 +78,12 @@ async function lastView(open: Open, body: string, clicks: number) {
       await page.settle();
       view = await ask({ do: 'look', whole: true });
     }
-    // A record is meant to keep the name that it first had.
-    seen = [view.content, view.codeLength, view.actions.map(({ record, isInRecord, ...rest }) => rest)];
+    // A record is meant to keep the name that it first had, and a link its first verdict. Each page has its own port.
+    const actions = view.actions.map(({ record, isInRecord, pointsAtKnown, ...rest }) => ({
+      ...rest,
+      branch: URL.parse(rest.branch)?.pathname,
+    }));
+    seen = [view.content, view.codeLength, actions, view.linkTexts];
   });
   return seen;
 }

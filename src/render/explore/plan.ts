@@ -13,6 +13,7 @@ import {
   SCROLL_COST,
   SCROLL_PATIENCE,
 } from './limits.ts';
+import { SWITCH } from './protocol.ts';
 import { Replay, type ReplayStep } from './replay.ts';
 import { looksOf } from './selects.ts';
 import { twinsOf, watchOption } from './variants.ts';
@@ -64,7 +65,6 @@ const newGroup = (): Group => ({ tries: 0, misses: 0, repeats: 0, combinations: 
 const STAGE = { urgent: 0, records: 1, movers: 2, switches: 3, menu: 4, rest: 5 };
 /** A control that goes again each time before it can be used is given up. */
 const MAX_PURSUITS = 4;
-const SWITCH = /^(?:tab|option|radio|checkbox)$/;
 /** A control with a label this long is a headline. */
 const HEADLINE_LENGTH = 30;
 

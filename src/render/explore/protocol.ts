@@ -7,6 +7,8 @@ export const EXPLORER = '__nephilaExplorer';
 /** What a control says that it is. An `opener` shows a menu or a list of options, and an `expander` shows content. */
 export const WIDGETS = ['plain', 'tab', 'option', 'radio', 'checkbox', 'menuitem', 'opener', 'expander'] as const;
 export type Widget = (typeof WIDGETS)[number];
+/** These put other content in the place of what was there. */
+export const SWITCH = /^(?:tab|option|radio|checkbox)$/;
 
 /** `menu` is the site's navigation, its header and its footer. */
 export const AREAS = ['content', 'menu', 'dialog'] as const;
@@ -50,6 +52,10 @@ export interface Action {
   isInRecord: boolean;
   /** The first texts of that record, a line each. */
   record: string;
+  /** The URL that its list item links to, as one of a navigation tree does. */
+  branch: string;
+  /** It links to a section that is showing, or opens a `<details>` that has its content already. */
+  pointsAtKnown: boolean;
 }
 
 export interface View {
@@ -60,6 +66,8 @@ export interface View {
   content?: string[];
   /** How much of that text is in code samples. */
   codeLength?: number;
+  /** Where in the content the texts of links are. */
+  linkTexts?: number[];
   /** Absent when they are as they were. */
   actions?: Action[];
   /** A dialog has opened since the page loaded, and is still there. */

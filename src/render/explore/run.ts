@@ -219,6 +219,13 @@ function describeTurn({ choice: { kind, label, record }, isReplay }: Turn, { add
   return `  ${kind} ${JSON.stringify(label)}${where}${isReplay ? ', to get back' : ''}: ${result}`;
 }
 
+/** Whether any of what an action has added to this view has words, and is neither a link nor the text of one. */
+function hasProse(added: string[], { content = [], linkTexts = [] }: View): boolean {
+  const worded = added.filter((item) => !isLink(item) && /[\p{L}\d]/u.test(item));
+  const inLinks = new Set(worded.length > 0 ? linkTexts.map((at) => content[at]) : []);
+  return worded.some((text) => !inLinks.has(text));
+}
+
 const standsInMenu = (control: Control) => headOf(control).choice.area === 'menu';
 
 /** Why a load's actions came to an end. */
@@ -304,6 +311,7 @@ export async function takeActions(
     const { revealed, variants } = plan.record(turn, result, choices());
     widgets.noteVariants(site, variants);
     if (isReplay) continue;
-    trial.end({ ...outcome, led: outcome.led.filter((url) => !isLogout(new URL(url))), revealed, tookReplay });
+    const led = outcome.led.filter((url) => !isLogout(new URL(url)));
+    trial.end({ ...outcome, led, revealed, tookReplay, addsProse: hasProse(outcome.added, run.view) });
   }
 }

@@ -3,6 +3,7 @@ import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { cached } from '../../base/cache.ts';
 import type { PageResponse } from '../../core/rendering.ts';
+import { Branches } from './branches.ts';
 import type { Choice } from './choices.ts';
 import {
   GROUP_PATIENCE,
@@ -12,7 +13,7 @@ import {
   RECORD_PATIENCE,
   REMEMBERED_WIDGETS,
 } from './limits.ts';
-import { isLink } from './protocol.ts';
+import { isLink, LINK } from './protocol.ts';
 import { movesOn } from './roles.ts';
 import { looksOf } from './selects.ts';
 
@@ -34,6 +35,8 @@ export interface Yield {
   revealed: string[];
   asked: string[];
   changed: boolean;
+  /** It added text that is no link's. */
+  addsProse: boolean;
   /** Other actions had to be taken again to get back to it. */
   tookReplay: boolean;
 }
@@ -56,10 +59,14 @@ export interface Whereabouts {
   dialog: string;
 }
 
+/** In place of a label: controls that point at what is known are counted together, and apart from others of their looks. */
+const KNOWN = '\0';
+
 const digestOf = (...parts: string[]) => hash('sha1', parts.join('\n'), 'base64');
 
 export class Widgets {
   readonly #widgets = new LRUCache<string, Widget>({ max: REMEMBERED_WIDGETS });
+  readonly #branches = new Branches();
   readonly #misses = new LRUCache<string, number>({ max: REMEMBERED_WIDGETS });
   /** How often each has been skipped. */
   readonly #variants = new LRUCache<string, number>({ max: REMEMBERED_WIDGETS });
@@ -82,7 +89,26 @@ export class Widgets {
   }
 
   begin(choice: Choice, where: Whereabouts): Trial {
-    const { key, group, hint, role, kind, label, widget: type, isRepeat, isInRecord } = choice;
+    const { branch, kind, label, group, role, isRepeat } = choice;
+    if (branch === '' || isRepeat || movesOn(role)) return this.#beginWidget(choice, where);
+    const { site, page } = where;
+    const id = { tree: digestOf(site, group), branch: digestOf(site, group, branch, kind, label), page };
+    if (this.#branches.skips(id)) return { led: [] };
+    const trial = this.#beginWidget(choice, where);
+    if ('led' in trial) return trial;
+    return {
+      memory: trial.memory,
+      end: (found) => {
+        trial.end(found);
+        const links = found.added.filter(isLink).map((link) => URL.parse(link.slice(LINK.length), page)?.href ?? link);
+        const didMore = found.addsProse || found.led.length > 0;
+        this.#branches.learn(id, { urls: [...links, ...steady(found.asked)], didMore });
+      },
+    };
+  }
+
+  #beginWidget(choice: Choice, where: Whereabouts): Trial {
+    const { key, group, hint, role, kind, label, widget: type, isRepeat, isInRecord, pointsAtKnown } = choice;
     if ((where.isRepeated || type !== 'option') && this.#skipsVariant(choice, where.site)) return { led: [] };
     // `More` may open the site's menu, but is as likely to go on with the page's own list.
     const isList = role === 'more';
@@ -91,14 +117,15 @@ export class Widgets {
     if (isRepeat) return { memory: new Map(this.#widgets.get(id)?.memory), end() {} };
 
     // A tab or a button in the content that had nothing to show on some pages may well have on others.
-    const mayBeIdle = role === 'guess' || kind === 'hover' || ((where.isInMenu || label === '') && type === 'plain');
+    const mayBeIdle =
+      pointsAtKnown || role === 'guess' || kind === 'hover' || ((where.isInMenu || label === '') && type === 'plain');
     // A library's table listens to its rows whether or not its author does. Another page's table may look just the same.
     const isOfRow = !mayBeIdle && isInRecord && role === 'other' && type === 'plain';
     // A table of contents moves about the page, and has other labels on each.
     const isEntry = !mayBeIdle && !where.isOfRecord && role === 'other' && /^(?:plain|option)$/.test(type);
     const isOfList = isOfRow || (isEntry && !where.isInMenu && where.alike >= LONG_LIST);
     const listId = `${withoutIds(where.page)} ${isOfRow ? hint.replace(/\d+/g, '') : where.dialog}`;
-    const place = isOfList ? listId : where.isInMenu ? label : '';
+    const place = isOfList ? listId : pointsAtKnown ? KNOWN : where.isInMenu ? label : '';
     const groupId = digestOf(where.site, group, place);
     const isCounted = mayBeIdle || isOfList;
     const count = (isFruitful: boolean, cost = 1) =>
@@ -131,6 +158,7 @@ export class Widgets {
 }
 
 const CACHE_BUSTER = /\b(?:1\d{12}|0\.\d{8,})\b/g;
+const steady = (requests: string[]) => requests.map((url) => url.replace(CACHE_BUSTER, ''));
 
 const routeOf = (url: string) =>
   url
@@ -155,7 +183,7 @@ function learn(widget: Widget, { added, led, revealed, asked }: Yield, { page, i
   if (added.length + led.length + revealed.length === 0) return void widget.memory.clear();
   const isRoute = added.length === 0 && led.length > 0;
   const isSubmenu = revealed.length > 0 && led.length === 0 && added.every((text) => revealed.includes(text));
-  const requests = isRoute ? [] : asked.map((url) => url.replace(CACHE_BUSTER, '')).sort();
+  const requests = isRoute ? [] : steady(asked).sort();
   const gave = digestOf(...added.toSorted(), ...led, ...requests);
   // Two pages may both have "No reviews yet". It is the site's only if it was asked for in the same way, or has links.
   const mayBeShared = isRoute || isInMenu || requests.length > 0 || added.some(isLink);

@@ -1,7 +1,7 @@
 // Describes what could be done on the page, and does it.
 
 import { setValue } from '../../forms/inside/controls.ts';
-import { type Action, SIDEWAYS } from '../protocol.ts';
+import { type Action, SIDEWAYS, SWITCH } from '../protocol.ts';
 import { type Candidate, isButton, survey } from './candidates.ts';
 import { doubtActions } from './content.ts';
 import { forgetDialogs, isCloser } from './dialogs.ts';
@@ -11,6 +11,7 @@ import { listensFor, parentOf, platform } from './platform.ts';
 import { isRow, recordsOf } from './records.ts';
 import { mayScrollDown, overflowsSideways, scrollDown, scrollSideways } from './scrolling.ts';
 import { formFactsOf } from './surroundings.ts';
+import { branchOf, pointsAtKnown } from './targets.ts';
 
 const MAX_ACTIONS = 1000;
 /** So that a long list leaves room for the pager below it. */
@@ -219,6 +220,8 @@ function describe(control: Control, set: number, record: string | undefined): De
     hint,
     isInRecord,
     record: record ?? '',
+    branch: SWITCH.test(widget) ? '' : branchOf(element),
+    pointsAtKnown: (widget === 'plain' || element.localName === 'summary') && pointsAtKnown(element),
     inForm,
     asksFor,
   });
@@ -248,6 +251,8 @@ const SCROLLING = {
   asksFor: 'nothing',
   isInRecord: false,
   record: '',
+  branch: '',
+  pointsAtKnown: false,
 } as const;
 
 function scrollsOf(boxes: Element[]): Described[] {
@@ -276,7 +281,7 @@ export function listActions(): Action[] {
   const clicked = controls.filter(({ kind, isGuess }) => kind !== 'hover' && !isGuess);
   performsApart = new Set(clicked.map(({ element }) => element));
   const records = recordsOf(
-    controls.filter(({ widget }) => !/^(?:tab|option|radio|checkbox|menuitem)$/.test(widget)),
+    controls.filter(({ widget }) => !SWITCH.test(widget) && widget !== 'menuitem'),
     performsApart,
   );
   const sets = new Map<unknown, number>();

@@ -7,6 +7,7 @@ import { listensFor, platform } from './platform.ts';
 import { isRow } from './records.ts';
 import { hasRouter } from './router.ts';
 import { childrenOf, rootOf, shownItems, type Tag } from './tags.ts';
+import { leadsAway } from './targets.ts';
 
 const BUTTONS = 'button, input[type=button], input[type=submit], input[type=image]';
 const ACTIVE_ROLE = /^(?:button|link|tab|menuitem\w*|treeitem|option|radio|checkbox|combobox)$/;
@@ -62,12 +63,6 @@ type Verdict = Pick<Candidate, 'kind' | 'isGuess' | 'isListening'> | undefined;
 
 const sure = (kind: Action['kind'], isListening = false) => ({ kind, isGuess: false, isListening });
 const guess = (kind: Action['kind']) => ({ kind, isGuess: true, isListening: false });
-
-/** A link that the crawl follows without help. */
-function leadsAway(link: Element): boolean {
-  const href = link.getAttribute('href')?.trim() ?? '';
-  return href !== '' && !/^javascript:|^#(?![/!])|^#[/!]$/i.test(href);
-}
 
 /** An `a` that only marks a place for links to lead to. */
 const isOnlyTarget = ({ node: element, names }: Tag) =>
@@ -131,7 +126,7 @@ function isTelling(tag: Tag): boolean {
 
 function judgeByLooks(tag: Tag, { isKnown }: Handlers, { hearer, outer }: Context): Verdict {
   const { node: element, localName, names, role } = tag;
-  if (outer && !outer.isGuess && isButton(outer.element)) return undefined;
+  if (role === 'alert' || role === 'status' || (outer && !outer.isGuess && isButton(outer.element))) return undefined;
   const mayBeItem =
     hearer !== undefined &&
     (localName === 'li' || localName === 'tr' || element.parentNode === hearer || role === 'row');

@@ -75,12 +75,13 @@ export function allElements(root: Document | ShadowRoot = document): Element[] {
   });
 }
 
-export function contentOf(): Pick<View, 'content' | 'codeLength'> {
+export function contentOf(): Pick<View, 'content' | 'codeLength' | 'linkTexts'> {
   const content: string[] = [];
   let codeLength = 0;
-  const pending = [{ parent: rootOf(document), mark: '', isCode: false }];
+  const linkTexts: number[] = [];
+  const pending = [{ parent: rootOf(document), mark: '', isCode: false, isLink: false }];
   for (let next = pending.pop(); next; next = pending.pop()) {
-    const { parent, mark, isCode } = next;
+    const { parent, mark, isCode, isLink } = next;
     const items = itemsOf(parent);
     for (let at = 0; at < items.length; at++) {
       const item = items[at] as Item;
@@ -88,6 +89,7 @@ export function contentOf(): Pick<View, 'content' | 'codeLength'> {
         const text = item.trim();
         content.push(mark + text);
         if (isCode) codeLength += text.length;
+        if (isLink) linkTexts.push(content.length - 1);
         continue;
       }
       const { node: element, localName } = item;
@@ -101,10 +103,15 @@ export function contentOf(): Pick<View, 'content' | 'codeLength'> {
       // A row may be new though each of its cells has been seen before.
       const row = localName === 'tr' && element.childElementCount > 1 ? element.textContent : '';
       if (row && row.length < MAX_ROW_LENGTH) content.push(inner + row);
-      pending.push({ parent: item, mark: inner, isCode: isCode || localName === 'pre' });
+      pending.push({
+        parent: item,
+        mark: inner,
+        isCode: isCode || localName === 'pre',
+        isLink: isLink || localName === 'a',
+      });
       const shadow = platform.shadowOf(element);
-      if (shadow) pending.push({ parent: rootOf(shadow), mark: inner, isCode });
+      if (shadow) pending.push({ parent: rootOf(shadow), mark: inner, isCode, isLink });
     }
   }
-  return { content, codeLength };
+  return { content, codeLength, linkTexts };
 }

@@ -1,0 +1,102 @@
+// Controls that exploration stops using once a site's pages have shown what they do.
+import { describe, expect, test } from 'vitest';
+import { describeWithBrowser } from './support/browser.ts';
+import { crawled } from './support/product.ts';
+import { html, linksTo, serveSite } from './support/site.ts';
+
+const NAMES = 'alder birch cedar elm fir hazel larch maple oak pine rowan yew'.split(' ');
+const PATHS = NAMES.slice(0, 8).map((name) => `/about/${name}`);
+
+/** Each item links to its own page, and has an arrow that calls `unfold(item, name)`. */
+const treeOf = (names) =>
+  `<ul>${names
+    .map((name) => `<li><b onclick="unfold(parentNode, '${name}')">►</b> <a href="/tree/${name}">${name}</a></li>`)
+    .join('')}</ul>`;
+const linksUnder = (target) =>
+  `const unfold = (item, name) => item.querySelector('ul') ||
+    item.insertAdjacentHTML('beforeend', '<ul><li><a href="' + ${target} + '">Leaves of ' + name + '</a></li></ul>')`;
+
+function controlsIn(render) {
+  /** The records of pages that link one to the next, in that order. */
+  async function chain(bodyAt) {
+    function page({ url }) {
+      const at = PATHS.indexOf(url);
+      return html(`<h1>About ${NAMES[at]}</h1>${linksTo(PATHS[at + 1] ?? url)}${bodyAt(at)}`);
+    }
+    const site = await serveSite({ '*': page });
+    const options = { render, scope: 'host', include: ['*/about/*'], keepDuplicates: true };
+    const { at } = await crawled(site.origin + PATHS[0], options);
+    return PATHS.map(at);
+  }
+  const showing = (records, text) => records.map(({ fullText }) => Number(fullText.includes(text))).join('');
+
+  test("opens the branches of a site's tree on two pages, and finds their links there", async () => {
+    const records = await chain(
+      () => `${treeOf(NAMES.slice(0, 3))}<script>${linksUnder("'/leaves/' + name")}</script>`,
+    );
+    expect(showing(records, 'Leaves of cedar')).toBe('11000000');
+    expect(records[0].links.filter(({ url }) => url.includes('/leaves/'))).toHaveLength(3);
+  });
+
+  test('opens a branch that later pages are the first to have, and only once in a tree that has proved the same', async () => {
+    const records = await chain(
+      (at) => `${treeOf(NAMES.slice(0, at < 4 ? 10 : 11))}<script>${linksUnder("'/leaves/' + name")}</script>`,
+    );
+    expect(showing(records, 'Leaves of rowan')).toBe('00001000');
+  });
+
+  test('opens on every page a branch whose links are those of that page', async () => {
+    const target = "'/leaves/' + name + '-' + location.pathname.slice(7)";
+    const records = await chain(() => `${treeOf(NAMES.slice(0, 3))}<script>${linksUnder(target)}</script>`);
+    expect(showing(records, 'Leaves of cedar')).toBe('11111111');
+  });
+
+  test('opens on every page a linked row that shows text, also in place of as much other text', async () => {
+    const code = `const unfold = (item, name) => { pane.innerHTML = 'The wood of ' + name + ' <a href="/wood">is sold</a>' }`;
+    const records = await chain(
+      () => `${treeOf(['elm', 'fir', 'oak'])}<p id=pane>The wood of yew</p><script>${code}</script>`,
+    );
+    expect(showing(records, 'The wood of oak')).toBe('11111111');
+  });
+
+  test('opens on every page a branch that has shown nothing, if it asks for something else on each', async () => {
+    const code = (at) => `const unfold = (item, name) => fetch('/notes?of=${at}')
+      .then(() => item.append(${at === 7 ? "'A note on ' + name" : "''"}))`;
+    const records = await chain((at) => `${treeOf(NAMES.slice(0, 3))}<script>${code(at)}</script>`);
+    expect(showing(records, 'A note on cedar')).toBe('00000001');
+  });
+
+  const late = (at) => `<script>function tell() { ${at < 7 ? '' : "document.body.append('Clicked')"} }</script>`;
+  const sections = (make) => NAMES.slice(0, 3).map(make).join('');
+  const linked = (attributes) =>
+    sections((name) => `<a href="#${name}" onclick="tell(); return false">On ${name}</a> `) +
+    sections((name) => `<div id="${name}" ${attributes}></div>`);
+  const folded = (content) =>
+    sections((name) => `<details><summary onclick="tell()">On ${name}</summary>${content}</details>`);
+
+  test.each([
+    ['stops trying links to sections that are showing', linked(''), '00000000'],
+    ['goes on trying links to hidden panels', linked('class=shut'), '00000001'],
+    [
+      'stops trying summaries that have their content',
+      folded('It grows slowly, and lives for a long time.'),
+      '00000000',
+    ],
+    ['goes on trying summaries that have a placeholder', folded('Loading…'), '00000001'],
+  ])('%s, when they have done nothing', async (_name, controls, expected) => {
+    const records = await chain((at) => `<style>.shut { display: none }</style><div>${controls}</div>${late(at)}`);
+    expect(showing(records, 'Clicked')).toBe(expected);
+  });
+
+  test('takes no live region for a control', async () => {
+    const code = `document.body.onclick = ({ target }) => target.id && document.body.append('Clicked ' + target.id + '.')`;
+    const [record] = await chain(
+      () => `<div id=next-up role=alert></div><div id=next-one></div><script>${code}</script>`,
+    );
+    expect(record.fullText.match(/Clicked [\w-]+/g)).not.toContain('Clicked next-up');
+    expect(record.fullText).toContain('Clicked next-one');
+  });
+}
+
+describe('in the light engine, exploration', () => controlsIn('light'));
+describeWithBrowser('in a browser, exploration', () => controlsIn('browser'));
