@@ -46,6 +46,17 @@ test('scripts are run for the page types that gain from them, and no others', as
   expect(stdout).toMatch(/light for 12 pages like \S+\/click\/0: scripts and exploration add text/);
 });
 
+test('data that a page fetches is no gain where only the spaces in its text change', async () => {
+  const markup = '<style>b { display: inline-block }</style><p><b>Open</b><b>Close</b></p>';
+  const site = await siteOf({
+    spaced: article(`fetch('/data')`, markup),
+    repeated: article(`fetch('/data').then(() => document.body.append('Open'))`, markup),
+  });
+  const result = await crawled(site.origin);
+  expect(result.at('/spaced/0').fullText).toContain('Open Close');
+  expect(['spaced', 'repeated'].map((folder) => countOf(renderersIn(result, folder), 'light'))).toEqual([3, 12]);
+});
+
 test('a page type steps down when one page gained from its scripts, and no other does', async () => {
   const code = (pages) =>
     `if (/\\/(${pages})$/.test(location.pathname)) document.body.append(document.title.repeat(100))`;

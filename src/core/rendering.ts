@@ -188,6 +188,8 @@ export interface Addition {
   words: string[];
   /** In characters. */
   growth: number;
+  /** That is only white space, such as between items that a style sheet sets apart. */
+  isBlank: boolean;
 }
 
 /** Digests of a page's scripts, and of the markup that they have to work with. */

@@ -15,6 +15,7 @@ import { ASCII_WORD, WORD } from './words.ts';
 const MAX_WORDS_NAMED = 50;
 
 const linesOf = (text: string): string[] => text.split('\n');
+const withoutSpaces = (text: string) => text.replace(/\s+/g, '');
 
 export interface Merged {
   root: Parent;
@@ -78,5 +79,7 @@ export function additionTo(served: string, rendered: string): Addition & { text:
   const fresh = new Set<string>();
   for (const [word] of start.matchAll(/[\x80-\uffff]/.test(start) ? WORD : ASCII_WORD))
     if (!served.includes(word) && fresh.add(word).size === MAX_WORDS_NAMED) break;
-  return { text, words: [...fresh], growth: Math.min(text.length, rendered.length - served.length) };
+  const growth = Math.min(text.length, rendered.length - served.length);
+  const isBlank = growth > 0 && fresh.size === 0 && withoutSpaces(rendered) === withoutSpaces(served);
+  return { text: isBlank ? '' : text, words: [...fresh], growth, isBlank };
 }

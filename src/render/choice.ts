@@ -86,12 +86,12 @@ export interface Choice {
 
 /** Why a page's scripts were worth running, if they were. Its few words are added to the type's trifles. */
 function worthOf(template: PageType, gain: Gain): string | undefined {
-  const { words, growth, links, hadData, hadEmptyList, hadEmptyWidget, byAction } = gain;
+  const { words, growth, isBlank, links, hadData, hadEmptyList, hadEmptyWidget, byAction } = gain;
   template.trifles.push(...words.filter((word) => !template.trifles.includes(word)));
   const isText =
     growth > MAX_TRIFLING_GROWTH ||
     template.trifles.length > MAX_TRIFLES ||
-    (hadData && (words.length > 0 || growth > 0));
+    (hadData && (words.length > 0 || (growth > 0 && !isBlank)));
   if (links > 0 || isText) {
     template.trifles = [];
     const what = [isText ? 'text' : '', links > 0 ? 'links' : ''].filter(Boolean).join(' and ');
