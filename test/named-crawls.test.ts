@@ -176,6 +176,26 @@ test('a request for a crawl that is removed meanwhile is told that there is no s
   await expect(reader.status()).rejects.toThrow('no crawl named "shop"');
 });
 
+test('a start that has been stopped is not made again because another crawl was removed', async () => {
+  const [asked, answer] = [latch(), latch()];
+  const site = await serveSite({
+    async '/'() {
+      asked.open();
+      await answer.opened;
+      return html('<p>A kiln</p>');
+    },
+  });
+  const { store, post } = await served({ allowPrivate: true });
+  await withStore(crawlLocation(store, 'junk'), { create: true }, async () => {});
+  await crawl((await shopOf('copper')).origin, { store, name: 'shop' }).done;
+  const starting = post('crawl', { name: 'shop', urls: [site.origin], fresh: true });
+  await asked.opened;
+  await post('remove', { name: 'junk', all: true });
+  await post('crawl/stop', { name: 'shop' });
+  answer.open();
+  expect([(await starting).status, site.timesAsked('/')]).toEqual([400, 1]);
+});
+
 test('a job that is removed while it is polled is no such job', async () => {
   const site = await shopOf('copper');
   const { store, ask } = await served({ allowPrivate: true });

@@ -70,7 +70,9 @@ export function createApp(services: Services): OpenAPIHono {
     const middleware = [metrics.counting(name), access === 'searchers' ? searchBoxes : ownPagesOnly(settings)];
     if (access !== 'anyone') middleware.push(authorized(auth, settings));
     if (config.request?.body) middleware.push(jsonBodyOnly);
-    app.openapi({ ...config, middleware }, (context) => manager.despiteRemovals(() => handler(context)));
+    // Anything else may have had an effect before it failed, or been stopped.
+    const repeating: typeof handler = (context) => manager.despiteRemovals(() => handler(context));
+    app.openapi({ ...config, middleware }, config.method === 'get' ? repeating : handler);
   }
   if (!settings.searchOnly) {
     const guards = [ownPagesOnly(settings), authorized(auth, settings)] as const;

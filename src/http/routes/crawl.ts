@@ -71,7 +71,7 @@ export function crawlRoutes({ settings, manager }: Services): Route[] {
       query: named,
       body: { ...named, urls },
       response: z.object({ added: z.string().array(), known: z.string().array() }),
-      handle: (input) => manager.add(input.urls, input.name),
+      handle: (input) => manager.despiteRemovals(() => manager.add(input.urls, input.name)),
     }),
 
     route('post', '/api/remove', {

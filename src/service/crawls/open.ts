@@ -1,7 +1,7 @@
 // A store, with each of its crawls opened as it is needed. Other processes may add and remove crawls meanwhile.
 
 import { readCrawlName } from '../../config/crawl-name.ts';
-import { type ErrorCode, NephilaError, usageError } from '../../core/errors.ts';
+import { usageError } from '../../core/errors.ts';
 import { crawlLocation, DEFAULT_CRAWL, splitLocation } from '../../core/store-location.ts';
 import type { Engine } from '../../search/engine.ts';
 import { noSuchCrawl, severalCrawls, usualCrawl } from '../../store/locate.ts';
@@ -11,9 +11,6 @@ import type { StoreOptions } from '../store/search.ts';
 import type { OpenCrawl } from './types.ts';
 
 export type { OpenCrawl };
-
-/** No removal causes these, and a login that has failed is not to be tried twice. */
-const NOT_OF_THE_STORE: ErrorCode[] = ['login', 'unreachable', 'no-browser'];
 
 async function close(opening: Promise<OpenCrawl>): Promise<void> {
   const crawl = await opening.catch(() => {});
@@ -100,7 +97,6 @@ export class OpenCrawls {
   async despiteRemovals<T>(read: () => Promise<T>): Promise<T> {
     const removals = this.#removals;
     return read().catch(async (error) => {
-      if (error instanceof NephilaError && NOT_OF_THE_STORE.includes(error.code)) throw error;
       await this.names().catch(() => {});
       if (removals === this.#removals) throw error;
       return this.despiteRemovals(read);
