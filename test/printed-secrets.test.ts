@@ -157,15 +157,15 @@ test('a secret is taken out of text that is sent as a download, or in UTF-16 wit
   expect((await contentsOf(store)).replaceAll('\0', '')).not.toContain('hush');
 });
 
-test("a short token under a neutral name is taken out, and a product's code stays", async () => {
-  const hidden = ['u=hush4s8b1', 'item=B08N5WRWNW', 'last=dQw4w9WgXcQ', 'lang=en', 'theme=dark'];
+test("a short token is taken out after its neutral name, and a product's code stays", async () => {
+  const hidden = ['u=hush4s8b1', 'item=B08N5WRWNW', 'last=dQw4w9WgXcQ', 'tenant=b2b4shop', 'lang=en', 'theme=dark'];
   const cookies = [...hidden.map((pair) => `${pair}; HttpOnly`), 'v=hush7t2c5', 'film=k3x9a2b7'];
-  const rest = 'item=B08N5WRWNW last=dQw4w9WgXcQ lang=en theme=dark, see k3x9a2b7';
+  const rest = 'item=B08N5WRWNW last=dQw4w9WgXcQ lang=en theme=dark, see k3x9a2b7 at b2b4shop';
   const site = await serveSite({
-    '/': { headers: { 'set-cookie': cookies }, body: html(`<p>You are hush4s8b1, v=hush7t2c5 ${rest}</p>`) },
+    '/': { headers: { 'set-cookie': cookies }, body: html(`<p>You are u=hush4s8b1, v=hush7t2c5 ${rest}</p>`) },
   });
   const { store, at } = await crawled(site.origin, { ...OPTIONS, header: 'X-Api-Key: key7key9x2Qa' });
-  expect(at('/').text).toBe(`You are REDACTED, v=REDACTED ${rest}`);
+  expect(at('/').text).toBe(`You are u=REDACTED, v=REDACTED ${rest}`);
   expect(await contentsOf(store)).not.toContain('hush');
 });
 
@@ -183,10 +183,20 @@ function pdfOf(text) {
   return { type: 'application/pdf', body };
 }
 
+test.each([
+  ['admin:admin', 'The factory password: admin'],
+  ['ada:open-source', 'We like open-source software.'],
+])('a PDF is kept where %s may be in it by chance', async (auth, text) => {
+  const site = await serveSite({ '/': html(linksTo('/manual.pdf')), '/manual.pdf': pdfOf(text) });
+  const { store } = await crawled(site.origin, { ...OPTIONS, auth, sitemaps: false });
+  const { files } = await exported(store, 'mirror', { format: 'files' });
+  expect(files()).toContainEqual(expect.stringContaining('manual.pdf'));
+});
+
 test('of a PDF that prints a secret only the text is kept, so that no later reading finds it', async () => {
   const project = '5f3a9c1e7b2d4a60';
   const site = await serveSite({
-    '/': { headers: { 'set-cookie': `p=${project}` }, body: html(linksTo('/key.pdf', '/court.pdf')) },
+    '/': { headers: { 'set-cookie': `p=${project}; HttpOnly` }, body: html(linksTo('/key.pdf', '/court.pdf')) },
     '/key.pdf': pdfOf('The kiln is opened with hush4sess8b1Zc.'),
     '/court.pdf': pdfOf(`A witness in ${project} is REDACTED.`),
   });
@@ -200,4 +210,6 @@ test('of a PDF that prints a secret only the text is kept, so that no later read
   expect(await contentsOf(store)).not.toContain('hush');
   const { files } = await exported(store, 'mirror', { format: 'files' });
   expect(files().filter((path) => path.endsWith('.pdf'))).toEqual([expect.stringContaining('court')]);
+  await reprocess(store, { keep: '*/court.pdf' });
+  expect((await recordsIn(store)).find(({ url }) => url.endsWith('/key.pdf'))).toMatchObject({ reason: 'not-kept' });
 });

@@ -11,6 +11,8 @@ export interface KnownSecret {
   after?: string[];
   /** It may be the id of something, such as a project, so the site's own URLs keep it. */
   mayBeId?: boolean;
+  /** It is surely a key, a session or a password, and no text has it by chance. */
+  isSure?: boolean;
 }
 
 export interface Redactor {
@@ -125,7 +127,7 @@ function urlBefore(text: string, at: number): string | undefined {
 
 const cleared = new WeakSet<object>();
 
-/** Whether a redactor's `value` made this copy, and took out of it a secret that is no mere id. */
+/** Whether a redactor's `value` made this copy, and took a secret out of it that `isSure`. */
 export const hasLostSecret = (copy: object): boolean => cleared.has(copy);
 
 /**
@@ -153,7 +155,7 @@ export function createRedactor(
       search.pattern ??= patternOf(secret);
       return text.replace(search.pattern, (found, at: number) => {
         if (sparesUrls && isNeeded(secret, found, urlBefore(text, at))) return found;
-        if (!secret.mayBeId) sureSecretsTaken++;
+        if (secret.isSure) sureSecretsTaken++;
         return REDACTED;
       });
     }, given);

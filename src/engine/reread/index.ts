@@ -6,6 +6,7 @@ import { failureOf } from '../../core/page-fault.ts';
 import type { PageRecord } from '../../core/record.ts';
 import type { Revision, Withdrawal } from '../../core/visit.ts';
 import { reconsider } from '../../frontier/reconsider.ts';
+import { notKept } from '../../frontier/rules.ts';
 import type { Store } from '../../store/store.ts';
 import { checkPlan, featureState, type OpenCrawl, openCrawl, planOf } from '../job.ts';
 import { readChoices, toSettings } from '../options.ts';
@@ -50,7 +51,11 @@ async function reviseOne(
 ): Promise<(Revision | Withdrawal)[]> {
   const mayHaveCopy = record.outcome === 'stored' || record.reason === 'page-dropped' || record.reason === 'not-kept';
   const copy = mayHaveCopy ? await job.store.repository.rawContentOf(record.id) : undefined;
-  if (!copy) return [];
+  if (!copy) {
+    const url = new URL(record.url);
+    const skip = record.outcome === 'stored' && notKept(job.settings.at(url), url);
+    return skip ? [{ id: record.id, skip }] : [];
+  }
   try {
     const revision = await revisionOf(record, copy, job);
     summary.pages++;

@@ -13,6 +13,8 @@ import type { AuthJob } from './session.ts';
 /** Some sites replace a cookie with every response. */
 const REMEMBERED = 1000;
 const MAX_LENGTH = 8192;
+/** A shorter password with no digit may be a phrase that any text has. */
+const PASSPHRASE_LENGTH = 16;
 /** Such a value would turn up in any text by chance. */
 const WORD = /^(.{0,7}|\p{L}{0,15}|\d{0,11})$/u;
 /** A date, a time in milliseconds, a URL, a path or an e-mail address. */
@@ -76,7 +78,8 @@ export class LoginSecrets {
 
   #addPassword(value: string, names: string[]): void {
     const isWord = WORD.test(value) && !looksRandom(value);
-    this.#add({ value, after: isWord ? [...names, ...PASSWORD_NAMES] : undefined }, true);
+    const isSure = !isWord && (/\d/.test(value) || value.length >= PASSPHRASE_LENGTH);
+    this.#add({ value, after: isWord ? [...names, ...PASSWORD_NAMES] : undefined, isSure }, true);
   }
 
   /** The value of a header, a cookie or an item of local storage. Most of these are no secret. */
@@ -91,15 +94,16 @@ export class LoginSecrets {
     for (const value of new Set([bare, percentDecode(bare)])) {
       if (ORDINARY.test(percentDecode(value))) continue;
       const isRandom = looksRandom(value);
-      if (isSure && (isRandom || !WORD.test(value))) this.#add({ value }, isGiven);
+      if (isSure && (isRandom || !WORD.test(value))) this.#add({ value, isSure: isRandom }, isGiven);
       else if (isSure && value.length > 3) this.#add({ value, after: scheme ? [name, scheme] : [name] }, isGiven);
       else if (isRandom || (isTelling(name) && hasDigit && !WORD.test(value))) {
         const mayBeId = !isTelling(name) && !isHttpOnly;
         const readsAsId = SHORT_ID.test(value) || SLUG.test(value) || (mayBeId && NAMES_ID.test(name));
-        this.#add({ value, name, mayBeId, isUnlikely: !isHeader && (!isRandom || readsAsId) }, isGiven);
-        // One that scripts may read is as often an id, so it counts only after its name.
+        const isUnlikely = !isHeader && (!isRandom || readsAsId);
+        this.#add({ value, name, mayBeId, isUnlikely, isSure: isRandom && isTelling(name) }, isGiven);
+        // It is as often an id, so it counts only after its name.
         if (!isHeader && readsAsId && mayBeShortToken(name, value))
-          this.#add({ value, name, mayBeId: true, after: isHttpOnly ? undefined : [name] }, isGiven);
+          this.#add({ value, name, mayBeId: true, after: [name] }, isGiven);
       }
     }
     // A signed cookie is a session's id and its signature, and a page may print the first alone.
@@ -141,7 +145,8 @@ export class LoginSecrets {
     // A field may be named in any language, and the first is the user's name.
     for (const [name, value] of named.length > 0 ? named : fields.slice(1)) this.#addPassword(value, [name]);
     for (const { name, value } of seeds.flatMap(({ href }) => secretsIn(href)))
-      if (!isVagueName(name)) this.#add({ value, after: WORD.test(value) ? [name] : undefined }, true);
+      if (!isVagueName(name))
+        this.#add({ value, after: WORD.test(value) ? [name] : undefined, isSure: looksRandom(value) }, true);
     for (const { name, value, domain, httpOnly, isSecret } of fetcher.cookies.list())
       if (isSecret !== false && access.isAkin(domain.replace(/^\./, '')))
         this.#consider(name, value, { isHttpOnly: httpOnly });
@@ -170,7 +175,11 @@ export class LoginSecrets {
     const hasLogin = this.#hasLogin();
     // Where the user gave nothing else that can be the login, these are.
     const secrets = all.flatMap((each): KnownSecret | [] =>
-      hasLogin || !this.#givenNames.has(each.name) ? (each.isUnlikely ? [] : each) : { value: each.value },
+      hasLogin || !this.#givenNames.has(each.name)
+        ? each.isUnlikely
+          ? []
+          : each
+        : { value: each.value, isSure: looksRandom(each.value) },
     );
     // One may be a part of another.
     return secrets.sort((a, b) => b.value.length - a.value.length);
