@@ -38,16 +38,33 @@ function controlsIn(render) {
     expect(records[0].links.filter(({ url }) => url.includes('/leaves/'))).toHaveLength(3);
   });
 
-  test('opens a branch that later pages are the first to have, and only once in a tree that has proved the same', async () => {
+  test('opens a branch that later pages are the first to have', async () => {
     const records = await chain(
       (at) => `${treeOf(NAMES.slice(0, at < 4 ? 10 : 11))}<script>${linksUnder("'/leaves/' + name")}</script>`,
     );
-    expect(showing(records, 'Leaves of rowan')).toBe('00001000');
+    expect(showing(records, 'Leaves of rowan')).toBe('00001100');
   });
 
   test('opens on every page a branch whose links are those of that page', async () => {
-    const target = "'/leaves/' + name + '-' + location.pathname.slice(7)";
-    const records = await chain(() => `${treeOf(NAMES.slice(0, 3))}<script>${linksUnder(target)}</script>`);
+    const target = "'/leaves/' + name + (name === 'pine' ? '-' + location.pathname.slice(7) : '')";
+    const records = await chain(() => `${treeOf(NAMES.slice(0, 10))}<script>${linksUnder(target)}</script>`);
+    expect([showing(records, 'Leaves of oak'), showing(records, 'Leaves of pine')]).toEqual(['11000000', '11111111']);
+  });
+
+  test('opens on every page a branch that holds one with text', async () => {
+    const code = `const unfold = (item, name) => item.children.length > 2 ||
+      item.insertAdjacentHTML('beforeend', name === 'yew' ? '<p>A note on yew</p>' : name === 'elm' ? inner.innerHTML : '')`;
+    const inner = `<template id=inner>${treeOf(['yew'])}</template>`;
+    const records = await chain(() => `${treeOf(['elm', 'fir', 'oak'])}${inner}<script>${code}</script>`);
+    expect(showing(records, 'A note on yew')).toBe('11111111');
+  });
+
+  test.each([
+    ['in the main content', (tree) => `<main>${tree}</main>`],
+    ['whose buttons have words', (tree) => tree.replaceAll('►', 'Offer')],
+  ])('opens on every page a list of links %s', async (_name, shape) => {
+    const script = `<script>${linksUnder("'/leaves/' + name")}</script>`;
+    const records = await chain(() => shape(treeOf(NAMES.slice(0, 3))) + script);
     expect(showing(records, 'Leaves of cedar')).toBe('11111111');
   });
 
@@ -66,29 +83,7 @@ function controlsIn(render) {
     expect(showing(records, 'A note on cedar')).toBe('00000001');
   });
 
-  const late = (at) => `<script>function tell() { ${at < 7 ? '' : "document.body.append('Clicked')"} }</script>`;
-  const sections = (make) => NAMES.slice(0, 3).map(make).join('');
-  const linked = (attributes) =>
-    sections((name) => `<a href="#${name}" onclick="tell(); return false">On ${name}</a> `) +
-    sections((name) => `<div id="${name}" ${attributes}></div>`);
-  const folded = (content) =>
-    sections((name) => `<details><summary onclick="tell()">On ${name}</summary>${content}</details>`);
-
-  test.each([
-    ['stops trying links to sections that are showing', linked(''), '00000000'],
-    ['goes on trying links to hidden panels', linked('class=shut'), '00000001'],
-    [
-      'stops trying summaries that have their content',
-      folded('It grows slowly, and lives for a long time.'),
-      '00000000',
-    ],
-    ['goes on trying summaries that have a placeholder', folded('Loading…'), '00000001'],
-  ])('%s, when they have done nothing', async (_name, controls, expected) => {
-    const records = await chain((at) => `<style>.shut { display: none }</style><div>${controls}</div>${late(at)}`);
-    expect(showing(records, 'Clicked')).toBe(expected);
-  });
-
-  test('takes no live region for a control', async () => {
+  test('takes no empty live region for a control', async () => {
     const code = `document.body.onclick = ({ target }) => target.id && document.body.append('Clicked ' + target.id + '.')`;
     const [record] = await chain(
       () => `<div id=next-up role=alert></div><div id=next-one></div><script>${code}</script>`,

@@ -36,7 +36,6 @@ function checkAction(value: unknown): Action {
     isInRecord: given.isInRecord === true,
     record: text(given.record, MAX_NAME_LENGTH),
     branch: text(given.branch).length <= MAX_NAME_LENGTH ? text(given.branch) : '',
-    pointsAtKnown: given.pointsAtKnown === true,
   };
 }
 

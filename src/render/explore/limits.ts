@@ -28,7 +28,7 @@ export const FRESH_TIME = { actions: 10, times: 3 };
 export const RECHECK_EVERY = 50;
 
 export const REMEMBERED_WIDGETS = 2000;
-/** Their size is that of their URLs, in characters. */
+/** Their size is that of what they have shown, in characters. */
 export const REMEMBERED_BRANCHES = { max: 20_000, maxSize: 8 * 1024 * 1024 };
 /** Of the responses that one widget's first use keeps for its second. */
 export const MAX_REMEMBERED_BYTES = 64 * 1024;

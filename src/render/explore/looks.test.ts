@@ -78,8 +78,8 @@ async function lastView(open: Open, body: string, clicks: number) {
       await page.settle();
       view = await ask({ do: 'look', whole: true });
     }
-    // A record is meant to keep the name that it first had, and a link its first verdict. Each page has its own port.
-    const actions = view.actions.map(({ record, isInRecord, pointsAtKnown, ...rest }) => ({
+    // A record is meant to keep the name that it first had. Each page has its own port.
+    const actions = view.actions.map(({ record, isInRecord, ...rest }) => ({
       ...rest,
       branch: URL.parse(rest.branch)?.pathname,
     }));

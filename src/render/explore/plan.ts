@@ -412,7 +412,7 @@ export class Plan {
     const left = new Set(variants.map(looksOf));
     for (const each of before) if (left.has(looksOf(each.choice))) each.credit = 0;
     for (const each of followers) each.credit = 0;
-    return { revealed: fresh.map(({ choice }) => choice.label), variants };
+    return { revealed: fresh.map(({ choice }) => choice), variants };
   }
 
   /** Patience is with the actions that a group costs, and so also with those that only get back to it. */

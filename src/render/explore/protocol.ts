@@ -54,8 +54,6 @@ export interface Action {
   record: string;
   /** The URL that its list item links to, as one of a navigation tree does. */
   branch: string;
-  /** It links to a section that is showing, or opens a `<details>` that has its content already. */
-  pointsAtKnown: boolean;
 }
 
 export interface View {

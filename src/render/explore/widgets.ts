@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { cached } from '../../base/cache.ts';
 import type { PageResponse } from '../../core/rendering.ts';
-import { Branches } from './branches.ts';
+import { Branches, type Opening } from './branches.ts';
 import type { Choice } from './choices.ts';
 import {
   GROUP_PATIENCE,
@@ -31,8 +31,8 @@ interface Widget {
 export interface Yield {
   added: string[];
   led: string[];
-  /** The labels of the controls that it showed. */
-  revealed: string[];
+  /** The controls that it showed. */
+  revealed: Choice[];
   asked: string[];
   changed: boolean;
   /** It added text that is no link's. */
@@ -58,9 +58,6 @@ export interface Whereabouts {
   /** The label of the button that opened the dialog that it is in, or ''. */
   dialog: string;
 }
-
-/** In place of a label: controls that point at what is known are counted together, and apart from others of their looks. */
-const KNOWN = '\0';
 
 const digestOf = (...parts: string[]) => hash('sha1', parts.join('\n'), 'base64');
 
@@ -89,10 +86,8 @@ export class Widgets {
   }
 
   begin(choice: Choice, where: Whereabouts): Trial {
-    const { branch, kind, label, group, role, isRepeat } = choice;
-    if (branch === '' || isRepeat || movesOn(role)) return this.#beginWidget(choice, where);
-    const { site, page } = where;
-    const id = { tree: digestOf(site, group), branch: digestOf(site, group, branch, kind, label), page };
+    if (!isBranch(choice) || choice.isRepeat) return this.#beginWidget(choice, where);
+    const id = branchIdOf(choice, where);
     if (this.#branches.skips(id)) return { led: [] };
     const trial = this.#beginWidget(choice, where);
     if ('led' in trial) return trial;
@@ -100,15 +95,13 @@ export class Widgets {
       memory: trial.memory,
       end: (found) => {
         trial.end(found);
-        const links = found.added.filter(isLink).map((link) => URL.parse(link.slice(LINK.length), page)?.href ?? link);
-        const didMore = found.addsProse || found.led.length > 0;
-        this.#branches.learn(id, { urls: [...links, ...steady(found.asked)], didMore });
+        this.#branches.learn(id, openingOf(found, where));
       },
     };
   }
 
   #beginWidget(choice: Choice, where: Whereabouts): Trial {
-    const { key, group, hint, role, kind, label, widget: type, isRepeat, isInRecord, pointsAtKnown } = choice;
+    const { key, group, hint, role, kind, label, widget: type, isRepeat, isInRecord } = choice;
     if ((where.isRepeated || type !== 'option') && this.#skipsVariant(choice, where.site)) return { led: [] };
     // `More` may open the site's menu, but is as likely to go on with the page's own list.
     const isList = role === 'more';
@@ -117,15 +110,14 @@ export class Widgets {
     if (isRepeat) return { memory: new Map(this.#widgets.get(id)?.memory), end() {} };
 
     // A tab or a button in the content that had nothing to show on some pages may well have on others.
-    const mayBeIdle =
-      pointsAtKnown || role === 'guess' || kind === 'hover' || ((where.isInMenu || label === '') && type === 'plain');
+    const mayBeIdle = role === 'guess' || kind === 'hover' || ((where.isInMenu || label === '') && type === 'plain');
     // A library's table listens to its rows whether or not its author does. Another page's table may look just the same.
     const isOfRow = !mayBeIdle && isInRecord && role === 'other' && type === 'plain';
     // A table of contents moves about the page, and has other labels on each.
     const isEntry = !mayBeIdle && !where.isOfRecord && role === 'other' && /^(?:plain|option)$/.test(type);
     const isOfList = isOfRow || (isEntry && !where.isInMenu && where.alike >= LONG_LIST);
     const listId = `${withoutIds(where.page)} ${isOfRow ? hint.replace(/\d+/g, '') : where.dialog}`;
-    const place = isOfList ? listId : pointsAtKnown ? KNOWN : where.isInMenu ? label : '';
+    const place = isOfList ? listId : where.isInMenu ? label : '';
     const groupId = digestOf(where.site, group, place);
     const isCounted = mayBeIdle || isOfList;
     const count = (isFruitful: boolean, cost = 1) =>
@@ -160,6 +152,24 @@ export class Widgets {
 const CACHE_BUSTER = /\b(?:1\d{12}|0\.\d{8,})\b/g;
 const steady = (requests: string[]) => requests.map((url) => url.replace(CACHE_BUSTER, ''));
 
+const isBranch = ({ branch, role }: Choice) => branch !== '' && !movesOn(role);
+
+const branchIdOf = ({ group, branch, kind, label }: Choice, { site }: Whereabouts) =>
+  digestOf(site, group, branch, kind, label);
+
+function openingOf({ added, asked, led, revealed, addsProse }: Yield, where: Whereabouts): Opening {
+  const { page } = where;
+  const absolute = (item: string) => (isLink(item) && URL.parse(item.slice(LINK.length), page)?.href) || item;
+  // A tree that has grown may be scrolled.
+  const controls = revealed.filter(({ role, isOn }) => role !== 'scroll' && !isOn);
+  return {
+    page,
+    items: [...added.map(absolute), ...steady(asked)],
+    inner: controls.map((each) => branchIdOf(each, where)),
+    didMore: addsProse || led.length > 0 || !controls.every(isBranch),
+  };
+}
+
 const routeOf = (url: string) =>
   url
     .replace(/^[^/]*\/\/[^/]*|\?[^#]*|#!?/g, '')
@@ -182,7 +192,8 @@ function learn(widget: Widget, { added, led, revealed, asked }: Yield, { page, i
   // On the page that it leads to, an item of a menu does nothing.
   if (added.length + led.length + revealed.length === 0) return void widget.memory.clear();
   const isRoute = added.length === 0 && led.length > 0;
-  const isSubmenu = revealed.length > 0 && led.length === 0 && added.every((text) => revealed.includes(text));
+  const isSubmenu =
+    revealed.length > 0 && led.length === 0 && added.every((text) => revealed.some(({ label }) => label === text));
   const requests = isRoute ? [] : steady(asked).sort();
   const gave = digestOf(...added.toSorted(), ...led, ...requests);
   // Two pages may both have "No reviews yet". It is the site's only if it was asked for in the same way, or has links.

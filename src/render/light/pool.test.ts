@@ -12,6 +12,7 @@ test('one large page among small ones changes nothing', () => {
   expect(verdictsOn([...times(8, 10_000), 500_000, 10_000])).toBe('0000000000');
 });
 
-test('pages of about the bound do not change sides, and many small ones do', () => {
-  expect(verdictsOn([110_000, 60_000, 110_000, 60_000, ...times(8, 1000)])).toBe('111111110000');
+test('the small pages of a site that has large ones now and then stay with those, until 50 have come in a row', () => {
+  const round = [110_000, ...times(50, 1000)];
+  expect(verdictsOn([...round, 1000])).toBe(`${'1'.repeat(51)}0`);
 });

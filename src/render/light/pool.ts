@@ -30,11 +30,11 @@ const keyOf = ({ isolation, locale, optimises }: Needs) => JSON.stringify([isola
 
 /** Makes the function that takes each page's length, and says whether pages are large. They change sides seldom, as that starts a process. */
 export function watchLengths(): (length: number) => boolean {
-  let [pages, mean, areLarge] = [0, 0, false];
+  let [pages, mean, until] = [0, 0, 0];
   return (length) => {
     mean += (length - mean) / Math.min(++pages, LARGE_PAGES.recent);
-    areLarge = mean >= (areLarge ? LARGE_PAGES.until : LARGE_PAGES.from);
-    return areLarge;
+    if (mean >= LARGE_PAGES.length) until = pages + LARGE_PAGES.next;
+    return pages <= until;
   };
 }
 

@@ -2,6 +2,7 @@
 
 import { setValue } from '../../forms/inside/controls.ts';
 import { type Action, SIDEWAYS, SWITCH } from '../protocol.ts';
+import { branchOf } from './branches.ts';
 import { type Candidate, isButton, survey } from './candidates.ts';
 import { doubtActions } from './content.ts';
 import { forgetDialogs, isCloser } from './dialogs.ts';
@@ -11,7 +12,6 @@ import { listensFor, parentOf, platform } from './platform.ts';
 import { isRow, recordsOf } from './records.ts';
 import { mayScrollDown, overflowsSideways, scrollDown, scrollSideways } from './scrolling.ts';
 import { formFactsOf } from './surroundings.ts';
-import { branchOf, pointsAtKnown } from './targets.ts';
 
 const MAX_ACTIONS = 1000;
 /** So that a long list leaves room for the pager below it. */
@@ -220,8 +220,7 @@ function describe(control: Control, set: number, record: string | undefined): De
     hint,
     isInRecord,
     record: record ?? '',
-    branch: SWITCH.test(widget) ? '' : branchOf(element),
-    pointsAtKnown: (widget === 'plain' || element.localName === 'summary') && pointsAtKnown(element),
+    branch: SWITCH.test(widget) ? '' : branchOf(control),
     inForm,
     asksFor,
   });
@@ -252,7 +251,6 @@ const SCROLLING = {
   isInRecord: false,
   record: '',
   branch: '',
-  pointsAtKnown: false,
 } as const;
 
 function scrollsOf(boxes: Element[]): Described[] {

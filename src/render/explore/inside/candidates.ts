@@ -1,5 +1,6 @@
 // Which elements a visitor might act on, by their roles and by who listens to them.
 import type { Action, Area, Widget } from '../protocol.ts';
+import { leadsAway } from './branches.ts';
 import { UNSHOWN, watch } from './content.ts';
 import { isDialog, noteDialog } from './dialogs.ts';
 import { delegatesOf, type Handlers, HEARS, handlersOf } from './handlers.ts';
@@ -7,7 +8,6 @@ import { listensFor, platform } from './platform.ts';
 import { isRow } from './records.ts';
 import { hasRouter } from './router.ts';
 import { childrenOf, rootOf, shownItems, type Tag } from './tags.ts';
-import { leadsAway } from './targets.ts';
 
 const BUTTONS = 'button, input[type=button], input[type=submit], input[type=image]';
 const ACTIVE_ROLE = /^(?:button|link|tab|menuitem\w*|treeitem|option|radio|checkbox|combobox)$/;
@@ -126,7 +126,8 @@ function isTelling(tag: Tag): boolean {
 
 function judgeByLooks(tag: Tag, { isKnown }: Handlers, { hearer, outer }: Context): Verdict {
   const { node: element, localName, names, role } = tag;
-  if (role === 'alert' || role === 'status' || (outer && !outer.isGuess && isButton(outer.element))) return undefined;
+  if (outer && !outer.isGuess && isButton(outer.element)) return undefined;
+  if ((role === 'alert' || role === 'status') && !element.hasChildNodes()) return undefined;
   const mayBeItem =
     hearer !== undefined &&
     (localName === 'li' || localName === 'tr' || element.parentNode === hearer || role === 'row');
