@@ -49,12 +49,26 @@ test('scripts are run for the page types that gain from them, and no others', as
 test('data that a page fetches is no gain where only the spaces in its text change', async () => {
   const markup = '<style>b { display: inline-block }</style><p><b>Open</b><b>Close</b></p>';
   const site = await siteOf({
-    spaced: article(`fetch('/data')`, markup),
-    repeated: article(`fetch('/data').then(() => document.body.append('Open'))`, markup),
+    spaced: article(`fetch('/data?' + location.pathname)`, markup),
+    repeated: article(`fetch('/data?' + location.pathname).then(() => document.body.append('Open'))`, markup),
   });
   const result = await crawled(site.origin);
   expect(result.at('/spaced/0').fullText).toContain('Open Close');
   expect(['spaced', 'repeated'].map((folder) => countOf(renderersIn(result, folder), 'light'))).toEqual([3, 12]);
+});
+
+test('data that every page fetches is no gain where scripts add only words that the page came with', async () => {
+  const adding = (request, words) => article(`fetch(${request}).then(() => document.body.append(${words}))`);
+  const site = await siteOf({
+    search: adding("'/data'", "'Start Searching'"),
+    own: adding("'/data?' + location.pathname", "'In stock'"),
+    posted: adding("'/data', { method: 'POST', body: location.pathname }", "'Sold out'"),
+    foreign: adding("'/data'", "atob('T24gb3JkZXI=')"),
+    price: adding("'/data'", "String('Costs 9')"),
+  });
+  const result = await crawled(site.origin);
+  const folders = ['search', 'own', 'posted', 'foreign', 'price'];
+  expect(folders.map((folder) => countOf(renderersIn(result, folder), 'light'))).toEqual([3, 12, 12, 12, 12]);
 });
 
 test('a page type steps down when one page gained from its scripts, and no other does', async () => {

@@ -190,6 +190,8 @@ export interface Addition {
   growth: number;
   /** That is only white space, such as between items that a style sheet sets apart. */
   isBlank: boolean;
+  /** It has no number, and the served markup has all its words, as it may have the labels of a search box. */
+  wasInMarkup: boolean;
 }
 
 /** Digests of a page's scripts, and of the markup that they have to work with. */

@@ -70,7 +70,7 @@ export function mergeStates({ loaded, served, later, parse }: States): Merged | 
 }
 
 /** What scripts have put into a page's text. */
-export function additionTo(served: string, rendered: string): Addition & { text: string } {
+export function additionTo(served: string, rendered: string): Omit<Addition, 'wasInMarkup'> & { text: string } {
   const known = new Set(linesOf(served));
   const text = linesOf(rendered)
     .filter((line) => !known.has(line))

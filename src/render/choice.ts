@@ -37,6 +37,8 @@ export interface PageType {
   quiet: number;
   failures: number;
   trifles: string[];
+  /** That of the first page that fetched data. */
+  dataKey?: string;
   browserTries: number;
   /** The routes on which a browser was tried for a mere doubt. */
   doubted?: string[];
@@ -51,6 +53,8 @@ export interface Gain extends Addition {
   links: number;
   /** The page fetched data. */
   hadData: boolean;
+  /** The same for pages that fetched the same URLs. Absent where those do not say what was asked for. */
+  dataKey?: string;
   /** It asked its own site for a list, such as of comments, that may be longer on other pages. */
   hadEmptyList: boolean;
   /** One of its controls asked the site for something. */
@@ -84,14 +88,19 @@ export interface Choice {
   tryBrowser(isDoubt: boolean, attempt: () => Promise<string | undefined>): Promise<void>;
 }
 
+/** Data that every page fetches, such as a search index, is not the source of words that the page came with. */
+function mayShowData(template: PageType, { words, growth, isBlank, wasInMarkup, hadData, dataKey }: Gain): boolean {
+  if (!hadData) return false;
+  template.dataKey ??= dataKey;
+  const isShared = dataKey !== undefined && dataKey === template.dataKey;
+  return (words.length > 0 || (growth > 0 && !isBlank)) && !(isShared && wasInMarkup);
+}
+
 /** Why a page's scripts were worth running, if they were. Its few words are added to the type's trifles. */
 function worthOf(template: PageType, gain: Gain): string | undefined {
-  const { words, growth, isBlank, links, hadData, hadEmptyList, hadEmptyWidget, byAction } = gain;
+  const { words, growth, links, hadEmptyList, hadEmptyWidget, byAction } = gain;
   template.trifles.push(...words.filter((word) => !template.trifles.includes(word)));
-  const isText =
-    growth > MAX_TRIFLING_GROWTH ||
-    template.trifles.length > MAX_TRIFLES ||
-    (hadData && (words.length > 0 || (growth > 0 && !isBlank)));
+  const isText = growth > MAX_TRIFLING_GROWTH || template.trifles.length > MAX_TRIFLES || mayShowData(template, gain);
   if (links > 0 || isText) {
     template.trifles = [];
     const what = [isText ? 'text' : '', links > 0 ? 'links' : ''].filter(Boolean).join(' and ');

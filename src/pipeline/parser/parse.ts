@@ -181,8 +181,10 @@ function readRendered(job: RenderedJob): ParseResult {
   const artefacts = { url: finalUrl, states, coversLoad, styledState, data: jsonToKeep(fetched, rules, isPrivate) };
   const page = extractRawContent({ url, headers, body, types, encoding, rendered: html, artefacts }, rules);
   const { text: added, ...addition } = additionTo(unpackText(servedText).fullText, page.fullText);
+  const markup = Buffer.from(body.buffer, body.byteOffset, body.length);
+  const wasInMarkup = !/\d/.test(added) && addition.words.every((word) => markup.includes(word));
   return Object.assign(toParseResult(page, { url: finalUrl, headers }, page.encoding, html, added), {
-    addition,
+    addition: { ...addition, wasInMarkup },
     lineKeys: wantsLines ? lineKeysOf(page) : undefined,
     packedArtefacts: packJson(artefacts),
   });

@@ -1,5 +1,6 @@
 // `--render auto` for one page: asks what its page type needs, and tells what running its scripts brought.
 
+import { hash } from 'node:crypto';
 import { jsonPathsOf } from '../../core/source.ts';
 import { canonicalize } from '../../core/url.ts';
 import type { Choice, Chooser, Gain } from '../../render/choice.ts';
@@ -24,15 +25,16 @@ function targetsOf({ parsed, navigations, exploration }: ScriptRun): Set<string>
 }
 
 function gainOf(run: ScriptRun, page: ScriptedPage): Gain | undefined {
-  const { parsed, hadData, hadEmptyList, exploration } = run;
+  const { parsed, hadData, dataUrls, hadEmptyList, exploration } = run;
   const hadEmptyWidget = exploration?.hadEmptyWidget === true;
   if (!parsed?.addition) return undefined;
   const served = keysOf([...page.parsed.links, { url: page.url.href }]);
   const links = [...targetsOf(run)].filter((key) => !served.has(key)).length;
   const byAction = (exploration?.states.length ?? 0) + (exploration?.links.length ?? 0) > 0;
+  const dataKey = dataUrls && hash('sha1', dataUrls.toSorted().join('\n'), 'base64url');
   return run.wasUnlucky && links === 0
     ? undefined
-    : { ...parsed.addition, links, hadData, hadEmptyList, hadEmptyWidget, byAction };
+    : { ...parsed.addition, links, hadData, dataKey, hadEmptyList, hadEmptyWidget, byAction };
 }
 
 /** Why the light engine's result looks broken, if it does. */

@@ -48,6 +48,8 @@ export interface ScriptRun extends Explored {
   /** Absent when the scripts had to be stopped. */
   parsed?: ParseResult;
   hadData: boolean;
+  /** The URLs of that data. Absent if some came by another method than GET, or by a socket. */
+  dataUrls?: string[];
   /** What it fetched as it loaded. */
   loadedData: FetchedData[];
   /** Some of that data was an empty list. */
@@ -83,12 +85,19 @@ function watched(
 
 /** Hears the responses to a page's scripts, for what they show of its data. */
 function hearResponses(page: URL, watchers: ScriptWatcher[], trace: VisitContext['trace']) {
-  const heard = { hadData: false, hadEmptyList: false, settled: new Set<string>() };
+  const heard = {
+    hadData: false,
+    hadEmptyList: false,
+    onlyGets: true,
+    dataUrls: new Set<string>(),
+    settled: new Set<string>(),
+  };
   function hear(request: PageRequest, response: PageResponse | undefined) {
     const { method, url, destination } = request;
     if (destination === 'socket') {
       const hasMessage = response !== undefined && Buffer.from(response.body).includes('"message"');
       heard.hadData ||= hasMessage;
+      heard.onlyGets = false;
       if (hasMessage || !response) trace?.(`  socket ${url}: ${hasMessage ? 'messages' : 'not opened'}`);
       return;
     }
@@ -96,6 +105,8 @@ function hearResponses(page: URL, watchers: ScriptWatcher[], trace: VisitContext
     const status = response?.status;
     const data = destination === 'data' && status === 200 ? response?.body : undefined;
     heard.hadData ||= data !== undefined;
+    heard.onlyGets &&= data === undefined || method === 'GET';
+    if (data) heard.dataUrls.add(url);
     heard.hadEmptyList ||= data !== undefined && isEmptyList(data) && new URL(url).host === page.host;
     if (status !== undefined && status < 500 && status !== 429) heard.settled.add(url);
     trace?.(`  ${method} ${url}: ${status ?? 'no answer'}`);
@@ -216,6 +227,7 @@ export async function runScripts(
     renderer,
     parsed,
     hadData: heard.hadData,
+    dataUrls: heard.onlyGets ? [...heard.dataUrls] : undefined,
     loadedData: recorder.loadedData(),
     hadEmptyList: heard.hadEmptyList,
     wasUnlucky: rendering.warnings.some(mayPass) || reported.length > 0,
