@@ -174,13 +174,10 @@ export class LoginSecrets {
     const all = [...this.#given.values(), ...this.#met.values()].filter(({ value }) => !this.#ids.has(value));
     const hasLogin = this.#hasLogin();
     // Where the user gave nothing else that can be the login, these are.
-    const secrets = all.flatMap((each): KnownSecret | [] =>
-      hasLogin || !this.#givenNames.has(each.name)
-        ? each.isUnlikely
-          ? []
-          : each
-        : { value: each.value, isSure: looksRandom(each.value) },
-    );
+    const secrets = all.flatMap((each): KnownSecret | [] => {
+      if (!hasLogin && this.#givenNames.has(each.name)) return { value: each.value, isSure: looksRandom(each.value) };
+      return each.isUnlikely ? [] : each;
+    });
     // One may be a part of another.
     return secrets.sort((a, b) => b.value.length - a.value.length);
   }
