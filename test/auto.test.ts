@@ -71,6 +71,12 @@ test('data that every page fetches is no gain where scripts add only words that 
   expect(folders.map((folder) => countOf(renderersIn(result, folder), 'light'))).toEqual([3, 12, 12, 12, 12]);
 });
 
+test.each([0, 2])('data that only page %i of the first three fetches is its own', async (number) => {
+  const code = `if (location.pathname.endsWith('/${number}')) fetch('/data').then(() => document.body.append('Sold Out'))`;
+  const result = await crawled((await siteOf({ item: article(code) })).origin, { concurrency: 1 });
+  expect(countOf(renderersIn(result, 'item'), 'light')).toBe(12);
+});
+
 test('a page type steps down when one page gained from its scripts, and no other does', async () => {
   const code = (pages) =>
     `if (/\\/(${pages})$/.test(location.pathname)) document.body.append(document.title.repeat(100))`;

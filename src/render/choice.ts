@@ -37,7 +37,7 @@ export interface PageType {
   quiet: number;
   failures: number;
   trifles: string[];
-  /** That of the first page that fetched data. */
+  /** That of the data that all its pages are taken to fetch. */
   dataKey?: string;
   browserTries: number;
   /** The routes on which a browser was tried for a mere doubt. */
@@ -90,10 +90,11 @@ export interface Choice {
 
 /** Data that every page fetches, such as a search index, is not the source of words that the page came with. */
 function mayShowData(template: PageType, { words, growth, isBlank, wasInMarkup, hadData, dataKey }: Gain): boolean {
-  if (!hadData) return false;
-  template.dataKey ??= dataKey;
-  const isShared = dataKey !== undefined && dataKey === template.dataKey;
-  return (words.length > 0 || (growth > 0 && !isBlank)) && !(isShared && wasInMarkup);
+  const hasGrown = hadData && (words.length > 0 || (growth > 0 && !isBlank));
+  // Only a first probe is given the benefit of the doubt, since others will follow to bear it out.
+  if (hasGrown && wasInMarkup && template.renderer === undefined && template.quiet === 0) template.dataKey ??= dataKey;
+  if (template.dataKey === undefined) return hasGrown;
+  return dataKey !== template.dataKey || (hasGrown && !wasInMarkup);
 }
 
 /** Why a page's scripts were worth running, if they were. Its few words are added to the type's trifles. */
