@@ -219,13 +219,6 @@ function describeTurn({ choice: { kind, label, record }, isReplay }: Turn, { add
   return `  ${kind} ${JSON.stringify(label)}${where}${isReplay ? ', to get back' : ''}: ${result}`;
 }
 
-/** Whether any of what an action has added to this view has words, and is neither a link nor the text of one. */
-function hasProse(added: string[], { content = [], linkTexts = [] }: View): boolean {
-  const worded = added.filter((item) => !isLink(item) && /[\p{L}\d]/u.test(item));
-  const inLinks = new Set(worded.length > 0 ? linkTexts.map((at) => content[at]) : []);
-  return worded.some((text) => !inLinks.has(text));
-}
-
 const standsInMenu = (control: Control) => headOf(control).choice.area === 'menu';
 
 /** Why a load's actions came to an end. */
@@ -312,6 +305,6 @@ export async function takeActions(
     widgets.noteVariants(site, variants);
     if (isReplay) continue;
     const led = outcome.led.filter((url) => !isLogout(new URL(url)));
-    trial.end({ ...outcome, led, revealed, tookReplay, addsProse: hasProse(outcome.added, run.view) });
+    trial.end({ ...outcome, led, revealed, tookReplay, view: run.view });
   }
 }

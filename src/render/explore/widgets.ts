@@ -13,7 +13,7 @@ import {
   RECORD_PATIENCE,
   REMEMBERED_WIDGETS,
 } from './limits.ts';
-import { isLink, LINK } from './protocol.ts';
+import { isLink, LINK, type View } from './protocol.ts';
 import { movesOn } from './roles.ts';
 import { looksOf } from './selects.ts';
 
@@ -35,8 +35,8 @@ export interface Yield {
   revealed: Choice[];
   asked: string[];
   changed: boolean;
-  /** It added text that is no link's. */
-  addsProse: boolean;
+  /** What the page showed afterwards. */
+  view: View;
   /** Other actions had to be taken again to get back to it. */
   tookReplay: boolean;
 }
@@ -157,7 +157,14 @@ const isBranch = ({ branch, role }: Choice) => branch !== '' && !movesOn(role);
 const branchIdOf = ({ group, branch, kind, label }: Choice, { site }: Whereabouts) =>
   digestOf(site, group, branch, kind, label);
 
-function openingOf({ added, asked, led, revealed, addsProse }: Yield, where: Whereabouts): Opening {
+/** Whether any of what an action has added to this view has words, and is neither a link nor the text of one. */
+function hasProse(added: string[], { content = [], linkTexts = [] }: View): boolean {
+  const worded = added.filter((item) => !isLink(item) && /[\p{L}\d]/u.test(item));
+  const inLinks = new Set(worded.length > 0 ? linkTexts.map((at) => content[at]) : []);
+  return worded.some((text) => !inLinks.has(text));
+}
+
+function openingOf({ added, asked, led, revealed, view }: Yield, where: Whereabouts): Opening {
   const { page } = where;
   const absolute = (item: string) => (isLink(item) && URL.parse(item.slice(LINK.length), page)?.href) || item;
   // A tree that has grown may be scrolled.
@@ -166,7 +173,7 @@ function openingOf({ added, asked, led, revealed, addsProse }: Yield, where: Whe
     page,
     items: [...added.map(absolute), ...steady(asked)],
     inner: controls.map((each) => branchIdOf(each, where)),
-    didMore: addsProse || led.length > 0 || !controls.every(isBranch),
+    didMore: hasProse(added, view) || led.length > 0 || !controls.every(isBranch),
   };
 }
 
