@@ -2,11 +2,11 @@
 
 import type { Choice } from './choices.ts';
 import { type Control, Controls, depthOf, headOf, isMover } from './controls.ts';
+import { Groups } from './groups.ts';
 import {
   COMBINATION_PATIENCE,
   GROUP_PATIENCE,
   GUESS_PATIENCE,
-  LONG_LIST,
   NUMBER_PATIENCE,
   REPEAT_PATIENCE,
   REPLAYS_PER_ACTION,
@@ -44,24 +44,6 @@ export interface Result {
   onlyRewords: boolean;
 }
 
-/** What like controls have done on this page. The counts are of tries in vain. */
-interface Group {
-  tries: number;
-  misses: number;
-  repeats: number;
-  combinations: number;
-  /** What its members say, digits aside, and whether one that says so has been tried. */
-  labels: Map<string, boolean>;
-  /** Of the checkbox that stands furthest down the page. */
-  lastSet: number;
-  isFruitful?: boolean;
-  switches?: boolean;
-  /** A pager takes its members away. */
-  isList?: boolean;
-}
-
-const newGroup = (): Group => ({ tries: 0, misses: 0, repeats: 0, combinations: 0, labels: new Map(), lastSet: 0 });
-
 const STAGE = { urgent: 0, records: 1, movers: 2, switches: 3, menu: 4, rest: 5 };
 /** A control that goes again each time before it can be used is given up. */
 const MAX_PURSUITS = 4;
@@ -71,8 +53,6 @@ const HEADLINE_LENGTH = 30;
 /** Nothing says what it would do. */
 const isVague = ({ role, label, widget, isInRecord }: Choice) =>
   role === 'guess' || (role === 'other' && label === '' && widget !== 'opener' && !isInRecord);
-
-const wordingOf = ({ label }: Choice) => label.replace(/\d+/g, '');
 
 export const choiceOf = ({ choice, tries, isCombination }: Control): Choice => ({
   ...choice,
@@ -88,7 +68,7 @@ export class Plan {
   readonly lost: Choice[] = [];
   readonly #budget: number;
   readonly #controls = new Controls();
-  readonly #groups = new Map<string, Group>();
+  readonly #groups = new Groups();
   #step = 0;
   #replays = 0;
   #replay: Replay | undefined;
@@ -110,23 +90,12 @@ export class Plan {
     return due.sort((a, b) => compareRanks(this.#rankOf(a), this.#rankOf(b))).map(({ choice }) => choice);
   }
 
-  #groupOf({ choice: { group: name } }: Control): Group {
-    const group = this.#groups.get(name) ?? newGroup();
-    this.#groups.set(name, group);
-    return group;
-  }
-
   /** Takes in what the page shows, after a load or after `cause`. Gives the controls that are new. */
   see(choices: Choice[], cause?: Control): Control[] {
     const fresh = this.#controls.see(choices, cause, this.#step);
-    for (const control of fresh) {
-      const { labels } = this.#groupOf(control);
-      const wording = wordingOf(control.choice);
-      if (!labels.has(wording)) labels.set(wording, false);
-    }
+    this.#groups.see(fresh, this.#controls.shown);
     for (const control of this.#controls.shown) {
-      const { isListening, widget, set } = control.choice;
-      if (widget === 'checkbox') this.#groupOf(control).lastSet = set;
+      const { isListening, widget } = control.choice;
       if (isListening && !control.hasListened) this.#wake(control);
       if (isMover(control)) continue;
       // It may have come back by itself, as a row does that was pushed on to the next page.
@@ -143,7 +112,7 @@ export class Plan {
     control.hasListened = true;
     if (control.wasFruitful) return;
     Object.assign(control, { credit: 1, tries: 0 });
-    this.#groupOf(control).misses = 0;
+    this.#groups.of(control).misses = 0;
   }
 
   /** The page is about to be loaded again. */
@@ -161,22 +130,17 @@ export class Plan {
       : GROUP_PATIENCE.widget;
   }
 
-  /** A few buttons that look alike may each do something else, as those of a toolbar do. A list's items do not. */
-  #saysSomethingElse(control: Control): boolean {
-    const { choice } = control;
-    const { labels } = this.#groupOf(control);
-    const isButton = choice.kind === 'click' && (choice.role === 'other' || choice.role === 'more');
-    return isButton && labels.size < LONG_LIST && labels.get(wordingOf(choice)) === false;
-  }
-
   #isDue(control: Control): boolean {
     const { choice, credit, tries, isCombination } = control;
     if (credit <= 0) return false;
-    const group = this.#groupOf(control);
-    if (!group.isFruitful && group.misses >= this.#patienceWith(control) && !this.#saysSomethingElse(control))
+    const group = this.#groups.of(control);
+    if (!group.isFruitful && group.misses >= this.#patienceWith(control) && !this.#groups.saysSomethingElse(control))
       return false;
     if (isVague(choice) && !group.isFruitful && this.#failedGuesses >= GUESS_PATIENCE) return false;
-    if (isCombination && this.#groupOf(headOf(control)).combinations >= COMBINATION_PATIENCE + Number(!!control.opener))
+    if (
+      isCombination &&
+      this.#groups.of(headOf(control)).combinations >= COMBINATION_PATIENCE + Number(!!control.opener)
+    )
       return false;
     if (this.#controls.shown.has(control)) return true;
     if (isMover(control) && tries > 0) return this.#controls.isBehind(control);
@@ -191,13 +155,13 @@ export class Plan {
   #isInRecord(control: Control): boolean {
     const { isInRecord, widget, label } = control.choice;
     return (
-      isInRecord || this.#groupOf(control).isList === true || (widget === 'plain' && label.length >= HEADLINE_LENGTH)
+      isInRecord || this.#groups.of(control).isList === true || (widget === 'plain' && label.length >= HEADLINE_LENGTH)
     );
   }
 
   #stageOf(control: Control): number {
     const { role, widget } = control.choice;
-    const group = this.#groupOf(control);
+    const group = this.#groups.of(control);
     if (
       role === 'jump' ||
       (role === 'number' && this.#hasPaged && !group.isFruitful) ||
@@ -212,22 +176,17 @@ export class Plan {
     return isBranch ? STAGE.records : STAGE.switches;
   }
 
-  /** Like checkboxes are ticked one at a time, so none is inside another, however far apart they stand. */
-  #placeOf(control: Control): number {
-    return control.choice.widget === 'checkbox' ? this.#groupOf(control).lastSet : control.choice.set;
-  }
-
   /** Lower goes first. Of two sets of switches the later is taken for the inner one, and is gone through first. */
   #rankOf(control: Control): number[] {
     const { since, tries, scope, choice, needsReload = false } = control;
     const stage = this.#stageOf(control);
-    const isEndless = this.#groupOf(control).tries >= this.#budget / 2 && choice.role !== 'scroll';
+    const isEndless = this.#groups.of(control).tries >= this.#budget / 2 && choice.role !== 'scroll';
     const isRepeat = tries > 0 && !control.isCombination;
     const inStage =
       stage === STAGE.movers
         ? [depthOf(control)]
         : stage === STAGE.switches
-          ? [-Number(isRepeat), -this.#placeOf(headOf(control)), -Number(!!control.opener)]
+          ? [-Number(isRepeat), -this.#groups.placeOf(headOf(control)), -Number(!!control.opener)]
           : [-since];
     const isShown = this.#controls.shown.has(control);
     return [
@@ -269,10 +228,10 @@ export class Plan {
     const isAlike = (each: Control) => each.opener === target.opener && each.trail === target.trail && !shown.has(each);
     for (const control of all.filter((each) => each === target || (isAlike(each) && this.#isDue(each)))) {
       const isWorthIt =
-        control.wasPushedOut || isMover(control) || (control.choice.isInRecord && this.#groupOf(control).isFruitful);
+        control.wasPushedOut || isMover(control) || (control.choice.isInRecord && this.#groups.of(control).isFruitful);
       if (isWorthIt && !isLastResort && !control.isCombination) control.needsReload = true;
       else {
-        const isPromising = this.#groupOf(control).isFruitful || SWITCH.test(control.choice.widget);
+        const isPromising = this.#groups.of(control).isFruitful || SWITCH.test(control.choice.widget);
         if (isLastResort && isWorthIt && isPromising) this.lost.push(control.choice);
         control.credit = 0;
       }
@@ -331,12 +290,12 @@ export class Plan {
     // It may be a pager in a language whose words are not known.
     const mayGoOn =
       choice.widget === 'plain' && !led && !opensDialog && !this.#isInRecord(control) && !control.isCombination;
-    return Number(mayGoOn && this.#groupOf(control).repeats < REPEAT_PATIENCE);
+    return Number(mayGoOn && this.#groups.of(control).repeats < REPEAT_PATIENCE);
   }
 
   #learnEffect(control: Control, { added, replaced, hasLeft, opensDialog }: Result): void {
     const { widget, role } = control.choice;
-    const group = this.#groupOf(control);
+    const group = this.#groups.of(control);
     if (isMover(control) || hasLeft) return;
     if (control.tries > 0 && !control.isCombination) {
       if (added) control.effect = 'move';
@@ -362,7 +321,7 @@ export class Plan {
           Object.assign(control, { credit: choice.role === 'scroll' ? SCROLL_PATIENCE : 1, trail });
         continue;
       }
-      const group = this.#groupOf(control);
+      const group = this.#groups.of(control);
       const canCombine = choice.widget === 'opener' || (group.switches && group.isFruitful);
       const isInner =
         isSwitch && added && !control.opener && choice.set > place && choice.area !== 'menu' && !choice.isInRecord;
@@ -405,7 +364,7 @@ export class Plan {
       if (controls.shown.has(each)) continue;
       each.wasPushedOut ||= added || led || hasLeft || isReplay;
       if (isMover(control) && added && each.choice.widget === 'plain' && !isMover(each))
-        this.#groupOf(each).isList = true;
+        this.#groups.of(each).isList = true;
     }
     if (!isReplay) this.#count(control, result, fresh.length > 0 && control.choice.widget === 'opener');
     const { followers, variants } = judgeOption(result.onlyRewords);
@@ -419,24 +378,22 @@ export class Plan {
   #countReplay(): void {
     this.#replays++;
     const target = this.#replay?.target;
-    if (target?.choice.widget === 'option' && this.#groupOf(target).tries > 0) this.#groupOf(target).misses++;
+    if (target?.choice.widget === 'option' && this.#groups.of(target).tries > 0) this.#groups.of(target).misses++;
   }
 
   #count(control: Control, result: Result, hasOpened: boolean): void {
     const { role } = control.choice;
-    const group = this.#groupOf(control);
+    const group = this.#groups.of(control);
     const isFruitful = result.added || result.led || hasOpened;
     this.spent += role === 'scroll' && !result.madeRequest ? SCROLL_COST : 1;
-    group.labels.set(wordingOf(control.choice), true);
-    group.tries++;
-    group.misses++;
+    this.#groups.countTry(control);
     group.isFruitful ||= isFruitful && (role !== 'jump' || !this.#hasPaged) && role !== 'next';
     control.wasFruitful ||= isFruitful;
     if (role === 'next') group.misses--;
     if (isVague(control.choice)) this.#failedGuesses = isFruitful ? 0 : this.#failedGuesses + 1;
     this.#hasPaged ||= role === 'next' && isFruitful;
     if (control.isCombination) {
-      const head = this.#groupOf(headOf(control));
+      const head = this.#groups.of(headOf(control));
       head.combinations = isFruitful ? 0 : head.combinations + 1;
     }
     if (isMover(control) && !control.scope) control.trail = this.#controls.trail;
