@@ -83,6 +83,32 @@ function controlsIn(render) {
     expect(showing(records, 'A note on cedar')).toBe('00000001');
   });
 
+  test.each([
+    ['Search <kbd>Ctrl</kbd> <kbd>K</kbd>', '10000000'],
+    ['搜索 ⌘K', '10000000'],
+    ['Search this list', '11111111'],
+  ])("opens the site's search on one page, and a page's own on each: %s", async (label, expected) => {
+    const records = await chain(
+      (at) => `<button onclick="box.hidden = false">${label}</button>
+        <div role=dialog id=box hidden><input><p>Results for ${NAMES[at]}</p></div>`,
+    );
+    expect(showing(records, 'Results for')).toBe(expected);
+  });
+
+  test.each([
+    ['leaves ticked the like boxes of records', 'A tree of the northern woods. '.repeat(6), false],
+    ['puts back a filter whose label the next one has too', 'In stock', true],
+  ])('%s', async (_name, text, isPutBack) => {
+    const box = (name) => `<label><input type=checkbox name=${name} onchange="show(this)">Yes</label>`;
+    const part = (name) => `<div><h2>${name}</h2><p>${text}</p>${box(name)}<p id=${name}></p></div>`;
+    const code = `const show = ({ name, checked }) => {
+      document.getElementById(name).textContent = (checked ? 'The wood of ' : 'Put back ') + name }`;
+    const site = await serveSite({ '/': html(`${['elm', 'fir', 'oak'].map(part).join('')}<script>${code}</script>`) });
+    const { fullText } = (await crawled(site.origin, { render })).at('/');
+    expect(fullText.match(/The wood of \w+/g)).toEqual(['The wood of elm', 'The wood of fir', 'The wood of oak']);
+    expect(fullText.includes('Put back elm')).toBe(isPutBack);
+  });
+
   test('takes no empty live region for a control', async () => {
     const code = `document.body.onclick = ({ target }) => target.id && document.body.append('Clicked ' + target.id + '.')`;
     const [record] = await chain(

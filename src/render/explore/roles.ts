@@ -38,6 +38,12 @@ export function roleOf({ kind, label, hint, widget, isGuess }: Action): Role {
   return widget === 'expander' ? 'expander' : isGuess ? 'guess' : 'other';
 }
 
+const SEARCH_SHORTCUT = /(?:ctrl|control|cmd|command|meta|[⌘⌃])\W*k\b/i;
+
+/** By convention, the search of a whole site has this shortcut. A list's own search has none. */
+export const opensSiteSearch = ({ label, hint }: Action): boolean =>
+  /search|搜[索尋]/i.test(label) && SEARCH_SHORTCUT.test(`${label} ${hint}`);
+
 export const isPager = (role: Role): boolean => role === 'more' || role === 'next' || role === 'number';
 
 /** It brings more of a list, or another part of it. */

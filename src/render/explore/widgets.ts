@@ -14,7 +14,7 @@ import {
   REMEMBERED_WIDGETS,
 } from './limits.ts';
 import { isLink, LINK, type View } from './protocol.ts';
-import { movesOn } from './roles.ts';
+import { movesOn, opensSiteSearch } from './roles.ts';
 import { looksOf } from './selects.ts';
 
 interface Widget {
@@ -144,6 +144,8 @@ export class Widgets {
           isOfList && found.tookReplay ? 2 : 1,
         );
         if (isOpen) learn(widget, found, where);
+        // Its first results are the page's own headings, and so differ from page to page.
+        if (widget && found.view.hasDialog && opensSiteSearch(choice)) widget.verdict = 'same';
       },
     };
   }
