@@ -14,5 +14,6 @@ await contest(`${size} script-built pages of ${ROWS} rows`, await serveCatalogue
 ]);
 await contest(`${size} static pages of ${SECTIONS} sections`, await serveManual(size, SECTIONS), [
   nephila(),
+  { ...nephila('--defer-index'), name: 'nephila --defer-index' },
   ...staticPeers(),
 ]);
