@@ -18,12 +18,12 @@ const linksUnder = (target) =>
 
 function controlsIn(render) {
   /** The records of pages that link one to the next, in that order. */
-  async function chain(bodyAt) {
+  async function chain(bodyAt, files = {}) {
     function page({ url }) {
       const at = PATHS.indexOf(url);
       return html(`<h1>About ${NAMES[at]}</h1>${linksTo(PATHS[at + 1] ?? url)}${bodyAt(at)}`);
     }
-    const site = await serveSite({ '*': page });
+    const site = await serveSite({ ...files, '*': page });
     const options = { render, scope: 'host', include: ['*/about/*'], keepDuplicates: true };
     const { at } = await crawled(site.origin + PATHS[0], options);
     return PATHS.map(at);
@@ -49,6 +49,41 @@ function controlsIn(render) {
     const target = "'/leaves/' + name + (name === 'pine' ? '-' + location.pathname.slice(7) : '')";
     const records = await chain(() => `${treeOf(NAMES.slice(0, 10))}<script>${linksUnder(target)}</script>`);
     expect([showing(records, 'Leaves of oak'), showing(records, 'Leaves of pine')]).toEqual(['11000000', '11111111']);
+  });
+
+  const leavesAt = (at) => JSON.stringify(at === 5 ? ['common', 'rare'] : ['common']);
+  const FILES = Object.fromEntries(
+    PATHS.flatMap((_, at) => [
+      [`/${at}.json`, { type: 'application/json', body: leavesAt(at) }],
+      [`/${at}.js`, { type: 'text/javascript', body: `leaves = ${leavesAt(at)}` }],
+    ]),
+  );
+  const SHOWS_LEAVES = `<script>const unfold = (item) => item.querySelector('p') || item.insertAdjacentHTML('beforeend',
+    leaves.map((leaf) => '<p><a href="/leaves/' + leaf + '">' + leaf + '</a></p>').join(''))</script>`;
+  const TREE = treeOf(['elm']);
+  const inline = (at) => `<script>leaves = ${leavesAt(at)}</script>`;
+
+  test.each([
+    [
+      'a branch',
+      'JSON',
+      TREE,
+      (at) => `<script>fetch('/${at}.json').then(async (r) => leaves = await r.json())</script>`,
+    ],
+    ['a branch', 'script', TREE, (at) => `<script src="/${at}.js"></script>`],
+    ['a branch', 'inline script', TREE, inline],
+    ['a button', 'inline script', '<div><button onclick="unfold(parentNode)">Leaves</button></div>', inline],
+  ])('uses %s again on a page whose own %s feeds it', async (_control, _source, control, dataAt) => {
+    const records = await chain((at) => control + dataAt(at) + SHOWS_LEAVES, FILES);
+    expect([showing(records, 'common'), showing(records, 'rare')]).toEqual([
+      expect.stringMatching(/^110001/),
+      '00000100',
+    ]);
+  });
+
+  test("leaves a branch shut where a page's own data is about something else", async () => {
+    const records = await chain((at) => `${TREE}${inline(0)}<script>views = ${at}</script>${SHOWS_LEAVES}`);
+    expect(showing(records, 'common')).toBe('11000000');
   });
 
   test('opens on every page a branch that holds one with text', async () => {

@@ -233,6 +233,7 @@ export async function takeActions(
 ): Promise<Stop> {
   const { findings, widgets, job } = run;
   const site = `${job.isolation} ${new URL(job.url).host}`;
+  const inputs = { html: job.html, bodies: run.tap.loaded };
   const choose = createChooser(run.isMember);
   let known: { actions: View['actions']; choices: Choice[] } | undefined;
   function choices(): Choice[] {
@@ -246,7 +247,14 @@ export async function takeActions(
     // Only a control's first use says anything of the site.
     if (control.isCombination) return { end() {} };
     const isOfRecord = choice.isInRecord || control.scope !== undefined;
-    const where = { site, page: run.home, isInMenu: standsInMenu(control), isOfRecord, ...plan.companyOf(control) };
+    const where = {
+      site,
+      page: run.home,
+      inputs,
+      isInMenu: standsInMenu(control),
+      isOfRecord,
+      ...plan.companyOf(control),
+    };
     return widgets.begin(choice, where);
   }
   /** It is begun before the way back to its control is taken, which is spared if that is to be skipped. */

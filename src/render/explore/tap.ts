@@ -10,6 +10,8 @@ export interface Tap {
   isReplaying: boolean;
   /** The URLs that have answered. */
   requests: string[];
+  /** The scripts and the data that came before the first action. */
+  loaded: Uint8Array[];
 }
 
 /** The data that one page has fetched, in all of its loads. */
@@ -32,11 +34,17 @@ export class Responses {
 }
 
 export function createTap(inner: PageNetwork, responses: Responses, isReplaying: boolean): Tap {
+  let hasActed = false;
   const tap: Tap = {
     requests: [],
+    loaded: [],
     isReplaying,
     network: {
       ...inner,
+      act(trigger) {
+        hasActed = true;
+        inner.act(trigger);
+      },
       async fetch(request, signal) {
         const { url, method, destination } = request;
         const isData = method === 'GET' && destination === 'data';
@@ -44,6 +52,7 @@ export function createTap(inner: PageNetwork, responses: Responses, isReplaying:
         const known = memory?.get(url) ?? (isData && tap.isReplaying ? responses.get(url) : undefined);
         const response = known ?? (await inner.fetch(request, signal));
         if (response) tap.requests.push(url);
+        if (response && !hasActed && /^(?:data|script)$/.test(destination)) tap.loaded.push(response.body);
         if (isData && response?.status === 200) {
           memory?.set(url, response);
           responses.add(url, response);

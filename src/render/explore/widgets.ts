@@ -5,6 +5,7 @@ import { cached } from '../../base/cache.ts';
 import type { PageResponse } from '../../core/rendering.ts';
 import { Branches, type Opening } from './branches.ts';
 import type { Choice } from './choices.ts';
+import { Feeds, type Inputs } from './feeds.ts';
 import {
   GROUP_PATIENCE,
   LONG_LIST,
@@ -48,6 +49,7 @@ export type Trial = { memory?: Map<string, PageResponse>; end(found: Yield): voi
 export interface Whereabouts {
   site: string;
   page: string;
+  inputs: Inputs;
   isInMenu: boolean;
   /** It is in a record, or a record's action has shown it. */
   isOfRecord: boolean;
@@ -64,6 +66,7 @@ const digestOf = (...parts: string[]) => hash('sha1', parts.join('\n'), 'base64'
 export class Widgets {
   readonly #widgets = new LRUCache<string, Widget>({ max: REMEMBERED_WIDGETS });
   readonly #branches = new Branches();
+  readonly #feeds = new Feeds();
   readonly #misses = new LRUCache<string, number>({ max: REMEMBERED_WIDGETS });
   /** How often each has been skipped. */
   readonly #variants = new LRUCache<string, number>({ max: REMEMBERED_WIDGETS });
@@ -86,21 +89,26 @@ export class Widgets {
   }
 
   begin(choice: Choice, where: Whereabouts): Trial {
-    if (!isBranch(choice) || choice.isRepeat) return this.#beginWidget(choice, where);
-    const id = branchIdOf(choice, where);
-    if (this.#branches.skips(id)) return { led: [] };
-    const trial = this.#beginWidget(choice, where);
+    const { site, page, inputs } = where;
+    const id = isBranch(choice) ? branchIdOf(choice, where) : digestOf(site, choice.key);
+    const isOfTree = isBranch(choice) && !choice.isRepeat;
+    let isDoubted = false;
+    const mayDiffer = () => (isDoubted ||= this.#feeds.mayDiffer(id, inputs, page));
+    if (isOfTree && this.#branches.skips(id) && !mayDiffer()) return { led: [] };
+    const trial = this.#beginWidget(choice, where, mayDiffer);
     if ('led' in trial) return trial;
     return {
       memory: trial.memory,
       end: (found) => {
         trial.end(found);
-        this.#branches.learn(id, openingOf(found, where));
+        if (isOfTree) this.#branches.learn(id, openingOf(found, where));
+        if (isOfTree || this.#widgets.peek(digestOf(site, choice.key))?.verdict === 'same')
+          this.#feeds.learn(id, found.added, inputs, page, isDoubted);
       },
     };
   }
 
-  #beginWidget(choice: Choice, where: Whereabouts): Trial {
+  #beginWidget(choice: Choice, where: Whereabouts, mayDiffer: () => boolean): Trial {
     const { key, group, hint, role, kind, label, widget: type, isRepeat, isInRecord } = choice;
     if ((where.isRepeated || type !== 'option') && this.#skipsVariant(choice, where.site)) return { led: [] };
     // `More` may open the site's menu, but is as likely to go on with the page's own list.
@@ -131,7 +139,7 @@ export class Widgets {
     const widget = where.isOfRecord
       ? undefined
       : cached(this.#widgets, id, (): Widget => ({ memory: new Map(), led: [], skips: 0 }));
-    if (widget?.verdict === 'same' && ++widget.skips % RECHECK_EVERY !== 0) return { led: widget.led };
+    if (widget?.verdict === 'same' && ++widget.skips % RECHECK_EVERY !== 0 && !mayDiffer()) return { led: widget.led };
     const isOpen = widget !== undefined && widget.verdict !== 'varies';
     return {
       // The second page gets the first one's responses, so a site is asked once for its menu.
