@@ -184,21 +184,33 @@ function pdfOf(text) {
 }
 
 test.each([
-  ['admin:admin', 'The factory password: admin'],
-  ['ada:open-source', 'We like open-source software.'],
-])('a PDF is kept where %s may be in it by chance', async (auth, text) => {
+  ['admin:admin', 'The factory password: admin', 'The factory password: REDACTED'],
+  ['ada:open-source', 'We like open-source software.', 'We like REDACTED software.'],
+])('a PDF is kept where %s may be in it by chance, and is not read again', async (auth, text, cleared) => {
   const site = await serveSite({ '/': html(linksTo('/manual.pdf')), '/manual.pdf': pdfOf(text) });
   const { store } = await crawled(site.origin, { ...OPTIONS, auth, sitemaps: false });
   const { files } = await exported(store, 'mirror', { format: 'files' });
   expect(files()).toContainEqual(expect.stringContaining('manual.pdf'));
+  await reprocess(store, {});
+  expect((await recordsIn(store)).find(({ url }) => url.endsWith('.pdf')).text).toBe(cleared);
+});
+
+test('a PDF that prints a token which may be an id is not kept', async () => {
+  const site = await serveSite({
+    '/': { headers: { 'set-cookie': 'p=hush9c1e7b2d4a60' }, body: html(linksTo('/pass.pdf')) },
+    '/pass.pdf': pdfOf('Your pass is hush9c1e7b2d4a60.'),
+  });
+  const { store } = await crawled(site.origin, { ...OPTIONS, header: 'X-Api-Key: key7key9x2Qa', sitemaps: false });
+  await reprocess(store, {});
+  expect((await recordsIn(store)).find(({ url }) => url.endsWith('.pdf')).text).toBe('Your pass is REDACTED.');
+  expect(await contentsOf(store)).not.toContain('hush');
 });
 
 test('of a PDF that prints a secret only the text is kept, so that no later reading finds it', async () => {
-  const project = '5f3a9c1e7b2d4a60';
   const site = await serveSite({
-    '/': { headers: { 'set-cookie': `p=${project}; HttpOnly` }, body: html(linksTo('/key.pdf', '/court.pdf')) },
+    '/': html(linksTo('/key.pdf', '/court.pdf')),
     '/key.pdf': pdfOf('The kiln is opened with hush4sess8b1Zc.'),
-    '/court.pdf': pdfOf(`A witness in ${project} is REDACTED.`),
+    '/court.pdf': pdfOf('A witness is REDACTED.'),
   });
   const options = { ...OPTIONS, header: 'Cookie: sid=hush4sess8b1Zc', sitemaps: false };
   const { store, at } = await crawled(site.origin, options);

@@ -11,7 +11,7 @@ export interface KnownSecret {
   after?: string[];
   /** It may be the id of something, such as a project, so the site's own URLs keep it. */
   mayBeId?: boolean;
-  /** It is surely a key, a session or a password, and no text has it by chance. */
+  /** No text has it by chance, even if it does not look random. */
   isSure?: boolean;
 }
 
@@ -125,10 +125,13 @@ function urlBefore(text: string, at: number): string | undefined {
   return /[/?#]/.test(run) || LINK_START.test(text.slice(Math.max(start - 9, 0), start)) ? run : undefined;
 }
 
-const cleared = new WeakSet<object>();
+/** `phrase` is what a text may have by chance, such as a password that is made of words. */
+type Taken = 'secret' | 'phrase';
 
-/** Whether a redactor's `value` made this copy, and took a secret out of it that `isSure`. */
-export const hasLostSecret = (copy: object): boolean => cleared.has(copy);
+const cleared = new WeakMap<object, Taken>();
+
+/** What a redactor's `value` took out as it made this copy. */
+export const takenFrom = (copy: object): Taken | undefined => cleared.get(copy);
 
 /**
  * `secrets` is asked each time, as a page's own load may bring more. `isOwn` tells the site's hosts from others.
@@ -139,7 +142,7 @@ export function createRedactor(
   isOwn: (hostname: string) => boolean,
   onChange?: (before: string, after: string) => void,
 ): Redactor {
-  let sureSecretsTaken = 0;
+  let taken: Taken | undefined;
 
   function isNeeded({ mayBeId }: KnownSecret, found: string, url: string | undefined): boolean {
     if (url === undefined) return false;
@@ -155,7 +158,7 @@ export function createRedactor(
       search.pattern ??= patternOf(secret);
       return text.replace(search.pattern, (found, at: number) => {
         if (sparesUrls && isNeeded(secret, found, urlBefore(text, at))) return found;
-        if (secret.isSure) sureSecretsTaken++;
+        if (taken !== 'secret') taken = secret.isSure || looksRandom(secret.value) ? 'secret' : 'phrase';
         return REDACTED;
       });
     }, given);
@@ -176,9 +179,9 @@ export function createRedactor(
     code: (given) => redact(given, secrets(), false),
     bytes: (body) => edited(body, text),
     value<Value>(value: Value) {
-      const before = sureSecretsTaken;
+      taken = undefined;
       const copy = within(value, secrets());
-      if (sureSecretsTaken > before && copy instanceof Object) cleared.add(copy);
+      if (taken && copy instanceof Object) cleared.set(copy, taken);
       return copy as Value;
     },
   };

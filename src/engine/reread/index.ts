@@ -4,6 +4,7 @@ import type { CrawlSettings } from '../../config/options/core.ts';
 import type { CrawlRequest } from '../../config/request.ts';
 import { failureOf } from '../../core/page-fault.ts';
 import type { PageRecord } from '../../core/record.ts';
+import { mayReadAgain } from '../../core/secrets/files.ts';
 import type { Revision, Withdrawal } from '../../core/visit.ts';
 import { reconsider } from '../../frontier/reconsider.ts';
 import { notKept } from '../../frontier/rules.ts';
@@ -50,7 +51,7 @@ async function reviseOne(
   { job, summary, before, onFailure }: Run,
 ): Promise<(Revision | Withdrawal)[]> {
   const mayHaveCopy = record.outcome === 'stored' || record.reason === 'page-dropped' || record.reason === 'not-kept';
-  const copy = mayHaveCopy ? await job.store.repository.rawContentOf(record.id) : undefined;
+  const copy = mayHaveCopy && mayReadAgain(record) ? await job.store.repository.rawContentOf(record.id) : undefined;
   if (!copy) {
     const url = new URL(record.url);
     const skip = record.outcome === 'stored' && notKept(job.settings.at(url), url);

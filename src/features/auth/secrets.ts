@@ -94,13 +94,13 @@ export class LoginSecrets {
     for (const value of new Set([bare, percentDecode(bare)])) {
       if (ORDINARY.test(percentDecode(value))) continue;
       const isRandom = looksRandom(value);
-      if (isSure && (isRandom || !WORD.test(value))) this.#add({ value, isSure: isRandom }, isGiven);
+      if (isSure && (isRandom || !WORD.test(value))) this.#add({ value }, isGiven);
       else if (isSure && value.length > 3) this.#add({ value, after: scheme ? [name, scheme] : [name] }, isGiven);
       else if (isRandom || (isTelling(name) && hasDigit && !WORD.test(value))) {
         const mayBeId = !isTelling(name) && !isHttpOnly;
         const readsAsId = SHORT_ID.test(value) || SLUG.test(value) || (mayBeId && NAMES_ID.test(name));
         const isUnlikely = !isHeader && (!isRandom || readsAsId);
-        this.#add({ value, name, mayBeId, isUnlikely, isSure: isRandom && isTelling(name) }, isGiven);
+        this.#add({ value, name, mayBeId, isUnlikely }, isGiven);
         // It is as often an id, so it counts only after its name.
         if (!isHeader && readsAsId && mayBeShortToken(name, value))
           this.#add({ value, name, mayBeId: true, after: [name] }, isGiven);
@@ -145,8 +145,7 @@ export class LoginSecrets {
     // A field may be named in any language, and the first is the user's name.
     for (const [name, value] of named.length > 0 ? named : fields.slice(1)) this.#addPassword(value, [name]);
     for (const { name, value } of seeds.flatMap(({ href }) => secretsIn(href)))
-      if (!isVagueName(name))
-        this.#add({ value, after: WORD.test(value) ? [name] : undefined, isSure: looksRandom(value) }, true);
+      if (!isVagueName(name)) this.#add({ value, after: WORD.test(value) ? [name] : undefined }, true);
     for (const { name, value, domain, httpOnly, isSecret } of fetcher.cookies.list())
       if (isSecret !== false && access.isAkin(domain.replace(/^\./, '')))
         this.#consider(name, value, { isHttpOnly: httpOnly });
@@ -175,7 +174,7 @@ export class LoginSecrets {
     const hasLogin = this.#hasLogin();
     // Where the user gave nothing else that can be the login, these are.
     const secrets = all.flatMap((each): KnownSecret | [] => {
-      if (!hasLogin && this.#givenNames.has(each.name)) return { value: each.value, isSure: looksRandom(each.value) };
+      if (!hasLogin && this.#givenNames.has(each.name)) return { value: each.value };
       return each.isUnlikely ? [] : each;
     });
     // One may be a part of another.

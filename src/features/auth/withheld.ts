@@ -1,5 +1,6 @@
 // A secret cannot be taken out of a binary file's bytes, so of a file that prints one only the cleared text is stored.
-import { hasLostSecret } from '../../core/secrets/known.ts';
+import { KEPT_UNCLEARED } from '../../core/secrets/files.ts';
+import { takenFrom } from '../../core/secrets/known.ts';
 import type { FinalPage } from '../../pipeline/content.ts';
 import { pack } from '../../store/packing.ts';
 import type { CommitStep } from '../../store/sql/commit.ts';
@@ -11,9 +12,10 @@ const WITHHELD = {
 } as const;
 
 export function withholdIfSecret({ file, content }: FinalPage): void {
-  if (!file || !content.packed || !hasLostSecret(file)) return;
-  content.packed.body = NO_BODY;
-  content.warnings = [...content.warnings, WITHHELD];
+  const taken = file && takenFrom(file);
+  if (!taken || !content.packed) return;
+  if (taken === 'secret') content.packed.body = NO_BODY;
+  content.warnings = [...content.warnings, taken === 'secret' ? WITHHELD : KEPT_UNCLEARED];
 }
 
 /** An empty copy would be exported as if it were the file. */

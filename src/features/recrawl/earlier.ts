@@ -1,5 +1,6 @@
 // The stored reading of a page, fit to be compared with a new one.
 import { kindOfContent } from '../../core/resource-type.ts';
+import { mayReadAgain } from '../../core/secrets/files.ts';
 import { rulesOf } from '../../core/source.ts';
 import { EXTRACTION_VERSION, type RawContent, type Task } from '../../core/visit.ts';
 import type { Snapshot } from '../../extract/changes/own-text.ts';
@@ -39,7 +40,7 @@ export async function earlierSnapshot(page: StoredPage): Promise<Snapshot | unde
   const stored: Snapshot = { ...unpackText(text), links: unpackJson(links), title, fetchedAt };
   const haveNewRules = page.task.revisit === 'reread';
   const copy = stored.version === EXTRACTION_VERSION && !haveNewRules ? undefined : await page.rawContentOf();
-  const parsed = copy && (await readAgain(page, copy).catch(() => undefined));
+  const parsed = copy && mayReadAgain(page.earlier) && (await readAgain(page, copy).catch(() => undefined));
   if (!parsed) return stored;
   const { fields, rows, ...read } = unpackText(parsed.packedText);
   // Plug-ins' fields are in the stored reading alone.
