@@ -144,6 +144,25 @@ function controlsIn(render) {
     expect(fullText.includes('Put back elm')).toBe(isPutBack);
   });
 
+  test.each([
+    ['links, and so it is a copy', 'duplicate', linksUnder("'/leaves/' + name")],
+    [
+      'text of its own, and so it is none',
+      'stored',
+      'const unfold = (item) => item.append("Seen at " + location.pathname)',
+    ],
+  ])('knows that the tree of a page under a second URL shows %s', async (_, outcome, code) => {
+    const page = (name, next) =>
+      html(`<h1>About ${name}</h1>${linksTo(next)}${treeOf(['elm'])}<script>${code}</script>`);
+    const site = await serveSite({
+      '/a/': page('us', '/a/kilns'),
+      '/a/kilns': page('kilns', '/a/index.html'),
+      '/a/index.html': page('us', '/a/kilns'),
+    });
+    const { at } = await crawled(`${site.origin}/a/`, { render });
+    expect(at('/a/index.html').outcome).toBe(outcome);
+  });
+
   test('takes no empty live region for a control', async () => {
     const code = `document.body.onclick = ({ target }) => target.id && document.body.append('Clicked ' + target.id + '.')`;
     const [record] = await chain(

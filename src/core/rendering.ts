@@ -169,6 +169,8 @@ export interface Exploration {
   states: string[];
   /** The first state holds all that the page showed when it had loaded. */
   coversLoad: boolean;
+  /** They add nothing but the links of the site's navigation, which is opened on only some of its pages. */
+  onlyNavigation: boolean;
   /** That state with its `<style>` elements, which `states` lack, if it has any and the job keeps styles. */
   styledState?: string;
   /** Where actions led. */

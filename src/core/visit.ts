@@ -101,6 +101,8 @@ export interface RenderArtefacts {
   states: string[];
   /** The first state holds all that the page showed when it had loaded. */
   coversLoad: boolean;
+  /** The states add nothing but the links of the site's navigation. */
+  onlyNavigation?: boolean;
   /** That state with its `<style>` elements, which `states` lack, if it has any. */
   styledState?: string;
   /** The JSON that it fetched. */

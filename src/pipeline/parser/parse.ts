@@ -51,7 +51,7 @@ export interface RenderedJob extends Pick<ServedJob, 'url' | 'body' | 'headers' 
   fetched: FetchedData[];
   /** The page is behind a login. */
   isPrivate: boolean;
-  exploration?: Pick<Exploration, 'states' | 'coversLoad' | 'styledState'>;
+  exploration?: Pick<Exploration, 'states' | 'coversLoad' | 'onlyNavigation' | 'styledState'>;
   /** The packed text of the page as it was served. */
   servedText: Uint8Array;
 }
@@ -124,6 +124,7 @@ function toParseResult(
   encoding: string | null,
   copy: Uint8Array | string,
   added = '',
+  compared = page,
 ): ParseResult {
   const { title, text, markdown, fullText, metas, anchorParameter, canonical } = page;
   const { emphasis, isChosen, meta, fields = {}, rows = [], unmatched, followed, warnings = [] } = page;
@@ -133,7 +134,7 @@ function toParseResult(
     title,
     added,
     servedAt: Date.parse(headers.date ?? '') || Date.now(),
-    linkTargets: () => links.map((link) => link.url),
+    linkTargets: () => compared.links.map((link) => link.url),
     fields: Object.keys(fields).length + rows.length > 0 ? JSON.stringify([fields, rows]) : '',
   };
   // Two photographs may share their words, and two documents all but their figures.
@@ -152,7 +153,7 @@ function toParseResult(
     media,
     warnings: [...warnings, ...limitsReached(links.length, text.length)],
     refreshTo: page.refreshTo?.href,
-    fingerprint: mainBlock ? fingerprintOf(mainBlock, facts) : fingerprintOfFile(),
+    fingerprint: compared.mainBlock ? fingerprintOf(compared.mainBlock, facts) : fingerprintOfFile(),
     readsAsMissing: !isOpaque && readsAsMissing(title, mainBlock ?? { heading: '', text: fullText }),
     wall: page.view && wallIn(page.view, page),
     packedText: packText({
@@ -174,16 +175,28 @@ function toParseResult(
   };
 }
 
+/** A site's navigation is opened on only some of its pages, so those are compared with others as they loaded. */
+const asLoaded = (raw: RawPage, rules: ContentRules) =>
+  raw.artefacts?.onlyNavigation
+    ? extractRawContent({ ...raw, artefacts: { ...raw.artefacts, states: [] } }, rules)
+    : undefined;
+
+const addedTo = (servedText: Uint8Array, { fullText }: ExtractedContent) =>
+  additionTo(unpackText(servedText).fullText, fullText);
+
 function readRendered(job: RenderedJob): ParseResult {
   const { url, headers, body, types, encoding, rules = {}, wantsLines } = job;
   const { exploration, servedText, html, finalUrl, fetched, isPrivate } = job;
-  const { states = [], coversLoad = false, styledState } = exploration ?? {};
-  const artefacts = { url: finalUrl, states, coversLoad, styledState, data: jsonToKeep(fetched, rules, isPrivate) };
-  const page = extractRawContent({ url, headers, body, types, encoding, rendered: html, artefacts }, rules);
-  const { text: added, ...addition } = additionTo(unpackText(servedText).fullText, page.fullText);
+  const { states = [], coversLoad = false, onlyNavigation, styledState } = exploration ?? {};
+  const data = jsonToKeep(fetched, rules, isPrivate);
+  const artefacts = { url: finalUrl, states, coversLoad, onlyNavigation, styledState, data };
+  const raw = { url, headers, body, types, encoding, rendered: html, artefacts };
+  const [page, loaded] = [extractRawContent(raw, rules), asLoaded(raw, rules)];
+  const { text: added, ...addition } = addedTo(servedText, page);
   const markup = Buffer.from(body.buffer, body.byteOffset, body.length);
   const wasInMarkup = !/\d/.test(added) && addition.words.every((word) => markup.includes(word));
-  return Object.assign(toParseResult(page, { url: finalUrl, headers }, page.encoding, html, added), {
+  const ownAddition = loaded ? addedTo(servedText, loaded).text : added;
+  return Object.assign(toParseResult(page, { url: finalUrl, headers }, page.encoding, html, ownAddition, loaded), {
     addition: { ...addition, wasInMarkup },
     lineKeys: wantsLines ? lineKeysOf(page) : undefined,
     packedArtefacts: packJson(artefacts),
@@ -224,10 +237,11 @@ function readFile({ content, rules = {}, ...file }: FileJob): ParseResult {
 function readKept({ rules, wantsLines, servedText, renditions: order, ...copy }: KeptJob): ParseResult {
   const page = extractRawContent(copy, rules);
   const lineKeys = wantsLines ? lineKeysOf(page) : undefined;
-  const added = servedText && additionTo(unpackText(servedText).fullText, page.fullText).text;
+  const loaded = servedText && asLoaded(copy, rules);
+  const added = servedText && addedTo(servedText, loaded ?? page).text;
   const source = { url: copy.artefacts?.url ?? copy.url, headers: copy.headers };
   const renditions = order && renditionsOf(page, source.url, rules, order);
-  return { ...toParseResult(page, source, page.encoding, '', added), lineKeys, renditions };
+  return { ...toParseResult(page, source, page.encoding, '', added, loaded), lineKeys, renditions };
 }
 
 export function parse(job: ParseJob): ParseResult {

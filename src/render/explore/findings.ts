@@ -48,6 +48,7 @@ export class Findings {
   readonly #seen = new Set<string>();
   readonly #states: string[] = [];
   #coversLoad = false;
+  #onlyNavigation = true;
   #styledState: string | undefined;
   /** Whether each view since the last state has shown the same thing a second time. */
   #echoes: boolean[] = [];
@@ -90,7 +91,8 @@ export class Findings {
   }
 
   /** Keeps the state that was last observed, in place of the one before if it holds all of that. */
-  keep(snapshot: string, opener?: Opener): void {
+  keep(snapshot: string, opener?: Opener, isNavigation = false): void {
+    this.#onlyNavigation &&= isNavigation;
     const content = this.#content ?? [];
     // What was repeated and not worth keeping, as by a second click, is given once only if states are merged.
     const isApart = this.#echoes.splice(0).slice(0, -1).includes(true) || opener || this.#kept?.hasDialog;
@@ -109,6 +111,7 @@ export class Findings {
     return {
       states: this.#states,
       coversLoad: this.#coversLoad,
+      onlyNavigation: this.#onlyNavigation && this.#states.length > 0,
       styledState: this.#styledState,
       links,
       posts: this.posts,

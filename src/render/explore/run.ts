@@ -13,10 +13,10 @@ import { type Control, headOf } from './controls.ts';
 import type { Change, Findings } from './findings.ts';
 import { choiceOf, type Plan, type Turn } from './plan.ts';
 import { AS_NAVIGATION, isPagersForm, type PostBack, postsBack } from './post-back.ts';
-import { isLink, type Order, type View } from './protocol.ts';
+import { isLink, type Order, SWITCH, type View } from './protocol.ts';
 import { isPager, movesOn, type Role } from './roles.ts';
 import type { Tap } from './tap.ts';
-import type { Trial, Widgets } from './widgets.ts';
+import { hasProse, isBranch, type Trial, type Widgets } from './widgets.ts';
 
 export interface ExplorationRun {
   job: RenderJob;
@@ -122,6 +122,8 @@ interface Manner {
   keeps?(change: Change): boolean;
   /** To whom a dialog would belong. */
   opener?: Opener;
+  /** The control is in the site's menu, or opens a branch of its tree. */
+  isOfSite?: boolean;
 }
 
 /** Gives an order, waits for the page to settle, and takes in what has come of it. */
@@ -156,7 +158,11 @@ export async function step(run: ExplorationRun, order: Order, manner: Manner): P
     ? findings.observe(view.content, manner.numbersCount || seen.asked.length > 0)
     : NO_CHANGE;
   if (manner.keeps?.(change) ?? change.added.length > 0)
-    findings.keep(await page.snapshot(), view.hasDialog ? manner.opener : undefined);
+    findings.keep(
+      await page.snapshot(),
+      view.hasDialog ? manner.opener : undefined,
+      manner.isOfSite && !hasProse(change.added, view),
+    );
   return {
     ...seen,
     changed: view.content !== undefined,
@@ -209,6 +215,7 @@ async function take(run: ExplorationRun, turn: Turn, memory: Tap['memory'], isIn
       keeps: ({ added, onlyUnhides, repeats }) =>
         added.length > 0 ? !(isInMenu && onlyUnhides) : repeats && mayAnswer,
       opener: openerOf(control),
+      isOfSite: isBranch(choice) || (isInMenu && !movesOn(role) && !SWITCH.test(widget) && !isPager(role)),
     },
   );
 }

@@ -162,13 +162,13 @@ export class Widgets {
 const CACHE_BUSTER = /\b(?:1\d{12}|0\.\d{8,})\b/g;
 const steady = (requests: string[]) => requests.map((url) => url.replace(CACHE_BUSTER, ''));
 
-const isBranch = ({ branch, role }: Choice) => branch !== '' && !movesOn(role);
+export const isBranch = ({ branch, role }: Choice) => branch !== '' && !movesOn(role);
 
 const branchIdOf = ({ group, branch, kind, label }: Choice, { site }: Whereabouts) =>
   digestOf(site, group, branch, kind, label);
 
 /** Whether any of what an action has added to this view has words, and is neither a link nor the text of one. */
-function hasProse(added: string[], { content = [], linkTexts = [] }: View): boolean {
+export function hasProse(added: string[], { content = [], linkTexts = [] }: View): boolean {
   const worded = added.filter((item) => !isLink(item) && /[\p{L}\d]/u.test(item));
   const inLinks = new Set(worded.length > 0 ? linkTexts.map((at) => content[at]) : []);
   return worded.some((text) => !inLinks.has(text));
