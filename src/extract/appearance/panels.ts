@@ -34,10 +34,19 @@ function label(tabs: Element[], panels: Element[]): void {
   });
 }
 
-/** For tabs made of radio buttons: a row of labels, and then a box with as many children. */
+const isRadio = (element: Element) => element.tagName === 'input' && attribute(element, 'type') === 'radio';
+
+/** For tabs made of radio buttons: a row of labels and then a box with as many children, or each label before its panel. */
 export function labelRadioTabs(row: Element): void {
+  const children = row.childNodes.filter(isElement);
+  const labels = children.filter(({ tagName }) => tagName !== 'input');
+  const alternates = labels.every(({ tagName }, at) => (tagName === 'label') === (at % 2 === 0));
+  if (alternates && 2 * children.filter(isRadio).length === labels.length)
+    label(
+      labels.filter((_, at) => at % 2 === 0),
+      labels.filter((_, at) => at % 2 === 1),
+    );
   if ((row.parentNode?.childNodes.length ?? 0) > MAX_SIBLINGS) return;
-  const labels = row.childNodes.filter(isElement).filter(({ tagName }) => tagName !== 'input');
   if (labels.length < 2 || labels.some(({ tagName }) => tagName !== 'label')) return;
   const siblings = row.parentNode?.childNodes.filter(isElement) ?? [];
   label(labels, siblings[siblings.indexOf(row) + 1]?.childNodes.filter(isElement) ?? []);

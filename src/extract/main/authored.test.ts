@@ -81,6 +81,31 @@ test('each tab is read under its own label', () => {
   expect(extract(article(tabs)).markdown).toContain('**Linux**\n\nUnpack.\n\n**Windows**\n\nInstall.');
 });
 
+const radio = (n) => `<input type=radio name=os id=os${n}>`;
+const label = (n) => `<label for=os${n}>${['Linux', 'Windows'][n]}</label>`;
+const sample = (n) => `<div class=tabbed-block><pre>${['tar xf kiln', 'kiln.exe'][n]}</pre></div>`;
+
+test.each([
+  ['in a row', `${times(2, radio)}<div class=tabbed-labels>${times(2, label)}</div><div>${times(2, sample)}</div>`],
+  ['each before its panel', times(2, (n) => radio(n) + label(n) + sample(n))],
+])('the labels of radio tabs that stand %s are in the text too', (_, tabs) => {
+  for (const generator of ['', '<meta name=generator content=mkdocs>']) {
+    const { text, markdown } = extract(generator + article(`<div class=tabbed-set>${tabs}</div>`));
+    expect(text).toContain('always do.\nLinux\ntar xf kiln\nWindows\nkiln.exe\n');
+    expect(markdown).toContain('**Windows**\n\n```\nkiln.exe');
+  }
+});
+
+test.each([
+  ['<h1><span></span> results matching ""</h1><ul></ul><div><h1>No results</h1></div>', '', 'always do.'],
+  ['<h2>Results</h2><p>One kiln.</p>', '', '## Results\n\nOne kiln.'],
+  ['<h2><a href="/k">Kiln</a></h2>', '', '## [Kiln](http://a.org/k)'],
+  ['<h2>Results</h2>', '<p>One kiln.</p>', '## Results\n\nOne kiln.'],
+])('the headings of search results stay only if there are results: %s%s', (inside, after, end) => {
+  const page = `<main><section class=markdown-section>${BODY}</section><div class=search-results>${inside}</div>${after}</main>`;
+  expect(extract(page).markdown.slice(-end.length)).toBe(end);
+});
+
 const COMMENTS = `<div id="comments"><ol>${times(2, (n) => `<li class="comment"><b class="author">Reader ${n}</b><p>A remark of mine, number ${n}.</p><a class="comment-reply-link" href="#r">Reply</a>`)}</ol>
   <div id="respond"><h3>Leave a reply</h3><form><p>Your address is safe.</p><textarea></textarea></form></div></div>`;
 

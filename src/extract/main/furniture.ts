@@ -1,4 +1,5 @@
 // What stands in a page's content and is not part of it: skip links, print footers, readers' comments and their form.
+import { isHeading } from '../display.ts';
 import { attribute, textIn } from '../tree.ts';
 import type { Choice } from './choose.ts';
 import { isToggleLabel } from './clutter.ts';
@@ -17,6 +18,20 @@ const isJump = ({ element, size }: Region) =>
   size < 50 &&
   /^(?:#|javascript:)/.test(attribute(element, 'href') ?? '') &&
   JUMP.test(textIn(element));
+
+const RESULTS_NAMES = anyWord('search.?results? no.?results?');
+
+const isOnlyHeadings = ({ element, own, children }: Region): boolean =>
+  isHeading(element) || (own === 0 && children.every(isOnlyHeadings));
+
+/** A search in the page has yet to put anything under its headings, and until then a style sheet hides them. */
+const isEmptyResults = (region: Region) =>
+  region.names !== '' &&
+  RESULTS_NAMES.test(region.names) &&
+  region.linked === 0 &&
+  !isHeading(region.element) &&
+  isOnlyHeadings(region) &&
+  !region.parent?.children.some((other) => other.first > region.last && other.size > 0);
 
 /** The "Show" or "Hide" after the question in an accordion's button. */
 function toggleLabelsIn(button: Region, regions: Region[]): Region[] {
@@ -69,7 +84,15 @@ export function furnitureIn(regions: Region[], { shape, roots }: Choice, keepsCo
   const labels = inside
     .filter(({ element, clutter }) => !clutter && (element.tagName === 'button' || element.tag.role === 'button'))
     .flatMap((button) => toggleLabelsIn(button, regions));
-  return inside.filter((region) => isJump(region) || isNamed(region) || isComments(region)).concat(forms, labels);
+  return inside
+    .filter(
+      (region) =>
+        isJump(region) ||
+        isNamed(region) ||
+        isComments(region) ||
+        (region.whole < root.whole && isEmptyResults(region)),
+    )
+    .concat(forms, labels);
 }
 
 /** Readers' comments below the content, less their controls and the form for another. */

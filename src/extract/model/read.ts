@@ -13,7 +13,7 @@ import { inlineText } from './text.ts';
 
 /** Deeper lists, quotations and tables are read as plain blocks, or their text would be copied at every level. */
 const MAX_NESTING = 8;
-/** Shorter asides, such as credits and the labels of tabs, repeat with reason. */
+/** Shorter asides, such as credits, repeat with reason. */
 const MIN_REPEAT_LENGTH = 60;
 const MAX_ANCHOR_LENGTH = 300;
 const isCode = anyTag('code kbd samp tt');
@@ -199,7 +199,8 @@ class Reader {
   }
 
   #label(words: string): void {
-    this.#wrap('aside', () => this.#add({ type: 'paragraph', spans: [spanOf('text', words, MARK.strong)] }));
+    this.endParagraph();
+    this.blocks.push({ type: 'paragraph', spans: [spanOf('text', words, MARK.strong)] });
   }
 
   #formula(tex: string, isDisplay: boolean): void {
