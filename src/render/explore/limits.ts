@@ -1,5 +1,7 @@
 /** How many of a group of like actions are tried in vain before the rest are left. Widgets that state a role get more. */
 export const GROUP_PATIENCE = { page: 4, widget: 12, site: 12 };
+/** How many more are tried then, spread evenly over the rest of a list, since its first items may be unlike the others. */
+export const LIST_SAMPLES = 4;
 /** How many of a list's controls may do nothing at all, on pages with like URLs, before they are left alone there. */
 export const RECORD_PATIENCE = 20;
 /** This many like controls are such a list even if they stand in no records. With fewer labels, each is tried. */

@@ -130,12 +130,18 @@ export class Plan {
       : GROUP_PATIENCE.widget;
   }
 
+  #isWorthAnotherTry(control: Control): boolean {
+    const patience = this.#patienceWith(control);
+    const { isFruitful, misses } = this.#groups.of(control);
+    if (isFruitful || misses < patience || this.#groups.saysSomethingElse(control)) return true;
+    return this.#controls.shown.has(control) && this.#groups.isSample(control, patience);
+  }
+
   #isDue(control: Control): boolean {
     const { choice, credit, tries, isCombination } = control;
     if (credit <= 0) return false;
     const group = this.#groups.of(control);
-    if (!group.isFruitful && group.misses >= this.#patienceWith(control) && !this.#groups.saysSomethingElse(control))
-      return false;
+    if (!this.#isWorthAnotherTry(control)) return false;
     if (isVague(choice) && !group.isFruitful && this.#failedGuesses >= GUESS_PATIENCE) return false;
     if (
       isCombination &&
