@@ -157,12 +157,9 @@ export async function step(run: ExplorationRun, order: Order, manner: Manner): P
   const change = view.content
     ? findings.observe(view.content, manner.numbersCount || seen.asked.length > 0)
     : NO_CHANGE;
+  const isNavigation = manner.isOfSite && change.added.length > 0 && !hasProse(change.added, view);
   if (manner.keeps?.(change) ?? change.added.length > 0)
-    findings.keep(
-      await page.snapshot(),
-      view.hasDialog ? manner.opener : undefined,
-      manner.isOfSite && !hasProse(change.added, view),
-    );
+    findings.keep(await page.snapshot(), view.hasDialog ? manner.opener : undefined, isNavigation);
   return {
     ...seen,
     changed: view.content !== undefined,
