@@ -18,13 +18,13 @@ const linksUnder = (target) =>
 
 function controlsIn(render) {
   /** The records of pages that link one to the next, in that order. */
-  async function chain(bodyAt, files = {}) {
+  async function chain(bodyAt, files = {}, maxActions = 100) {
     function page({ url }) {
       const at = PATHS.indexOf(url);
       return html(`<h1>About ${NAMES[at]}</h1>${linksTo(PATHS[at + 1] ?? url)}${bodyAt(at)}`);
     }
     const site = await serveSite({ ...files, '*': page });
-    const options = { render, scope: 'host', include: ['*/about/*'], keepDuplicates: true };
+    const options = { render, maxActions, scope: 'host', include: ['*/about/*'], keepDuplicates: true };
     const { at } = await crawled(site.origin + PATHS[0], options);
     return PATHS.map(at);
   }
@@ -84,6 +84,14 @@ function controlsIn(render) {
   test("leaves a branch shut where a page's own data is about something else", async () => {
     const records = await chain((at) => `${TREE}${inline(0)}<script>views = ${at}</script>${SHOWS_LEAVES}`);
     expect(showing(records, 'common')).toBe('11000000');
+  });
+
+  test('opens a branch again for one inside it that earlier pages had no actions left for', async () => {
+    const code = `const unfold = (item, name) => item.children.length > 2 ||
+      item.insertAdjacentHTML('beforeend', name === 'fir' ? inner.innerHTML : '<p><a href="/' + name + '">Leaves of ' + name + '</a>')`;
+    const inner = `<template id=inner>${treeOf(['yew'])}</template>`;
+    const records = await chain(() => `${treeOf(['elm', 'fir'])}${inner}<script>${code}</script>`, {}, 2);
+    expect(showing(records, 'Leaves of yew')).toBe('00110000');
   });
 
   test('opens on every page a branch that holds one with text', async () => {

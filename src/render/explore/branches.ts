@@ -8,7 +8,7 @@ interface Branch {
   items: Set<string>;
   /** The ids of the branches inside it. */
   inner: Set<string>;
-  /** The last page on which it was opened. */
+  /** The last page on which it was opened, or ''. */
   page: string;
   skips: number;
 }
@@ -45,12 +45,18 @@ export class Branches {
     return branch !== undefined && this.#isSettled(branch) && ++branch.skips % RECHECK_EVERY !== 0;
   }
 
+  /** A page had no time or actions left for it, so the branches around it have more to show. */
+  miss(id: string): void {
+    if (!this.#known.has(id))
+      this.#known.set(id, { verdict: 'links', items: new Set(), inner: new Set(), page: '', skips: 0 });
+  }
+
   learn(id: string, { page, items, inner, didMore }: Opening): void {
     const before = this.#known.get(id);
     if (before?.verdict === 'varies') return;
     // A link that a page has elsewhere too is not among those that its branch adds, so two pages seldom get just the same.
     const agrees = before !== undefined && items.every((item) => before.items.has(item));
-    const isSame = agrees && (before.page !== page || before.verdict === 'same');
+    const isSame = agrees && ((before.page !== '' && before.page !== page) || before.verdict === 'same');
     this.#known.set(id, {
       verdict: didMore ? 'varies' : isSame ? 'same' : 'links',
       items: new Set(didMore ? [] : [...(before?.items ?? []), ...items]),

@@ -18,7 +18,7 @@ import { FRESH_TIME, MAX_RELOADS } from './limits.ts';
 import { Plan } from './plan.ts';
 import { type PostBack, postBack, worthPosting } from './post-back.ts';
 import { isPager } from './roles.ts';
-import { type ActionWatcher, type ExplorationRun, look, type Stop, takeActions } from './run.ts';
+import { type ActionWatcher, type ExplorationRun, look, type Stop, siteOf, takeActions } from './run.ts';
 import { tryForm } from './search-form.ts';
 import { createTap, Responses, type Tap } from './tap.ts';
 import { outOfReach, tooLarge, tooManyActions, tooManyReloads } from './unused.ts';
@@ -175,7 +175,8 @@ class PageExploration {
     const ofLoads = await this.#reload(rendering, first);
     await this.#post(first);
     const findings = this.#findings;
-    const { lost } = this.#plan;
+    const { lost, waiting } = this.#plan;
+    this.#widgets.noteUnused(siteOf(this.#job), [...lost, ...waiting]);
     const warnings = [
       ...ofLoads,
       ...findings.warnings,

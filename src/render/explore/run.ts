@@ -223,6 +223,8 @@ function describeTurn({ choice: { kind, label, record }, isReplay }: Turn, { add
   return `  ${kind} ${JSON.stringify(label)}${where}${isReplay ? ', to get back' : ''}: ${result}`;
 }
 
+export const siteOf = ({ isolation, url }: RenderJob): string => `${isolation} ${new URL(url).host}`;
+
 const standsInMenu = (control: Control) => headOf(control).choice.area === 'menu';
 
 /** Why a load's actions came to an end. */
@@ -236,7 +238,7 @@ export async function takeActions(
   met = new Set<string>(),
 ): Promise<Stop> {
   const { findings, widgets, job } = run;
-  const site = `${job.isolation} ${new URL(job.url).host}`;
+  const site = siteOf(job);
   const inputs = { html: job.html, bodies: run.tap.loaded };
   const choose = createChooser(run.isMember);
   let known: { actions: View['actions']; choices: Choice[] } | undefined;

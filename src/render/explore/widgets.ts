@@ -81,6 +81,10 @@ export class Widgets {
     for (const choice of variants) this.#variants.set(digestOf(site, looksOf(choice)), 0);
   }
 
+  noteUnused(site: string, unused: Choice[]): void {
+    for (const choice of unused.filter(isBranch)) this.#branches.miss(branchIdOf(choice, { site }));
+  }
+
   #skipsVariant(choice: Choice, site: string): boolean {
     const id = digestOf(site, looksOf(choice));
     const skips = this.#variants.get(id);
@@ -164,7 +168,7 @@ const steady = (requests: string[]) => requests.map((url) => url.replace(CACHE_B
 
 export const isBranch = ({ branch, role }: Choice) => branch !== '' && !movesOn(role);
 
-const branchIdOf = ({ group, branch, kind, label }: Choice, { site }: Whereabouts) =>
+const branchIdOf = ({ group, branch, kind, label }: Choice, { site }: Pick<Whereabouts, 'site'>) =>
   digestOf(site, group, branch, kind, label);
 
 /** Whether any of what an action has added to this view has words, and is neither a link nor the text of one. */
