@@ -170,9 +170,9 @@ function widgetsIn(render) {
 
   test('gives up on a long list of buttons that do nothing, and on those that differ only in a number', async () => {
     const button = (label, n) => `<button onclick="fetch('/about?${n}')">${label}</button>`;
-    for (const labels of [[...'abcdefgh'], [...'123456'].map((n) => `Part ${n}`)]) {
+    for (const labels of [[...'abcdefghijkl'], [...Array(12).keys()].map((n) => `Part ${n}`)]) {
       const { site } = await explored(app(labels.map(button).join(''), ''));
-      expect(site.paths().filter((path) => path.startsWith('/about'))).toHaveLength(4);
+      expect(site.paths().filter((path) => path.startsWith('/about'))).toHaveLength(8);
     }
   });
 
