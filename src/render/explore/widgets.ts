@@ -97,7 +97,7 @@ export class Widgets {
     const id = isBranch(choice) ? branchIdOf(choice, where) : digestOf(site, choice.key);
     const isOfTree = isBranch(choice) && !choice.isRepeat;
     let isDoubted = false;
-    const mayDiffer = () => (isDoubted ||= this.#feeds.mayDiffer(id, inputs, page));
+    const mayDiffer = () => (isDoubted ||= !opensSiteSearch(choice) && this.#feeds.mayDiffer(id, inputs, page));
     if (isOfTree && this.#branches.skips(id) && !mayDiffer()) return { led: [] };
     const trial = this.#beginWidget(choice, where, mayDiffer);
     if ('led' in trial) return trial;
