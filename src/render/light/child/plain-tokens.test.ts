@@ -35,7 +35,24 @@ const ATTRIBUTES = [
 ];
 const TEXTS = [
   ...['word', 'a b', ' ', '\n', '\r', '\r\n', '\f', '\0', '\xa0', '😀', '\ud83d', '&amp;', '&#10;', '&#13;', '&#32;'],
-  ...['&#0;', '&notit', '&', '<', '>', '</', '</>', '<!--', '-->', '<![CDATA[', ']]>', '<?a', '<!doctype html>'],
+  ...[
+    '&#0;',
+    '&notit',
+    '&',
+    '<',
+    '>',
+    '</',
+    '</>',
+    '<!--',
+    '-->',
+    '-',
+    '--!>',
+    '<!-- a -->',
+    '<![CDATA[',
+    ']]>',
+    '<?a',
+    '<!doctype html>',
+  ],
 ];
 
 const one = (list) => fc.constantFrom(...list);
@@ -78,8 +95,8 @@ test('the tokenizer gets only what is not plain, and a long token in few pieces'
   const parser = new Parser();
   const write = vi.spyOn(parser.tokenizer, 'write');
   const tokens = new PlainTokens(parser);
-  tokens.write('<p class="a" id=b>One &amp; two<!-- c --><br/>three</p>', false);
-  expect(write.mock.calls).toEqual([['<!-- c -->', false]]);
+  tokens.write('<p class="a" id=b>One &amp; two<!-- c --><BR><br/>three</p>', false);
+  expect(write.mock.calls).toEqual([['<BR>', false]]);
   tokens.write(`<!--${'<a>'.repeat(10_000)}-->`, false);
   expect(write.mock.calls.length).toBeLessThan(20);
 });

@@ -1,16 +1,18 @@
 // parse5's tokenizer takes several calls for each character, which is slow in a process that does not optimise. So plain
-// text and tags are matched whole, and go straight to its tree construction. The tokenizer gets the rest.
+// text, tags and comments are matched whole, and go straight to its tree construction. The tokenizer gets the rest.
 
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import { html, type Parser, Token, TokenizerMode, type TreeAdapterTypeMap } from 'parse5';
 
-const { CHARACTER, WHITESPACE_CHARACTER, START_TAG, END_TAG } = Token.TokenType;
+const { CHARACTER, WHITESPACE_CHARACTER, START_TAG, END_TAG, COMMENT } = Token.TokenType;
+const { DATA, RAWTEXT, SCRIPT_DATA } = TokenizerMode;
 
-const TEXT = /[^<\0]+(?=<)/y;
+const TEXT = /[^<\0]+/y;
 const WORDS = /[^ \t\n\f\r]/;
+const PLAIN_COMMENT = /<!--([^<>\0]*)>/y;
 const CLOSING_TAG = /<\/([a-z][a-z\d-]*)>/y;
 const TAG_NAME = /<([a-z][a-z\d-]*)/y;
-const ATTRIBUTE = /[ \t\n\r]+([a-z][a-z\d:_-]*)(?:=(?:"([^"\0]*)"|'([^'\0]*)'|([^\s"'>\0]+)))?/y;
+const ATTRIBUTE = /[ \t\n\r]+([\w:-]+)(?:=(?:"([^"\0]*)"|'([^'\0]*)'|([^\s"'>\0]+)))?/y;
 const TAG_END = /[ \t\n\r]*\/?>/y;
 /** Looking for a repeated attribute takes a step for each of the others. */
 const MAX_ATTRIBUTES = 50;
@@ -41,7 +43,7 @@ export class PlainTokens<Types extends TreeAdapterTypeMap> {
   write(markup: string, last: boolean): void {
     const { tokenizer } = this.#parser;
     for (let at = 0, reach = 0; at < markup.length; ) {
-      const taken = this.#isBetweenTokens && tokenizer.state === TokenizerMode.DATA ? this.#take(markup, at) : at;
+      const taken = this.#isBetweenTokens ? this.#take(markup, at) : at;
       if (taken > at) {
         at = taken;
         reach = 0;
@@ -60,18 +62,23 @@ export class PlainTokens<Types extends TreeAdapterTypeMap> {
 
   /** Gives the end of the token, or `at` if it is not plain. */
   #take(markup: string, at: number): number {
-    if (markup[at] !== '<') return this.#text(markup, at);
+    const { state } = this.#parser.tokenizer;
+    if (state === SCRIPT_DATA || state === RAWTEXT) return this.#text(markup, at, false);
+    if (state !== DATA) return at;
+    if (markup[at] !== '<') return this.#text(markup, at, true);
+    if (markup[at + 1] === '!') return this.#comment(markup, at);
     if (markup[at + 1] !== '/') return this.#startTag(markup, at);
     const tag = matchAt(CLOSING_TAG, markup, at);
     if (tag) this.#parser.onEndTag(tagToken(END_TAG, tag[1] as string, [], false));
     return tag ? at + tag[0].length : at;
   }
 
-  #text(markup: string, at: number): number {
+  #text(markup: string, at: number, hasReferences: boolean): number {
     const parser = this.#parser;
     const written = matchAt(TEXT, markup, at)?.[0];
-    if (!written) return at;
-    const text = written.includes('&') ? decodeHTML(withLineFeeds(written)) : withLineFeeds(written);
+    // At the end of a piece, a reference or a line break may be cut in two.
+    if (!written || markup[at + written.length] !== '<') return at;
+    const text = hasReferences && written.includes('&') ? decodeHTML(withLineFeeds(written)) : withLineFeeds(written);
     const words = text.search(WORDS);
     const { current } = parser.openElements;
     if (words >= 0 && SIFTS_TEXT.has(parser.treeAdapter.getTagName(current))) return at;
@@ -79,6 +86,13 @@ export class PlainTokens<Types extends TreeAdapterTypeMap> {
     if (blank) parser.onWhitespaceCharacter({ type: WHITESPACE_CHARACTER, chars: blank, location: null });
     if (words >= 0) parser.onCharacter({ type: CHARACTER, chars: text.slice(words), location: null });
     return at + written.length;
+  }
+
+  #comment(markup: string, at: number): number {
+    const [whole = '', inside = ''] = matchAt(PLAIN_COMMENT, markup, at) ?? [];
+    if (!inside.endsWith('--')) return at;
+    this.#parser.onComment({ type: COMMENT, data: withLineFeeds(inside.slice(0, -2)), location: null });
+    return at + whole.length;
   }
 
   #startTag(markup: string, from: number): number {
@@ -89,7 +103,7 @@ export class PlainTokens<Types extends TreeAdapterTypeMap> {
     while (markup[at] !== '>' && attrs.length < MAX_ATTRIBUTES) {
       const match = matchAt(ATTRIBUTE, markup, at);
       if (!match) break;
-      const name = match[1] as string;
+      const name = (match[1] as string).toLowerCase();
       const value = withLineFeeds(match[2] ?? match[3] ?? match[4] ?? '');
       if (attrs.some((other) => other.name === name)) return from;
       attrs.push({ name, value: value.includes('&') ? decodeHTMLAttribute(value) : value });
