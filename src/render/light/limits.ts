@@ -13,7 +13,7 @@ export const RETIRE_AFTER_PAGES = 2000;
 export const RETIRE_WHEN_IDLE_MS = 30_000;
 
 /** Where so many recent pages have this mean length, they go to a process that optimises, and so do the next so many. */
-export const LARGE_PAGES = { recent: 8, length: 100_000, next: 50 };
+export const LARGE_PAGES = { recent: 8, length: 300_000, next: 50 };
 
 export const PAGES_PER_PROCESS = 16;
 /** Pages that may want a process's core at once. Others wait, or get another process. */

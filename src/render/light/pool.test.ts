@@ -13,6 +13,6 @@ test('one large page among small ones changes nothing', () => {
 });
 
 test('the small pages of a site that has large ones now and then stay with those, until 50 have come in a row', () => {
-  const round = [110_000, ...times(50, 1000)];
+  const round = [310_000, ...times(50, 1000)];
   expect(verdictsOn([...round, 1000])).toBe(`${'1'.repeat(51)}0`);
 });
