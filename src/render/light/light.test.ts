@@ -4,13 +4,14 @@ import { mkdtempSync, readFileSync, readlinkSync, rmSync, writeFileSync } from '
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { evaluate, render } from '../../../test/support/light.ts';
+import { evaluate, jobFor, plainNetwork, render } from '../../../test/support/light.ts';
 import { latch } from '../../../test/support/product.ts';
 import { html, serveSite, textReply } from '../../../test/support/site.ts';
 import { jailedCommand } from '../../base/confine/command.ts';
 import { fromPs } from '../../base/confine/usage.ts';
 import { packageFile } from '../../base/package.ts';
 import { createLightRenderer } from './index.ts';
+import { COSTLY_PAGES } from './limits.ts';
 import { SANDBOX } from './program.ts';
 
 const script = (code) => html(`static<script>${code}</script>`);
@@ -123,6 +124,34 @@ describe('a page', () => {
 });
 
 describe.skipIf(process.platform === 'win32')('the pool', () => {
+  test('runs pages one at a time after a costly one, unless they wait, until 8 have been cheap', async () => {
+    const renderer = ownRenderer();
+    await render(script('for (;;);'), {}, { renderer, scriptTimeoutMs: COSTLY_PAGES.cpuMs });
+    async function mostAtOnce(count) {
+      let [open, most] = [0, 0];
+      const close = () => {
+        open--;
+        return [];
+      };
+      const openNetwork = () => {
+        most = Math.max(most, ++open);
+        return { ...plainNetwork(''), close };
+      };
+      await Promise.all(
+        Array.from({ length: count }, () => renderer.render(jobFor('http://a', WRITES, { openNetwork }))),
+      );
+      return most;
+    }
+    const both = latch();
+    let waiting = 0;
+    const data = () => {
+      if (++waiting === 2) both.open();
+      return both.opened.then(() => textReply('!'));
+    };
+    await Promise.all([1, 2].map(() => render(FETCHES, { '/data': data }, { renderer })));
+    expect([await mostAtOnce(6), await mostAtOnce(3)]).toEqual([1, 3]);
+  });
+
   test('lets 16 pages wait at once in one process', async () => {
     const all = latch();
     let waiting = 0;

@@ -1,7 +1,7 @@
 import { onAbort } from '../../base/abort.ts';
 import { createLauncher } from '../../base/confine/launch.ts';
 import type { RenderJob } from '../../core/rendering.ts';
-import { LARGE_PAGES, PAGES_PER_PROCESS } from './limits.ts';
+import { COSTLY_PAGES, LARGE_PAGES, PAGES_PER_PROCESS } from './limits.ts';
 import { OPTIMISING_SANDBOX, SANDBOX } from './program.ts';
 import { Sandbox } from './sandbox.ts';
 import type { Ending } from './session.ts';
@@ -46,6 +46,14 @@ export function createPool(size: number, onUnconfined?: () => void): Pool {
   const keys = new Map<Sandbox, string>();
   const waiting: Waiter[] = [];
   let closed = false;
+  let endedSinceCostly = Infinity;
+
+  function noteCost(cpuMs: number): void {
+    endedSinceCostly = cpuMs >= COSTLY_PAGES.cpuMs ? 0 : endedSinceCostly + 1;
+  }
+
+  /** Costly pages gain nothing from company: each holds its memory for longer, and explores what another is about to. */
+  const isFree = (sandbox: Sandbox) => (endedSinceCostly < COSTLY_PAGES.cheaper ? sandbox.isIdle : !sandbox.isBusy);
 
   function place({ job, needs, alone }: Waiter): Sandbox | undefined {
     const key = keyOf(needs);
@@ -55,12 +63,12 @@ export function createPool(size: number, onUnconfined?: () => void): Pool {
     const alive = [...keys.keys()].filter((sandbox) => !sandbox.ended);
     const open = alive.filter((sandbox) => !sandbox.retiring).sort((a, b) => a.load - b.load || a.pages - b.pages);
     const ours = open.filter((sandbox) => keys.get(sandbox) === key);
-    const best = alone ? undefined : (ours.find((sandbox) => !sandbox.isBusy) ?? ours[0]);
+    const best = alone ? undefined : (ours.find(isFree) ?? ours[0]);
     const full = open.length >= size;
     const crowded = alive.length >= 2 * size;
     // Running apps are spread over the cores, and then stay together: a new process would have to optimise them anew.
     const wantsOwn = job.isLongLived && !full && !crowded && ours.length < size - 1 && best?.pages !== 0;
-    const hasRoom = best && (job.isLongLived || !best.isBusy) && best.load < PAGES_PER_PROCESS;
+    const hasRoom = best && (job.isLongLived || isFree(best)) && best.load < PAGES_PER_PROCESS;
     if (hasRoom && !wantsOwn) return best;
     if (best && full) return undefined;
     if (crowded) return undefined;
@@ -91,7 +99,7 @@ export function createPool(size: number, onUnconfined?: () => void): Pool {
       else {
         const sandbox = place(next);
         if (!sandbox) return;
-        next.settle(sandbox.run(next.job));
+        next.settle(sandbox.run(next.job, noteCost));
       }
       waiting.shift();
     }

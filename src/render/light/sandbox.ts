@@ -28,6 +28,7 @@ export class Sandbox {
   #cpuMs: number | undefined;
   #resident = 0;
   #silentMs = 0;
+  #restedMs = 0;
   #watch: NodeJS.Timeout | undefined;
   #idle: NodeJS.Timeout | undefined;
   #change: NodeJS.Immediate | undefined;
@@ -74,7 +75,14 @@ export class Sandbox {
     return runnable >= (this.#resident > limits.HEAVY_AT_RESIDENT ? 1 : limits.RUNNABLE_PAGES);
   }
 
-  run(job: RenderJob): Promise<Ending> {
+  /** It has no page to run, or has done next to nothing for a while. */
+  get isIdle(): boolean {
+    return this.load === 0 || this.#restedMs >= limits.COSTLY_PAGES.restMs;
+  }
+
+  /** `onEnd` hears how much processor time the page has cost. */
+  run(job: RenderJob, onEnd: (cpuMs: number) => void): Promise<Ending> {
+    this.#restedMs = 0;
     const page = ++this.#served;
     const session = new Session(page, job, this.#channel, {
       mayKeep: () => !this.retiring,
@@ -85,6 +93,7 @@ export class Sandbox {
       },
       onClose: (ending) => {
         this.#sessions.delete(page);
+        onEnd(session.chargedMs);
         if (this.ended) return;
         // An abandoned page may be spinning, with nobody left to charge.
         if (ending.kind === 'aborted' && (this.#runningPage === page || this.load === 0)) void this.end();
@@ -155,6 +164,8 @@ export class Sandbox {
     // Pages pay for processor time, so a loaded machine costs them nothing. Sleep costs only when it has no excuse.
     let spent = cpuMs === undefined ? 0 : cpuMs - (this.#cpuMs ?? cpuMs);
     this.#cpuMs = cpuMs;
+    this.#restedMs = asleep && spent < SAMPLE_INTERVAL_MS / 4 ? this.#restedMs + SAMPLE_INTERVAL_MS : 0;
+    if (this.load > 0 && this.isIdle) this.#onChange();
     const excused = this.#runningPage === 0 && this.#active.some((session) => session.isWaiting);
     this.#silentMs = spent === 0 && asleep && !excused && this.load > 0 ? this.#silentMs + SAMPLE_INTERVAL_MS : 0;
     if (this.#silentMs > SILENCE_MS) spent = SAMPLE_INTERVAL_MS;
