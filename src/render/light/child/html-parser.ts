@@ -4,7 +4,6 @@ import { LRUCache } from 'lru-cache';
 import { html, Parser, type Token, type TreeAdapter, type TreeAdapterTypeMap } from 'parse5';
 import { NAMESPACES, OP } from '../../../realm/host.ts';
 import { FRAGMENT_CACHE, MAX_SNIPPET_LENGTH, MAX_TREE_DEPTH, SNIPPET_CACHE } from '../limits.ts';
-import { PlainTokens } from './plain-tokens.ts';
 
 /** As much of a node as the parser needs to ask about later. */
 interface Stub {
@@ -135,9 +134,10 @@ function startParser(scriptingEnabled: boolean): DocumentParser {
   const recorder = new Recorder();
   const parser = new RecordingParser({ treeAdapter: asAdapter(recorder), scriptingEnabled });
   parser.scriptHandler = (script) => recorder.operations.push(OP.script, script.id);
-  const tokens = new PlainTokens(parser);
   return (markup, last) => {
-    tokens.write(markup, last);
+    parser.tokenizer.write(markup, last);
+    // A script can read back the text that it has just written.
+    if (!last) parser.tokenizer.flushCharacters();
     return recorder.take();
   };
 }
@@ -196,7 +196,6 @@ function operationsOf(markup: string, name: string, namespace: string, quirks: b
   recorder.standIns = 2;
   if (quirks) recorder.mode = html.DOCUMENT_MODE.QUIRKS;
   const context = stub(0, name, namespace as html.NS);
-  const parser = RecordingParser.getFragmentParser<Stubs>(context, { treeAdapter: asAdapter(recorder) });
-  new PlainTokens(parser).write(markup, true);
+  RecordingParser.getFragmentParser<Stubs>(context, { treeAdapter: asAdapter(recorder) }).tokenizer.write(markup, true);
   return recorder.take();
 }
