@@ -14,3 +14,8 @@ test("a sample's copy button is known by its names, and a switch of colours by i
   const actions = [named('C Copy'), named('Copy Copy'), ...labels.map(button)];
   expect(createChooser(false)(actions).map(({ label }) => label)).toEqual(['JSON Copy', 'Dark mode']);
 });
+
+test('a minus in brackets would only fold something away', () => {
+  const actions = ['[−]', '[ − ]', '[-]', '[+]'].map(button);
+  expect(createChooser(false)(actions).map(({ label }) => label)).toEqual(['[+]']);
+});

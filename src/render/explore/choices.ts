@@ -14,7 +14,7 @@ export interface Choice extends Action {
 const MAX_VERDICTS = 10_000;
 
 /** These would only take away what is showing. */
-const SHUTS = /^(?:(?:show|read|see) less|less|collapse(?: all)?|hide(?: details)?|收起|折叠)$/i;
+const SHUTS = /^(?:(?:show|read|see) less|less|collapse(?: all)?|hide(?: details)?|收起|折叠|\[ ?[−–-] ?\])$/i;
 /** A manual has one beside each sample, and none shows anything. */
 const COPIES =
   /^copy(?: (?:code|url|link(?: to \S+)?|as markdown))?$|^copy\b.* to (?:the )?clipboard$|^[复複][制製](?:代[码碼]|[链鏈]接)?$/i;
