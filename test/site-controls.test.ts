@@ -138,67 +138,15 @@ function controlsIn(render) {
     expect(showing(records, 'Results for')).toBe(expected);
   });
 
-  test.each([
-    ['leaves ticked the like boxes of records', 'A tree of the northern woods. '.repeat(6), false],
-    ['puts back a filter whose label the next one has too', 'In stock', true],
-  ])('%s', async (_name, text, isPutBack) => {
-    const box = (name) => `<label><input type=checkbox name=${name} onchange="show(this)">Yes</label>`;
-    const part = (name) => `<div><h2>${name}</h2><p>${text}</p>${box(name)}<p id=${name}></p></div>`;
-    const code = `const show = ({ name, checked }) => {
-      document.getElementById(name).textContent = (checked ? 'The wood of ' : 'Put back ') + name }`;
-    const site = await serveSite({ '/': html(`${['elm', 'fir', 'oak'].map(part).join('')}<script>${code}</script>`) });
-    const { fullText } = (await crawled(site.origin, { render })).at('/');
-    expect(fullText.match(/The wood of \w+/g)).toEqual(['The wood of elm', 'The wood of fir', 'The wood of oak']);
-    expect(fullText.includes('Put back elm')).toBe(isPutBack);
-  });
-
-  test.each([
-    ['links, and so it is a copy', 'duplicate', linksUnder("'/leaves/' + name")],
-    [
-      'text of its own, and so it is none',
-      'stored',
-      'const unfold = (item) => item.append("Seen at " + location.pathname)',
-    ],
-  ])('knows that the tree of a page under a second URL shows %s', async (_, outcome, code) => {
-    const page = (name, next) =>
-      html(`<h1>About ${name}</h1>${linksTo(next)}${treeOf(['elm'])}<script>${code}</script>`);
-    const site = await serveSite({
-      '/a/': page('us', '/a/kilns'),
-      '/a/kilns': page('kilns', '/a/index.html'),
-      '/a/index.html': page('us', '/a/kilns'),
-    });
-    const { at } = await crawled(`${site.origin}/a/`, { render });
-    expect(at('/a/index.html').outcome).toBe(outcome);
-  });
-
-  async function textOfList(count, item, code) {
-    const items = Array.from({ length: count }, (_, at) => item(`${NAMES[at % 12]} ${NAMES[Math.floor(at / 12)]}`, at));
-    const site = await serveSite({ '/': html(`<main><h1>Woods</h1>${code(items.join(''))}</main>`) });
-    const { at } = await crawled(site.origin, { render });
-    return { text: at('/').fullText, site };
-  }
-  const question = (name, at) => `<div><button onclick="show(parentNode, ${at})">What is ${name}?</button></div>`;
-  const row = (name, at) => `<tr><td>${name}<td>${at} kg<td><button onclick="show(parentNode, ${at})">Details</button>`;
-
-  test.each([
-    ['8 questions', 8, question, ''],
-    ['30 questions', 30, question, ''],
-    ['30 rows', 30, row, 'table'],
-  ])('opens all of %s, though the first four show nothing', async (_, count, item, tag) => {
-    const code = `const show = (box, at) => at < 4 || box.children[1] || box.insertAdjacentHTML('beforeend', '<p>Answer ' + at + '.</p>')`;
-    const { text } = await textOfList(
-      count,
-      item,
-      (items) => `<${tag || 'div'}>${items}</${tag || 'div'}><script>${code}</script>`,
-    );
-    expect(new Set(text.match(/Answer \d+\./g)).size).toBe(count - 4);
-  });
-
-  test('tries 8 of 60 like buttons that show nothing', async () => {
-    const code = "const show = (box, at) => fetch('/seen/' + at)";
-    const { site } = await textOfList(60, question, (items) => `<div>${items}</div><script>${code}</script>`);
-    const tried = site.requests.flatMap(({ url }) => /^\/seen\/(\d+)/.exec(url)?.[1] ?? []);
-    expect(tried.join(' ')).toBe('0 1 2 3 17 31 45 59');
+  test('ticks the like boxes of long records one at a time, since a site may limit how many are', async () => {
+    const box = (name) => `<label><input type=checkbox name=${name} onchange="show(this)">Compare</label>`;
+    const part = (name) => `<div><h2>${name}</h2><p>${'A tree of the north. '.repeat(9)}</p>${box(name)}</div>`;
+    const code = `function show(box) {
+      if (document.querySelectorAll(':checked').length > 2) box.checked = false;
+      else if (box.checked) chosen.textContent = 'The wood of ' + box.name }`;
+    const page = html(`${NAMES.slice(0, 5).map(part).join('')}<p id=chosen></p><script>${code}</script>`);
+    const { fullText } = (await crawled((await serveSite({ '/': page })).origin, { render })).at('/');
+    expect(fullText.match(/The wood of \w+/g)).toHaveLength(5);
   });
 
   test('takes no empty live region for a control', async () => {

@@ -18,8 +18,6 @@ const MAX_ACTIONS = 1000;
 const MAX_ALIKE = 400;
 /** On the page's clock: how long an opener has to open, before another way is tried. */
 const OPENING_MS = 350;
-/** A part of the page with this much text is more than a filter and its heading. */
-const RECORD_LENGTH = 100;
 
 type To = 'top' | 'end' | undefined;
 type Described = [Action, (to: To) => void];
@@ -169,19 +167,11 @@ function open(control: Control): void {
 
 let ticked: Element | undefined;
 
-/** As the `Show schema` of one operation is to the next one's. Two filters that both say `Yes` stand in less text. */
-function isOfOtherRecord(last: Element, box: Element): boolean {
-  if (!(box as HTMLInputElement).labels?.length || labelOf(last) !== labelOf(box)) return false;
-  let record = last;
-  while (record.parentElement && !record.parentElement.contains(box)) record = record.parentElement;
-  return (record.textContent ?? '').replace(/\s+/g, '').length >= RECORD_LENGTH;
-}
-
 /** The last box is put back first, or the filters would add up to nothing. */
 function tick(box: Element): void {
   const last = ticked;
   ticked = box;
-  if (!last?.isConnected || last === box || isOfOtherRecord(last, box)) press(box);
+  if (!last?.isConnected || last === box) press(box);
   else {
     press(last);
     platform.later(() => press(box), OPENING_MS);
