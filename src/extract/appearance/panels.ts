@@ -1,6 +1,6 @@
 // Tabs, accordions and "read more": text that is on the page, and one click from being seen.
 import { decodeHTMLAttribute } from 'entities/decode';
-import { isHeading } from '../display.ts';
+import { collapsedText, isHeading, isPreformatted } from '../display.ts';
 import { oneLine } from '../text.ts';
 import { appearanceOf, attribute, classOf, type Element, isElement, textIn } from '../tree.ts';
 
@@ -19,6 +19,13 @@ export function open(panel: Element): void {
   appearanceOf(panel).isPanel = true;
 }
 
+/** A panel may repeat its label as a title, for print or for a narrow screen. */
+function opensWith(panel: Element, words: string): boolean {
+  const first = panel.childNodes.find((node) => isElement(node) || collapsedText(node).trim() !== '');
+  const isTitle = first && isElement(first) && !first.isHidden && !isPreformatted(first);
+  return Boolean(isTitle && oneLine(textIn(first), MAX_LABEL_LENGTH) === words);
+}
+
 /** The labels of tabs stand together before the panels. Each is read before its own panel instead. */
 function label(tabs: Element[], panels: Element[]): void {
   if (tabs.length !== panels.length) return;
@@ -29,7 +36,8 @@ function label(tabs: Element[], panels: Element[]): void {
     open(panel);
     // An accordion may call its headings tabs. They already stand before their panels.
     if (isHeading(tab) && tab.parentNode === panel.parentNode && !isRow) return;
-    appearanceOf(panel).label = oneLine(textIn(tab), MAX_LABEL_LENGTH);
+    const words = oneLine(textIn(tab), MAX_LABEL_LENGTH);
+    if (!opensWith(panel, words)) appearanceOf(panel).label = words;
     appearanceOf(tab).isTab = true;
   });
 }

@@ -81,6 +81,12 @@ test('each tab is read under its own label', () => {
   expect(extract(article(tabs)).markdown).toContain('**Linux**\n\nUnpack.\n\n**Windows**\n\nInstall.');
 });
 
+test('a label is not repeated where its panel has it as a title', () => {
+  const tabs = '<div role=tablist><a role=tab>npm</a><a role=tab>yarn</a></div>';
+  const panels = '<div role=tabpanel><div>npm</div><p>Add it.</p></div><div role=tabpanel><pre>yarn</pre></div>';
+  expect(extract(article(tabs + panels)).text).toContain('always do.\nnpm\nAdd it.\nyarn\nyarn\n');
+});
+
 const radio = (n) => `<input type=radio name=os id=os${n}>`;
 const label = (n) => `<label for=os${n}>${['Linux', 'Windows'][n]}</label>`;
 const sample = (n) => `<div class=tabbed-block><pre>${['tar xf kiln', 'kiln.exe'][n]}</pre></div>`;
