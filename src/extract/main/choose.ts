@@ -6,7 +6,7 @@ import type { Headline } from './headline.ts';
 import { findTeasers, indexAround, SHORT_TEXT } from './listing.ts';
 import { anyWord } from './names.ts';
 import { closest, counter, holds, type Region } from './regions.ts';
-import { withSections } from './sections.ts';
+import { codeText, topHeadingOf, withSections } from './sections.ts';
 import { isPageBar } from './signs.ts';
 import { findPosts, looksLikeForum } from './thread.ts';
 
@@ -68,7 +68,9 @@ const isCode = ({ element }: Region) => element.tagName === 'pre' || element.tag
 function technicalText(regions: Region[], article: Region, headline: Region | undefined): Region | undefined {
   const snippets = within(regions, article).filter(isCode);
   if (snippets.length < 3) return undefined;
-  const headed = headline && closest(article, (outer) => holds(outer, headline));
+  // Samples in many languages may outweigh all that is said about them, under however short a heading.
+  const top = headline ?? (codeText(article) > 0.8 * article.size ? topHeadingOf(regions, article) : undefined);
+  const headed = top && closest(article, (outer) => holds(outer, top));
   return headed && headed.size < 3 * article.size ? headed : article;
 }
 

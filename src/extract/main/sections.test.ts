@@ -136,3 +136,11 @@ test("the site's header goes where the text stands in the body itself", () => {
     /^# Kilns\n\nThe kiln/,
   );
 });
+
+test('samples in many languages keep the few words under the heading beside them', () => {
+  const sample = (n) => `<pre>${`call(kiln, ${n}); // It fires the kiln, and waits for it to cool.\n`.repeat(6)}</pre>`;
+  const about = '<div><h1>Fire</h1><div><p>Wanted, as it fires a kiln.</p></div></div>';
+  const { text } = extract(`<title>Shop</title>${MENU}<div>${about}<div><div>${times(9, sample)}</div></div></div>`);
+  expect(text).toContain('Wanted');
+  expect(text).not.toContain('Department');
+});

@@ -26,7 +26,8 @@ function isTabular(region: Region): boolean {
 }
 
 const tableText = (region: Region) => total(region, (inner) => (isTabular(inner) ? inner.size : 0));
-const codeText = (region: Region) => total(region, ({ element, size }) => (element.tagName === 'pre' ? size : 0));
+export const codeText = (region: Region): number =>
+  total(region, ({ element, size }) => (element.tagName === 'pre' ? size : 0));
 const isSubheading = ({ element, linked, size }: Region) =>
   isHeading(element) && element.tagName !== 'h1' && linked < 0.5 * size;
 
@@ -58,11 +59,13 @@ function targetsIn(regions: Region[]): (section: Region, heading: Region) => boo
     });
 }
 
+/** The `h1` under which a text stands. */
+export const topHeadingOf = (regions: Region[], article: Region): Region | undefined =>
+  regions.findLast(({ element, first, asides }) => element.tagName === 'h1' && first <= article.last && asides === 0);
+
 /** The whole of the text: first the region that holds the article, and then the sections beside that. */
 export function withSections(regions: Region[], article: Region, headline: Region | undefined): Region[] {
-  const top =
-    headline ??
-    regions.findLast(({ element, first, asides }) => element.tagName === 'h1' && first <= article.last && asides === 0);
+  const top = headline ?? topHeadingOf(regions, article);
   const isTarget = targetsIn(regions);
   let isTable: boolean | undefined;
   /** A table's cells may outweigh any amount of text about it. */
