@@ -149,6 +149,14 @@ function controlsIn(render) {
     expect(fullText.match(/The wood of \w+/g)).toHaveLength(5);
   });
 
+  test('goes in order through tabs that have no roles, and a spacer beside all but the first', async () => {
+    const tab = (name, at) =>
+      `<div>${at ? '<div></div>' : ''}<div onclick="pane.textContent = 'The wood of ${name}'">${name}</div></div>`;
+    const page = html(`<div>${NAMES.slice(0, 4).map(tab).join('')}</div><p id=pane>The wood of alder</p>`);
+    const { fullText } = (await crawled((await serveSite({ '/': page })).origin, { render })).at('/');
+    expect(fullText.match(/(?<=The wood of )\w+/g)).toEqual(NAMES.slice(0, 4));
+  });
+
   test('takes no empty live region for a control', async () => {
     const code = `document.body.onclick = ({ target }) => target.id && document.body.append('Clicked ' + target.id + '.')`;
     const [record] = await chain(

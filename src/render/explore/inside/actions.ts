@@ -140,12 +140,19 @@ function isOn(control: Control): boolean {
   return isUnfolded || isTrue(control, 'aria-expanded');
 }
 
+const isSpacer = (element: Element | null) =>
+  element !== null && !element.hasChildNodes() && /^(?:div|span)$/.test(element.localName);
+
+/** A tab's wrapper may also hold the empty box that keeps it from its neighbour. */
+const wrapsOne = ({ childElementCount: count, firstElementChild, lastElementChild }: Element) =>
+  count === 1 || (count === 2 && isSpacer(firstElementChild) !== isSpacer(lastElementChild));
+
 /** What the members of one set have in common. */
 function setOf({ element, widget, bar: group }: Control): unknown {
   if (widget === 'opener' || element.localName === 'select') return element;
   const bar = (widget === 'radio' && element.getAttribute('name')) || group;
   let parent = parentOf((element.localName === 'input' && element.closest('label')) || element);
-  while (!bar && parent?.childElementCount === 1) parent = parentOf(parent);
+  while (!bar && parent && wrapsOne(parent)) parent = parentOf(parent);
   return bar ?? parent;
 }
 
