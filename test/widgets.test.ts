@@ -65,6 +65,36 @@ const WIDGETS = {
       schema.onclick = () => fetch('/about?' + name).then((r) => r.text()).then((about) => { text.textContent = about });
     }`,
   ),
+  "the headings of an API's operations, each coloured by its method": app(
+    ['get', 'post', 'put', 'delete']
+      .map(
+        (method, n) =>
+          `<section><summary class="head ${method}" onclick="toggle(this.nextSibling, TREES[${n}])">${method} /users</summary><div></div></section>`,
+      )
+      .join(''),
+    `function toggle(panel, name) {
+      panel.innerHTML = panel.innerHTML ? '' : '<p>On ' + name + '</p><button onclick="show(\\'' + name + '\\')">Schema</button>';
+    }`,
+  ),
+  "a menu of an API's operations, which are shown one at a time with the same buttons": app(
+    `<nav>${['Read users GET', 'Make users POST', 'Change user PUT', 'Make orders POST']
+      .map((label, n) => `<div onclick="draw(TREES[${n}])">${label}</div>`)
+      .join('')}</nav><main id=pane><p>Choose an operation.</main>`,
+    `function draw(name) {
+      pane.innerHTML = '<p>On ' + name + '</p><button>Schema</button>';
+      pane.lastChild.onclick = () => fetch('/about?' + name).then((r) => r.text()).then((text) => pane.append(text));
+    }`,
+  ),
+  'the arrows of a paged table whose last row has a class of its own': app(
+    '<table><tbody id=rows></table><div><button onclick="draw(3)">Next</button></div>',
+    `function draw(from) {
+      rows.innerHTML = [...TREES, 'fir', 'oak'].slice(from, from + 3).map((name, n) =>
+        '<tr><td class="cell' + (n === 2 ? ' cell--last-row' : '') + '"><i class=arrow></i><td>' + name).join('');
+      for (const row of rows.children)
+        row.querySelector('i').onclick = () => TREES.includes(row.textContent) && show(row.textContent);
+    }
+    draw(0)`,
+  ),
   'buttons that stand after four like ones that do nothing': app(
     `${['Bold', 'Italic', 'Bigger', 'Smaller'].map((label) => `<button onclick="void 0">${label}</button>`).join('')}
     <button onclick="out.textContent = each((name) => ' all about ' + name)">Trees</button>`,
@@ -150,6 +180,26 @@ function widgetsIn(render) {
   test.each(Object.entries(WIDGETS))('finds all that is behind %s', async (_name, page) => {
     const { record } = await explored(page);
     expect(record.fullText.match(/all about \w+/g).sort()).toEqual(TREES.map((name) => `all about ${name}`));
+    expect(record.warnings).toEqual([]);
+  });
+
+  test("spends none of its actions on a list's samples that show nothing", async () => {
+    const row = (kind, n) => `<tr><td>${kind} ${n}<td><button class=${kind} onclick="void 0">Details</button>`;
+    const table = (kind) => `<table>${Array.from({ length: 20 }, (_, n) => row(kind, n)).join('')}</table>`;
+    const tabs = each((name) => `<b role=tab onclick="show('${name}')">${name}</b>`);
+    const page = app(`${table('plot')}${table('field')}<div>${tabs}</div>`, '');
+    const { record } = await explored(page, { maxActions: 12 });
+    expect(record.fullText.match(/all about \w+/g).sort()).toEqual(TREES.map((name) => `all about ${name}`));
+  });
+
+  test('does not go back for what only looks active, once its like have stopped showing anything', async () => {
+    const code = `document.addEventListener('click', ({ target }) => { if (target.className === 'toggle') out.textContent = 'Lines are wrapped.' });
+      function draw(n) {
+        pane.innerHTML = '<h2>' + TREES[n] + '</h2>' + [...'abcdef'].map((at) => '<p><span class=toggle>Wrap ' + TREES[n] + ' ' + at).join('');
+      }`;
+    const tabs = TREES.map((name, n) => `<b role=tab onclick="draw(${n})">${name}</b>`).join('');
+    const { record } = await explored(app(`<div>${tabs}</div><div id=pane></div>`, code), { maxActions: 12 });
+    expect(record.fullText).toContain('Lines are wrapped.');
     expect(record.warnings).toEqual([]);
   });
 

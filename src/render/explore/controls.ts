@@ -3,6 +3,7 @@ import type { Choice } from './choices.ts';
 import { SIDEWAYS } from './protocol.ts';
 import { movesOn } from './roles.ts';
 import { relabelled } from './selects.ts';
+import { namesOperation } from './wording.ts';
 
 export interface Control {
   /** As it was last seen. */
@@ -49,12 +50,20 @@ export const depthOf = ({ choice: { role, label } }: Control) =>
 const isSameSet = (a: Control, b: Control) =>
   a.opener || b.opener ? a.choice.group === b.choice.group : a.choice.set === b.choice.set;
 
+/** Later classes may only colour a heading, as by its status. */
+const kindOf = ({ widget, group }: Choice) => (widget === 'expander' ? group.replace(/(\.[^. ]+)\S*/g, '$1') : group);
+
 /** The headings of an accordion are records too, since their panels may have tabs of the same names. */
-const opensRecord = ({ isInRecord, area, widget, group, label }: Choice, shown: Choice[]) =>
-  isInRecord ||
-  (area === 'content' &&
-    (widget === 'plain' || widget === 'expander') &&
-    shown.some((other) => other.group === group && other.label !== label));
+function opensRecord(choice: Choice, shown: Choice[]): boolean {
+  const { isInRecord, area, widget, group, label } = choice;
+  if (isInRecord || area !== 'content' || (widget !== 'plain' && widget !== 'expander')) return isInRecord;
+  const kind = kindOf(choice);
+  return shown.some((other) => other.label !== label && (other.group === group || kindOf(other) === kind));
+}
+
+/** An API's manual may show one operation at a time, each with tabs of the same names. */
+const swapsRecord = ({ choice, effect }: Control) =>
+  effect === 'switch' && choice.area === 'menu' && namesOperation(choice.label);
 
 /** A row that opens may make its list a page longer. Gives an earlier member of the pager that has gained this number. */
 function pagerOf({ role, set }: Choice, shown: Choice[], before: Map<string, Control>): Control | undefined {
@@ -78,7 +87,9 @@ export class Controls {
   /** Takes in what the page shows after the action `cause`, if any. Gives the controls that are new. */
   see(choices: Choice[], cause: Control | undefined, step: number): Control[] {
     const before = new Map([...this.shown].map((control) => [control.choice.key, control]));
-    const startsScope = cause !== undefined && !cause.effect && !isMover(cause) && opensRecord(cause.choice, choices);
+    const swaps = cause !== undefined && swapsRecord(cause);
+    const startsScope =
+      cause !== undefined && (swaps || (!cause.effect && !isMover(cause) && opensRecord(cause.choice, choices)));
     const scope = startsScope ? cause : cause?.scope;
     const opener = cause && (scope || (!cause.effect && !isMover(cause))) ? cause : undefined;
     const fresh: Control[] = [];
@@ -89,11 +100,12 @@ export class Controls {
     this.shown = new Set(
       choices.map((choice) => {
         // One dialog serves all rows, and is another for each.
-        const isAnother = startsScope && choice.area === 'dialog' && cause.choice.area !== 'dialog';
+        const isAnother =
+          startsScope && choice.area === (swaps ? 'content' : 'dialog') && cause.choice.area !== 'dialog';
         const outside = isAnother ? undefined : (before.get(choice.key) ?? this.#find(choice.key, scope?.scope));
         const known = outside ?? this.#byScope.get(scope)?.get(choice.key);
         if (known) return Object.assign(known, { choice });
-        const pager = startsScope ? pagerOf(choice, choices, before) : undefined;
+        const pager = startsScope && !swaps ? pagerOf(choice, choices, before) : undefined;
         const place = pager ? { opener: pager.opener, scope: pager.scope } : { opener, scope };
         const origin = { first: choice, cause, trail: this.trail, ...place, since: step };
         const control = { choice, ...origin, tries: 0, credit: 1, pursuits: 0, hasListened: choice.isListening };

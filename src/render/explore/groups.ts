@@ -9,6 +9,8 @@ interface Group {
   misses: number;
   repeats: number;
   combinations: number;
+  /** Since the last that showed something. */
+  missesInRow: number;
   /** What its members say, digits aside, and whether one that says so has been tried. */
   labels: Map<string, boolean>;
   /** Each one's place, in the order in which they appeared. */
@@ -26,6 +28,7 @@ const newGroup = (): Group => ({
   misses: 0,
   repeats: 0,
   combinations: 0,
+  missesInRow: 0,
   labels: new Map(),
   members: new Map(),
   lastSet: 0,

@@ -130,11 +130,14 @@ export class Plan {
       : GROUP_PATIENCE.widget;
   }
 
-  #isWorthAnotherTry(control: Control): boolean {
-    const patience = this.#patienceWith(control);
+  #isWithinPatience(control: Control): boolean {
     const { isFruitful, misses } = this.#groups.of(control);
-    if (isFruitful || misses < patience || this.#groups.saysSomethingElse(control)) return true;
-    return this.#controls.shown.has(control) && this.#groups.isSample(control, patience);
+    return isFruitful || misses < this.#patienceWith(control) || this.#groups.saysSomethingElse(control);
+  }
+
+  #isWorthAnotherTry(control: Control): boolean {
+    if (this.#isWithinPatience(control)) return true;
+    return this.#controls.shown.has(control) && this.#groups.isSample(control, this.#patienceWith(control));
   }
 
   #isDue(control: Control): boolean {
@@ -153,7 +156,7 @@ export class Plan {
     const isSlight = choice.kind !== 'click' || choice.role === 'number' || choice.role === 'jump';
     return (
       (tries === 0 || isCombination === true) &&
-      (choice.role !== 'guess' || group.isFruitful === true) &&
+      (choice.role !== 'guess' || (group.isFruitful === true && group.missesInRow < GROUP_PATIENCE.page)) &&
       (!isSlight || choice.kind === 'choose')
     );
   }
@@ -391,9 +394,12 @@ export class Plan {
     const { role } = control.choice;
     const group = this.#groups.of(control);
     const isFruitful = result.added || result.led || hasOpened;
-    this.spent += role === 'scroll' && !result.madeRequest ? SCROLL_COST : 1;
+    // A sample in vain is free. A list has few, and its first items have been paid for.
+    if (isFruitful || this.#isWithinPatience(control))
+      this.spent += role === 'scroll' && !result.madeRequest ? SCROLL_COST : 1;
     this.#groups.countTry(control);
     group.isFruitful ||= isFruitful && (role !== 'jump' || !this.#hasPaged) && role !== 'next';
+    group.missesInRow = isFruitful ? 0 : group.missesInRow + 1;
     control.wasFruitful ||= isFruitful;
     if (role === 'next') group.misses--;
     if (isVague(control.choice)) this.#failedGuesses = isFruitful ? 0 : this.#failedGuesses + 1;

@@ -17,6 +17,8 @@ test.each([
   ['カートに入れる'],
   ['Go', 'data-confirm'],
   ['Try it out'],
+  ['TRY'],
+  ['Send'],
   ['Execute'],
   ['Test Request (get /pets)'],
 ])('%s is left alone', (...control) => expect(verdicts(...control)).toEqual([true, true]));
@@ -35,3 +37,15 @@ test.each([
   ['Install', 'tab'],
   ['Menu', "menu.classList.toggle('open')"],
 ])('%s %s is clicked', (...control) => expect(verdicts(...control)).toEqual([false, false]));
+
+test.each([
+  ['post /orders Make orders', 'expander', 'content', false],
+  ['DELETE /pets/{id}', 'expander', 'content', false],
+  ['Make users POST', 'other', 'menu', false],
+  ['DELETE /pets/1', 'other', 'content', true],
+  ['DELETE /pets/1', 'other', 'menu', true],
+  ['post /orders Make orders', 'other', 'content', true],
+  ['Make users', 'other', 'menu', true],
+])('%s as %s in the %s may change the site: %s', (label, role, area, verdict) =>
+  expect(mayChangeSite({ label, area, hint: '', group: '' }, role)).toBe(verdict),
+);

@@ -13,7 +13,12 @@ const COMMAND_LABEL =
   /^(?:like|follow|favou?rite|fav|bookmark|submit|send|save|confirm|publish|approve|reject|accept|reset|cancel|join|register|sign up|apply now|order now|book now|place order|mark (?:all|as|read)|upload)\b(?: \S+){0,2}$|^(?:star|rate|report|flag|ban)(?:$| (?:th\w\w|it|us|as|an?|abuse|spam|post|comment|user)\b)/;
 /** The console in an API's manual would really call that API. */
 const CALLS_API =
-  /^(?:execute|try it(?: out)?|(?:test|run|send api) request\b.*|[执執]行|[试試]一[试試]|[发發][送起][请請]求)$/i;
+  /^(?:execute|try(?: it(?: out)?)?|(?:test|run|send api) request\b.*|[执執]行|[试試]一[试試]|[发發][送起][请請]求)$/i;
+/** How that manual names an operation: `post /orders`, or a summary with the method as a badge. */
+const OPERATION = {
+  path: /^(?:get|post|put|patch|delete) \//i,
+  badge: /^(?:GET|POST|PUT|PATCH) \p{Lu}\p{Ll}|\p{Ll} (?:GET|POST|PUT|PATCH)$/u,
+};
 const COMMAND_NAME = /\b(?:like|follow|favou?rite|approve|publish)\b/;
 const RATING_NAME = /\b(?:rate|rating|stars?|score|poll|qty|quantity)\b/;
 const CHINESE =
@@ -54,12 +59,20 @@ function isRiskyForMember({ label, hint, group, widget }: Action): boolean {
   );
 }
 
+export const namesOperation = (label: string): boolean => OPERATION.path.test(label) || OPERATION.badge.test(label);
+
+/** An operation's heading only unfolds it, and its entry in a menu only shows it. */
+const showsOperation = ({ label, area }: Action, role: Role) =>
+  (role === 'expander' && OPERATION.path.test(label)) ||
+  (area === 'menu' && namesOperation(label) && !DEEDS.test(wordsOf(label)));
+
 export function mayChangeSite(action: Action, role: Role, isMember = false): boolean {
   const { label, hint: fullHint, group } = action;
   // A tab is only a view, whatever its label.
   if (action.widget === 'tab') return /confirm\s*\(|data-\S*confirm|data-method/i.test(fullHint);
   if (action.area === 'dialog' && ASSENT.test(label)) return true;
   if (action.area !== 'menu' && role !== 'expander' && CALLS_API.test(label)) return true;
+  if (!isMember && showsOperation(action, role)) return /confirm|data-method/i.test(fullHint);
   const order = readPhrase(label);
   const onlyShows = isPager(role) || /\btab\b/.test(fullHint) || (role === 'expander' && /^toggle\b/i.test(label));
   if (/confirm/i.test(fullHint) || (!onlyShows && order.force === Force.command && order.isBare)) return true;

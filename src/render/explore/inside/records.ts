@@ -1,6 +1,6 @@
 // The row or card that a control stands in. One `Details` is told from the next by that.
 import { versionOf } from './content.ts';
-import { brief, textsOf } from './names.ts';
+import { brief, shapeOf, textsOf } from './names.ts';
 import { parentOf } from './platform.ts';
 
 const MAX_LEVELS = 8;
@@ -31,6 +31,8 @@ const groupsInRecords = new Set<string>();
 export const isRow = (element: Element): boolean =>
   element.localName === 'tr' || element.localName === 'article' || element.getAttribute('role') === 'row';
 
+const rowOf = (element: Element) => element.parentElement?.closest('tr, [role=row]');
+
 /** In a tree, all text is that of controls. The arrow of an item is known by the item's own name, open or shut. */
 const nameOfItem = (item: Element) => textsOf(item, 1, () => false).map((text) => brief(text, MAX_TEXT_LENGTH));
 
@@ -50,7 +52,7 @@ function holderOf({ element: control, label }: Control, controls: Set<Element>):
     // Its own action may have added to it, but a row that is reused has lost what it had.
     if (known.texts.every((text) => now.includes(text))) return known;
   }
-  let element = control.parentElement?.closest('tr, [role=row]') ?? parentOf(control);
+  let element = rowOf(control) ?? parentOf(control);
   for (let level = 0; element && level < MAX_LEVELS; level++, element = parentOf(element)) {
     const own = read(element).slice(0, TEXTS.named);
     const texts = own.length === 0 && label === '' && element.localName === 'li' ? nameOfItem(element) : own;
@@ -60,13 +62,26 @@ function holderOf({ element: control, label }: Control, controls: Set<Element>):
   return undefined;
 }
 
+/** A row may have a class of its own, as the last one or an overdue one does, and still the same controls as the others. */
+function isLikeOtherRows({ element, label }: Control, controls: Control[]): boolean {
+  const row = rowOf(element);
+  if (!row) return false;
+  const isAlike = (other: Control) => other.label === label && shapeOf(other.element) === shapeOf(element);
+  const isBeside = (other?: Element | null) => other !== row && other?.parentElement === row.parentElement;
+  return controls.some((other) => groupsInRecords.has(other.group) && isAlike(other) && isBeside(rowOf(other.element)));
+}
+
 /** For each control that stands in a record, the first texts of that. `buttons` are those whose text is no record's own. */
 export function recordsOf(controls: Control[], buttons: Set<Element>): Map<Element, string> {
   const groups = new Map<string, Control[]>();
   for (const control of controls) if (!groups.get(control.group)?.push(control)) groups.set(control.group, [control]);
   const records = new Map<Element, string>();
-  for (const [group, members] of groups) {
-    if (members.length === 1 && !groupsInRecords.has(group)) continue;
+  // Those that stand alone come last, since the others say whether they are in a list.
+  for (const [group, members] of [...groups].sort(([, a], [, b]) => b.length - a.length)) {
+    if (members.length === 1 && !groupsInRecords.has(group)) {
+      if (!isLikeOtherRows(members[0] as Control, controls)) continue;
+      groupsInRecords.add(group);
+    }
     const found = members.map((member) => (isRow(member.element) ? undefined : holderOf(member, buttons)));
     const places = new Set(found.map((holder) => holder?.element));
     const labels = new Set(members.map(({ label }) => label));
