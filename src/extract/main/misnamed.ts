@@ -9,6 +9,7 @@ import { isClutterByName, isRestOfText } from './signs.ts';
 
 const BUTTON = / (?:btn|button)(?= )/g;
 const WIDGET = / widget(?= )/g;
+const TAG = / tag(?= )/g;
 /** In elements. */
 const MAX_TITLE = 20;
 
@@ -60,5 +61,8 @@ export function misnamed(regions: Region[]): Region[] {
   // The rest of a text is named for the control that shows it.
   const parts = asides.filter((region) => isRestOfText(region, regions) || isQuestion(region, regions));
   const boxes = regions.filter((region) => region.clutter === 'chrome' && wrapsTable(region, regions));
-  return parts.concat(boxes, buildingBlocks(widgets, regions));
+  // A page may group its sections by tag. A list of tags has no prose.
+  const hasProse = ({ first, last }: Region) => regions.slice(first, last + 1).some(({ prose }) => prose > 0);
+  const groups = asides.filter((region) => isOnlyNamed(region, TAG) && hasProse(region));
+  return parts.concat(boxes, buildingBlocks(widgets, regions), buildingBlocks(groups, regions));
 }

@@ -14,6 +14,14 @@ const INTRO = `<div id="intro"><h1>Kilns</h1>${prose('kiln', 12)}</div>`;
 
 test.each([
   ['chapters before a table', `<div><h1>Kilns</h1><h2>Use</h2>${prose('Wanted')}</div>${LONG_TABLE}`],
+  [
+    'headings and their boxes of text before a long part',
+    `<div>${times(4, (n) => `<h3>Step ${n}</h3><div class=note>${prose('Wanted', 1)}</div>`)}<div class=rest>${prose('kiln', 30)}</div></div>`,
+  ],
+  [
+    'sections that are grouped by tag',
+    `<div><div class=section-tag>${prose('kiln', 6)}</div><div class=section-tag>${prose('Wanted')}</div></div>`,
+  ],
   ['paragraphs after a table', `<h1>Kilns</h1>${LONG_TABLE}${prose('Wanted')}`],
   [
     'a long table after its introduction',

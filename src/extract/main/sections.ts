@@ -38,6 +38,11 @@ function isChapter(region: Region): boolean {
   return prose > 2 * SHORT_TEXT || (prose > PASSAGE && total(region, (inner) => Number(isSubheading(inner))) > 0);
 }
 
+/** Siblings among which headings take turns with their texts. */
+const hasChapters = (siblings: Region[]) =>
+  siblings.filter(isSubheading).length > 1 &&
+  sum(siblings, (each) => (isHeading(each.element) ? 0 : each.prose)) > PASSAGE;
+
 /** The heading with which a region begins. */
 function headingOf(region: Region): Region | undefined {
   let first: Region | undefined = region;
@@ -107,7 +112,12 @@ export function withSections(regions: Region[], article: Region, headline: Regio
     const subheadings = loose.filter((part) => part !== top && isSubheading(part));
     const isRunning =
       explainsTable(prose) || subheadings.some((heading) => prose > PASSAGE || isTarget(heading, heading));
-    if (isRunning || (inner === article && isCallout(inner) && loose.length > 0)) roots = [parent];
+    if (
+      isRunning ||
+      hasChapters(others.filter(({ first }) => first < inner.first)) ||
+      (inner === article && isCallout(inner) && loose.length > 0)
+    )
+      roots = [parent];
     else {
       const opening = headingOf(inner);
       const sections = others.filter((other) => continues(other, inner, opening) && !leadsOn(other));
