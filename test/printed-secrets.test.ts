@@ -206,6 +206,24 @@ test('a PDF that prints a token which may be an id is not kept', async () => {
   expect(await contentsOf(store)).not.toContain('hush');
 });
 
+test.each([
+  ['customerId=ID', true],
+  ['account=ID', true],
+  ['org_uuid=ID', true],
+  ['account=ID; HttpOnly', false],
+  ['sessionId=ID', false],
+])('an invoice prints the value of the cookie %s. It is kept: %s', async (cookie, isKept) => {
+  const id = '3f2a9c1e-7b2d-4a60-9c1e-5f3a9c1e7b2d';
+  const site = await serveSite({
+    '/': { headers: { 'set-cookie': cookie.replace(/ID\b/, id) }, body: html(linksTo('/invoice.pdf')) },
+    '/invoice.pdf': pdfOf(`Invoice for ${id}.`),
+  });
+  const { store, at } = await crawled(site.origin, { ...OPTIONS, header: 'X-Api-Key: key7key9x2Qa', sitemaps: false });
+  expect(at('/invoice.pdf').text).toBe('Invoice for REDACTED.');
+  const { files } = await exported(store, 'mirror', { format: 'files' });
+  expect(files().some((path) => path.endsWith('invoice.pdf'))).toBe(isKept);
+});
+
 test('of a PDF that prints a secret only the text is kept, so that no later reading finds it', async () => {
   const site = await serveSite({
     '/': html(linksTo('/key.pdf', '/court.pdf')),

@@ -13,6 +13,8 @@ export interface KnownSecret {
   mayBeId?: boolean;
   /** No text has it by chance, even if it does not look random. */
   isSure?: boolean;
+  /** Its name says what it is the id of, such as a customer, so a document may print it with reason. */
+  isNamedId?: boolean;
 }
 
 export interface Redactor {
@@ -125,8 +127,11 @@ function urlBefore(text: string, at: number): string | undefined {
   return /[/?#]/.test(run) || LINK_START.test(text.slice(Math.max(start - 9, 0), start)) ? run : undefined;
 }
 
-/** `phrase` is what a text may have by chance, such as a password that is made of words. */
-type Taken = 'secret' | 'phrase';
+/** `doubtful` is what a text may have by chance or with reason: a password that is made of words, or a customer's id. */
+type Taken = 'secret' | 'doubtful';
+
+const kindOf = ({ value, isSure, isNamedId }: KnownSecret): Taken =>
+  isSure || (looksRandom(value) && !isNamedId) ? 'secret' : 'doubtful';
 
 const cleared = new WeakMap<object, Taken>();
 
@@ -158,7 +163,7 @@ export function createRedactor(
       search.pattern ??= patternOf(secret);
       return text.replace(search.pattern, (found, at: number) => {
         if (sparesUrls && isNeeded(secret, found, urlBefore(text, at))) return found;
-        if (taken !== 'secret') taken = secret.isSure || looksRandom(secret.value) ? 'secret' : 'phrase';
+        if (taken !== 'secret') taken = kindOf(secret);
         return REDACTED;
       });
     }, given);

@@ -24,6 +24,9 @@ const SHORT_ID = /^(\d+|.{0,11}|[^a-z]{0,15}|[^A-Z]{0,15})$/;
 /** Short parts, two of them words that are not hexadecimal. */
 const SLUG = /^(?=(.*?(?<![a-z\d])(?=[a-f]*[g-z])[a-z]{3,}(?![a-z\d])){2})[a-z\d]{1,15}([-_.+][a-z\d]{1,15})+$/;
 const NAMES_ID = /last|recent|viewed|current|selected|product|[_-]id$/i;
+/** What an invoice or a report is made out to, or is about. */
+const NAMES_SUBJECT =
+  /(customer|account|tenant|org|organi[sz]ation|company|team|workspace|project|order|invoice)[_-]?(id|uuid|guid|no|number|ref)?$/i;
 /** The last word of a name says what it holds: `session_user` holds a user. */
 const NAMES_SECRET = /(token|secret|[cx]srf|jwt|auth(orization|entication)?|key|sid)$/i;
 const REDACTED_WORD = new RegExp(String.raw`${REDACTED}(?<=([\w-]{0,72}))([\w-]{0,64})`, 'g');
@@ -100,7 +103,8 @@ export class LoginSecrets {
         const mayBeId = !isTelling(name) && !isHttpOnly;
         const readsAsId = SHORT_ID.test(value) || SLUG.test(value) || (mayBeId && NAMES_ID.test(name));
         const isUnlikely = !isHeader && (!isRandom || readsAsId);
-        this.#add({ value, name, mayBeId, isUnlikely }, isGiven);
+        const isNamedId = mayBeId && NAMES_SUBJECT.test(name);
+        this.#add({ value, name, mayBeId, isUnlikely, isNamedId }, isGiven);
         // It is as often an id, so it counts only after its name.
         if (!isHeader && readsAsId && mayBeShortToken(name, value))
           this.#add({ value, name, mayBeId: true, after: [name] }, isGiven);
