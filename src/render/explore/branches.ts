@@ -1,6 +1,9 @@
 // The branches of a site's navigation tree. They are rows of a list, and other rows are opened on every page that has them.
 import { LRUCache } from 'lru-cache';
+import type { Choice } from './choices.ts';
 import { RECHECK_EVERY, REMEMBERED_BRANCHES } from './limits.ts';
+import { movesOn } from './roles.ts';
+import { digestOf, hasProse, steady, type Whereabouts, withAbsoluteLinks, type Yield } from './trial.ts';
 
 interface Branch {
   /** `links` while it has shown nothing else. `same` once a second page has had no others from it. */
@@ -13,13 +16,29 @@ interface Branch {
   skips: number;
 }
 
-export interface Opening {
+interface Opening {
   page: string;
   /** The links that it showed, their texts, and its requests. URLs are absolute. */
   items: string[];
   inner: string[];
   /** It showed other text or other controls, or led away. */
   didMore: boolean;
+}
+
+export const isBranch = ({ branch, role }: Choice) => branch !== '' && !movesOn(role);
+
+export const branchIdOf = ({ group, branch, kind, label }: Choice, site: string) =>
+  digestOf(site, group, branch, kind, label);
+
+function openingOf({ added, asked, led, revealed, view }: Yield, { site, page }: Whereabouts): Opening {
+  // A tree that has grown may be scrolled.
+  const controls = revealed.filter(({ role, isOn }) => role !== 'scroll' && !isOn);
+  return {
+    page,
+    items: [...withAbsoluteLinks(added, page), ...steady(asked)],
+    inner: controls.map((each) => branchIdOf(each, site)),
+    didMore: hasProse(added, view) || led.length > 0 || !controls.every(isBranch),
+  };
 }
 
 const lengthOf = (texts: Set<string>) => [...texts].reduce((length, text) => length + text.length, 0);
@@ -51,7 +70,8 @@ export class Branches {
       this.#known.set(id, { verdict: 'links', items: new Set(), inner: new Set(), page: '', skips: 0 });
   }
 
-  learn(id: string, { page, items, inner, didMore }: Opening): void {
+  learn(id: string, found: Yield, where: Whereabouts): void {
+    const { page, items, inner, didMore } = openingOf(found, where);
     const before = this.#known.get(id);
     if (before?.verdict === 'varies') return;
     // A link that a page has elsewhere too is not among those that its branch adds, so two pages seldom get just the same.

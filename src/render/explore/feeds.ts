@@ -4,15 +4,10 @@ import { LRUCache } from 'lru-cache';
 import { cached } from '../../base/cache.ts';
 import { GROUP_PATIENCE, REMEMBERED_BRANCHES, REMEMBERED_WIDGETS } from './limits.ts';
 import { isLink } from './protocol.ts';
+import type { Inputs, Whereabouts } from './trial.ts';
 
 /** How many of the things that a control has shown are looked for. */
 const MAX_SOUGHT = 8;
-
-/** What a page's scripts had to go by when it had loaded. */
-export interface Inputs {
-  html: string;
-  bodies: Uint8Array[];
-}
 
 interface Feed {
   marks: Set<string>;
@@ -38,7 +33,7 @@ export class Feeds {
   readonly #firstPages = new LRUCache<string, string>({ max: REMEMBERED_WIDGETS });
   readonly #own = new WeakMap<Inputs, Buffer[]>();
 
-  #ownOf(inputs: Inputs, page: string): Buffer[] {
+  #ownOf({ inputs, page }: Whereabouts): Buffer[] {
     const isOwn = (body: Buffer) => cached(this.#firstPages, hash('sha1', body, 'base64'), () => page) === page;
     const asBuffer = ({ buffer, byteOffset, length }: Uint8Array) => Buffer.from(buffer, byteOffset, length);
     const own =
@@ -48,22 +43,21 @@ export class Feeds {
   }
 
   /** Whether what the control has shown before is in a script or a response that no earlier page had. */
-  mayDiffer(id: string, inputs: Inputs, page: string): boolean {
+  mayDiffer(id: string, where: Whereabouts): boolean {
     const feed = this.#feeds.get(id);
     if (!feed || feed.misses >= GROUP_PATIENCE.site) return false;
     const sought = [...feed.marks].slice(0, MAX_SOUGHT);
     // Half will do, since a script may build the links, or have the texts in escapes.
-    return this.#ownOf(inputs, page).some(
-      (body) => 2 * sought.filter((mark) => body.includes(mark)).length >= sought.length,
-    );
+    return this.#ownOf(where).some((body) => 2 * sought.filter((mark) => body.includes(mark)).length >= sought.length);
   }
 
   /** `wasDoubted` if the control was used only because it may differ. */
-  learn(id: string, added: string[], inputs: Inputs, page: string, wasDoubted: boolean): void {
+  learn(id: string, added: string[], where: Whereabouts, wasDoubted: boolean): void {
     const { marks = new Set<string>(), misses = 0 } = this.#feeds.get(id) ?? {};
     const all = new Set([...marks, ...added.map(markOf).filter((mark) => /[\p{L}\d]/u.test(mark))]);
     if (all.size === 0) return;
-    this.#ownOf(inputs, page);
+    // So that its data are not taken for a later page's own.
+    this.#ownOf(where);
     this.#feeds.set(id, { marks: all, misses: !wasDoubted ? misses : all.size > marks.size ? -Infinity : misses + 1 });
   }
 }

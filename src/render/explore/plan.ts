@@ -16,8 +16,8 @@ import {
 import { SWITCH } from './protocol.ts';
 import { Replay, type ReplayStep } from './replay.ts';
 import { looksOf } from './selects.ts';
+import type { Whereabouts } from './trial.ts';
 import { twinsOf, watchOption } from './variants.ts';
-import type { Whereabouts } from './widgets.ts';
 
 export interface Turn extends ReplayStep {
   choice: Choice;

@@ -7,6 +7,7 @@ import { isLogout } from '../../core/safety/logout.ts';
 import type { Trigger } from '../../core/safety/risk.ts';
 import type { Opener } from '../../core/states.ts';
 import { canonicalize, withoutFragment } from '../../core/url.ts';
+import { isBranch } from './branches.ts';
 import { checkView } from './checks.ts';
 import { type Choice, createChooser } from './choices.ts';
 import { type Control, headOf } from './controls.ts';
@@ -16,7 +17,8 @@ import { AS_NAVIGATION, isPagersForm, type PostBack, postsBack } from './post-ba
 import { isLink, type Order, SWITCH, type View } from './protocol.ts';
 import { isPager, movesOn, type Role } from './roles.ts';
 import type { Tap } from './tap.ts';
-import { hasProse, isBranch, type Trial, type Widgets } from './widgets.ts';
+import { hasProse, type Trial } from './trial.ts';
+import type { Widgets } from './widgets.ts';
 
 export interface ExplorationRun {
   job: RenderJob;
