@@ -157,6 +157,69 @@ function controlsIn(render) {
     expect(fullText.match(/(?<=The wood of )\w+/g)).toEqual(NAMES.slice(0, 4));
   });
 
+  test.each([
+    ['links, and so it is a copy', 'duplicate', linksUnder("'/leaves/' + name")],
+    [
+      'text of its own, and so it is none',
+      'stored',
+      'const unfold = (item) => item.append("Seen at " + location.pathname)',
+    ],
+  ])('knows that the tree of a page under a second URL shows %s', async (_, outcome, code) => {
+    const page = (name, next) =>
+      html(`<h1>About ${name}</h1>${linksTo(next)}${treeOf(['elm'])}<script>${code}</script>`);
+    const site = await serveSite({
+      '/a/': page('us', '/a/kilns'),
+      '/a/kilns': page('kilns', '/a/index.html'),
+      '/a/index.html': page('us', '/a/kilns'),
+    });
+    const { at } = await crawled(`${site.origin}/a/`, { render });
+    expect(at('/a/index.html').outcome).toBe(outcome);
+  });
+
+  test('stores pages that differ only in the links that their menu shows, and not a copy of either', async () => {
+    const page = (name) =>
+      html(`<h1>Downloads</h1><nav><button aria-expanded=false onclick="list()">Files</button></nav>
+        <script>const list = () => document.links[1] || document.querySelector('nav').insertAdjacentHTML('beforeend',
+          '<a href="/files/${name}.zip">${name}.zip</a>')</script>${linksTo('/a/elm')}`);
+    const site = await serveSite({
+      '/a/': html(linksTo('/a/elm', '/a/fir', '/a/elm2', '/a/fir2')),
+      ...Object.fromEntries(['elm', 'fir', 'elm2', 'fir2'].map((path) => [`/a/${path}`, page(path.slice(0, 3))])),
+    });
+    const { at } = await crawled(`${site.origin}/a/`, { render, concurrency: 1 });
+    const outcomes = ['elm', 'fir', 'elm2', 'fir2'].map((path) => at(`/a/${path}`).outcome);
+    expect(outcomes).toEqual(['stored', 'stored', 'duplicate', 'duplicate']);
+  });
+
+  async function textOfList(count, item, code) {
+    const items = Array.from({ length: count }, (_, at) => item(`${NAMES[at % 12]} ${NAMES[Math.floor(at / 12)]}`, at));
+    const site = await serveSite({ '/': html(`<main><h1>Woods</h1>${code(items.join(''))}</main>`) });
+    const { at } = await crawled(site.origin, { render });
+    return { text: at('/').fullText, site };
+  }
+  const question = (name, at) => `<div><button onclick="show(parentNode, ${at})">What is ${name}?</button></div>`;
+  const row = (name, at) => `<tr><td>${name}<td>${at} kg<td><button onclick="show(parentNode, ${at})">Details</button>`;
+
+  test.each([
+    ['8 questions', 8, question, ''],
+    ['30 questions', 30, question, ''],
+    ['30 rows', 30, row, 'table'],
+  ])('opens all of %s, though the first four show nothing', async (_, count, item, tag) => {
+    const code = `const show = (box, at) => at < 4 || box.children[1] || box.insertAdjacentHTML('beforeend', '<p>Answer ' + at + '.</p>')`;
+    const { text } = await textOfList(
+      count,
+      item,
+      (items) => `<${tag || 'div'}>${items}</${tag || 'div'}><script>${code}</script>`,
+    );
+    expect(new Set(text.match(/Answer \d+\./g)).size).toBe(count - 4);
+  });
+
+  test('tries 8 of 60 like buttons that show nothing', async () => {
+    const code = "const show = (box, at) => fetch('/seen/' + at)";
+    const { site } = await textOfList(60, question, (items) => `<div>${items}</div><script>${code}</script>`);
+    const tried = site.requests.flatMap(({ url }) => /^\/seen\/(\d+)/.exec(url)?.[1] ?? []);
+    expect(tried.join(' ')).toBe('0 1 2 3 17 31 45 59');
+  });
+
   test('takes no empty live region for a control', async () => {
     const code = `document.body.onclick = ({ target }) => target.id && document.body.append('Clicked ' + target.id + '.')`;
     const [record] = await chain(

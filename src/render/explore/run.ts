@@ -124,8 +124,8 @@ interface Manner {
   keeps?(change: Change): boolean;
   /** To whom a dialog would belong. */
   opener?: Opener;
-  /** The control is in the site's menu, or opens a branch of its tree. */
-  isOfSite?: boolean;
+  /** Whether what it has added is only the links of the site's menu or tree. */
+  isNavigation?(added: string[]): boolean;
 }
 
 /** Gives an order, waits for the page to settle, and takes in what has come of it. */
@@ -159,7 +159,7 @@ export async function step(run: ExplorationRun, order: Order, manner: Manner): P
   const change = view.content
     ? findings.observe(view.content, manner.numbersCount || seen.asked.length > 0)
     : NO_CHANGE;
-  const isNavigation = manner.isOfSite && change.added.length > 0 && !hasProse(change.added, view);
+  const isNavigation = change.added.length > 0 && manner.isNavigation?.(change.added);
   if (manner.keeps?.(change) ?? change.added.length > 0)
     findings.keep(await page.snapshot(), view.hasDialog ? manner.opener : undefined, isNavigation);
   return {
@@ -203,6 +203,7 @@ async function take(run: ExplorationRun, turn: Turn, memory: Tap['memory'], isIn
     !isRepeat &&
     !isInMenu &&
     (role === 'expander' || (role === 'other' && widget === 'plain') || isInRecord);
+  const isOfSite = isBranch(choice) || (isInMenu && !movesOn(role) && !SWITCH.test(widget) && !isPager(role));
   return step(
     run,
     { do: 'act', id: choice.id, to },
@@ -214,7 +215,8 @@ async function take(run: ExplorationRun, turn: Turn, memory: Tap['memory'], isIn
       keeps: ({ added, onlyUnhides, repeats }) =>
         added.length > 0 ? !(isInMenu && onlyUnhides) : repeats && mayAnswer,
       opener: openerOf(control),
-      isOfSite: isBranch(choice) || (isInMenu && !movesOn(role) && !SWITCH.test(widget) && !isPager(role)),
+      isNavigation: (added) =>
+        isOfSite && !hasProse(added, run.view) && run.widgets.showsSiteLinks(choice, added, siteOf(run.job), run.home),
     },
   );
 }

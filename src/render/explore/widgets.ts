@@ -6,9 +6,10 @@ import type { Choice } from './choices.ts';
 import { Feeds } from './feeds.ts';
 import { IdleControls } from './idle.ts';
 import { RECHECK_EVERY, REMEMBERED_WIDGETS } from './limits.ts';
+import { Navigation } from './navigation.ts';
 import { movesOn, opensSiteSearch } from './roles.ts';
 import { looksOf } from './selects.ts';
-import { digestOf, type Trial, type Whereabouts } from './trial.ts';
+import { digestOf, type Trial, type Whereabouts, withAbsoluteLinks } from './trial.ts';
 import { judge, type Widget } from './verdict.ts';
 
 /** What a control is known by on all of the site's pages. */
@@ -19,6 +20,7 @@ export class Widgets {
   readonly #widgets = new LRUCache<string, Widget>({ max: REMEMBERED_WIDGETS });
   readonly #branches = new Branches();
   readonly #feeds = new Feeds();
+  readonly #navigation = new Navigation();
   readonly #idle = new IdleControls();
   /** How often each has been skipped. */
   readonly #variants = new LRUCache<string, number>({ max: REMEMBERED_WIDGETS });
@@ -35,6 +37,11 @@ export class Widgets {
 
   noteUnused(site: string, unused: Choice[]): void {
     for (const choice of unused.filter(isBranch)) this.#branches.miss(branchIdOf(choice, site));
+  }
+
+  /** Whether the links that a control has added are the site's, and so do not tell this page from others. */
+  showsSiteLinks(choice: Choice, added: string[], site: string, page: string): boolean {
+    return this.#navigation.isAsFirst(idOf(choice, site), page, withAbsoluteLinks(added, page));
   }
 
   #skipsVariant(choice: Choice, site: string): boolean {
