@@ -20,8 +20,8 @@ export const PAGES_PER_PROCESS = 16;
 export const RUNNABLE_PAGES = 3;
 /** A process that has grown this large has heavy pages, and takes another only while all of those wait. */
 export const HEAVY_AT_RESIDENT = 260 * MB;
-/** Once a page has cost `cpuMs`, a process takes a second page only after a rest, until so many cheaper ones have ended. */
-export const COSTLY_PAGES = { cpuMs: 1500, restMs: 500, cheaper: 8 };
+/** Once a page has cost `cpuMs`, a process takes a second page only while it is idle, until so many cheaper ones have ended. */
+export const COSTLY_PAGES = { cpuMs: 1500, cheaper: 8 };
 /** A page over its time stops itself between tasks. This much later, its process is killed. */
 export const KILL_GRACE_MS = 300;
 

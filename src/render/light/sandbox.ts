@@ -28,7 +28,7 @@ export class Sandbox {
   #cpuMs: number | undefined;
   #resident = 0;
   #silentMs = 0;
-  #restedMs = 0;
+  #hasRested = false;
   #watch: NodeJS.Timeout | undefined;
   #idle: NodeJS.Timeout | undefined;
   #change: NodeJS.Immediate | undefined;
@@ -75,14 +75,14 @@ export class Sandbox {
     return runnable >= (this.#resident > limits.HEAVY_AT_RESIDENT ? 1 : limits.RUNNABLE_PAGES);
   }
 
-  /** It has no page to run, or has done next to nothing for a while. */
+  /** It has no page to run, or its pages all wait and it did next to nothing between the last two samples. */
   get isIdle(): boolean {
-    return this.load === 0 || this.#restedMs >= limits.COSTLY_PAGES.restMs;
+    return this.load === 0 || (this.#hasRested && this.#active.every((session) => session.isWaiting));
   }
 
   /** `onEnd` hears how much processor time the page has cost. */
   run(job: RenderJob, onEnd: (cpuMs: number) => void): Promise<Ending> {
-    this.#restedMs = 0;
+    this.#hasRested = false;
     const page = ++this.#served;
     const session = new Session(page, job, this.#channel, {
       mayKeep: () => !this.retiring,
@@ -164,7 +164,7 @@ export class Sandbox {
     // Pages pay for processor time, so a loaded machine costs them nothing. Sleep costs only when it has no excuse.
     let spent = cpuMs === undefined ? 0 : cpuMs - (this.#cpuMs ?? cpuMs);
     this.#cpuMs = cpuMs;
-    this.#restedMs = asleep && spent < SAMPLE_INTERVAL_MS / 4 ? this.#restedMs + SAMPLE_INTERVAL_MS : 0;
+    this.#hasRested = asleep && spent < SAMPLE_INTERVAL_MS / 4;
     if (this.load > 0 && this.isIdle) this.#onChange();
     const excused = this.#runningPage === 0 && this.#active.some((session) => session.isWaiting);
     this.#silentMs = spent === 0 && asleep && !excused && this.load > 0 ? this.#silentMs + SAMPLE_INTERVAL_MS : 0;
