@@ -138,6 +138,14 @@ function controlsIn(render) {
     expect(showing(records, 'Results for')).toBe(expected);
   });
 
+  test("opens the site's search on every page if it suggests links of that page's own", async () => {
+    const suggest = (at) => `box.innerHTML = '<a href=/woods/${NAMES[at]}>Suggested</a>'; box.hidden = false`;
+    const records = await chain(
+      (at) => `<button onclick="${suggest(at)}">Search Ctrl+K</button><div role=dialog id=box hidden></div>`,
+    );
+    expect(showing(records, 'Suggested')).toBe('11111111');
+  });
+
   test('ticks the like boxes of long records one at a time, since a site may limit how many are', async () => {
     const box = (name) => `<label><input type=checkbox name=${name} onchange="show(this)">Compare</label>`;
     const part = (name) => `<div><h2>${name}</h2><p>${'A tree of the north. '.repeat(9)}</p>${box(name)}</div>`;

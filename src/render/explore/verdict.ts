@@ -21,7 +21,8 @@ function belongsTo(url: string, page: string): boolean {
   return own.length === 0 ? route.length === 0 : route.includes(own.at(-1) as string);
 }
 
-export function judge(widget: Widget, { added, led, revealed, asked }: Yield, { page, isInMenu }: Whereabouts): void {
+export function judge(widget: Widget, found: Yield, { page, isInMenu }: Whereabouts, isSiteSearch: boolean): void {
+  const { added, led, revealed, asked } = found;
   // On the page that it leads to, an item of a menu does nothing.
   if (added.length + led.length + revealed.length === 0) return void widget.memory.clear();
   const isRoute = added.length === 0 && led.length > 0;
@@ -31,7 +32,9 @@ export function judge(widget: Widget, { added, led, revealed, asked }: Yield, { 
   const gave = digestOf(...added.toSorted(), ...led, ...requests);
   // Two pages may both have "No reviews yet". It is the site's only if it was asked for in the same way, or has links.
   const mayBeShared = isRoute || isInMenu || requests.length > 0 || added.some(isLink);
-  if (!mayBeShared || led.some((url) => belongsTo(url, page))) widget.verdict = 'varies';
+  // Its words may differ, as it lists the page's own headings. Only its links could be a reason to open it again.
+  if (isSiteSearch && led.length === 0 && !added.some(isLink)) widget.verdict = 'same';
+  else if (!mayBeShared || led.some((url) => belongsTo(url, page))) widget.verdict = 'varies';
   // A page that is run twice agrees with itself.
   else if (widget.gave !== undefined && widget.page !== page) widget.verdict = gave === widget.gave ? 'same' : 'varies';
   else if (isInMenu && (isRoute || isSubmenu)) widget.verdict = 'same';

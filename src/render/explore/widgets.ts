@@ -85,8 +85,7 @@ export class Widgets {
       memory: isOpen && role !== 'more' ? widget.memory : undefined,
       end: (found) => {
         this.#idle.learn(choice, found, where);
-        if (isOpen) judge(widget, found, where);
-        if (widget && found.view.hasDialog && opensSiteSearch(choice)) widget.verdict = 'same';
+        if (isOpen) judge(widget, found, where, opensSiteSearch(choice));
         if (isOfTree) this.#branches.learn(id, found, where);
         if (isOfTree || widget?.verdict === 'same') this.#feeds.learn(id, found.added, where, isKnownBranch || isKnown);
       },
