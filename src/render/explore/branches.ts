@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import type { Choice } from './choices.ts';
 import { RECHECK_EVERY, REMEMBERED_BRANCHES } from './limits.ts';
 import { movesOn } from './roles.ts';
-import { digestOf, hasProse, steady, type Whereabouts, withAbsoluteLinks, type Yield } from './trial.ts';
+import { digestOf, hasProse, lengthOf, steady, type Whereabouts, withAbsoluteLinks, type Yield } from './trial.ts';
 
 interface Branch {
   /** `links` while it has shown nothing else. `same` once a second page has had no others from it. */
@@ -40,8 +40,6 @@ function openingOf({ added, asked, led, revealed, view }: Yield, { site, page }:
     didMore: hasProse(added, view) || led.length > 0 || !controls.every(isBranch),
   };
 }
-
-const lengthOf = (texts: Set<string>) => [...texts].reduce((length, text) => length + text.length, 0);
 
 export class Branches {
   readonly #known = new LRUCache<string, Branch>({

@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { cached } from '../../base/cache.ts';
 import { GROUP_PATIENCE, REMEMBERED_BRANCHES, REMEMBERED_WIDGETS } from './limits.ts';
 import { isLink } from './protocol.ts';
-import type { Inputs, Whereabouts } from './trial.ts';
+import { type Inputs, lengthOf, type Whereabouts } from './trial.ts';
 
 /** How many of the things that a control has shown are looked for. */
 const MAX_SOUGHT = 8;
@@ -27,7 +27,7 @@ const inlineScriptsOf = (html: string) =>
 export class Feeds {
   readonly #feeds = new LRUCache<string, Feed>({
     ...REMEMBERED_BRANCHES,
-    sizeCalculation: ({ marks }) => [...marks].reduce((length, mark) => length + mark.length, 1),
+    sizeCalculation: ({ marks }) => 1 + lengthOf(marks),
   });
   /** By a script's or a response's digest, the first page to have had it. */
   readonly #firstPages = new LRUCache<string, string>({ max: REMEMBERED_WIDGETS });

@@ -203,7 +203,7 @@ async function take(run: ExplorationRun, turn: Turn, memory: Tap['memory'], isIn
     !isRepeat &&
     !isInMenu &&
     (role === 'expander' || (role === 'other' && widget === 'plain') || isInRecord);
-  const isOfSite = isBranch(choice) || (isInMenu && !movesOn(role) && !SWITCH.test(widget) && !isPager(role));
+  const isOfSite = isBranch(choice) || (isInMenu && !movesOn(role) && !SWITCH.test(widget));
   return step(
     run,
     { do: 'act', id: choice.id, to },

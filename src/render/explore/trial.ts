@@ -44,6 +44,9 @@ export interface Whereabouts {
 
 export const digestOf = (...parts: string[]) => hash('sha1', parts.join('\n'), 'base64');
 
+/** What a cache counts for a set of texts. */
+export const lengthOf = (texts: Set<string>) => [...texts].reduce((length, text) => length + text.length, 0);
+
 const CACHE_BUSTER = /\b(?:1\d{12}|0\.\d{8,})\b/g;
 export const steady = (requests: string[]) => requests.map((url) => url.replace(CACHE_BUSTER, ''));
 
