@@ -39,8 +39,9 @@ export async function earlierSnapshot(page: StoredPage): Promise<Snapshot | unde
   if (!text || !links) return undefined;
   const stored: Snapshot = { ...unpackText(text), links: unpackJson(links), title, fetchedAt };
   const haveNewRules = page.task.revisit === 'reread';
-  const copy = stored.version === EXTRACTION_VERSION && !haveNewRules ? undefined : await page.rawContentOf();
-  const parsed = copy && mayReadAgain(page.earlier) && (await readAgain(page, copy).catch(() => undefined));
+  const isCurrent = stored.version === EXTRACTION_VERSION && !haveNewRules;
+  const copy = isCurrent || !mayReadAgain(page.earlier) ? undefined : await page.rawContentOf();
+  const parsed = copy && (await readAgain(page, copy).catch(() => undefined));
   if (!parsed) return stored;
   const { fields, rows, ...read } = unpackText(parsed.packedText);
   // Plug-ins' fields are in the stored reading alone.

@@ -181,9 +181,6 @@ const asLoaded = (raw: RawPage, rules: ContentRules) =>
     ? extractRawContent({ ...raw, artefacts: { ...raw.artefacts, states: [] } }, rules)
     : undefined;
 
-const addedTo = (servedText: Uint8Array, { fullText }: ExtractedContent) =>
-  additionTo(unpackText(servedText).fullText, fullText);
-
 function readRendered(job: RenderedJob): ParseResult {
   const { url, headers, body, types, encoding, rules = {}, wantsLines } = job;
   const { exploration, servedText, html, finalUrl, fetched, isPrivate } = job;
@@ -192,10 +189,11 @@ function readRendered(job: RenderedJob): ParseResult {
   const artefacts = { url: finalUrl, states, coversLoad, onlyNavigation, styledState, data };
   const raw = { url, headers, body, types, encoding, rendered: html, artefacts };
   const [page, loaded] = [extractRawContent(raw, rules), asLoaded(raw, rules)];
-  const { text: added, ...addition } = addedTo(servedText, page);
+  const served = unpackText(servedText).fullText;
+  const { text: added, ...addition } = additionTo(served, page.fullText);
   const markup = Buffer.from(body.buffer, body.byteOffset, body.length);
   const wasInMarkup = !/\d/.test(added) && addition.words.every((word) => markup.includes(word));
-  const ownAddition = loaded ? addedTo(servedText, loaded).text : added;
+  const ownAddition = loaded ? additionTo(served, loaded.fullText).text : added;
   return Object.assign(toParseResult(page, { url: finalUrl, headers }, page.encoding, html, ownAddition, loaded), {
     addition: { ...addition, wasInMarkup },
     lineKeys: wantsLines ? lineKeysOf(page) : undefined,
@@ -238,7 +236,7 @@ function readKept({ rules, wantsLines, servedText, renditions: order, ...copy }:
   const page = extractRawContent(copy, rules);
   const lineKeys = wantsLines ? lineKeysOf(page) : undefined;
   const loaded = servedText && asLoaded(copy, rules);
-  const added = servedText && addedTo(servedText, loaded ?? page).text;
+  const added = servedText && additionTo(unpackText(servedText).fullText, (loaded ?? page).fullText).text;
   const source = { url: copy.artefacts?.url ?? copy.url, headers: copy.headers };
   const renditions = order && renditionsOf(page, source.url, rules, order);
   return { ...toParseResult(page, source, page.encoding, '', added, loaded), lineKeys, renditions };
