@@ -7,6 +7,8 @@ import { moveDialog } from './merge/dialogs.ts';
 import { merge } from './merge/merge.ts';
 import { forgetNew, Parts, treeOf } from './merge/parts.ts';
 import { mayHaveLostRows, restoreRows } from './merge/served.ts';
+import { labelTabs } from './merge/tab-labels.ts';
+import { TabSets } from './merge/tabs.ts';
 import { dropUnslottedCopies } from './merge/unslotted.ts';
 import type { Parent } from './tree.ts';
 import type { View } from './view.ts';
@@ -51,6 +53,8 @@ export function mergeStates({ loaded, served, later, parse }: States): Merged | 
       if (!known.has(link.url) && known.add(link.url)) links.push(byAction ? { ...link, byAction } : link);
   }
   if (hasServedRows) addLinks(treeOf(whole), loaded, false);
+  const tabs = new TabSets();
+  tabs.see(first, maker.state);
   let { base } = loaded.landmarks;
   for (const html of later) {
     const view = parse(html, false);
@@ -58,6 +62,7 @@ export function mergeStates({ loaded, served, later, parse }: States): Merged | 
     base = view.landmarks.base;
     maker.state++;
     const state = maker.of(view.root);
+    tabs.see(state, maker.state);
     const opener = openerOf(html);
     const arranged = opener ? maker.own(state) : state;
     if (opener) moveDialog(arranged, opener, maker);
@@ -65,6 +70,7 @@ export function mergeStates({ loaded, served, later, parse }: States): Merged | 
     forgetNew(state);
   }
   dropUnslottedCopies(whole);
+  labelTabs(whole, tabs.used, maker);
   const withLinks = (others: FoundLink[]) => [...links, ...others.filter(({ url }) => !known.has(url))];
   return { root: treeOf(whole), hasServedRows, withLinks };
 }

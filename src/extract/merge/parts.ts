@@ -29,7 +29,8 @@ export interface Part {
   isNew: boolean;
   /** The same for parts that have taken turns in one place while all their siblings stayed. */
   slot: symbol | undefined;
-  /** The last state that had it. */
+  /** The state that brought it, and the last that had it. */
+  firstIn: number;
   seenIn: number;
   /** What `content` has been in later states. */
   versions: Set<number> | undefined;
@@ -155,7 +156,7 @@ export class Parts {
   /** A copy that may be changed. */
   own(part: Part): Part {
     const children = part.children.map((child) => this.own(child));
-    return { ...part, node: detachedNode(part), children, seenIn: this.state, shape: undefined };
+    return { ...part, node: detachedNode(part), children, firstIn: this.state, seenIn: this.state, shape: undefined };
   }
 
   /** The states share what these hold, so they are only to be read. */
@@ -189,6 +190,7 @@ export class Parts {
       holdsHidden: false,
       isNew: content !== 0 && isShown && this.#isNew(content),
       slot: undefined,
+      firstIn: this.state,
       seenIn: this.state,
       versions: undefined,
       merged: undefined,

@@ -200,6 +200,9 @@ class Reader {
 
   #label(words: string): void {
     this.endParagraph();
+    // A panel's markup and the page's states may both tell its tab.
+    const last = this.blocks.at(-1);
+    if (last?.type === 'paragraph' && inlineText(last.spans) === words) return;
     this.blocks.push({ type: 'paragraph', spans: [spanOf('text', words, MARK.strong)] });
   }
 

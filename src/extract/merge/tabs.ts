@@ -1,0 +1,83 @@
+// Which tab was chosen in each state. Where a script draws all tabs in one place, only that tells whose content is whose.
+import { attributeOf, isHidden, isRow, type Part, wordsIn } from './parts.ts';
+
+const MAX_LABEL_LENGTH = 100;
+const CHOSEN_CLASS = /(?:^|[\s_-])(?:active|selected|current|checked)(?:[\s_]|$)/i;
+const CHOSEN_STATES = ['aria-selected', 'aria-checked', 'aria-pressed'];
+const PAGE_NUMBER = /^\d{1,3}$/;
+
+/** A row of tabs, of radio buttons or the like, as one state has it. */
+interface Bar {
+  content: number;
+  label: string;
+}
+
+export interface TabSet {
+  /** That of its bar, and which of the page's bars with that content it is. */
+  content: number;
+  place: number;
+  /** By state. Absent for those that lack the bar. */
+  labels: (string | undefined)[];
+  /** The first state with another tab chosen, and the contents that it showed. */
+  turn: { state: number; shown: Set<number> };
+}
+
+export const filledOf = ({ children }: Part): Part[] => children.filter(({ content }) => content);
+
+const isChosen = (part: Part): boolean =>
+  CHOSEN_STATES.some((name) => attributeOf(part, name) === 'true') ||
+  CHOSEN_CLASS.test(attributeOf(part, 'class') ?? '') ||
+  part.children.some(isChosen);
+
+function barIn(part: Part): Bar | undefined {
+  const tabs = filledOf(part);
+  if (tabs.length < 2 || tabs.some((tab) => tab.length > MAX_LABEL_LENGTH || isRow(tab))) return undefined;
+  const [chosen, another] = tabs.filter(isChosen);
+  const label = chosen && !another ? wordsIn(chosen) : '';
+  return label === '' || PAGE_NUMBER.test(label) ? undefined : { content: part.content, label };
+}
+
+function contentsShownIn(part: Part, shown = new Set<number>()): Set<number> {
+  if (isHidden(part)) return shown;
+  if (part.text) shown.add(part.content);
+  for (const child of part.children) contentsShownIn(child, shown);
+  return shown;
+}
+
+export class TabSets {
+  readonly #sets = new Map<string, Omit<TabSet, 'turn'> & Partial<TabSet>>();
+  /** By a part's children, which states share for as long as it is unchanged. */
+  readonly #bars = new WeakMap<Part[], Bar[]>();
+
+  #barsIn(part: Part): Bar[] {
+    if (part.text || part.content === 0) return [];
+    let bars = this.#bars.get(part.children);
+    if (!bars) {
+      const inner = part.children.flatMap((child) => this.#barsIn(child));
+      const own = inner.length === 0 && barIn(part);
+      bars = own ? [own] : inner;
+      this.#bars.set(part.children, bars);
+    }
+    return bars;
+  }
+
+  see(root: Part, state: number): void {
+    const counts = new Map<number, number>();
+    let shown: Set<number> | undefined;
+    for (const { content, label } of this.#barsIn(root)) {
+      const place = counts.get(content) ?? 0;
+      counts.set(content, place + 1);
+      const set = this.#sets.get(`${content} ${place}`) ?? { content, place, labels: [] };
+      this.#sets.set(`${content} ${place}`, set);
+      set.labels[state] = label;
+      if (set.turn || label === set.labels.find(Boolean)) continue;
+      shown ??= contentsShownIn(root);
+      set.turn = { state, shown };
+    }
+  }
+
+  /** Those of which more than one tab has been chosen. */
+  get used(): TabSet[] {
+    return [...this.#sets.values()].filter((set): set is TabSet => set.turn !== undefined);
+  }
+}
