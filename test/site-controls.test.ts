@@ -133,9 +133,19 @@ function controlsIn(render) {
   ])("opens the site's search on one page, and a page's own on each: %s", async (label, expected) => {
     const records = await chain(
       (at) => `<button onclick="box.hidden = false">${label}</button>
-        <div role=dialog id=box hidden><input><p>Results for ${NAMES[at]}</p></div>`,
+        <div role=dialog id=box hidden><input><p>Results for ${NAMES[at]}: ${'a tree of the north, '.repeat(10)}</p></div>`,
     );
     expect(showing(records, 'Results for')).toBe(expected);
+  });
+
+  test("keeps nothing of the site's search if it shows only hints", async () => {
+    const open = "box.innerHTML = '<input><h2>No recent searches</h2>'; fetch('/opened')";
+    const site = await serveSite({
+      '/': html(`<h1>Trees</h1><button onclick="${open}">Search ⌘K</button><div id=box></div>`),
+    });
+    const { fullText } = (await crawled(site.origin, { render })).at('/');
+    expect(site.paths()).toContain('/opened');
+    expect(fullText).not.toContain('No recent searches');
   });
 
   test("opens the site's search on every page if it suggests links of that page's own", async () => {

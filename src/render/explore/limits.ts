@@ -26,6 +26,8 @@ export const REPLAYS_PER_ACTION = 5;
 export const MAX_RELOADS = 20;
 /** A page that runs out of time after this many actions is loaded again with fresh time, up to this often. */
 export const FRESH_TIME = { actions: 10, times: 3 };
+/** In characters. What the site's search shows as it opens is content only if it is longer, or has a link. */
+export const MAX_SEARCH_HINTS_LENGTH = 200;
 /** An action that a site's pages skip is tried again this often, in case it has come to differ. */
 export const RECHECK_EVERY = 50;
 

@@ -12,10 +12,11 @@ import { checkView } from './checks.ts';
 import { type Choice, createChooser } from './choices.ts';
 import { type Control, headOf } from './controls.ts';
 import type { Change, Findings } from './findings.ts';
+import { MAX_SEARCH_HINTS_LENGTH } from './limits.ts';
 import { choiceOf, type Plan, type Turn } from './plan.ts';
 import { AS_NAVIGATION, isPagersForm, type PostBack, postsBack } from './post-back.ts';
 import { isLink, type Order, SWITCH, type View } from './protocol.ts';
-import { isPager, movesOn, type Role } from './roles.ts';
+import { isPager, movesOn, opensSiteSearch, type Role } from './roles.ts';
 import type { Tap } from './tap.ts';
 import { hasProse, type Trial } from './trial.ts';
 import type { Widgets } from './widgets.ts';
@@ -195,6 +196,10 @@ function noteLinks({ findings }: ExplorationRun, urls: string[], label: string):
   return fresh;
 }
 
+/** With no query, the site's search shows only its own hints and buttons. */
+const isEmptySearch = (choice: Choice, added: string[]) =>
+  opensSiteSearch(choice) && !added.some(isLink) && added.join('').length <= MAX_SEARCH_HINTS_LENGTH;
+
 async function take(run: ExplorationRun, turn: Turn, memory: Tap['memory'], isInMenu: boolean): Promise<StepResult> {
   const { choice, control, isReplay, to } = turn;
   const { role, isRepeat, isInRecord, widget } = choice;
@@ -213,7 +218,7 @@ async function take(run: ExplorationRun, turn: Turn, memory: Tap['memory'], isIn
       isReplay,
       numbersCount: (role !== 'guess' && !isRepeat) || movesOn(role),
       keeps: ({ added, onlyUnhides, repeats }) =>
-        added.length > 0 ? !(isInMenu && onlyUnhides) : repeats && mayAnswer,
+        added.length > 0 ? !(isInMenu && onlyUnhides) && !isEmptySearch(choice, added) : repeats && mayAnswer,
       opener: openerOf(control),
       isNavigation: (added) =>
         isOfSite && !hasProse(added, run.view) && run.widgets.showsSiteLinks(choice, added, siteOf(run.job), run.home),
