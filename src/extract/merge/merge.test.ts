@@ -24,6 +24,9 @@ const gridRow = (n, from, ...cells) =>
   `<div role=row aria-rowindex=${n}>${cells.map((cell, at) => `<div aria-colindex=${from + at}>${cell}</div>`).join('')}</div>`;
 const treeRows = (rows, level = (n) => `aria-level=${n + 1}`) =>
   `<div>${rows.replace(/\S+/g, (name) => `<div role=row ${level(name.length - 1)}><div>${name}</div></div>`)}</div>`;
+const pane = (name, size, more = '') =>
+  `<div><h2>${name}</h2><section class=size><h3>Size</h3><p>${size}</p></section>
+  <section class=care><h3>Care</h3><p>${name}-care</p>${more.replace(/\S+/g, '<div>$&</div>')}</section></div>`;
 const SELECT = '<select><option>x<option>y</select>';
 const long = (name) => `${name} `.repeat(100).trim();
 
@@ -59,6 +62,21 @@ test.each([
       text.replace(/(.+) (.+) (.+)/, '<div><h2>$1</h2><p>Price</p><b>$2</b><div>$3</div></div>'),
     ),
     'ash Price 5 open elm Price 7 shut fir Price 5 open',
+  ],
+  [
+    'also if it has sections, whose headings stay',
+    ['ash 5', 'elm 7', 'fir 9'].map((text) => pane(...text.split(' '))),
+    'ash Size 5 Care ash-care elm Size 7 Care elm-care fir Size 9 Care fir-care',
+  ],
+  [
+    'what opens in such a pane stays in it, though another had the same',
+    [pane('ash', 5), pane('ash', 5, 'a b c'), pane('elm', 7), pane('elm', 7, 'a b d'), pane('ash', 5, 'a b c e')],
+    'ash Size 5 Care ash-care a b c e elm Size 7 Care elm-care d',
+  ],
+  [
+    'a section beside it, of the same rank, is its own',
+    ['ash 5', 'elm 7'].map((text) => text.replace(/(.+) (.+)/, '<h2>$1</h2><section><h2>Size</h2><p>$2</p></section>')),
+    'ash elm Size 5 7',
   ],
   [
     'a pop-up that comes and goes with a list is no part of it',

@@ -56,14 +56,36 @@ function keepsRecords({ children }: Part): boolean {
 
 const FRAME = /^(?:main|nav|footer|dialog|navigation|contentinfo|listbox|menu|tooltip)$/;
 
-/** The frame of the page, a pop-up, or a section that has kept its heading. None is part of a record around it. */
-function standsAlone(part: Part, before: Part | undefined): boolean {
+const NO_HEADING = 7;
+const levelOf = ({ tag }: Part) => (/^h[1-6]$/.test(tag) ? Number(tag[1]) : NO_HEADING);
+
+/** The first that has been shown in `state` or since. */
+function headingIn(part: Part, state = 0): Part | undefined {
+  if (levelOf(part) !== NO_HEADING) return part;
+  for (const child of part.children) {
+    const heading = child.content && !child.isRecord && child.seenIn >= state && headingIn(child, state);
+    if (heading) return heading;
+  }
+  return undefined;
+}
+
+function isRetitled(part: Part, before: Part | undefined): boolean {
+  const heading = part.isRecord ? undefined : headingIn(part);
+  return heading !== undefined && heading.content !== (before && headingIn(before, before.seenIn))?.content;
+}
+
+/**
+ * The frame of the page, a pop-up, or a section that has kept its heading. None is part of a record around it, but for a
+ * section below a new heading of a higher `level`.
+ */
+function standsAlone(part: Part, before: Part | undefined, level: number): boolean {
   let first: Part | undefined = part;
   for (; first; first = first.children.find(({ content }) => content)) {
     if (FRAME.test(first.tag) || FRAME.test(attributeOf(first, 'role') ?? '')) return true;
-    if (/^h[1-6]$/.test(first.tag)) break;
+    if (levelOf(first) !== NO_HEADING) break;
   }
-  return before !== undefined && first !== undefined && first !== part && firstOf(first) === firstOf(before);
+  if (!before || !first || first === part) return false;
+  return levelOf(first) <= level && firstOf(first) === firstOf(before);
 }
 
 const isSwitch = (part: Part): boolean =>
@@ -99,9 +121,11 @@ function replacedRun(old: Part, parts: Part[], pairs: Map<Part, Part>): Part[] {
   const head = parts.find(({ content }) => content);
   const isTrimmed = (part: Part, before = pairs.get(part)) =>
     part === head && before?.seenIn === old.seenIn && firstOf(before) === firstOf(part) && covers(before, part);
-  const changed = moved.filter(
-    (part) => !isBack(part) && !isSteady(part) && !isTrimmed(part) && !standsAlone(part, pairs.get(part)),
-  );
+  const title = moved.find((part) => !isBack(part) && isRetitled(part, pairs.get(part)));
+  const level = title ? levelOf(headingIn(title) as Part) : NO_HEADING;
+  const below = new Set(title ? parts.slice(parts.indexOf(title) + 1) : []);
+  const isAlone = (part: Part) => standsAlone(part, pairs.get(part), below.has(part) ? level : NO_HEADING);
+  const changed = moved.filter((part) => !isBack(part) && !isSteady(part) && !isTrimmed(part) && !isAlone(part));
   // What changes below a list is its pager, and a list that has kept some of its records has only moved on.
   const listAt = changed.findLastIndex((part) => part.holdsRecords && part.length > (changed.at(-1) as Part).length);
   if (listAt >= 0) changed.length = listAt + 1;
@@ -111,7 +135,7 @@ function replacedRun(old: Part, parts: Part[], pairs: Map<Part, Part>): Part[] {
   const kept = new Set(parts.filter((part) => isSteady(part)).map((part) => pairs.get(part)));
   if (!old.children.some((child) => child.content && child.seenIn === old.seenIn && !kept.has(child))) return [];
   const run = parts.slice(parts.indexOf(first), parts.indexOf(last) + 1);
-  if (run.some((part) => part.content && standsAlone(part, pairs.get(part)))) return [];
+  if (run.some((part) => part.content && isAlone(part))) return [];
   const filled = run.filter(({ content }) => content);
   if (filled.every((part) => part.isRecord && (isRow(part) || shapeOf(part, 0) === shapeOf(first, 0)))) return [];
   const lengthOf = (some: Part[]) => some.reduce((sum, { length }) => sum + length, 0);

@@ -95,14 +95,19 @@ class Pairing {
     for (let at = parts.length - 1, end = this.#olds.length; at >= 0; at--)
       ends[at] = end = placeOf(parts[at] as Part) ?? end;
     let start = 0;
+    let previous: number | undefined;
     parts.forEach((part, at) => {
       if (part.tag !== '' && !this.pairs.has(part)) {
         const between = () => this.#olds.slice(start, ends[at]).filter((old) => this.#isOpenTo(old, part));
         if (part.content === 0) this.#pair(part, this.#emptyLike(part, start, ends[at] as number));
         else
-          this.#pair(part, this.#sameRecord(part) ?? (part.isRecord ? undefined : this.#sameRegion(part, between())));
+          this.#pair(
+            part,
+            this.#sameRecord(part) ?? (part.isRecord ? undefined : this.#sameRegion(part, between(), previous)),
+          );
       }
       start = (placeOf(part) ?? start - 1) + 1;
+      if (part.content) previous = placeOf(part) ?? previous;
     });
   }
 
@@ -131,10 +136,24 @@ class Pairing {
     return part.isLine ? recent.find((old) => covers(part, old)) : undefined;
   }
 
-  #sameRegion(part: Part, between: Part[]): Part | undefined {
-    const open = this.#olds.filter((old) => !old.isRecord && this.#isOpenTo(old, part));
-    let contents: Set<number> | undefined;
+  /** Where panes have taken turns, each with the same sections, gives the rest of the one that `olds[at]` stands in. */
+  #restOfPane(at: number): Part[] {
+    const known = this.#olds[at] as Part;
+    const isRival = (old: Part) =>
+      old.content !== 0 && old.firstIn !== known.firstIn && !this.#taken.has(old) && kindOf(old) === kindOf(known);
+    if (!this.#olds.some(isRival)) return [];
+    const end = this.#olds.findIndex((old, place) => place > at && isRival(old));
+    return this.#olds.slice(at + 1, end < 0 ? undefined : end);
+  }
+
+  /** `previous` is the place of the last old one with content that has been paired before it. */
+  #sameRegion(part: Part, between: Part[], previous: number | undefined): Part | undefined {
     const [id, kind] = [attributeOf(part, 'id'), kindOf(part)];
+    const isOpen = (old: Part) => !old.isRecord && this.#isOpenTo(old, part);
+    const all = this.#olds.filter(isOpen);
+    const near = previous !== undefined && all.length > 1 ? this.#restOfPane(previous).filter(isOpen) : [];
+    const open = near.some((old) => kindOf(old) === kind) ? near : all;
+    let contents: Set<number> | undefined;
     let best: { old: Part; score: number } | undefined;
     for (const old of open) {
       const likeness = id && id === attributeOf(old, 'id') ? 2 : Number(kindOf(old) === kind && between.includes(old));
