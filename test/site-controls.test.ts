@@ -167,6 +167,27 @@ function controlsIn(render) {
     expect(fullText.match(/The wood of \w+/g)).toHaveLength(5);
   });
 
+  test("follows each row's button on every page of a table that listens to all its cells", async () => {
+    const code = `const NAMES = ${JSON.stringify(NAMES)}; let from = 0;
+      const draw = () => { rows.innerHTML = NAMES.slice(from, from + 4).map((name) =>
+        '<tr><td onclick="0">' + name + '<td onclick="location = \\'/about/' + name + '\\'">Details').join('') };
+      draw()`;
+    const page = html(`<table><tbody id=rows></table>
+      <button onclick="from = Math.min(from + 4, 8); draw()">Next</button><script>${code}</script>`);
+    const site = await serveSite({ '/': page });
+    await crawled(site.origin, { render });
+    expect(NAMES.filter((name) => site.timesAsked(`/about/${name}`) === 0)).toEqual([]);
+  });
+
+  test('exports a list once, though each export makes a link of its own', async () => {
+    const code = `let count = 0; const save = () => fetch('/all?n=' + ++count).then((response) => response.blob()).then((blob) =>
+      document.body.append(Object.assign(document.createElement('a'), { href: URL.createObjectURL(blob) })))`;
+    const page = html(`<h1>Trees</h1><button onclick="save()">Export</button><script>${code}</script>`);
+    const site = await serveSite({ '/': page });
+    await crawled(site.origin, { render });
+    expect(site.paths().filter((path) => path.startsWith('/all'))).toEqual(['/all?n=1']);
+  });
+
   test('goes in order through tabs that have no roles, and a spacer beside all but the first', async () => {
     const tab = (name, at) =>
       `<div>${at ? '<div></div>' : ''}<div onclick="pane.textContent = 'The wood of ${name}'">${name}</div></div>`;

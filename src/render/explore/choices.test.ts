@@ -19,3 +19,15 @@ test('a minus in brackets would only fold something away', () => {
   const actions = ['[−]', '[ − ]', '[-]', '[+]'].map(button);
   expect(createChooser(false)(actions).map(({ label }) => label)).toEqual(['[+]']);
 });
+
+test('a button that resizes text or marks a row is no choice', () => {
+  const labels = [
+    'increase-font-size',
+    'Change text size',
+    '放大字体',
+    'Select this row',
+    'Font size',
+    'Select a plan',
+  ];
+  expect(createChooser(false)(labels.map(button)).map(({ label }) => label)).toEqual(['Font size', 'Select a plan']);
+});

@@ -21,6 +21,9 @@ const COPIES =
 /** It has the whole page drawn again, with the same words. */
 const CHANGES_COLOURS =
   /^(?:set|toggle|switch(?: to| between)?) (?:(?:dark|light|colou?r)(?: and | ?\/ ?)?)+ (?:mode|theme|scheme)\b|^toggle theme$|^切[换換](?:[深浅淺]色|暗[黑色]|夜[间間])(?:模式|主[题題])$/i;
+const RESIZES_TEXT = /^(?:change|increase|decrease)[ -](?:font|text)[ -]size$|^(?:放大|[缩縮]小)字[体體号號]$/i;
+/** It only marks the row for something to be done to it. */
+const SELECTS_ROW = /^select (?:this )?row\b/i;
 const [SHUT, OPEN] = [/^[►▶▸⊞+]$/, /^[▼▾⊟−–-]$/];
 
 /** Its label may also have the sample's language and a tooltip, and then its author's names for it decide. */
@@ -30,7 +33,9 @@ const copies = ({ label, hint }: Action) =>
     /\b(?:copy|clipboard)\b/.test(wordsOf(hint.replaceAll(label, ''))));
 
 const showsNothing = (action: Action) =>
-  action.widget === 'plain' && ((action.area !== 'menu' && copies(action)) || CHANGES_COLOURS.test(action.label));
+  RESIZES_TEXT.test(action.label) ||
+  SELECTS_ROW.test(action.label) ||
+  (action.widget === 'plain' && ((action.area !== 'menu' && copies(action)) || CHANGES_COLOURS.test(action.label)));
 
 const isAllowed = (action: Action, role: Role, isMember: boolean) =>
   !showsNothing(action) &&

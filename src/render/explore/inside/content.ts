@@ -14,6 +14,9 @@ const WATCHED = {
   attributeFilter: ['hidden', 'href', 'src', 'style', 'onclick', ...STATES],
 };
 
+/** An Export button makes a link to a new `blob:` each time. */
+const NO_PAGE = /^(?:javascript|blob|data):/;
+
 const CLOCK = /^\D{0,20}\d+(?::\d\d)+\D{0,20}$/;
 
 /** What may be out of date. Looking again costs a walk over the whole page. */
@@ -97,7 +100,7 @@ export function contentOf(): Pick<View, 'content' | 'codeLength' | 'linkTexts'> 
         localName === 'a' || localName === 'area'
           ? element.getAttribute('href')
           : localName === 'iframe' && element.getAttribute('src');
-      if (target && !target.startsWith('javascript:')) content.push(LINK + target);
+      if (target && !NO_PAGE.test(target)) content.push(LINK + target);
       if (item.isHidden || UNSHOWN.has(localName)) continue;
       const inner = mark || (item.isStyledAway ? UNSEEN : '');
       // A row may be new though each of its cells has been seen before.

@@ -38,12 +38,14 @@ const nameOfItem = (item: Element) => textsOf(item, 1, () => false).map((text) =
 
 /** The nearest element around a control that has text besides that of controls. */
 function holderOf({ element: control, label }: Control, controls: Set<Element>): Holder | undefined {
-  const read = (element: Element) =>
-    textsOf(
-      element,
-      TEXTS.read,
-      ({ node: inner }) => inner === control || (controls.has(inner) && !inner.contains(control)),
-    ).map((text) => brief(text, MAX_TEXT_LENGTH));
+  function read(element: Element): string[] {
+    const without = (skips: (inner: Element) => boolean) =>
+      textsOf(element, TEXTS.read, ({ node }) => node === control || skips(node));
+    const own = without((inner) => controls.has(inner) && !inner.contains(control));
+    // Some tables listen to every cell.
+    const texts = own.length === 0 && isRow(element) ? without(() => false) : own;
+    return texts.map((text) => brief(text, MAX_TEXT_LENGTH));
+  }
   const known = holders.get(control);
   if (known?.element.contains(control)) {
     if (known.version === versionOf(known.element)) return known;
