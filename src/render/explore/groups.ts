@@ -34,6 +34,9 @@ const newGroup = (): Group => ({
   lastSet: 0,
 });
 
+/** A control with a label this long is a headline. */
+const HEADLINE_LENGTH = 30;
+
 const wordingOf = ({ label }: Choice) => label.replace(/\d+/g, '');
 
 export class Groups {
@@ -55,6 +58,11 @@ export class Groups {
     }
     for (const control of shown)
       if (control.choice.widget === 'checkbox') this.of(control).lastSet = control.choice.set;
+  }
+
+  isInRecord(control: Control): boolean {
+    const { isInRecord, widget, label } = control.choice;
+    return isInRecord || this.of(control).isList === true || (widget === 'plain' && label.length >= HEADLINE_LENGTH);
   }
 
   countTry(control: Control): void {
