@@ -175,6 +175,8 @@ export interface Exploration {
   styledState?: string;
   /** Where actions led. */
   links: { url: string; text: string }[];
+  /** Those of them whose bare fragment, such as `#tea/5`, is a route. */
+  routes: string[];
   posts: PostedForm[];
   refused: RefusedRequest[];
   actions: number;

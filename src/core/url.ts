@@ -71,6 +71,23 @@ export function canonicalize(url: URL, { keepRoute = true } = {}): CanonicalUrl 
   };
 }
 
+/** A fragment that is not written as a route, such as `#install` or `#tea/5`, or else ''. */
+export function bareFragmentOf(url: string): string {
+  const fragment = /#.+/s.exec(url)?.[0] ?? '';
+  return isRoute(fragment) ? '' : fragment;
+}
+
+/** For a URL that is known to be a page's own, as a record's is. Any fragment that it has is a route. */
+export function canonicalizePage(url: URL): CanonicalUrl {
+  const canonical = canonicalize(url);
+  const route = bareFragmentOf(url.hash);
+  return route ? { ...canonical, url: canonical.url + route, key: canonical.key + normalEscapes(route) } : canonical;
+}
+
+/** For a URL that a task has come to. A bare fragment is kept only if it is that task's route. */
+export const canonicalizeFor = (url: URL, { key }: Pick<CanonicalUrl, 'key'>): CanonicalUrl =>
+  url.hash !== '' && key.endsWith(normalEscapes(url.hash)) ? canonicalizePage(url) : canonicalize(url);
+
 /** A manual has thousands of links to places in the same few pages. Scripts may route by any other fragment. */
 export function withoutPlace(href: string): string {
   const at = href.indexOf('#');

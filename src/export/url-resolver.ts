@@ -3,7 +3,7 @@
 import { LRUCache } from 'lru-cache';
 import { cached } from '../base/cache.ts';
 import type { PageRecord } from '../core/record.ts';
-import { canonicalize, isRoute, isWebUrl } from '../core/url.ts';
+import { canonicalize, canonicalizePage, isRoute, isWebUrl } from '../core/url.ts';
 import type { ExportJob } from './job.ts';
 
 const MAX_HOPS = 30;
@@ -44,7 +44,10 @@ export function newUrlResolver<Place>({ source, newDiskMap }: ExportJob): UrlRes
   function lookUp(href: string): Found<Place> | undefined {
     const url = URL.parse(href);
     if (!url || !isWebUrl(url)) return undefined;
-    if (!isRoute(url.hash)) return at(url, url.hash);
+    if (!isRoute(url.hash)) {
+      const route = url.hash ? entries.get(canonicalizePage(url).key) : undefined;
+      return route ? { ...route, fragment: '' } : at(url, url.hash);
+    }
     const exact = at(url, '');
     if (exact) return exact;
     const [, whole = '', place = ''] = /^(#[^#]*)(.*)/s.exec(url.hash) ?? [];
@@ -75,7 +78,7 @@ export function newUrlResolver<Place>({ source, newDiskMap }: ExportJob): UrlRes
     },
     async add({ id, url: href, renderer, redirectTo, duplicateOf }, place) {
       const url = new URL(href);
-      entries.set(canonicalize(url).key, { id, place, next: redirectTo ?? duplicateOf ?? undefined });
+      entries.set(canonicalizePage(url).key, { id, place, next: redirectTo ?? duplicateOf ?? undefined });
       if (renderer === null || renderer === 'none' || anchorParameters.get(url.origin) !== undefined) return;
       anchorParameters.set(url.origin, (await source.anchorParameterAt(url.origin)) ?? '#');
     },

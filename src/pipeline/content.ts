@@ -14,6 +14,8 @@ export interface Content
   extends Omit<PageContent, 'links'>,
     Pick<ParseResult, 'media' | 'metas' | 'anchorParameter' | 'readsAsMissing' | 'unmatched' | 'followed'> {
   links: RawLink[];
+  /** Those of their URLs whose bare fragment is a route. */
+  routes?: string[];
   posts: PostedForm[];
   refused?: RefusedRequest[];
   /** What it lists, if it is a feed or a sitemap. */

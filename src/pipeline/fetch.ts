@@ -3,7 +3,7 @@ import type { CrawlSettings } from '../config/options/core.ts';
 import type { FetchResponse, FetchResult } from '../core/fetch.ts';
 import type { FailReason } from '../core/outcome.ts';
 import { kindOfContent } from '../core/resource-type.ts';
-import { type CanonicalUrl, canonicalize, urlOf } from '../core/url.ts';
+import { type CanonicalUrl, canonicalizeFor, urlOf } from '../core/url.ts';
 import type { ResponseFacts, Task, UrlOutcome } from '../core/visit.ts';
 import type { Fetcher } from '../fetch/fetcher.ts';
 import { retryDelay } from '../fetch/index.ts';
@@ -83,10 +83,10 @@ function plainHttpInstead(url: URL, result: FetchResult): URL | undefined {
   return isUnanswered && url.protocol === 'https:' ? new URL(url.href.replace('https:', 'http:')) : undefined;
 }
 
-function redirected(from: URL, to: URL, response?: ResponseFacts): UrlOutcome {
-  const redirectTo = canonicalize(to).url;
+function redirected(from: URL, to: URL, task: CanonicalUrl, response?: ResponseFacts): UrlOutcome {
+  const redirectTo = canonicalizeFor(to, task).url;
   const detail = response ? `It redirects to ${redirectTo}` : 'It does not answer over https, so http was tried.';
-  return { ...canonicalize(from), outcome: 'redirect', reason: 'redirected', detail, redirectTo, response };
+  return { ...canonicalizeFor(from, task), outcome: 'redirect', reason: 'redirected', detail, redirectTo, response };
 }
 
 /** Makes one request. `restricted` says whether a secret went with it. */
@@ -99,7 +99,7 @@ async function request(
   const { url, keepsMethod } = hop;
   const { task, signal } = context;
   const own = (await hooks.first('request', url, signal)) ?? { url };
-  const cached = canonicalize(url).key === task.key ? context.cached : undefined;
+  const cached = canonicalizeFor(url, task).key === task.key ? context.cached : undefined;
   const post = keepsMethod ? task.post : undefined;
   const result = await fetcher.fetchPage(own.url, {
     headers: cached ? { ...cached.validators, ...own.headers } : own.headers,
@@ -117,7 +117,7 @@ async function request(
     },
   });
   const said = result.kind === 'response' ? result.status : result.detail;
-  context.trace?.(`${post && isFirst ? 'POST' : 'GET'} ${canonicalize(url).url}: ${said}`);
+  context.trace?.(`${post && isFirst ? 'POST' : 'GET'} ${canonicalizeFor(url, task).url}: ${said}`);
   if (result.kind !== 'response') return { result, restricted: false, isUnchanged: false };
   const hasOwnSecret = Object.keys(own.headers ?? {}).some((name) => /^(?:authorization|cookie)$/i.test(name));
   const restricted = result.restricted === true || hasOwnSecret;
@@ -141,7 +141,7 @@ async function fetchFrom(
   });
   async function follows(target: URL, from: URL, response?: FetchResponse): Promise<boolean> {
     target.hash ||= from.hash;
-    const end = redirected(from, target, response && factsOf(response, last.restricted));
+    const end = redirected(from, target, task, response && factsOf(response, last.restricted));
     if (redirects.filter(({ redirectTo }) => redirectTo === end.redirectTo).length >= MAX_RETURNS)
       declined = endless('It redirects in a loop.');
     else if (await context.follows(target)) redirects.push(end);
@@ -161,7 +161,7 @@ async function fetchFrom(
   if (plain && (await follows(plain, url))) return fetchFrom(plain, redirects, context, parts);
   if (declined) return declined;
   if (stop === 'too-many') return endless(`It redirects more than ${MAX_REDIRECTS} times.`);
-  const at = canonicalize(url);
+  const at = canonicalizeFor(url, task);
   const response = result.kind === 'response' ? result : undefined;
   const facts = response && factsOf(response, last.restricted);
   if (stop)
@@ -178,6 +178,6 @@ export async function fetchTask(context: VisitContext, parts: FetchDependencies)
   const url = new URL(context.task.url);
   const { post } = context.task;
   const detail = post && parts.posts.refusalOf(url, post);
-  if (detail) return { redirects: [], end: { ...canonicalize(url), outcome: 'skipped', reason: 'action', detail } };
+  if (detail) return { redirects: [], end: { ...urlOf(context.task), outcome: 'skipped', reason: 'action', detail } };
   return fetchFrom(url, [], context, parts);
 }

@@ -3,7 +3,7 @@ import type { FormBody } from '../core/fetch.ts';
 import type { Safety } from '../core/safety/index.ts';
 import type { LinkSigns, Risk } from '../core/safety/risk.ts';
 import type { SiteNote, SiteState } from '../core/site-state.ts';
-import { type CanonicalUrl, canonicalize, isRoute } from '../core/url.ts';
+import { bareFragmentOf, type CanonicalUrl, canonicalize, canonicalizeFor, isRoute } from '../core/url.ts';
 import type { Outlink, Task } from '../core/visit.ts';
 import type { Rules } from '../frontier/rules.ts';
 import type { Scope } from '../frontier/scope.ts';
@@ -11,7 +11,7 @@ import type { Content, Outlinks } from './content.ts';
 import type { VisitContext } from './context.ts';
 import type { Hooks } from './hooks.ts';
 import type { StoredPosts } from './stored-posts.ts';
-import { type Target, targetAt, targetOf } from './targets.ts';
+import { routeAt, type Target, targetAt, targetOf } from './targets.ts';
 
 interface LinkDependencies {
   settings: CrawlSettings;
@@ -45,7 +45,7 @@ export async function redirectOutlink(
   const judged = from
     ? await hooks.first('link', { url: url.href, text: anchor ?? '', from, depth }, signal)
     : undefined;
-  return { ...canonicalize(url), anchor: '', isRedirectTarget: true, skip, ...judged };
+  return { ...canonicalizeFor(url, task), anchor: '', isRedirectTarget: true, skip, ...judged };
 }
 
 /** Takes out of a site's route the parameter that only names a place in a page. */
@@ -90,10 +90,11 @@ interface PageLink {
 /** The page's links come first, in their order. */
 function linksOf({ url: from, content }: LinkingPage, anchorParameter: string | undefined): PageLink[] {
   const followed = content.followed && new Set(content.followed);
+  const routes = new Set(content.routes);
   const candidates: PageLink[] = [];
   const add = (url: string, text: string, isAstray = false, isMedia = false, post?: FormBody, signs?: LinkSigns) => {
-    const whole = withoutSecondFragment(targetOf(url));
-    const target = anchorParameter ? withoutAnchor(whole, from, anchorParameter) : whole;
+    const whole = routes.has(url) ? routeAt(new URL(url)) : withoutSecondFragment(targetOf(url));
+    const target = anchorParameter && !routes.has(url) ? withoutAnchor(whole, from, anchorParameter) : whole;
     candidates.push({ href: url, target, text, isAstray, isMedia, post, signs });
   };
   for (const { url, text, signs } of content.links)
@@ -119,11 +120,17 @@ function canonicalOf(
     : canonical;
 }
 
+/** A bare route may name an action, as any route may. */
+function asJudged({ url, canonical }: Target): { url: URL; key?: string } {
+  const route = bareFragmentOf(canonical.key);
+  return route ? { url: new URL(`#/${route.slice(1)}`, url), key: canonical.key } : { url };
+}
+
 function risksOf(candidates: PageLink[], { url: from }: LinkingPage, { safety }: LinkDependencies): Map<string, Risk> {
   // A form's result is posted because the user named the form.
   const links = candidates
     .filter(({ target, post }) => target && !post)
-    .map(({ target, text, signs }) => ({ url: (target as Target).url, from, label: text, signs }));
+    .map(({ target, text, signs }) => ({ ...asJudged(target as Target), from, label: text, signs }));
   return safety.ofPage(links);
 }
 
@@ -215,6 +222,6 @@ export async function judgeLinks(page: LinkingPage, parts: LinkDependencies): Pr
     return { url, text, inScope, via };
   });
   for (const refused of refusedIn(page)) if (!found.has(refused.key)) found.set(refused.key, refused);
-  found.delete(canonicalize(from).key);
+  found.delete(canonicalizeFor(from, task).key);
   return { links, found: [...found.values()] };
 }

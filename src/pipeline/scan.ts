@@ -6,7 +6,7 @@ import type { FormPlan } from '../core/rendering.ts';
 import type { ResourceKind } from '../core/resource-type.ts';
 import { isTextual, kindOfContent } from '../core/resource-type.ts';
 import { isJsonSource, rulesOf } from '../core/source.ts';
-import { canonicalize } from '../core/url.ts';
+import { canonicalizeFor } from '../core/url.ts';
 import type { Task } from '../core/visit.ts';
 import type { Arrival } from './content.ts';
 import type { VisitContext } from './context.ts';
@@ -48,7 +48,7 @@ export async function readFile(
 
 function formAt(url: URL, task: Task, form: FormPlan | undefined): FormPlan | undefined {
   if (!form || task.post) return undefined;
-  const keys = [task.key, canonicalize(url).key];
+  const keys = [task.key, canonicalizeFor(url, task).key];
   return (form.urls.length === 0 ? task.depth === 0 : form.urls.some((key) => keys.includes(key))) ? form : undefined;
 }
 
@@ -75,7 +75,7 @@ async function scanFile(
   const kind = kindOf(arrival);
   const redactor = parts.hooks.find('redactor', url, restricted);
   const body = redactor && isText(contentType, response.body) ? redactor.bytes(response.body) : response.body;
-  const source = { url: canonicalize(url).url, contentType, headers, body };
+  const source = { url: canonicalizeFor(url, context.task).url, contentType, headers, body };
   const fetched = { ...source, anchor: task.anchor ?? '', restricted };
   let file: FileContent | undefined;
   if (wants(kind, url) || leadsOn(contentType, task, settings)) file = await readFile(fetched, signal, parts);

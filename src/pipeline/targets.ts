@@ -1,6 +1,6 @@
 // Where links lead. A site's pages share most of their links, and each is parsed once.
 import { LRUCache } from 'lru-cache';
-import { type CanonicalUrl, canonicalize, isWebUrl, withoutPlace } from '../core/url.ts';
+import { type CanonicalUrl, canonicalize, canonicalizePage, isWebUrl, withoutPlace } from '../core/url.ts';
 
 const MOST_KEPT = 2000;
 const MAX_KEPT_LENGTH = 300;
@@ -8,7 +8,7 @@ const MAX_KEPT_LENGTH = 300;
 /** Shared between pages, and so never changed. */
 export interface Target {
   url: URL;
-  /** Without a route. */
+  /** Without a route, unless that is a bare one. */
   canonical: CanonicalUrl;
   hasFragment: boolean;
 }
@@ -20,6 +20,9 @@ export const targetAt = (url: URL): Target => ({
   canonical: canonicalize(url, { keepRoute: false }),
   hasFragment: url.hash !== '',
 });
+
+/** For a URL whose bare fragment has been seen to be a route. */
+export const routeAt = (url: URL): Target => ({ url, canonical: canonicalizePage(url), hasFragment: true });
 
 /** Gives nothing for what is no web URL. */
 export function targetOf(link: string): Target | undefined {

@@ -1,8 +1,7 @@
 // One URL, from its request to what the store will hold.
 
 import { failureOf } from '../core/page-fault.ts';
-import type { CanonicalUrl } from '../core/url.ts';
-import { canonicalize } from '../core/url.ts';
+import { type CanonicalUrl, canonicalizeFor } from '../core/url.ts';
 import type { Outlink, UrlOutcome, Visit } from '../core/visit.ts';
 import type { Arrival, Outlinks } from './content.ts';
 import type { VisitContext } from './context.ts';
@@ -25,7 +24,7 @@ export async function visit(context: VisitContext, steps: Steps): Promise<Visit>
     const seen = await read(arrival, context, steps);
     return (await steps.hooks.first('review', seen)) ?? seen;
   } catch (error) {
-    const at = canonicalize(arrival?.url ?? new URL(task.url));
+    const at = canonicalizeFor(arrival?.url ?? new URL(task.url), task);
     const end = { ...at, response: arrival?.facts, outcome: 'failed', ...failureOf(error) } as const;
     return { task, redirects: arrival?.redirects ?? [], end, found: [] };
   }
@@ -36,7 +35,7 @@ async function read(arrival: Arrival, context: VisitContext, steps: Steps): Prom
   const ended = (end: Omit<UrlOutcome, keyof CanonicalUrl>, found: Outlink[] = []): Visit => ({
     task: context.task,
     redirects,
-    end: { ...canonicalize(url), response: facts, ...end },
+    end: { ...canonicalizeFor(url, context.task), response: facts, ...end },
     found,
   });
   const scanned = await steps.scan(arrival, context);

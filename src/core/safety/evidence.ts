@@ -8,6 +8,8 @@ import { Force, isCodeName, NO_PHRASE, namesPage, type Phrase, readPhrase, split
 
 export interface LinkInContext {
   url: URL;
+  /** Of the page that it leads to, where the URL alone does not tell. */
+  key?: string;
   /** The page that has it. */
   from?: URL;
   label?: string;

@@ -27,7 +27,7 @@ export function risksOfPage(links: LinkInContext[], riskOf: RiskOf): Map<string,
   findToolRows(all, riskOf);
   const cleared = new Set<string>();
   for (const { link, risk } of all) {
-    const { key } = canonicalize(link.url);
+    const key = link.key ?? canonicalize(link.url).key;
     if (risk && !risks.get(key)?.isLasting) risks.set(key, risk);
     else if (!risk && link.label) cleared.add(key);
   }

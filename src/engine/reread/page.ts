@@ -3,7 +3,7 @@
 import type { PageRecord } from '../../core/record.ts';
 import { kindOfContent } from '../../core/resource-type.ts';
 import { rulesOf } from '../../core/source.ts';
-import { canonicalize } from '../../core/url.ts';
+import { canonicalizeFor, canonicalizePage } from '../../core/url.ts';
 import type { RawContent, Revision } from '../../core/visit.ts';
 import { notKept } from '../../frontier/rules.ts';
 import { type Content, staticContent } from '../../pipeline/content.ts';
@@ -47,7 +47,13 @@ export async function revisionOf(
     ? staticContent(await parser.parse({ kind: 'file', ...fetched, content: file, rules }))
     : await readWebPage(record, copy, job);
 
-  const task = { ...record, ...canonicalize(url), rank: 0, attempts: 0, schemeGuessed: false };
+  const task = {
+    ...record,
+    ...canonicalizeFor(url, canonicalizePage(new URL(record.url))),
+    rank: 0,
+    attempts: 0,
+    schemeGuessed: false,
+  };
   const context = { task, signal, wants: () => true, follows: async () => false };
   const { links, found } = await steps.links(url, { ...content, forwardsTo: undefined }, headers, context);
   const facts = { status: record.status ?? 200, headers, contentType, restricted, fetchedAt: 0, elapsedMs: 0 };

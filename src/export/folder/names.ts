@@ -2,7 +2,6 @@
 import { createHash } from 'node:crypto';
 import type { DiskMap } from '../../core/disk-map.ts';
 import { kindOfPath } from '../../core/resource-type.ts';
-import { isRoute } from '../../core/url.ts';
 
 /** In bytes of UTF-8. Systems allow 255. */
 const MAX_NAME_BYTES = 100;
@@ -38,7 +37,7 @@ const folderName = (name: string) =>
   kindOfPath(name) || /\.(bin|json)$/i.test(name.normalize('NFKD')) ? `${name}_` : name;
 
 function partsOf(url: URL, extension: string): { folders: string[]; stem: string } {
-  const [route = '', routeQuery] = isRoute(url.hash) ? url.hash.replace(/^#!?/, '').split(/\?(.*)/s) : [];
+  const [route = '', routeQuery] = url.hash.replace(/^#!?/, '').split(/\?(.*)/s);
   const steps = url.pathname.split('/');
   if (/[^/]/.test(route)) {
     const page = steps.pop()?.replace(PAGE_EXTENSION, '') ?? '';

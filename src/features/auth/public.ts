@@ -1,6 +1,6 @@
 // `--check-public`: whether a page that was fetched with a login says the same without one.
 
-import { canonicalize } from '../../core/url.ts';
+import { canonicalizeFor } from '../../core/url.ts';
 import type { PageContent } from '../../core/visit.ts';
 import { compare, differs } from '../../extract/changes/compare.ts';
 import type { FinalPage } from '../../pipeline/content.ts';
@@ -33,7 +33,7 @@ export async function publicCopyOf(own: FinalPage, context: VisitContext, job: J
   if (context.task.post || url.protocol === 'ftp:') return undefined;
   const steps = withoutLogin(job);
   const { signal, wants, trace } = context;
-  const task = { ...context.task, ...canonicalize(url), url: url.href, schemeGuessed: false };
+  const task = { ...context.task, ...canonicalizeFor(url, context.task), url: url.href, schemeGuessed: false };
   const cached = { isScripted: own.content.renderer !== 'none' };
   const probe: VisitContext = { task, signal, wants, trace, cached, isProbe: true, follows: async () => false };
   const arrival = await steps.fetch(probe);

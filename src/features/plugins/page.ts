@@ -4,7 +4,7 @@ import { decodeText } from '../../base/encoding/index.ts';
 import { quoted } from '../../core/errors.ts';
 import type { Plugin, PluginElement, PluginPage } from '../../core/plugin.ts';
 import { withoutSecretHeaders } from '../../core/secrets/mask.ts';
-import { canonicalize } from '../../core/url.ts';
+import { canonicalize, canonicalizeFor } from '../../core/url.ts';
 import { viewOfFile } from '../../extract/file.ts';
 import { MAX_LINKS } from '../../extract/links.ts';
 import { attributeOf, markupOf, selectAll } from '../../extract/select.ts';
@@ -49,7 +49,7 @@ export async function runPageHooks(
   read: FinalPage,
   { task, signal }: Pick<VisitContext, 'task' | 'signal'>,
 ): Promise<Plugin | undefined> {
-  const { url } = canonicalize(read.url);
+  const { url } = canonicalizeFor(read.url, task);
   const { contentType, status } = read.facts;
   const headers = withoutSecretHeaders(read.facts.headers);
   const { title, packed } = read.content;

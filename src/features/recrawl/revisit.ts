@@ -1,7 +1,7 @@
 // One visit to a URL that the store knows, and what is to come of it. An outage changes nothing.
 
 import { REDACTED } from '../../core/secrets/mask.ts';
-import { canonicalize, urlOf } from '../../core/url.ts';
+import { canonicalizePage, urlOf } from '../../core/url.ts';
 import type { Loss, Recheck, Task, UrlOutcome, Visit } from '../../core/visit.ts';
 import { endedAs } from '../../core/visit.ts';
 import { failureAt } from '../../core/wall.ts';
@@ -155,7 +155,7 @@ export async function revisit(context: VisitContext, visit: Visitor, job: Recraw
   }
 
   async function peek(url: string): Promise<UrlOutcome> {
-    const own = url === task.url ? task : { ...task, ...canonicalize(new URL(url)), post: undefined };
+    const own = url === task.url ? task : { ...task, ...canonicalizePage(new URL(url)), post: undefined };
     const follows = async (target: URL) =>
       !job.rules({ url: target, depth: Math.max(task.depth, 1), isEntry: task.isEntry });
     return (await job.probe({ task: own, signal, wants, follows, cached: whole })).end;

@@ -1,4 +1,4 @@
-import { canonicalize } from '../../core/url.ts';
+import { canonicalizeFor } from '../../core/url.ts';
 import type { Visit } from '../../core/visit.ts';
 import { isStoredAlready } from '../../core/visit.ts';
 import type { CrawlJob } from '../../pipeline/feature.ts';
@@ -44,7 +44,7 @@ export function hooksOf({ store, siteState, settings, probe }: CrawlJob<TrapsSet
       return {
         task,
         redirects,
-        end: { ...canonicalize(url), ...SOFT_404, response: facts, content: unstored },
+        end: { ...canonicalizeFor(url, task), ...SOFT_404, response: facts, content: unstored },
         found,
       };
     },

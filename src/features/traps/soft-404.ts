@@ -5,7 +5,7 @@ import { LRUCache } from 'lru-cache';
 import { cached } from '../../base/cache.ts';
 import { type Fingerprint, wordsApart } from '../../core/fingerprint.ts';
 import { isOperation } from '../../core/safety/parameters.ts';
-import { canonicalize } from '../../core/url.ts';
+import { canonicalizePage } from '../../core/url.ts';
 import type { VisitContext, Visitor } from '../../pipeline/context.ts';
 import { patternOf } from './traps.ts';
 
@@ -59,7 +59,7 @@ export class SoftErrors {
     async function probe() {
       const task = {
         ...context.task,
-        ...canonicalize(madeUpBeside(url, isLong)),
+        ...canonicalizePage(madeUpBeside(url, isLong)),
         post: undefined,
         schemeGuessed: false,
       };

@@ -1,4 +1,4 @@
-import { canonicalize } from '../../core/url.ts';
+import { canonicalizePage } from '../../core/url.ts';
 import type { UrlOutcome } from '../../core/visit.ts';
 import { packJson } from '../../store/packing.ts';
 import { forgetFingerprints } from '../../store/sql/fingerprints.ts';
@@ -11,7 +11,7 @@ export async function failStoredWall(sql: Sql, { url, reason, detail }: StoredWa
   const failed = await sql.all<{ id: number }>(
     `UPDATE addresses SET outcome = 'failed', reason = ?, detail = ?, duplicate_of = NULL
      WHERE (key = ? AND outcome = 'stored') OR duplicate_of = ? RETURNING id`,
-    ...[reason, detail, canonicalize(new URL(url)).key, url],
+    ...[reason, detail, canonicalizePage(new URL(url)).key, url],
   );
   const ids = failed.map(({ id }) => id);
   if (ids.length === 0) return;

@@ -29,7 +29,7 @@ function gainOf(run: ScriptRun, page: ScriptedPage): Gain | undefined {
   const hadEmptyWidget = exploration?.hadEmptyWidget === true;
   if (!parsed?.addition) return undefined;
   const served = keysOf([...page.parsed.links, { url: page.url.href }]);
-  const links = [...targetsOf(run)].filter((key) => !served.has(key)).length;
+  const links = [...targetsOf(run), ...(exploration?.routes ?? [])].filter((key) => !served.has(key)).length;
   const byAction = (exploration?.states.length ?? 0) + (exploration?.links.length ?? 0) > 0;
   const dataKey = dataUrls && hash('sha1', dataUrls.toSorted().join('\n'), 'base64url');
   return run.wasUnlucky && links === 0

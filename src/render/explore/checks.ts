@@ -36,6 +36,7 @@ function checkAction(value: unknown): Action {
     isInRecord: given.isInRecord === true,
     record: text(given.record, MAX_NAME_LENGTH),
     branch: text(given.branch).length <= MAX_NAME_LENGTH ? text(given.branch) : '',
+    fragment: /^#.{1,400}$/.exec(text(given.fragment))?.[0],
   };
 }
 
@@ -47,10 +48,13 @@ function checkForm(value: unknown): Submission[] {
 }
 
 export function checkView(json: string, pageUrl: string): View {
-  const { url, hasRouter, hasDialog, isClosed, content, codeLength, linkTexts, actions, sent } = fields(parse(json));
+  const { url, hasRouter, isAtPlace, hasDialog, isClosed, content, codeLength, linkTexts, actions, sent } = fields(
+    parse(json),
+  );
   return {
     url: URL.parse(text(url))?.origin === new URL(pageUrl).origin ? text(url) : pageUrl,
     hasRouter: hasRouter === true,
+    isAtPlace: isAtPlace === true,
     hasDialog: hasDialog === true,
     codeLength: typeof codeLength === 'number' ? codeLength : undefined,
     linkTexts: list(linkTexts).map(Number),

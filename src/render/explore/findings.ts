@@ -41,6 +41,7 @@ function isSubsequence(part: string[], whole: string[]): boolean {
 
 export class Findings {
   readonly links = new Map<string, string>();
+  readonly routes = new Set<string>();
   readonly posts: PostedForm[] = [];
   readonly warnings: Warning[] = [];
   actions = 0;
@@ -114,6 +115,7 @@ export class Findings {
       onlyNavigation: this.#onlyNavigation && this.#states.length > 0,
       styledState: this.#styledState,
       links,
+      routes: [...this.routes],
       posts: this.posts,
       actions: this.actions,
       hadEmptyWidget: this.hadEmptyWidget,

@@ -54,12 +54,16 @@ export interface Action {
   record: string;
   /** The URL that its list item links to, as one of a navigation tree does. */
   branch: string;
+  /** It is a link to this fragment of the page's own URL, which names no place in the page. */
+  fragment?: string;
 }
 
 export interface View {
   url: string;
   /** The page shows what its URL says, and so each URL is a page of its own. */
   hasRouter: boolean;
+  /** The fragment of its URL names one of its elements. */
+  isAtPlace?: boolean;
   /** Its texts and link targets. Absent when nothing has changed since the last view, or there is nothing to do. */
   content?: string[];
   /** How much of that text is in code samples. */

@@ -6,7 +6,8 @@ import type { LivePage, RenderJob } from '../../core/rendering.ts';
 import { isLogout } from '../../core/safety/logout.ts';
 import type { Trigger } from '../../core/safety/risk.ts';
 import type { Opener } from '../../core/states.ts';
-import { canonicalize, withoutFragment } from '../../core/url.ts';
+import { bareFragmentOf, canonicalize, withoutFragment } from '../../core/url.ts';
+import { replacedTexts, type Shown, showsAgain } from './bare-routes.ts';
 import { isBranch } from './branches.ts';
 import { checkView } from './checks.ts';
 import { type Choice, createChooser } from './choices.ts';
@@ -30,6 +31,8 @@ export interface ExplorationRun {
   widgets: Widgets;
   /** The last view. */
   view: View;
+  /** The last view before it that had content. */
+  earlier?: Shown;
   /** The URL of the page itself. */
   home: string;
   /** The URL that scrolling gave it, as a manual names the section that is in view. */
@@ -72,10 +75,17 @@ export async function look(
   return { ...next, actions: next.actions ?? view?.actions, codeLength: next.codeLength ?? view?.codeLength };
 }
 
-const isSamePage = (a: string, b: string) => canonicalize(new URL(a)).key === canonicalize(new URL(b)).key;
+const keyOf = (url: string) => canonicalize(new URL(url)).key;
 
-const isAtHome = ({ view, home, scrolledTo = home }: ExplorationRun) =>
-  isSamePage(view.url, home) || isSamePage(view.url, scrolledTo);
+/** Whether going to `url` stays on `page`. A bare fragment that is not known for a route is a place in any page. */
+function staysOn({ widgets: { bareRoutes } }: ExplorationRun, url: string, page: string): boolean {
+  if (keyOf(url) !== keyOf(page)) return false;
+  const fragment = bareFragmentOf(url);
+  return fragment === bareFragmentOf(page) || !bareRoutes.has(fragment ? url : page);
+}
+
+const isAtHome = (run: ExplorationRun) =>
+  staysOn(run, run.view.url, run.home) || staysOn(run, run.view.url, run.scrolledTo ?? run.home);
 
 /** Some hosts know nothing of a router's URLs. What those show can then only be kept with this page. */
 function isServed({ job, widgets, tap }: ExplorationRun, url: string): Promise<boolean> | boolean {
@@ -96,6 +106,7 @@ const MAX_STEPS_BACK = 2;
 async function obey(run: ExplorationRun, order: Order): Promise<string[]> {
   await ask(run.page, order);
   const led = await run.page.settle();
+  if (run.view.content) run.earlier = run.view;
   run.view = await look(run);
   return led;
 }
@@ -117,6 +128,8 @@ async function goBack(run: ExplorationRun): Promise<boolean> {
 
 interface Manner {
   trigger: Trigger;
+  /** It is a tab, a filter or a pager, which is likely to show another part of the same page. */
+  switchesPart?: boolean;
   memory?: Tap['memory'];
   isReplay?: boolean;
   /** A change of digits alone is likely to be content. */
@@ -127,6 +140,30 @@ interface Manner {
   opener?: Opener;
   /** Whether what it has added is only the links of the site's menu or tree. */
   isNavigation?(added: string[]): boolean;
+}
+
+/** If an action has changed the fragment alone and drawn another page, the texts that this has replaced. */
+function replacedByFragment({ view, earlier, widgets }: ExplorationRun, before: string, manner: Manner) {
+  const isMove = view.url !== before && keyOf(view.url) === keyOf(before) && manner.trigger !== 'scroll';
+  if (!isMove || !view.hasRouter || !view.content || view.hasDialog || !earlier) return undefined;
+  const mayBePart = view.isAtPlace || (manner.switchesPart && !bareFragmentOf(view.url).includes('/'));
+  return mayBePart && !widgets.bareRoutes.areUsedBy(view.url) ? undefined : replacedTexts(earlier, view);
+}
+
+/** The fragment is a route if going back brings those texts back. If not, what it showed is kept with this page. */
+async function tryAsRoute(run: ExplorationRun, before: string, gone: Set<string>) {
+  const { findings, view } = run;
+  const snapshot = await run.page.snapshot();
+  run.tap.isReplaying = true;
+  await obey(run, { do: 'back' });
+  const { url, content } = run.view;
+  const isRoute = url === before && content !== undefined && showsAgain(gone, run.view);
+  if (isRoute) run.widgets.bareRoutes.learn(bareFragmentOf(view.url) ? view.url : before);
+  const { added } = isRoute ? NO_CHANGE : findings.observe(view.content ?? [], true);
+  if (added.length > 0) findings.keep(snapshot);
+  const afterwards = content && isAtHome(run) ? findings.observe(content, false) : NO_CHANGE;
+  if (afterwards.added.length > 0) findings.keep(await run.page.snapshot());
+  return { isRoute, added, wasReset: afterwards.gone > 0 };
 }
 
 /** Gives an order, waits for the page to settle, and takes in what has come of it. */
@@ -147,8 +184,15 @@ export async function step(run: ExplorationRun, order: Order, manner: Manner): P
   const seen = { led, sent: view.sent, asked: tap.requests.slice(requests) };
   if (manner.trigger === 'scroll' && wasAtHome && withoutFragment(view.url) === withoutFragment(before))
     run.scrolledTo = view.url;
+  const gone = wasAtHome && isAtHome(run) && replacedByFragment(run, before, manner);
+  if (gone) {
+    run.watcher?.onChange();
+    const { isRoute, ...result } = await tryAsRoute(run, before, gone);
+    if (isRoute) led.push(view.url);
+    return { ...seen, ...result, changed: true, replaced: true };
+  }
   const isAway = !isAtHome(run) && (!view.hasRouter || (await isServed(run, view.url)));
-  const hasLeft = isAway && !isSamePage(view.url, before);
+  const hasLeft = isAway && !staysOn(run, view.url, before);
   const isInert =
     !view.content && view.actions === actions && view.url === before && led.length + view.sent.length === 0;
   if (!isInert) run.watcher?.onChange();
@@ -190,10 +234,17 @@ function openerOf(control: Control): Opener {
   return { label, record: longest };
 }
 
-function noteLinks({ findings }: ExplorationRun, urls: string[], label: string): string[] {
+function noteLinks({ findings, widgets }: ExplorationRun, urls: string[], label: string): string[] {
   const fresh = urls.filter((url) => !isLogout(new URL(url)) && !findings.links.has(url));
   for (const url of fresh) findings.links.set(url, label);
+  for (const url of fresh) if (widgets.bareRoutes.has(url)) findings.routes.add(url);
   return fresh;
+}
+
+/** The URL of a link whose bare fragment is known for a route. */
+function routeOf({ view, widgets }: ExplorationRun, { fragment }: Choice): string | undefined {
+  const url = fragment && URL.parse(fragment, view.url)?.href;
+  return url && widgets.bareRoutes.has(url) ? url : undefined;
 }
 
 /** With no query, the site's search shows only its own hints and buttons. */
@@ -214,6 +265,7 @@ async function take(run: ExplorationRun, turn: Turn, memory: Tap['memory'], isIn
     { do: 'act', id: choice.id, to },
     {
       trigger: triggerOf(role),
+      switchesPart: SWITCH.test(widget) || movesOn(role),
       memory,
       isReplay,
       numbersCount: (role !== 'guess' && !isRepeat) || movesOn(role),
@@ -254,11 +306,19 @@ export async function takeActions(
   function choices(): Choice[] {
     const { actions } = run.view;
     if (!known || known.actions !== actions) known = { actions, choices: choose(actions ?? []) };
+    // Links to routes need no click, and there may be more of them than actions to spend.
+    known.choices = known.choices.filter((choice) => {
+      const route = routeOf(run, choice);
+      if (route && !staysOn(run, route, run.home)) noteLinks(run, [route], choice.label);
+      return !route;
+    });
     return known.choices;
   }
   function begin(control: Control): Trial {
     const choice = choiceOf(control);
     if (!wants(choice)) return { led: [] };
+    const route = routeOf(run, choice);
+    if (route) return { led: [route] };
     // Only a control's first use says anything of the site.
     if (control.isCombination) return { end() {} };
     const isOfRecord = choice.isInRecord || control.scope !== undefined;
@@ -296,7 +356,7 @@ export async function takeActions(
     if (!isReplay || 'led' in trial) current = undefined;
     met.add(('led' in trial ? target : control).choice.key);
     if ('led' in trial) {
-      const elsewhere = trial.led.filter((url) => !isSamePage(url, run.home));
+      const elsewhere = trial.led.filter((url) => !staysOn(run, url, run.home));
       noteLinks(run, elsewhere, target.choice.label);
       plan.skip(target);
       continue;

@@ -12,7 +12,7 @@ import { masked, maskedCopy, maskedRecord, maskedResource } from '../../core/sec
 import { listedUrl, type UrlKeys } from '../../core/secrets/url-keys.ts';
 import type { SiteNote } from '../../core/site-state.ts';
 import { splitLocation } from '../../core/store-location.ts';
-import { canonicalize } from '../../core/url.ts';
+import { canonicalizePage } from '../../core/url.ts';
 import { WRITERS } from '../../export/index.ts';
 import type { ExportJob, ExportSource, Remark } from '../../export/job.ts';
 import { isWebPage } from '../../export/kinds.ts';
@@ -20,7 +20,7 @@ import { connectStore } from '../../store/open.ts';
 import { openScratch } from '../../store/sqlite/scratch.ts';
 import type { Store } from '../../store/store.ts';
 import { treeOf } from './page-tree.ts';
-import { recordsIn } from './pages.ts';
+import { recordAt, recordsIn } from './pages.ts';
 import { settledRules } from './settled-rules.ts';
 
 export type { Remark };
@@ -61,10 +61,10 @@ const sourceOf = (
     await rules.check();
   },
   async pageAt(url) {
-    let record = await repository.recordByKey(canonicalize(new URL(url)).key);
+    let record = await recordAt(repository, new URL(url));
     for (let hops = 0; record && record.outcome !== 'stored' && hops < MAX_HOPS; hops++) {
       const next = URL.parse(record.redirectTo ?? record.duplicateOf ?? '');
-      record = next ? await repository.recordByKey(canonicalize(next).key) : undefined;
+      record = next ? await repository.recordByKey(canonicalizePage(next).key) : undefined;
     }
     return record?.outcome === 'stored' ? maskedRecord(record, keys) : undefined;
   },

@@ -1,7 +1,7 @@
 // Reads a store's records: all of them, or one with what else is known of it.
 import type { PageRecord } from '../../core/record.ts';
 import { parseSeed } from '../../core/seed.ts';
-import { canonicalize } from '../../core/url.ts';
+import { bareFragmentOf, canonicalize, canonicalizePage } from '../../core/url.ts';
 import type { PageRepository, Store } from '../../store/store.ts';
 import { patternFinder } from './patterns.ts';
 
@@ -36,16 +36,23 @@ export async function* recordsIn(
   }
 }
 
+/** A bare fragment is a route if the store has such a page, and otherwise a place. */
+export async function recordAt(repository: PageRepository, url: URL): Promise<PageRecord | undefined> {
+  const route = bareFragmentOf(url.hash) ? await repository.recordByKey(canonicalizePage(url).key) : undefined;
+  return route ?? repository.recordByKey(canonicalize(url).key);
+}
+
 export async function findPage({ repository }: Store, url: string | URL): Promise<PageRecord | undefined> {
-  const { key, schemeGuessed } = parseSeed(url);
-  const record = await repository.recordByKey(key);
-  return record ?? (schemeGuessed ? repository.recordByKey(key.replace('https:', 'http:')) : undefined);
+  const seed = parseSeed(url);
+  const href = seed.url + bareFragmentOf(String(url).trim());
+  const record = await recordAt(repository, new URL(href));
+  return record ?? (seed.schemeGuessed ? recordAt(repository, new URL(href.replace('https:', 'http:'))) : undefined);
 }
 
 async function pathTo({ parent }: PageRecord, repository: PageRepository): Promise<PathStep[]> {
   const steps: PathStep[] = [];
   for (let next = parent; next && steps.length < MAX_STEPS; ) {
-    const record = await repository.recordByKey(canonicalize(new URL(next)).key);
+    const record = await repository.recordByKey(canonicalizePage(new URL(next)).key);
     if (!record || steps.some(({ id }) => id === record.id)) break;
     steps.unshift({ id: record.id, url: record.url, title: record.title, anchor: record.anchor });
     next = record.parent;

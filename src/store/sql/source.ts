@@ -1,7 +1,7 @@
 import { TrackedBoilerplate, withoutBoilerplate } from '../../core/boilerplate.ts';
 import type { IndexSource, SourcePage } from '../../core/search-index.ts';
 import { withoutSiteName } from '../../core/site-name.ts';
-import { canonicalize } from '../../core/url.ts';
+import { canonicalizePage } from '../../core/url.ts';
 import { READ_AT_ONCE, unpackJson, unpackText } from '../packing.ts';
 import { boilerplatesOf, shortKey } from './site-state.ts';
 import { lastWithoutGap, replace, type Sql } from './sql.ts';
@@ -96,7 +96,7 @@ export const sqlSource = (sql: Sql): IndexSource => ({
       `SELECT id, coalesce(redirect_to, duplicate_of) AS url FROM addresses WHERE outcome IN ('redirect', 'duplicate')`,
     );
     const named = rows.flatMap(({ id, url }) =>
-      url && URL.canParse(url) ? { id, key: canonicalize(new URL(url)).key } : [],
+      url && URL.canParse(url) ? { id, key: canonicalizePage(new URL(url)).key } : [],
     );
     const ids = await idsOf(
       sql,

@@ -41,6 +41,7 @@ function controlOf(candidate: Candidate, label: string, group: string): Control 
     kind,
     isGuess,
     isListening: candidate.isListening,
+    fragment: candidate.fragment,
     widget,
     area,
     outer,
@@ -228,6 +229,7 @@ function describe(control: Control, set: number, record: string | undefined): De
     isInRecord,
     record: record ?? '',
     branch: SWITCH.test(widget) ? '' : branchOf(control),
+    fragment: control.fragment,
     inForm,
     asksFor,
   });

@@ -6,7 +6,7 @@ import { isDialog, noteDialog } from './dialogs.ts';
 import { delegatesOf, type Handlers, HEARS, handlersOf } from './handlers.ts';
 import { listensFor, platform } from './platform.ts';
 import { isRow } from './records.ts';
-import { hasRouter } from './router.ts';
+import { bareFragmentOf, hasRouter, placesInPage } from './router.ts';
 import { childrenOf, rootOf, shownItems, type Tag } from './tags.ts';
 
 const BUTTONS = 'button, input[type=button], input[type=submit], input[type=image]';
@@ -19,7 +19,7 @@ const NEVER = new Set('html body form textarea option optgroup video audio canva
 /** As the button is that a menu shows only when it has no room for its items. */
 const IN_RESERVE = /visibility:\s*hidden|pointer-events:\s*none/;
 
-export interface Candidate extends Pick<Action, 'kind' | 'isGuess' | 'isListening' | 'widget' | 'area'> {
+export interface Candidate extends Pick<Action, 'kind' | 'isGuess' | 'isListening' | 'widget' | 'area' | 'fragment'> {
   element: Element;
   /** The nearest one around it. */
   outer: Candidate | undefined;
@@ -143,12 +143,14 @@ class Survey {
   readonly scrollers: Element[] = [];
   readonly #delegated = new Set(delegatesOf(document));
   readonly #followsFragments = hasRouter();
-  #names: Set<string | null> | undefined;
+  readonly #isPlace = placesInPage();
 
-  #hasSection(name: string): boolean {
-    if (name === '' || document.getElementById(name)) return name !== '';
-    this.#names ??= new Set([...document.querySelectorAll('a[name]')].map((each) => each.getAttribute('name')));
-    return this.#names.has(name);
+  /** What may be a route, of a link such as `#tea/5` or `/shop#tea/5`. */
+  #fragmentOf(element: Element): string | undefined {
+    const mayHaveOne =
+      this.#followsFragments && element.localName === 'a' && element.getAttribute('href')?.includes('#');
+    const fragment = mayHaveOne ? bareFragmentOf(element) : undefined;
+    return fragment && !this.#isPlace(fragment) ? fragment : undefined;
   }
 
   #judge(tag: Tag, handlers: Handlers, context: Context): Verdict {
@@ -178,11 +180,7 @@ class Survey {
       localName === 'button' ||
       (localName === 'input' && element.matches(BUTTONS));
     if (hears & HEARS.hover && !(isControl && context.heard & HEARS.press)) return sure('hover');
-    if (
-      href?.startsWith('#') &&
-      this.#hasSection(href.slice(1)) &&
-      !element.matches('[role=tab], [data-toggle], [data-bs-toggle]')
-    )
+    if (href?.startsWith('#') && this.#isPlace(href) && !element.matches('[role=tab], [data-toggle], [data-bs-toggle]'))
       return undefined;
     if (this.#followsFragments && href && href.length > 1) return sure('click');
     const mayHaveSubmenu =
@@ -213,6 +211,7 @@ class Survey {
       widget: widgetOf(element, role),
       area,
       outer,
+      fragment: this.#fragmentOf(element),
       isBackdrop: false,
       mayOpenOnHover: delegatesHover,
       isInHeading,
@@ -228,7 +227,7 @@ class Survey {
     if (UNSHOWN.has(localName)) return undefined;
     // A radio button is often hidden behind its label.
     if ((tag.isHidden || tag.isStyledAway) && !isToggle(element)) return undefined;
-    if (localName === 'a' && leadsAway(element)) {
+    if (localName === 'a' && leadsAway(element) && !this.#fragmentOf(element)) {
       // A portal's tabs are links that show their list on hover. Listeners on links are for tooltips and prefetching.
       if (element.matches('[onmouseover], [onmouseenter], [aria-haspopup]'))
         this.#add(element, sure('hover'), role, given);

@@ -10,7 +10,7 @@ import { closeDialog, hasNewDialog, resetDialogs } from './dialogs.ts';
 import { offeredValues, sendForm } from './forms.ts';
 import { makesControl } from './handlers.ts';
 import { type Platform, setPlatform } from './platform.ts';
-import { goToRoute, hasRouter } from './router.ts';
+import { goToRoute, hasRouter, isAtPlace } from './router.ts';
 import { updateTags } from './tags.ts';
 
 let hasActed = false;
@@ -29,6 +29,7 @@ function look(whole: boolean): View {
   return {
     url: location.href,
     hasRouter: hasRouter(),
+    isAtPlace: isAtPlace(),
     hasDialog: hasNewDialog(),
     isClosed: !hasActed && isClosed(),
     actions,
