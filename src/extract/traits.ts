@@ -44,8 +44,8 @@ const OF_ATTRIBUTE = new Map<string, number>([
 function traitsOfClass(names: string): number {
   return (
     (/author|byline/i.test(names) ? TRAIT.declaration : 0) |
-    (/line-through|flex|grid|block/.test(names) ? TRAIT.style | TRAIT.appearance : 0) |
-    (/math|tex|equation|mjx|price|tab|accordion|more|faq/i.test(names) ? TRAIT.appearance : 0)
+    (/line-through|flex|grid|block|count\b|badge/.test(names) ? TRAIT.style | TRAIT.appearance : 0) |
+    (/math|tex|equation|mjx|price|tab|accordion|more|faq|icons|symbols/i.test(names) ? TRAIT.appearance : 0)
   );
 }
 

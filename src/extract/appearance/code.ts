@@ -157,11 +157,22 @@ export function markCodeTable(table: Element): boolean {
     : hasPre && isAlone && isCounting(textIn(gutter));
   if (!isGutter || (title && !(hasPre && isAlone))) return false;
   if (title) appearanceOf(table).isLayout = true;
+  markBesideCode(table);
   for (const each of row.parentNode?.childNodes ?? []) {
     const first = isElement(each) ? each.childNodes.find(isElement) : undefined;
     if (first && hasOnlyNumbers(first)) first.isHidden = true;
   }
   return !hasPre || !isAlone;
+}
+
+/** The head of a hunk tells that the boxes beside it are the lines of a diff, whose spaces a style sheet keeps. */
+export function markDiff(line: Element): void {
+  const [first] = line.childNodes;
+  const box = first && /^@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@/.test(textOf(first) ?? '') ? parentOf(line) : undefined;
+  if (!box || box.appearance?.isCode !== undefined || (box.tagName !== 'td' && box.tagName !== 'div')) return;
+  const lines = box.childNodes.filter(isElement);
+  const changes = lines.filter((each) => each.tagName === 'div' && /^[-+ @]/.test(textIn(each)));
+  appearanceOf(box).isCode = changes.length > Math.max(1, 0.5 * lines.length);
 }
 
 const BESIDE_CODE =
@@ -177,7 +188,7 @@ function languageInBar(bar: Element): string | undefined {
 function isBesideCode(element: Element): boolean {
   if (element.tagName === 'pre' || find(element, ({ tagName }) => tagName === 'pre' || tagName === 'img')) return false;
   if (element.tagName !== 'button' && !BESIDE_CODE.test(classOf(element)))
-    return /head|bar/.test(classOf(element)) && languageInBar(element) !== undefined;
+    return /head|bar|tools/.test(classOf(element)) && languageInBar(element) !== undefined;
   const text = textIn(element).trim();
   return isCounting(text) || text.length <= 20;
 }

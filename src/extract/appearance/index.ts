@@ -5,7 +5,7 @@ import { MARK } from '../model/blocks.ts';
 import { gapNode } from '../parse/nodes.ts';
 import { TRAIT, walkTo } from '../traits.ts';
 import { appearanceOf, attribute, classOf, type Element, isElement, type Node, type Parent, textIn } from '../tree.ts';
-import { markAnnotations, markBesideCode, markCodeTable, markTooltip } from './code.ts';
+import { markAnnotations, markBesideCode, markCodeTable, markDiff, markTooltip } from './code.ts';
 import { formulaOf, hideDrawingsBefore } from './formulas.ts';
 import { type Controls, isPanel, labelRadioTabs, open, openPanels } from './panels.ts';
 import { STYLE, type Styles, stylesOf } from './styles.ts';
@@ -21,6 +21,9 @@ const MARK_OF_TAG: Record<string, number> = {
 const LINK_SIGN = /^\s*(?:[¶#§↩↑^⚓\uf0c1\u200b]|🔗)\p{Mn}?\s*$/u;
 const ENDS_WORD = /[^\s([{“‘"'/（「-]$/;
 const STARTS_WORD = /^[^\s.,;:!?)\]}”’"'/%。，、；：！？）」-]/;
+/** In the plural, it is the name of a font. */
+const ICON_CLASS = /[-_](icons|symbols)(?:-[a-z-]+)?(?:\s|$)|(?:^|[\s_-])icon(?:\s|$)/;
+const COUNT_CLASS = /(?:^|[\s_-])(?:count|badge)(?:\s|$)/;
 const PRICE_CLASS =
   /(?:old|was|original|regular|compare|strike)[\w-]{0,4}price|price[\w-]{0,3}(?:old|was|original|strike)/i;
 
@@ -50,6 +53,8 @@ function standApart(before: Node, after: Node, parent: Element, styles: Styles):
   if (!ENDS_WORD.test(left.slice(-1))) return false;
   const right = edgeOf(after, 0);
   if (!STARTS_WORD.test(right)) return false;
+  // Only a margin parts a count from the figure before it.
+  if (isElement(after) && /^\d\d$/.test(left.slice(-1) + right[0]) && COUNT_CLASS.test(classOf(after))) return true;
   // A drop capital, a letter that is animated and a currency sign are boxes within a word.
   if (/^[\p{L}\p{Sc}]$/u.test(left) && isElement(before)) return false;
   const own = (isElement(before) ? styles.of(before) : 0) | (isElement(after) ? styles.of(after) : 0);
@@ -97,6 +102,13 @@ function hideLinkSign(link: Element): void {
   if (link.tag.role === 'doc-backlink' || LINK_SIGN.test(text)) link.isHidden ||= !/\d/.test(text);
 }
 
+/** An icon font draws a name such as `arrow_upward` as one sign. */
+function isLigature(element: Element, names: string): boolean {
+  const icon = element.childNodes.length === 1 ? ICON_CLASS.exec(names) : null;
+  if (!icon || isBlock(element) || !(icon[1] || attribute(element, 'aria-hidden') === 'true')) return false;
+  return /^\s*[a-z][a-z\d_]{1,40}\s*$/.test(textIn(element)) && !(element.holds & TRAIT.link);
+}
+
 /** Returns whether to look inside it. */
 function mark(element: Element, survey: Survey): boolean {
   const { tagName, tag } = element;
@@ -109,6 +121,7 @@ function mark(element: Element, survey: Survey): boolean {
   if (formula) Object.assign(appearanceOf(element), formula);
   if (formula || tagName === 'svg' || tagName === 'script') return false;
   if (tagName === 'table' && markCodeTable(element)) appearanceOf(element).isCode = true;
+  if (tagName === 'div') markDiff(element);
   if (
     mayBeCode &&
     element.parentNode?.childNodes.length === 1 &&
@@ -128,6 +141,7 @@ function mark(element: Element, survey: Survey): boolean {
   }
   markStyle(element, names, survey);
   markTooltip(element);
+  if (isLigature(element, names)) element.isHidden = true;
   if (tagName !== 'a' && isPanel(element, names)) open(element);
   if (tag.role === 'tabpanel') survey.panels.push(element);
   else if (tag.role === 'tab') survey.tabs.push(element);

@@ -1,7 +1,7 @@
 // Tabs, accordions and "read more": text that is on the page, and one click from being seen.
 import { decodeHTMLAttribute } from 'entities/decode';
 import { collapsedText, isHeading, isPreformatted } from '../display.ts';
-import { oneLine } from '../text.ts';
+import { oneLine, plainText } from '../text.ts';
 import { appearanceOf, attribute, classOf, type Element, isElement, textIn } from '../tree.ts';
 
 const MAX_SIBLINGS = 100;
@@ -36,7 +36,10 @@ function label(tabs: Element[], panels: Element[]): void {
     open(panel);
     // An accordion may call its headings tabs. They already stand before their panels.
     if (isHeading(tab) && tab.parentNode === panel.parentNode && !isRow) return;
-    const words = oneLine(textIn(tab), MAX_LABEL_LENGTH);
+    const words = oneLine(
+      plainText(tab, ({ isHidden }) => isHidden),
+      MAX_LABEL_LENGTH,
+    );
     if (!opensWith(panel, words)) appearanceOf(panel).label = words;
     appearanceOf(tab).isTab = true;
   });

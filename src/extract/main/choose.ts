@@ -2,13 +2,14 @@
 import { isMainElement } from '../landmarks.ts';
 import { findArticle, findDeclaredBody, linkBoxes } from './article.ts';
 import { namingOf } from './clutter.ts';
+import { aroundExhibit } from './exhibit.ts';
 import type { Headline } from './headline.ts';
 import { findTeasers, indexAround, SHORT_TEXT } from './listing.ts';
 import { anyWord } from './names.ts';
 import { closest, counter, holds, type Region } from './regions.ts';
 import { codeText, topHeadingOf, withSections } from './sections.ts';
 import { isPageBar } from './signs.ts';
-import { findPosts, looksLikeForum } from './thread.ts';
+import { findPosts, forumSigns } from './thread.ts';
 
 export interface Choice {
   /** A `short` page has no running text to tell from the rest. */
@@ -26,9 +27,7 @@ export interface PageClues {
 
 const MANUAL_GENERATORS =
   /docbook|sphinx|docutils|doxygen|rustdoc|javadoc|mkdocs|docusaurus|v(ite|ue)press|(git|md)book|asciidoc|antora|texinfo|makeinfo|starlight|pandoc|docfx/i;
-const MANUAL_NAMES = anyWord(
-  'headerlink docutils toctree refentry docblock tsd markdown.section rst.content theme.doc',
-);
+const MANUAL_NAMES = anyWord('docutils toctree refentry docblock tsd markdown.section rst.content theme.doc');
 /** With less prose than this, a page has no running text to tell from the rest. */
 const SHORTEST_ARTICLE = 150;
 
@@ -86,9 +85,9 @@ export function choose(
 
   const article = articleOf(regions, headline, area);
   const heading = headline?.region;
-  const isForum = looksLikeForum(`${title} ${url} ${generator}`, [article, heading]);
+  const signs = forumSigns(`${title} ${url} ${generator}`, [article, heading]);
   const teasers = article && findTeasers(regions, article);
-  const posts = teasers && !isForum ? [] : findPosts(regions, { article, headline: heading, isForum });
+  const posts = teasers && !signs.isForum ? [] : findPosts(regions, { article, headline: heading, ...signs });
   if (teasers && posts.length < 2) return whole('teasers', teasers);
 
   const clutter = regions.filter((region) => region.clutter);
@@ -98,8 +97,9 @@ export function choose(
   }
   const index = article && indexAround(regions, article, heading, area);
   if (index || !article) return whole(index ? 'index' : 'short', index);
-  const technical = technicalText(regions, article, heading);
-  const roots = withSections(regions, technical ?? article, heading);
+  const text = aroundExhibit(regions, article, heading);
+  const technical = technicalText(regions, text, heading);
+  const roots = withSections(regions, technical ?? text, heading);
   if (!technical) return { shape: 'article', roots, unwanted: [...clutter, ...linkBoxes(roots[0] as Region)] };
   const codeIn = counter(regions, isCode);
   const unwanted = clutter.filter((region) => region.clutter !== 'aside' || codeIn(region) === 0);

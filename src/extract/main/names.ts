@@ -16,6 +16,10 @@ const QUALIFIER = /^(?:tag|category|has|with|no|is|format|status|comment-author)
 /** A library calls each of its components a widget, after a prefix of its own: `ui-widget`, `elementor-widget-text`. */
 const COMPONENT = /^([a-z]+[-_]+(?:\w+[-_])?)widget/i;
 
+/** A UUID, or a hash in which letters and figures take turns. Any word in it is there by chance. `300x250` is a size. */
+const GENERATED =
+  /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?<![a-z\d])(?=[a-z\d]{6})[a-z]*\d+(?!x\d)[a-z]+\d[a-z\d]*/gi;
+
 const isTarget = (element: Element) => isLinkedTo(element) || /^(ref)?sect/.test(attribute(element, 'class') ?? '');
 
 /** An element's class, id and microdata. */
@@ -34,7 +38,7 @@ export function wordsOf(label: string): string {
   const kept = label
     .split(/\s+/)
     .filter((name) => !QUALIFIER.test(name))
-    .map((name) => name.replace(COMPONENT, '$1'));
+    .map((name) => name.replace(COMPONENT, '$1').replace(GENERATED, ''));
   const words = kept.join(' ').match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g);
   return words ? ` ${words.join(' ').toLowerCase()} ` : '';
 }

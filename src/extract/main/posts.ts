@@ -11,11 +11,21 @@ const POST_NAMES = anyWord(
   '(?:post|message|topic|thread|question|answer|reply|comment).?(?:body|content|text|message)',
 );
 
+/** In elements. */
+const MAX_FIELD = 3;
+
 export const isWriter = ({ names, element }: Region): boolean =>
   (names !== '' && WRITER_NAMES.test(names)) ||
   (element.tagName === 'a' && AUTHOR_URL.test(attribute(element, 'href') ?? ''));
 
 export const isNamedPost = ({ names }: Region): boolean => names !== '' && POST_NAMES.test(names);
+
+/** It is a field of a record, under the head of its column. A post that is laid out in a table has more markup. */
+function isField(region: Region): boolean {
+  const cell = closest(region, ({ element, first, last }) => element.tagName === 'td' || last - first > MAX_FIELD);
+  if (cell?.element.tagName !== 'td' || cell.last - cell.first > MAX_FIELD) return false;
+  return cell.parent?.parent?.parent?.children.slice(0, 3).some(({ element }) => element.tagName === 'thead') === true;
+}
 
 const couldBePost = (region: Region) =>
   region.size > 0 &&
@@ -47,5 +57,6 @@ export function signedRuns(regions: Region[]): Region[][] {
   };
   return groupBy(regions.filter(couldBePost), placeOf)
     .map(outermost)
-    .filter((run) => run.length > 1 && runScore(run) > 0 && run.filter(isSigned).length >= 0.7 * run.length);
+    .filter((run) => run.length > 1 && runScore(run) > 0 && run.filter(isSigned).length >= 0.7 * run.length)
+    .filter((run) => !run.every(isField));
 }

@@ -5,19 +5,28 @@ import { isNamedPost, runScore, signedRuns } from './posts.ts';
 import { best, closest, counter, holds, outermost, type Region, sum } from './regions.ts';
 
 const FORUM_NAMES = anyWord('forums? topic thread question answers? discussion bbp bbs qa');
-const FORUM_WORDS =
-  /forum|\b(bbs|community|discuss|(show)?threads?|(view)?topic|questions?|discourse|discuz)\b|论坛|論壇|社区|贴吧|问答|フォーラム|форум/i;
+const FORUM_WORDS = /forum|\b(bbs|showthreads?|viewtopic|discourse|discuz)\b|论坛|論壇|贴吧|フォーラム|форум/i;
+/** Any text may have these for its subject. */
+const COMMON_WORDS = /\b(community|discuss|threads?|topic|questions?)\b|社区|问答/i;
 
-export interface ThreadClues {
+interface ForumSigns {
+  isForum: boolean;
+  /** Only then is a text with no reply a thread. */
+  isSurelyForum: boolean;
+}
+
+export interface ThreadClues extends ForumSigns {
   headline: Region | undefined;
   /** What would be the article, if the page had one. */
   article: Region | undefined;
-  isForum: boolean;
 }
 
-/** `about` is the page's title, URL and generator. */
-export const looksLikeForum = (about: string, landmarks: (Region | undefined)[]): boolean =>
-  FORUM_WORDS.test(about) || landmarks.some((inner) => closest(inner, ({ names }) => FORUM_NAMES.test(names)));
+/** `about` is the page's title, URL and generator. The classes of `body` may be made of the title's words. */
+export function forumSigns(about: string, landmarks: (Region | undefined)[]): ForumSigns {
+  const named = landmarks.map((inner) => closest(inner, ({ names }) => FORUM_NAMES.test(names)));
+  const isSurelyForum = FORUM_WORDS.test(about) || named.some((region) => region?.parent);
+  return { isSurelyForum, isForum: isSurelyForum || COMMON_WORDS.test(about) || named.some(Boolean) };
+}
 
 const isRemark = (region: Region) => region.remarks > 0 && region.asides === 0;
 const inOrder = (regions: Region[]) => outermost(regions.toSorted((a, b) => a.first - b.first));
@@ -54,7 +63,8 @@ function fewPosts(regions: Region[], named: Region[], clues: ThreadClues): Regio
   if (!article) return [];
   const below = regions.slice(article.last + 1).filter(isRemark);
   const reply = findArticle(below, headline);
-  return reply ? inOrder([article, reply]) : [article];
+  if (reply) return inOrder([article, reply]);
+  return clues.isSurelyForum ? [article] : [];
 }
 
 /** The texts of the posts, in order. An article with comments below it has none. */
