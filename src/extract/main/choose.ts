@@ -69,7 +69,11 @@ function technicalText(regions: Region[], article: Region, headline: Region | un
   if (snippets.length < 3) return undefined;
   // Samples in many languages may outweigh all that is said about them, under however short a heading.
   const top = headline ?? (codeText(article) > 0.8 * article.size ? topHeadingOf(regions, article) : undefined);
-  const headed = top && closest(article, (outer) => holds(outer, top));
+  const main = closest(article, isMain);
+  // A headline above `main` has the page's sidebars between it and the end of its box.
+  const isAbove = top && main && !holds(main, top);
+  const headed =
+    top && closest(article, (outer) => (isAbove ? outer.element.tagName === 'article' : holds(outer, top)));
   return headed && headed.size < 3 * article.size ? headed : article;
 }
 

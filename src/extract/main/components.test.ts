@@ -83,6 +83,13 @@ test('a post whose headings link to themselves is no manual', () => {
   expect(page.text).not.toContain('Follow Me');
 });
 
+test('a post about code does not reach its sidebar by way of a headline above both', () => {
+  const post = `<article>${amid('<pre>run()</pre>'.repeat(3))}</article>`;
+  const { text } = extract(`<div><h1>Shop</h1><main>${post}<div><a href=/me>Follow Me</a> 36</div></main></div>`);
+  expect(text).toContain('run()');
+  expect(text).not.toContain('36');
+});
+
 test('the bar over a table of code is left out', () => {
   const { text } = extract(
     amid(`<figure class="highlight python"><div class=highlight-tools><div>python</div></div>
