@@ -4,6 +4,7 @@ import { get, openStore } from '../src/index.ts';
 import { describeWithBrowser } from './support/browser.ts';
 import { exported } from './support/exports.ts';
 import { crawled } from './support/product.ts';
+import { prose } from './support/prose.ts';
 import { html, serveSite } from './support/site.ts';
 
 const NAMES = 'alder birch cedar elm fir hazel larch maple'.split(' ');
@@ -99,11 +100,83 @@ function urlsIn(render) {
     expect(NAMES.filter((tree) => !records[0].fullText.includes(`Bark of ${tree}`))).toEqual([]);
   });
 
+  /** `set` writes a parameter, which the app then keeps on all of its routes and in its frame's URL. */
+  const QUERY = `const query = () => new URLSearchParams(location.search);
+    function set(name, value) {
+      const next = query();
+      next.set(name, value);
+      history.pushState(null, '', '?' + next);
+      draw();
+    }
+    onpopstate = () => draw();
+    draw()`;
+
+  test('makes no page of a view setting, and carries none into other URLs', async () => {
+    const viewer = app(
+      `<button onclick="set('grid', 'on')">Grid</button> <button onclick="set('ground', 'sand')">Sand</button>
+      <button onclick="set('note', 'on')">Note</button> <p id=note></p> <p id=view></p> <a id=alone>Alone</a>
+      ${NAMES.slice(0, 4)
+        .map((name) => `<button onclick="set('tree', '${name}')">${name}</button>`)
+        .join('')}`,
+      `function draw() {
+        view.textContent = 'Bark of ' + (query().get('tree') ?? 'no tree');
+        note.textContent = query().has('note') ? 'Note on ' + query().get('tree') : '';
+        alone.href = '/alone' + location.search;
+      }
+      ${QUERY}`,
+    );
+    const { paths, records, at } = await crawlOf(viewer);
+    const queries = ['', ...NAMES.slice(0, 4).map((name) => `?tree=${name}`)];
+    expect(paths).toEqual(['/', '/alone'].flatMap((path) => queries.map((query) => path + query)));
+    for (const name of NAMES.slice(0, 4)) expect(at(`/?tree=${name}`).fullText).toContain(`Note on ${name}`);
+    expect(records.flatMap(({ warnings }) => warnings)).toEqual([]);
+  });
+
+  test('stops making a setting that two pages have shown to be one', async () => {
+    const page = ({ url }) =>
+      app(
+        `<h1>Page ${url[1]}</h1><a href="/${Math.min(Number(url[1]) + 1, 4)}">On</a>
+        <button onclick="set('grid', 'on')">Grid</button>`,
+        `function draw() { if (query().has('grid')) document.body.append('Gridded') }
+        ${QUERY}`,
+      );
+    const site = await serveSite({ '*': page });
+    const { at } = await crawled(`${site.origin}/1`, { render, scope: 'host' });
+    expect([1, 2, 3, 4].map((n) => at(`/${n}`).fullText.includes('Gridded'))).toEqual([true, true, false, false]);
+  });
+
+  test('follows a pager, a filter and a gallery in the query, but no other order of the list', async () => {
+    const list = app(
+      `<button onclick="set('sort', 'down')">Sort by name</button> <button onclick="set('has', 'l')">With an L</button>
+      <button onclick="set('photo', 'b')">Photo</button> <img id=photo> <ul id=view></ul>
+      <button onclick="query().has('page') || set('page', 2)">Next</button>`,
+      `function draw() {
+        const all = (query().has('sort') ? NAMES.toReversed() : NAMES).slice(query().has('page') ? 4 : 0).slice(0, 4);
+        const rows = all.filter((name) => name.includes(query().get('has') ?? ''));
+        view.innerHTML = rows.map((name) => '<li>Bark of ' + name).join('');
+        photo.src = '/' + (query().get('photo') ?? 'a') + '.png';
+      }
+      ${QUERY}`,
+    );
+    const { paths } = await crawlOf(list, { depth: 1 });
+    expect(paths).toEqual(expect.arrayContaining(['/?page=2', '/?has=l', '/?photo=b']));
+    expect(paths.filter((path) => path.includes('sort'))).toEqual([]);
+  });
+
   test('gets a page under its own URL, whatever place is asked for', async () => {
     const site = await serveSite({ '/': PLACES['sections of a manual'] });
     expect((await get(`${site.origin}/#tag/elm`, { render })).url).toBe(`${site.origin}/`);
   });
 }
+
+test('keeps the URL that names a page, and not one with a wildcard that came first', async () => {
+  const site = await serveSite({
+    '*': html(`<main><p>${prose('alder', 80)}</p><a href="/view?id=alder">Alder</a></main>`),
+  });
+  const { stored, at } = await crawled(`${site.origin}/view?id=*`, { scope: 'host' });
+  expect(stored).toEqual(['/view?id=alder']);
+  expect(at('/view?id=*').duplicateOf).toBe(`${site.origin}/view?id=alder`);
+});
 
 describe('the light engine', () => urlsIn('light'));
 describeWithBrowser('a browser', () => urlsIn('browser'));

@@ -3,6 +3,7 @@ import type { FormBody, HeaderMap } from './fetch.ts';
 import type { Warning } from './outcome.ts';
 import type { Capture } from './page-actions.ts';
 import type { RefusedRequest, Trigger } from './safety/risk.ts';
+import type { ViewSetting } from './url-settings.ts';
 
 /** A request that a page makes, in the Fetch standard's terms. It comes from the sandbox, so none of it is trusted. */
 export interface PageRequest {
@@ -177,6 +178,8 @@ export interface Exploration {
   links: { url: string; text: string }[];
   /** Those of them whose bare fragment, such as `#tea/5`, is a route. */
   routes: string[];
+  /** What actions wrote into the URL without showing anything else. The page's links may carry it along. */
+  settings: ViewSetting[];
   posts: PostedForm[];
   refused: RefusedRequest[];
   actions: number;

@@ -46,6 +46,16 @@ export const isPrintViewOf = (page: PageAt, other: PageAt): boolean =>
   !hasOwnPicture(page, other) &&
   !hasOwnSurroundings(page, other);
 
+const PLACEHOLDER = /^(?:\*|undefined|null)$/;
+
+/** As `?id=*` does for `?id=alert`: it shows whatever comes first, and the other URL says what that is. */
+export function standsInFor(page: PageAt, other: PageAt): boolean {
+  if (!page.url.includes('?') || pathOf(page.url) !== pathOf(other.url)) return false;
+  const named = new URL(other.url).searchParams;
+  const open = [...new URL(page.url).searchParams].filter(([, value]) => PLACEHOLDER.test(value));
+  return open.length > 0 && open.every(([name]) => !PLACEHOLDER.test(named.get(name) || '*'));
+}
+
 /** Whether `page` has nothing for a reader that `other` lacks. */
 export function isDuplicateOf(page: PageAt, other: PageAt): boolean {
   if (share(page, other, 0) || isPrintViewOf(page, other)) return true;

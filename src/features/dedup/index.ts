@@ -7,7 +7,7 @@ import type { CrawlJob } from '../../pipeline/feature.ts';
 import { defineFeature } from '../../pipeline/feature.ts';
 import { stepAfter } from '../../store/sql/commit.ts';
 import type { Sql } from '../../store/sql/sql.ts';
-import { isDuplicateOf, isNearDuplicateOf, isPrintViewOf } from './duplicates.ts';
+import { isDuplicateOf, isNearDuplicateOf, isPrintViewOf, standsInFor } from './duplicates.ts';
 import type { DedupSettings } from './options.ts';
 import { DEDUP_OPTIONS } from './options.ts';
 import type { NearDuplicate } from './sql.ts';
@@ -31,6 +31,8 @@ function matchAmong(
   // The duplicate came first, and named this page as the one to keep.
   const displaced = others.find((other) => other.canonical === page.key && isDuplicateOf(other, page));
   if (displaced) return { displaced };
+  const standIn = others.find((other) => standsInFor(other, page) && isDuplicateOf(other, page));
+  if (standIn) return { displaced: standIn };
   const original = others.find((other) => isDuplicateOf(page, other));
   return original ? { original } : { displaced: others.find((other) => isPrintViewOf(other, page)) };
 }

@@ -48,9 +48,8 @@ function checkForm(value: unknown): Submission[] {
 }
 
 export function checkView(json: string, pageUrl: string): View {
-  const { url, hasRouter, isAtPlace, hasDialog, isClosed, content, codeLength, linkTexts, actions, sent } = fields(
-    parse(json),
-  );
+  const { url, hasRouter, isAtPlace, hasDialog, isClosed, content, codeLength, linkTexts, pictures, actions, sent } =
+    fields(parse(json));
   return {
     url: URL.parse(text(url))?.origin === new URL(pageUrl).origin ? text(url) : pageUrl,
     hasRouter: hasRouter === true,
@@ -58,6 +57,7 @@ export function checkView(json: string, pageUrl: string): View {
     hasDialog: hasDialog === true,
     codeLength: typeof codeLength === 'number' ? codeLength : undefined,
     linkTexts: list(linkTexts).map(Number),
+    pictures: list(pictures).map((item) => text(item)),
     isClosed: isClosed === true,
     content: content === undefined ? undefined : list(content).map((item) => text(item)),
     actions: actions === undefined ? undefined : list(actions, MAX_ACTIONS).map(checkAction),

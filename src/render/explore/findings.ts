@@ -3,6 +3,7 @@
 import type { Warning } from '../../core/outcome.ts';
 import type { Exploration, PostedForm } from '../../core/rendering.ts';
 import { type Opener, PAGE_STATUS, withOpener } from '../../core/states.ts';
+import type { ViewSetting } from '../../core/url-settings.ts';
 import { MAX_STATES_LENGTH } from './limits.ts';
 import { isLink, UNSEEN } from './protocol.ts';
 
@@ -42,6 +43,7 @@ function isSubsequence(part: string[], whole: string[]): boolean {
 export class Findings {
   readonly links = new Map<string, string>();
   readonly routes = new Set<string>();
+  readonly settings: ViewSetting[] = [];
   readonly posts: PostedForm[] = [];
   readonly warnings: Warning[] = [];
   actions = 0;
@@ -116,6 +118,7 @@ export class Findings {
       styledState: this.#styledState,
       links,
       routes: [...this.routes],
+      settings: this.settings,
       posts: this.posts,
       actions: this.actions,
       hadEmptyWidget: this.hadEmptyWidget,

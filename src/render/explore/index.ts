@@ -112,6 +112,7 @@ class PageExploration {
       findings,
       widgets: this.#widgets,
       view,
+      loaded: view,
       home: view.url,
       postBacks: [],
       trace,

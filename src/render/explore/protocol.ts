@@ -70,6 +70,8 @@ export interface View {
   codeLength?: number;
   /** Where in the content the texts of links are. */
   linkTexts?: number[];
+  /** How the URLs of its images end. */
+  pictures?: string[];
   /** Absent when they are as they were. */
   actions?: Action[];
   /** A dialog has opened since the page loaded, and is still there. */

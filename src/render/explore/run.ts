@@ -6,37 +6,29 @@ import type { LivePage, RenderJob } from '../../core/rendering.ts';
 import { isLogout } from '../../core/safety/logout.ts';
 import type { Trigger } from '../../core/safety/risk.ts';
 import type { Opener } from '../../core/states.ts';
-import { bareFragmentOf, canonicalize, withoutFragment } from '../../core/url.ts';
-import { replacedTexts, type Shown, showsAgain } from './bare-routes.ts';
+import { bareFragmentOf, withoutFragment } from '../../core/url.ts';
+import { withoutSettings } from '../../core/url-settings.ts';
+import { showsAgain } from './bare-routes.ts';
 import { isBranch } from './branches.ts';
 import { checkView } from './checks.ts';
 import { type Choice, createChooser } from './choices.ts';
 import { type Control, headOf } from './controls.ts';
-import type { Change, Findings } from './findings.ts';
+import type { Change } from './findings.ts';
 import { MAX_SEARCH_HINTS_LENGTH } from './limits.ts';
 import { choiceOf, type Plan, type Turn } from './plan.ts';
+import { isAtHome, noteSetting, type Position, replacedByFragment, routeOf, staysOn } from './position.ts';
 import { AS_NAVIGATION, isPagersForm, type PostBack, postsBack } from './post-back.ts';
 import { isLink, type Order, SWITCH, type View } from './protocol.ts';
 import { isPager, movesOn, opensSiteSearch, type Role } from './roles.ts';
 import type { Tap } from './tap.ts';
 import { hasProse, type Trial } from './trial.ts';
-import type { Widgets } from './widgets.ts';
+import { onlyReorders, textsBesideControls } from './view-settings.ts';
 
-export interface ExplorationRun {
+export interface ExplorationRun extends Position {
   job: RenderJob;
   page: LivePage;
   tap: Tap;
   isMember: boolean;
-  findings: Findings;
-  widgets: Widgets;
-  /** The last view. */
-  view: View;
-  /** The last view before it that had content. */
-  earlier?: Shown;
-  /** The URL of the page itself. */
-  home: string;
-  /** The URL that scrolling gave it, as a manual names the section that is in view. */
-  scrolledTo?: string;
   /** Forms that pagers would have posted to the page itself. */
   postBacks: PostBack[];
   trace?(line: string): void;
@@ -63,6 +55,8 @@ export interface StepResult {
   /** The URLs that it fetched. */
   asked: string[];
   wasReset: boolean;
+  /** It only made a view setting, which showed these texts. */
+  setting?: string[];
 }
 
 export const ask = (page: LivePage, order: Order): Promise<string> => page.ask(JSON.stringify(order));
@@ -74,18 +68,6 @@ export async function look(
   const next = checkView(await ask(page, { do: 'look', whole }), job.url);
   return { ...next, actions: next.actions ?? view?.actions, codeLength: next.codeLength ?? view?.codeLength };
 }
-
-const keyOf = (url: string) => canonicalize(new URL(url)).key;
-
-/** Whether going to `url` stays on `page`. A bare fragment that is not known for a route is a place in any page. */
-function staysOn({ widgets: { bareRoutes } }: ExplorationRun, url: string, page: string): boolean {
-  if (keyOf(url) !== keyOf(page)) return false;
-  const fragment = bareFragmentOf(url);
-  return fragment === bareFragmentOf(page) || !bareRoutes.has(fragment ? url : page);
-}
-
-const isAtHome = (run: ExplorationRun) =>
-  staysOn(run, run.view.url, run.home) || staysOn(run, run.view.url, run.scrolledTo ?? run.home);
 
 /** Some hosts know nothing of a router's URLs. What those show can then only be kept with this page. */
 function isServed({ job, widgets, tap }: ExplorationRun, url: string): Promise<boolean> | boolean {
@@ -142,14 +124,6 @@ interface Manner {
   isNavigation?(added: string[]): boolean;
 }
 
-/** If an action has changed the fragment alone and drawn another page, the texts that this has replaced. */
-function replacedByFragment({ view, earlier, widgets }: ExplorationRun, before: string, manner: Manner) {
-  const isMove = view.url !== before && keyOf(view.url) === keyOf(before) && manner.trigger !== 'scroll';
-  if (!isMove || !view.hasRouter || !view.content || view.hasDialog || !earlier) return undefined;
-  const mayBePart = view.isAtPlace || (manner.switchesPart && !bareFragmentOf(view.url).includes('/'));
-  return mayBePart && !widgets.bareRoutes.areUsedBy(view.url) ? undefined : replacedTexts(earlier, view);
-}
-
 /** The fragment is a route if going back brings those texts back. If not, what it showed is kept with this page. */
 async function tryAsRoute(run: ExplorationRun, before: string, gone: Set<string>) {
   const { findings, view } = run;
@@ -184,7 +158,10 @@ export async function step(run: ExplorationRun, order: Order, manner: Manner): P
   const seen = { led, sent: view.sent, asked: tap.requests.slice(requests) };
   if (manner.trigger === 'scroll' && wasAtHome && withoutFragment(view.url) === withoutFragment(before))
     run.scrolledTo = view.url;
-  const gone = wasAtHome && isAtHome(run) && replacedByFragment(run, before, manner);
+  const isQuiet = manner.trigger === 'click' && led.length + seen.asked.length === 0;
+  const isSetting = isQuiet && wasAtHome && !isAtHome(run) && noteSetting(run);
+  const gone =
+    wasAtHome && isAtHome(run) && manner.trigger !== 'scroll' && replacedByFragment(run, before, manner.switchesPart);
   if (gone) {
     run.watcher?.onChange();
     const { isRoute, ...result } = await tryAsRoute(run, before, gone);
@@ -197,13 +174,18 @@ export async function step(run: ExplorationRun, order: Order, manner: Manner): P
     !view.content && view.actions === actions && view.url === before && led.length + view.sent.length === 0;
   if (!isInert) run.watcher?.onChange();
   if (hasLeft && view.hasRouter && led.length === 0) await run.watcher?.onRoute(page, view);
-  if (hasLeft) led.push(view.url);
+  if (hasLeft) led.push(withoutSettings(view.url, findings.settings));
   // With a router, what another URL shows is that page's own.
   if (isAway && view.hasRouter)
     return { ...seen, changed: true, added: [], replaced: true, wasReset: hasLeft && (await goBack(run)) };
   const change = view.content
     ? findings.observe(view.content, manner.numbersCount || seen.asked.length > 0)
     : NO_CHANGE;
+  if (isSetting) {
+    const setting = textsBesideControls(change.added, view);
+    if (setting.length > 0) findings.keep(await page.snapshot());
+    return { ...seen, changed: view.content !== undefined, added: [], replaced: false, wasReset: false, setting };
+  }
   const isNavigation = change.added.length > 0 && manner.isNavigation?.(change.added);
   if (manner.keeps?.(change) ?? change.added.length > 0)
     findings.keep(await page.snapshot(), view.hasDialog ? manner.opener : undefined, isNavigation);
@@ -241,12 +223,6 @@ function noteLinks({ findings, widgets }: ExplorationRun, urls: string[], label:
   return fresh;
 }
 
-/** The URL of a link whose bare fragment is known for a route. */
-function routeOf({ view, widgets }: ExplorationRun, { fragment }: Choice): string | undefined {
-  const url = fragment && URL.parse(fragment, view.url)?.href;
-  return url && widgets.bareRoutes.has(url) ? url : undefined;
-}
-
 /** With no query, the site's search shows only its own hints and buttons. */
 const isEmptySearch = (choice: Choice, added: string[]) =>
   opensSiteSearch(choice) && !added.some(isLink) && added.join('').length <= MAX_SEARCH_HINTS_LENGTH;
@@ -278,9 +254,13 @@ async function take(run: ExplorationRun, turn: Turn, memory: Tap['memory'], isIn
   );
 }
 
-function describeTurn({ choice: { kind, label, record }, isReplay }: Turn, { added, led }: StepResult): string {
+function describeTurn(
+  { choice: { kind, label, record }, isReplay }: Turn,
+  { added, led, setting }: StepResult,
+): string {
   const where = record && ` in ${JSON.stringify(record.split('\n')[0])}`;
-  const result = led[0] ? `leads to ${led[0]}` : added.length > 0 ? `${added.length} new` : 'nothing new';
+  const nothing = setting ? 'only a view setting' : 'nothing new';
+  const result = led[0] ? `leads to ${led[0]}` : added.length > 0 ? `${added.length} new` : nothing;
   return `  ${kind} ${JSON.stringify(label)}${where}${isReplay ? ', to get back' : ''}: ${result}`;
 }
 
@@ -362,10 +342,12 @@ export async function takeActions(
       continue;
     }
     const { codeLength } = run.view;
+    const beside = choices();
     const outcome = await take(run, turn, isReplay ? undefined : trial.memory, isInMenu);
     run.trace?.(describeTurn(turn, outcome));
     const turnsPage = !isReplay && followPager(run, choice, outcome);
-    const isNewWay = noteLinks(run, outcome.led, choice.label).length > 0;
+    const pages = outcome.led.filter((url) => !onlyReorders(choice, beside, run.home, url));
+    const isNewWay = noteLinks(run, pages, choice.label).length > 0;
     const added = outcome.added.length > 0;
     const asksOwnSite = outcome.asked.some((url) => URL.parse(url)?.host === new URL(job.url).host);
     findings.hadEmptyWidget ||= asksOwnSite && !isInMenu && choice.kind === 'click' && outcome.led.length === 0;
@@ -387,7 +369,7 @@ export async function takeActions(
     const { revealed, variants } = plan.record(turn, result, choices());
     widgets.noteVariants(site, variants);
     if (isReplay) continue;
-    const led = outcome.led.filter((url) => !isLogout(new URL(url)));
+    const led = pages.filter((url) => !isLogout(new URL(url)));
     trial.end({ ...outcome, led, revealed, tookReplay, view: run.view });
   }
 }

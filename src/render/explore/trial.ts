@@ -15,6 +15,8 @@ export interface Yield {
   view: View;
   /** Other actions had to be taken again to get back to it. */
   tookReplay: boolean;
+  /** It only made a view setting, which showed these texts. */
+  setting?: string[];
 }
 
 /** Either the action is worth taking, or this is where it leads. No page waits to hear from another. */

@@ -12,6 +12,7 @@ import { movesOn, opensSiteSearch } from './roles.ts';
 import { looksOf } from './selects.ts';
 import { digestOf, type Trial, type Whereabouts, withAbsoluteLinks } from './trial.ts';
 import { judge, type Widget } from './verdict.ts';
+import { SettingControls } from './view-settings.ts';
 
 /** What a control is known by on all of the site's pages. */
 const idOf = (choice: Choice, site: string) =>
@@ -23,6 +24,7 @@ export class Widgets {
   readonly #branches = new Branches();
   readonly #feeds = new Feeds();
   readonly #navigation = new Navigation();
+  readonly #settings = new SettingControls();
   readonly #idle = new IdleControls();
   /** How often each has been skipped. */
   readonly #variants = new LRUCache<string, number>({ max: REMEMBERED_WIDGETS });
@@ -74,6 +76,9 @@ export class Widgets {
         end: ({ added }) => void (verdict === 'same' && this.#feeds.learn(id, added, where, false)),
       };
     }
+    // A tab that has nothing to show on two pages may have on the third.
+    const mayBeSetting = choice.widget !== 'tab' && choice.widget !== 'expander' && !choice.isInRecord;
+    if (mayBeSetting && this.#settings.skips(widgetId)) return { led: [] };
     if (this.#idle.skips(choice, where)) return { led: [] };
 
     const widget = where.isOfRecord
@@ -87,6 +92,7 @@ export class Widgets {
       memory: isOpen && role !== 'more' ? widget.memory : undefined,
       end: (found) => {
         this.#idle.learn(choice, found, where);
+        if (mayBeSetting) this.#settings.learn(widgetId, where.page, found.setting);
         if (isOpen) judge(widget, found, where, opensSiteSearch(choice));
         if (isOfTree) this.#branches.learn(id, found, where);
         if (isOfTree || widget?.verdict === 'same') this.#feeds.learn(id, found.added, where, isKnownBranch || isKnown);

@@ -5,6 +5,7 @@ import { hides, type Item, itemsOf, rootOf } from './tags.ts';
 
 export const UNSHOWN = new Set(['script', 'style', 'template', 'noscript', 'head']);
 const MAX_ROW_LENGTH = 200;
+const PICTURE_NAME_LENGTH = 100;
 const STATES = ['disabled', 'open', 'aria-expanded', 'aria-selected', 'aria-checked', 'aria-disabled', 'aria-hidden'];
 const WATCHED = {
   subtree: true,
@@ -78,10 +79,11 @@ export function allElements(root: Document | ShadowRoot = document): Element[] {
   });
 }
 
-export function contentOf(): Pick<View, 'content' | 'codeLength' | 'linkTexts'> {
+export function contentOf(): Pick<View, 'content' | 'codeLength' | 'linkTexts' | 'pictures'> {
   const content: string[] = [];
   let codeLength = 0;
   const linkTexts: number[] = [];
+  const pictures: string[] = [];
   const pending = [{ parent: rootOf(document), mark: '', isCode: false, isLink: false }];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { parent, mark, isCode, isLink } = next;
@@ -101,6 +103,7 @@ export function contentOf(): Pick<View, 'content' | 'codeLength' | 'linkTexts'> 
           ? element.getAttribute('href')
           : localName === 'iframe' && element.getAttribute('src');
       if (target && !NO_PAGE.test(target)) content.push(LINK + target);
+      if (localName === 'img') pictures.push((element.getAttribute('src') ?? '').slice(-PICTURE_NAME_LENGTH));
       if (item.isHidden || UNSHOWN.has(localName)) continue;
       const inner = mark || (item.isStyledAway ? UNSEEN : '');
       // A row may be new though each of its cells has been seen before.
@@ -116,5 +119,5 @@ export function contentOf(): Pick<View, 'content' | 'codeLength' | 'linkTexts'> 
       if (shadow) pending.push({ parent: rootOf(shadow), mark: inner, isCode, isLink });
     }
   }
-  return { content, codeLength, linkTexts };
+  return { content, codeLength, linkTexts, pictures };
 }
