@@ -42,7 +42,8 @@ function urlsIn(render) {
   });
 
   test('finds a bare route in the store, gives it a file, and refreshes it as itself', async () => {
-    const { site, store } = await crawlOf(routed('#tree/'));
+    const { site, store, records } = await crawlOf(routed('#tree/'));
+    expect(records.flatMap(({ warnings }) => warnings)).toEqual([]);
     const opened = await openStore(store);
     expect((await opened.page(`${site.origin}/#tree/elm`)).fullText).toContain('bark of the elm');
     expect((await opened.page(`${site.origin}/#end`)).url).toBe(`${site.origin}/`);

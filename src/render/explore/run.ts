@@ -287,11 +287,10 @@ export async function takeActions(
     const { actions } = run.view;
     if (!known || known.actions !== actions) known = { actions, choices: choose(actions ?? []) };
     // Links to routes need no click, and there may be more of them than actions to spend.
-    known.choices = known.choices.filter((choice) => {
+    for (const choice of known.choices) {
       const route = routeOf(run, choice);
       if (route && !staysOn(run, route, run.home)) noteLinks(run, [route], choice.label);
-      return !route;
-    });
+    }
     return known.choices;
   }
   function begin(control: Control): Trial {
