@@ -156,6 +156,12 @@ describe('in the light engine', () => {
     expect((await crawl()).starts).toBe(8);
   });
 
+  test('nor does it cast doubt on what all the others have', async () => {
+    const show = `out.innerHTML = d.text ? '<h2>About this item</h2><p>' + d.text : 'Sorry'`;
+    const data = (n) => (n === 5 ? { ...jsonReply({}), status: 404 } : undefined);
+    expect((await (await serveApp({ show, data })).crawl()).starts).toBe(8);
+  });
+
   test('a route that never ends costs only its own scripts', async () => {
     const { crawl } = await serveApp({ show: `while (d.n === ${ODD}); ${SHOW}` });
     const { pages } = await crawl({ render: 'light', scriptTimeout: '300ms' });

@@ -3,6 +3,7 @@ import type { Warning } from '../../core/outcome.ts';
 import type { Exchange, Rendering } from '../../core/rendering.ts';
 import { type Capture, keysOf, textOf, wordsIn } from './capture.ts';
 import { SAMPLES } from './limits.ts';
+import type { Part } from './parts.ts';
 
 export const common = <Item>(known: Set<Item> | undefined, now: Set<Item>): Set<Item> =>
   known ? new Set([...known].filter((item) => now.has(item))) : now;
@@ -21,7 +22,17 @@ export class FreshLoads {
   #words: Set<string> | undefined;
   #report: Pick<Rendering, 'warnings' | 'missingApis' | 'navigations'> | undefined;
 
-  add({ parts, faults, data }: Capture): void {
+  add(capture: Capture): void {
+    const { parts, faults, data } = capture;
+    // An error page has little of what its fellows have, and would leave nothing to know them by.
+    if (!this.keys || this.oddFaultOf(capture) === undefined) this.#addParts(parts);
+    this.#faults = common(this.#faults, faults);
+    const known = this.#data;
+    this.#data = new Map([...data].filter(([key]) => !known || known.has(key)));
+    this.#words = undefined;
+  }
+
+  #addParts(parts: Part[]): void {
     // A bare tag, such as `em`, comes and goes with the content.
     const keys = keysOf(parts.filter(({ kind, value }) => kind !== 'box' || value !== ''));
     if (++this.#count > SAMPLES.first) for (const key of this.keys ?? []) if (!keys.has(key)) this.dropped.set(key, 0);
@@ -30,10 +41,6 @@ export class FreshLoads {
       else this.dropped.set(key, keys.has(key) ? 0 : lacking + 1);
     }
     this.keys = common(this.keys, keys);
-    this.#faults = common(this.#faults, faults);
-    const known = this.#data;
-    this.#data = new Map([...data].filter(([key]) => !known || known.has(key)));
-    this.#words = undefined;
   }
 
   addReport({ warnings, missingApis, navigations }: Rendering): void {
