@@ -4,6 +4,7 @@ import { describeWithBrowser } from './support/browser.ts';
 import { crawled } from './support/product.ts';
 import { prose } from './support/prose.ts';
 import { html, jsonReply, linksTo, serveSite } from './support/site.ts';
+import { crawlCountingStarts } from './support/starts.ts';
 
 const COUNT = 12;
 /** Past the first samples, and ahead of the next. */
@@ -36,16 +37,7 @@ async function serveApp({ show = SHOW, data = () => {}, markup = '', code = '', 
         ${code}
       </script>`),
   });
-  async function crawl(options) {
-    const before = site.timesAsked('/start');
-    // One page at a time, so that the odd route comes when it is meant to.
-    const result = await crawled(site.origin, { keepDuplicates: true, concurrency: 1, retries: 0, ...options });
-    const pages = numbers.map((n) => {
-      const { title, fullText, markdown, links, outcome, warnings, meta, restricted } = result.at(pathOf(n));
-      return { n, title, fullText, markdown, links, outcome, warnings, meta, restricted };
-    });
-    return { ...result, pages, starts: site.timesAsked('/start') - before };
-  }
+  const crawl = (options) => crawlCountingStarts(site, numbers.map(pathOf), options);
   return { site, crawl };
 }
 

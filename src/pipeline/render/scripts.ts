@@ -173,7 +173,11 @@ export async function runScripts(
   const mayBeWarm = warmPages && !isProbe && !drive && !form && !task.post && !needsFreshLoad;
   const kind = [renderer, thirdParty, response.status, page.parsed.signature?.scripts].join();
   const warm = mayBeWarm
-    ? await renderers.warm(renderers[renderer], job, { kind, isRestricted: () => restricted })
+    ? await renderers.warm(renderers[renderer], job, {
+        kind,
+        isRepeatable: renderer === 'light',
+        isRestricted: () => restricted,
+      })
     : undefined;
   const engine = warm ?? renderers[renderer];
   const rendering: Explored = drive

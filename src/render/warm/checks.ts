@@ -54,6 +54,7 @@ export class Checks {
   /** Routes that are reached in this way are not to be used. */
   hasFailed = false;
   readonly #fresh: FreshLoads;
+  readonly #areExplored: boolean;
   #routes = 0;
   #passes = 0;
   #doubts = 0;
@@ -70,8 +71,15 @@ export class Checks {
   readonly #anchors = new Set<string>();
   #names: Set<string> | undefined;
 
-  constructor(fresh: FreshLoads) {
+  /** `areExplored` if its routes come with the states that their own actions have brought. */
+  constructor(fresh: FreshLoads, areExplored = false) {
+    this.#areExplored = areExplored;
     this.#fresh = fresh;
+  }
+
+  /** Its first samples have agreed. */
+  get isProven(): boolean {
+    return this.#passes >= SAMPLES.first;
   }
 
   /** Its words that no sample has had, by whether they are in its own data. */
@@ -87,6 +95,7 @@ export class Checks {
     const { key, kind, value } = part;
     // An anchor stays with its heading, which is judged by its text.
     if (kind === 'anchor' || this.#fresh.keys?.has(key) || this.#cleared.has(key)) return false;
+    if (kind === 'state' && this.#areExplored) return !this.#stayed.has(key);
     return kind === 'box' ? value !== '' && !this.#stayed.has(key) : !comesFrom(source, part);
   }
 
@@ -117,26 +126,38 @@ export class Checks {
 
   /** Whether the route may stand as it is. If not, it is to be loaded afresh, and the two given to `compare`. */
   accepts(route: Route): boolean {
-    const count = ++this.#routes;
-    remember(this.#anchors, anchorsIn(route.before));
-    const isSample = this.#passes < SAMPLES.first || SAMPLES.later.includes(count) || count % SAMPLES.every === 0;
-    if (isSample || this.hasFailed) return false;
+    const count = this.#routes + 1;
+    const isSample = !this.isProven || SAMPLES.later.includes(count) || count % SAMPLES.every === 0;
+    if (!isSample) return this.isBeyondDoubt(route);
+    this.#count(route);
+    return false;
+  }
+
+  /** The same, for a route that is no sample. */
+  isBeyondDoubt(route: Route): boolean {
+    this.#count(route);
+    if (this.hasFailed) return false;
     if (!this.#isInDoubt(route)) {
       this.#noteChanges(route);
       return true;
     }
-    this.#countDoubt();
+    this.countDoubt();
     return false;
   }
 
-  #countDoubt(): void {
+  #count({ before }: Route): void {
+    this.#routes++;
+    remember(this.#anchors, anchorsIn(before));
+  }
+
+  countDoubt(): void {
     this.hasFailed ||= ++this.#doubts >= Math.max(MAX_DOUBTS.count, this.#routes * MAX_DOUBTS.share);
   }
 
   /** Returns whether they agree. A route that fails may differ, but any other difference ends the trust for good. */
   compare(route: Route, fresh: Capture): boolean {
     const isOdd = [route, fresh].some((each) => this.#fresh.oddFaultOf(each) !== undefined);
-    if (isOdd && this.#passes < SAMPLES.first) this.#countDoubt();
+    if (isOdd && !this.isProven) this.countDoubt();
     if (isOdd) return false;
     if (!isSameAs(route, fresh)) {
       this.hasFailed = true;

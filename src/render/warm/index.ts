@@ -9,11 +9,14 @@ import type { Drawn } from './drawn.ts';
 import { FreshLoads } from './fresh-loads.ts';
 import { MAX_DRAWN_SIZE, MAX_ROUTE_TYPES, MAX_SHELLS } from './limits.ts';
 import { type IdleApps, Sessions } from './sessions.ts';
+import { UsedApps } from './used.ts';
 import { type RouteType, RouteVisit } from './visit.ts';
 
 export interface WarmOptions {
   /** Pages share an app only if they agree in this, besides their origin, login and markup. */
   kind: string;
+  /** The same actions take the same course on the same page, as they do on the light engine's clock. */
+  isRepeatable: boolean;
   /** Whether a secret has been sent for the page's data. */
   isRestricted(): boolean;
 }
@@ -71,13 +74,13 @@ export class WarmPages {
     if (!this.#types.has(key) && this.#met.get(key) && !this.#givenUp.get(key)) {
       const fresh = new FreshLoads();
       const checks = { inSession: new Checks(fresh), drawn: new Checks(fresh) };
-      this.#types.set(key, { fresh, checks, sessions: new Sessions(this.#idle) });
+      this.#types.set(key, { fresh, checks, used: new UsedApps(fresh), sessions: new Sessions(this.#idle) });
     }
     this.#met.set(key, true);
     return this.#types.get(key);
   }
 
-  open(engine: Pick<Renderer, 'render'>, job: RenderJob, { kind, isRestricted }: WarmOptions): WarmPage {
+  open(engine: Pick<Renderer, 'render'>, job: RenderJob, { kind, isRepeatable, isRestricted }: WarmOptions): WarmPage {
     const shell = shellOf(job, kind);
     const drawn = this.#drawn.get(shell + job.url);
     this.#drawn.delete(shell + job.url);
@@ -86,6 +89,7 @@ export class WarmPages {
       type: this.#typeOf(shell + patternOf(job.url)),
       drawn,
       keepDrawn: (route) => void this.#drawn.set(shell + route.view.url, route),
+      isRepeatable,
       isRestricted,
     });
     let loads = 0;

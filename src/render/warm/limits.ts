@@ -9,9 +9,15 @@ export const SAMPLES = { first: 3, later: [12, 40], every: 100, ofDropped: 2 };
 export const MAX_DOUBTS = { count: 4, share: 0.3 };
 /** After this many pages in a row have left no session, others stop waiting for one, and then stop keeping any. */
 export const MAX_LOSSES = { waiting: 2, keeping: 20 };
+/** An app that actions have changed is kept from this page of its type on, and after up to so many. Otherwise its samples would not pay. */
+export const USED_APPS = { fromPage: 6, maxActions: 25 };
+/** No more of them are kept once this many in a row have gone on showing what an action brought, away from its route. */
+export const MAX_UNCLEAN = 4;
 
 /** A route type gets one more session for each `waitMs` that its routes wait for the network. */
 export const SESSIONS = { least: Math.min(Math.ceil(availableParallelism() / 2), 4), most: 6, waitMs: 40 };
+/** Exploration is mostly the sandbox's work, so each core can have an app that is explored. */
+export const USED_SESSIONS = Math.min(availableParallelism(), 4);
 /** Once this many routes of a type have been taken from running apps, its apps are taken to live long. */
 export const LONG_LIFE = 7;
 /** A page that has held its session for this long is no longer waited for. */

@@ -15,6 +15,8 @@ const LABEL = /^(?:title|h1|script)$/;
 const STATE = /^(?:hidden|open|disabled|checked|selected|lang|dir|aria-(?:hidden|selected|expanded|checked))$/;
 const TELLING_STYLE = /display:\s*none|visibility:\s*hidden|line-through/g;
 const TELLING_LINK = /canonical|alternate|next|prev/i;
+/** Where the focus is depends on what was clicked before, and is no part of a record. */
+const FOCUSED = /[-_]focus(?:ed)?$|^focused$/i;
 const ESCAPES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', nbsp: '\u00a0' };
 
 const unescaped = (text: string) => text.replace(/&(amp|lt|gt|quot|nbsp);/g, (_, name) => ESCAPES[name] as string);
@@ -35,7 +37,13 @@ function partsOfTag(tag: string, attributes: Map<string, string>): Part[] {
   }
   // Apps note on these what a visitor has done, such as closing a sidebar.
   const classes = tag === 'html' || tag === 'body' ? '' : (attributes.get('class') ?? '');
-  const names = classes.replace(/\d+/g, '').split(' ').sort().join(' ').trim();
+  const names = classes
+    .replace(/\d+/g, '')
+    .split(' ')
+    .filter((name) => !FOCUSED.test(name))
+    .sort()
+    .join(' ')
+    .trim();
   const own: Part = {
     key: `<${tag} ${names} ${states.sort().join(' ')}`,
     kind: states.length > 0 ? 'state' : 'box',
@@ -43,6 +51,9 @@ function partsOfTag(tag: string, attributes: Map<string, string>): Part[] {
   };
   return [own, ...values.sort((a, b) => (a.key < b.key ? -1 : 1))];
 }
+
+/** They are most of the markup in many apps. */
+export const withoutStyles = (html: string): string => html.replace(/<style\b[^>]*>[^<]*<\/style>/g, '');
 
 export const anchorsIn = (keys: Set<string>): Set<string> => new Set([...keys].filter((key) => key.startsWith('#')));
 

@@ -1,7 +1,16 @@
 // The running apps of one route type, and the pages that wait for one.
 import { unlessAborted } from '../../base/abort.ts';
 import type { PageSession } from '../../core/rendering.ts';
-import { LONG_LIFE, MAX_HOLD_MS, MAX_IDLE_MS, MAX_IDLE_SESSIONS, MAX_LOSSES, SESSIONS } from './limits.ts';
+import {
+  LONG_LIFE,
+  MAX_HOLD_MS,
+  MAX_IDLE_MS,
+  MAX_IDLE_SESSIONS,
+  MAX_LOSSES,
+  SESSIONS,
+  USED_SESSIONS,
+} from './limits.ts';
+import type { Traces } from './reset.ts';
 
 export interface App {
   session: PageSession;
@@ -11,6 +20,9 @@ export interface App {
   showing: Set<string>;
   /** The data that it has asked for. */
   asked: Set<string>;
+  /** The kinds of control that have changed it. Absent if no action has. */
+  used?: Set<string>;
+  traces?: Traces;
 }
 
 /** All of a crawl's idle apps, oldest first, each with the function that ends it. */
@@ -30,6 +42,8 @@ export class Sessions {
   #turns = 0;
   #waitMs = 0;
   #isClosed = false;
+  /** The last app that was kept had been changed by actions. */
+  #areUsed = false;
 
   constructor(all: IdleApps) {
     this.#all = all;
@@ -39,13 +53,14 @@ export class Sessions {
     return this.#isClosed;
   }
 
-  /** Whether an app that is started now is likely to show many routes. */
+  /** Whether an app that is started now is likely to show many routes. Explored ones gain too little from being optimised. */
   get isLongLived(): boolean {
-    return this.losses === 0 && this.routes >= LONG_LIFE;
+    return this.losses === 0 && !this.#areUsed && this.routes >= LONG_LIFE;
   }
 
   get #capacity(): number {
-    return Math.min(SESSIONS.least + Math.floor(this.#waitMs / SESSIONS.waitMs), SESSIONS.most);
+    const least = this.#areUsed ? USED_SESSIONS : SESSIONS.least;
+    return Math.min(least + Math.floor(this.#waitMs / SESSIONS.waitMs), SESSIONS.most);
   }
 
   /** How long a route has waited for the network. */
@@ -102,6 +117,7 @@ export class Sessions {
   give(app: App): void {
     if (this.#isClosed) return void app.session.close();
     this.losses = 0;
+    this.#areUsed = app.used !== undefined;
     this.#idle.set(app, setTimeout(() => this.#end(app), MAX_IDLE_MS).unref());
     this.#all.set(app, () => this.#end(app));
     if (this.#idle.size > this.#capacity) this.#end([...this.#idle.keys()].sort(fastestFirst).at(-1) as App);

@@ -1,20 +1,23 @@
 // One page of an app: from what exploration drew, in the running app, or afresh, whichever comes first and can be trusted.
-import type { Exchange, LivePage, Renderer, Rendering, RenderJob } from '../../core/rendering.ts';
-import type { View } from '../explore/protocol.ts';
+import type { Exchange, LivePage, PageRequest, Renderer, Rendering, RenderJob } from '../../core/rendering.ts';
+import type { Action, View } from '../explore/protocol.ts';
 import { type ActionWatcher, ask } from '../explore/run.ts';
 import { type Capture, captureOf, keyOf } from './capture.ts';
 import type { Checks, Route } from './checks.ts';
 import { type Drawn, routeOf, visitDrawn } from './drawn.ts';
 import type { FreshLoads } from './fresh-loads.ts';
-import { ROUTES_PER_SESSION } from './limits.ts';
+import { ROUTES_PER_SESSION, USED_APPS } from './limits.ts';
 import type { App, Sessions } from './sessions.ts';
 import { Traffic } from './traffic.ts';
+import { Transcript } from './transcript.ts';
+import { afterTour, captureOfTour, type Tour, type UsedApps } from './used.ts';
 
 /** The routes of one app whose URLs are alike, and what is known of them. */
 export interface RouteType {
   fresh: FreshLoads;
   sessions: Sessions;
   checks: { inSession: Checks; drawn: Checks };
+  used: UsedApps;
 }
 
 export interface Surroundings {
@@ -24,6 +27,7 @@ export interface Surroundings {
   /** The page itself, if exploration has drawn it. */
   drawn?: Drawn;
   keepDrawn(drawn: Drawn): void;
+  isRepeatable: boolean;
   isRestricted(): boolean;
 }
 
@@ -38,6 +42,8 @@ interface Sample {
 interface Verdict {
   visits: boolean;
   keeps: boolean;
+  /** Its exploration is to be checked, or to be checked against. */
+  isRecorded?: boolean;
 }
 
 export class RouteVisit implements ActionWatcher {
@@ -46,8 +52,14 @@ export class RouteVisit implements ActionWatcher {
   #endTurn = () => {};
   #sample: Sample | undefined;
   /** Set while the page's first load has its visitor. */
-  #visited: { job: RenderJob; snapshots: string[]; exchanges: Exchange[]; asked?: Set<string> } | undefined;
-  #hasActed = false;
+  #visited:
+    | { job: RenderJob; snapshots: string[]; exchanges: Exchange[]; transcript?: Transcript; asked?: Set<string> }
+    | undefined;
+  /** The last exploration, if that was recorded and came to its end with no error. */
+  #tour: Tour | undefined;
+  #actions = 0;
+  /** Those that have changed the page. */
+  #controls = new Set<Action>();
   /** The page is no longer fit to show other routes. */
   #isSpoilt = false;
 
@@ -56,14 +68,22 @@ export class RouteVisit implements ActionWatcher {
   }
 
   onAction(): void {
-    this.#hasActed = true;
-    this.#traffic.exchanges = [];
+    if (!this.#visited) return;
+    this.#actions++;
+    this.#traffic.beginAction();
     // What a member's click has set off might be sent later, under the milder rule for a page that is loading.
-    if (this.#visited?.job.isolation) this.onChange();
+    if (this.#visited.job.isolation) this.#spoil();
   }
 
   onChange(): void {
-    if (!this.#visited || this.#isSpoilt) return;
+    if (!this.#visited) return;
+    const control = this.#visited.transcript?.control;
+    if (control) this.#controls.add(control);
+    if (!control || this.#actions > USED_APPS.maxActions) this.#spoil();
+  }
+
+  #spoil(): void {
+    if (this.#isSpoilt) return;
     this.#isSpoilt = true;
     this.#around.type?.sessions.lose();
     this.#endTurn();
@@ -82,27 +102,52 @@ export class RouteVisit implements ActionWatcher {
     this.#around.keepDrawn({ html, view, exchanges: own, before, asked: visited.asked, isRestricted });
   }
 
-  #watched(job: RenderJob, onLoad: (page: LivePage, loaded: Rendering) => Promise<Verdict>): RenderJob {
+  /** Whether an app may be kept though exploration changes it. */
+  #keepsUsed({ isolation }: RenderJob, { used, fresh }: RouteType): boolean {
+    return this.#around.isRepeatable && !isolation && !fresh.isRestricted && used.areWanted;
+  }
+
+  #watched(
+    job: RenderJob,
+    onLoad: (page: LivePage, loaded: Rendering) => Promise<Verdict>,
+    used?: UsedApps,
+  ): RenderJob {
     let keepsOpen = false;
+    const onRequest = () => void (this.#actions > 0 && this.onChange());
+    const maySend = (request: PageRequest) => !used || this.#actions > 0 || used.maySend(request);
     return {
       ...job,
-      openNetwork: () => this.#traffic.watch(job.openNetwork(), () => void (this.#hasActed && this.onChange())),
+      openNetwork: () => {
+        [this.#actions, this.#controls, this.#tour] = [0, new Set(), undefined];
+        return this.#traffic.watch(job.openNetwork(), onRequest, maySend);
+      },
       keepsOpen: () => keepsOpen,
       visitor: async (page, loaded) => {
-        [this.#hasActed, this.#isSpoilt] = [false, false];
-        const { visits, keeps } = await onLoad(page, loaded);
-        if (visits) await this.#letVisit(job, page, loaded);
+        this.#isSpoilt = false;
+        const { visits, keeps, isRecorded = false } = await onLoad(page, loaded);
+        if (visits) await this.#letVisit(job, page, loaded, isRecorded);
         keepsOpen = keeps && !this.#isSpoilt && !page.hasFailed();
       },
     };
   }
 
-  async #letVisit(job: RenderJob, page: LivePage, loaded: Rendering): Promise<void> {
-    const snapshots = [loaded.html ?? ''];
-    this.#visited = { job, snapshots, exchanges: this.#traffic.exchanges };
+  async #letVisit(job: RenderJob, given: LivePage, loaded: Rendering, isRecorded: boolean): Promise<void> {
+    const { html = '' } = loaded;
+    const { exchanges, network } = this.#traffic;
+    const snapshots = [html];
+    const transcript = isRecorded ? new Transcript(given, job.url) : undefined;
+    const page = transcript?.page ?? given;
+    const cookies = (transcript && network?.readCookies()) ?? '';
+    this.#visited = { job, snapshots, exchanges, transcript };
     const snapshot = async () => (snapshots[1] = await page.snapshot());
     try {
       await job.visitor?.({ ...page, snapshot }, loaded);
+      // Exploration takes no snapshot of a state with nothing new, though the next route may inherit it.
+      if (this.#controls.size > 0 && !this.#isSpoilt) await page.snapshot();
+      if (transcript && !page.hasFailed())
+        this.#tour = { transcript, html, exchanges: this.#traffic.all, cookies, controls: this.#controls };
+      // The app may try again what it was refused, and a secret calls for the caution of a login.
+      if (network?.refused().length || (this.#controls.size > 0 && this.#around.isRestricted())) this.#spoil();
     } finally {
       this.#visited = undefined;
     }
@@ -119,34 +164,55 @@ export class RouteVisit implements ActionWatcher {
     return undefined;
   }
 
-  async #inSession(job: RenderJob, app: App, { fresh, sessions, checks }: RouteType): Promise<Rendering | undefined> {
+  /** The app as its visit has left it. Closes one that was changed in a way that cannot be checked. */
+  #afterVisit(app: App, toured: Capture | undefined): App | undefined {
+    if (this.#controls.size === 0) return app;
+    return this.#tour && toured ? afterTour(app, this.#tour, toured) : void app.session.close();
+  }
+
+  async #inSession(job: RenderJob, app: App, type: RouteType): Promise<Rendering | undefined> {
+    const { fresh, sessions } = type;
+    const used = app.used && type.used;
+    if (used && !this.#keepsUsed(job, type)) return void app.session.close();
+    const checks = used?.loadChecks ?? type.checks.inSession;
     let route: Route | undefined;
     let isAccepted = false;
-    const shown = await app.session.navigate(
-      this.#watched(job, async (_, loaded) => {
-        const capture = captureOf(job.url, loaded, this.#traffic.exchanges);
-        sessions.noteWait(this.#traffic.waitMs);
-        route = capture && { ...capture, before: app.showing, asked: app.asked };
-        isAccepted = route !== undefined && checks.inSession.accepts(route);
-        return { visits: isAccepted, keeps: route !== undefined && app.routes < ROUTES_PER_SESSION };
-      }),
-    );
+    const onLoad = async (_: LivePage, loaded: Rendering): Promise<Verdict> => {
+      const capture = this.#traffic.hasWithheld ? undefined : captureOf(job.url, loaded, this.#traffic.exchanges);
+      sessions.noteWait(this.#traffic.waitMs);
+      route = capture && { ...capture, before: app.showing, asked: app.asked };
+      isAccepted = route !== undefined && (used ? used.acceptsLoad(route, app) : checks.accepts(route));
+      const keeps = route !== undefined && app.routes < ROUTES_PER_SESSION;
+      return { visits: isAccepted, keeps, isRecorded: used !== undefined || this.#keepsUsed(job, type) };
+    };
+    const ready = used ? await used.reset(app, job) : app.session;
+    if (!ready) return undefined;
+    const shown = await ready.navigate(this.#watched(job, onLoad, used));
     fresh.isRestricted ||= this.#around.isRestricted();
-    if (checks.inSession.hasFailed) sessions.close();
-    if (!shown || !route) return undefined;
+    if (type.checks.inSession.hasFailed) sessions.close();
+    if (!shown || !route) return void used?.loadChecks.countDoubt();
     const { session, ...rendering } = shown;
-    for (const key of route.data.keys()) app.asked.add(key);
-    const next = session && { ...app, session, routes: app.routes + 1, showing: route.keys };
-    if (!isAccepted) this.#sample = { route, checks: checks.inSession, app: next };
+    const toured = this.#tour && (used || this.#controls.size > 0) ? captureOfTour(job.url, this.#tour) : undefined;
+    if (used) isAccepted &&= used.acceptsTour(toured, route);
+    const asked = new Set([...app.asked, ...route.data.keys()]);
+    const next =
+      session &&
+      this.#afterVisit(
+        { ...app, session, routes: app.routes + 1, showing: route.keys, asked, traces: undefined },
+        toured,
+      );
+    if (!isAccepted) this.#sample = { route, checks, app: next };
     else if (next) sessions.give(next);
     if (isAccepted) sessions.routes++;
     return isAccepted ? fresh.complete(rendering, route) : undefined;
   }
 
-  #compare(capture: Capture, { sessions, checks }: RouteType): void {
+  #compareLoad(capture: Capture, { sessions, checks }: RouteType): void {
     const sample = this.#sample;
-    this.#sample = undefined;
     const agrees = sample?.checks.compare(sample.route, capture);
+    // Its exploration is yet to be compared.
+    if (agrees && sample?.app?.used) return;
+    this.#sample = undefined;
     if (checks.inSession.hasFailed) sessions.close();
     if (!agrees) sample?.app?.session.close();
     else if (sample?.app) {
@@ -155,8 +221,16 @@ export class RouteVisit implements ActionWatcher {
     }
   }
 
+  async #compareTour(job: RenderJob, toured: Capture, { sessions, used }: RouteType): Promise<void> {
+    const { route, app } = this.#sample ?? {};
+    if (!route || !app?.used || !this.#tour) return;
+    const next = await used.compare(job, app, route, this.#tour, toured);
+    this.#sample = undefined;
+    if (next) sessions.give(next);
+  }
+
   async #afresh(job: RenderJob, type: RouteType): Promise<Rendering> {
-    const { fresh, sessions } = type;
+    const { fresh, sessions, used } = type;
     const { isLongLived } = sessions;
     let capture: Capture | undefined;
     const { session, ...rendering } = await this.#around.engine.render(
@@ -166,19 +240,34 @@ export class RouteVisit implements ActionWatcher {
         if (!capture) return { visits: true, keeps: false };
         fresh.isRestricted ||= this.#around.isRestricted();
         fresh.add(capture);
-        this.#compare(capture, type);
-        return { visits: true, keeps: fresh.oddFaultOf(capture) === undefined };
+        used.addFreshLoad(this.#traffic.exchanges);
+        this.#compareLoad(capture, type);
+        return { visits: true, keeps: fresh.oddFaultOf(capture) === undefined, isRecorded: this.#keepsUsed(job, type) };
       }),
     );
     if (capture) fresh.addReport(rendering);
-    if (session && capture)
-      sessions.give({ session, routes: 0, isLongLived, showing: capture.keys, asked: new Set(capture.data.keys()) });
-    else if (!this.#isSpoilt) sessions.lose();
+    const isOfUse = !this.#isSpoilt && (this.#controls.size > 0 || this.#sample);
+    const whole = isOfUse && this.#tour ? captureOfTour(job.url, this.#tour) : undefined;
+    const toured = whole && used.addFreshTour(whole) ? whole : undefined;
+    const app =
+      session &&
+      capture &&
+      this.#afterVisit(
+        { session, routes: 0, isLongLived, showing: capture.keys, asked: new Set(capture.data.keys()) },
+        toured,
+      );
+    try {
+      if (toured) await this.#compareTour(job, toured, type);
+    } finally {
+      if (app) sessions.give(app);
+      else if (!this.#isSpoilt) sessions.lose();
+    }
     return rendering;
   }
 
   async render(job: RenderJob): Promise<Rendering> {
     const { engine, type } = this.#around;
+    if (type) type.used.pages++;
     if (type) this.#endTurn = await type.sessions.turn(job.signal);
     try {
       if (!type || type.sessions.isClosed)
