@@ -30,6 +30,10 @@ const LABELLED = '**Solo** 5 euros **Team** 20 euros **Firm** 90 euros';
 test.each([
   ['one panel for all tabs', tabbed(...PRICES)],
   ['bare text in the panel', tabbed('5 euros', '20 euros', '90 euros')],
+  [
+    'an icon in each tab',
+    tabbed(...PRICES).map((state) => state.replace(/(?=Solo|Team|Firm)/g, '<i class="material-icons">star</i>')),
+  ],
   ['no panel', PRICES.map((price, at) => bar(at) + price)],
   [
     'a class for the chosen tab',

@@ -1,5 +1,6 @@
 // Which tab was chosen in each state. Where a script draws all tabs in one place, only that tells whose content is whose.
-import { attributeOf, isHidden, isRow, type Part, wordsIn } from './parts.ts';
+import type { Element } from '../tree.ts';
+import { attributeOf, isHidden, isRow, type Part } from './parts.ts';
 
 const MAX_LABEL_LENGTH = 100;
 const CHOSEN_CLASS = /(?:^|[\s_-])(?:active|selected|current|checked)(?:[\s_]|$)/i;
@@ -29,11 +30,17 @@ const isChosen = (part: Part): boolean =>
   CHOSEN_CLASS.test(attributeOf(part, 'class') ?? '') ||
   part.children.some(isChosen);
 
+/** An icon's name is not shown. */
+function textsShownIn({ tag, text, node, isToggle, children }: Part): string[] {
+  if (tag === '') return text && !isToggle ? [text] : [];
+  return (node as Element).isHidden ? [] : children.flatMap(textsShownIn);
+}
+
 function barIn(part: Part): Bar | undefined {
   const tabs = filledOf(part);
   if (tabs.length < 2 || tabs.some((tab) => tab.length > MAX_LABEL_LENGTH || isRow(tab))) return undefined;
   const [chosen, another] = tabs.filter(isChosen);
-  const label = chosen && !another ? wordsIn(chosen) : '';
+  const label = chosen && !another ? textsShownIn(chosen).join(' ') : '';
   return label === '' || PAGE_NUMBER.test(label) ? undefined : { content: part.content, label };
 }
 
