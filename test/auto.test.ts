@@ -93,6 +93,15 @@ test('a page type whose first pages get an empty list is still run', async () =>
   expect((await crawled(site.origin)).at('/post/7').fullText).toContain('Well said');
 });
 
+test.each([
+  ['Search', '/search.json', 'none'],
+  ['Reviews', '/reviews.json', 'light'],
+])('a button %s that fetches %s and shows nothing leaves its pages to %s', async (label, path, renderer) => {
+  const page = article('var idle', `<button onclick="fetch('${path}')">${label}</button>`);
+  const site = await siteOf({ post: page }, 8, { [path]: jsonReply({ titles: ['Elm'] }) });
+  expect((await crawled(site.origin, { concurrency: 1 })).at('/post/7').renderer).toBe(renderer);
+});
+
 test('what was learnt outlives a resume, and a sample notices when it no longer holds', async () => {
   let code = 'var idle';
   const site = await siteOf(

@@ -188,6 +188,13 @@ function controlsIn(render) {
     expect(site.paths().filter((path) => path.startsWith('/all'))).toEqual(['/all?n=1']);
   });
 
+  test('takes no reading progress for content', async () => {
+    const code = 'onscroll = () => { read.textContent = Math.min(Number(read.textContent) + 7, 100) }';
+    const page = html(`<b id=read>0</b>${'<p>A tree of the north.</p>'.repeat(200)}<script>${code}</script>`);
+    const { fullText } = (await crawled((await serveSite({ '/': page })).origin, { render })).at('/');
+    expect(fullText.match(/\d+/g)).toEqual(['0']);
+  });
+
   test('goes in order through tabs that have no roles, and a spacer beside all but the first', async () => {
     const tab = (name, at) =>
       `<div>${at ? '<div></div>' : ''}<div onclick="pane.textContent = 'The wood of ${name}'">${name}</div></div>`;

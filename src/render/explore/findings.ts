@@ -24,6 +24,9 @@ export interface Change {
   gone: number;
 }
 
+/** How much of the page has been read. */
+const PROGRESS = /^(?:100|\d\d?) ?%?$/;
+
 const skeletonOf = (text: string) => text.replace(/\d+/g, '0');
 
 const MAX_STATUS_LENGTH = 60;
@@ -70,14 +73,16 @@ export class Findings {
   }
 
   /** Takes in what the page now shows. `numbersCount` when a change of digits alone is likely to be content. */
-  observe(content: string[], numbersCount: boolean): Change {
+  observe(content: string[], numbersCount: boolean, hasOnlyScrolled = false): Change {
     const now = new Set(content);
     const gone = [...this.#shown].filter((item) => !now.has(item) && item[0] !== UNSEEN);
     const vanished = new Set(gone.map(skeletonOf));
     const appeared = [...now].filter((item) => !this.#shown.has(item));
     const fresh = appeared.filter((item) => !this.#seen.has(item));
     const isTick = (item: string) =>
-      !isLink(item) && vanished.has(skeletonOf(item)) && (!numbersCount || /\d:\d\d/.test(item));
+      !isLink(item) &&
+      vanished.has(skeletonOf(item)) &&
+      (!numbersCount || /\d:\d\d/.test(item) || (hasOnlyScrolled && PROGRESS.test(item)));
     const onlyUnhides = fresh.every((item) => this.#seen.has(UNSEEN + item));
     for (const item of fresh) this.#seen.add(item).add(UNSEEN + item);
     const hasEcho = fresh.length === 0 && content.length > (this.#content?.length ?? Infinity);

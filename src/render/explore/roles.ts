@@ -44,6 +44,10 @@ const SEARCH_SHORTCUT = /(?:ctrl|control|cmd|command|meta|[⌘⌃])\W*k\b/i;
 export const opensSiteSearch = ({ label, hint }: Action): boolean =>
   /search|搜[索尋]/i.test(label) && SEARCH_SHORTCUT.test(`${label} ${hint}`);
 
+/** A static site's search fetches one file for all its pages. */
+export const loadsSearchIndex = ({ label }: Action, url: string): boolean =>
+  /^(?:open.)?search$|^搜[索尋]$/i.test(label) && /\/[\w.-]*search[\w.-]*\.(?:xml|json)$/i.test(url);
+
 export const isPager = (role: Role): boolean => role === 'more' || role === 'next' || role === 'number';
 
 /** It brings more of a list, or another part of it. */

@@ -19,7 +19,7 @@ import { choiceOf, type Plan, type Turn } from './plan.ts';
 import { isAtHome, noteSetting, type Position, replacedByFragment, routeOf, staysOn } from './position.ts';
 import { AS_NAVIGATION, isPagersForm, type PostBack, postsBack } from './post-back.ts';
 import { isLink, type Order, SWITCH, type View } from './protocol.ts';
-import { isPager, movesOn, opensSiteSearch, type Role } from './roles.ts';
+import { isPager, loadsSearchIndex, movesOn, opensSiteSearch, type Role } from './roles.ts';
 import type { Tap } from './tap.ts';
 import { hasProse, type Trial } from './trial.ts';
 import { onlyReorders, textsBesideControls } from './view-settings.ts';
@@ -178,8 +178,9 @@ export async function step(run: ExplorationRun, order: Order, manner: Manner): P
   // With a router, what another URL shows is that page's own.
   if (isAway && view.hasRouter)
     return { ...seen, changed: true, added: [], replaced: true, wasReset: hasLeft && (await goBack(run)) };
+  const hasAsked = seen.asked.length > 0;
   const change = view.content
-    ? findings.observe(view.content, manner.numbersCount || seen.asked.length > 0)
+    ? findings.observe(view.content, manner.numbersCount || hasAsked, manner.trigger === 'scroll' && !hasAsked)
     : NO_CHANGE;
   if (isSetting) {
     const setting = textsBesideControls(change.added, view);
@@ -348,7 +349,9 @@ export async function takeActions(
     const pages = outcome.led.filter((url) => !onlyReorders(choice, beside, run.home, url));
     const isNewWay = noteLinks(run, pages, choice.label).length > 0;
     const added = outcome.added.length > 0;
-    const asksOwnSite = outcome.asked.some((url) => URL.parse(url)?.host === new URL(job.url).host);
+    const asksOwnSite = outcome.asked.some(
+      (url) => URL.parse(url)?.host === new URL(job.url).host && !loadsSearchIndex(choice, url),
+    );
     findings.hadEmptyWidget ||= asksOwnSite && !isInMenu && choice.kind === 'click' && outcome.led.length === 0;
     const opensDialog = run.view.hasDialog && choice.area !== 'dialog' && outcome.changed;
     if (opensDialog && (!dialogOpener || isOutside)) dialogOpener = control;
