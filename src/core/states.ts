@@ -19,3 +19,6 @@ export function openerOf(html: string): Opener | undefined {
   const values = new URLSearchParams(query);
   return query ? { label: values.get('label') ?? '', record: values.get('record') ?? '' } : undefined;
 }
+
+/** The loaded page has the styles, which in many apps are most of the markup. */
+export const withoutStyles = (html: string): string => html.replace(/<style\b[^>]*>[^<]*<\/style>/g, '');

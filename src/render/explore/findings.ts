@@ -2,7 +2,7 @@
 
 import type { Warning } from '../../core/outcome.ts';
 import type { Exploration, PostedForm } from '../../core/rendering.ts';
-import { type Opener, PAGE_STATUS, withOpener } from '../../core/states.ts';
+import { type Opener, PAGE_STATUS, withOpener, withoutStyles } from '../../core/states.ts';
 import type { ViewSetting } from '../../core/url-settings.ts';
 import { MAX_STATES_LENGTH } from './limits.ts';
 import { isLink, UNSEEN } from './protocol.ts';
@@ -106,8 +106,7 @@ export class Findings {
     const isApart = this.#echoes.splice(0).slice(0, -1).includes(true) || opener || this.#kept?.hasDialog;
     const holdsLast = !isApart && isSubsequence(this.#kept?.content ?? [], content);
     if (holdsLast && this.#states.pop() === undefined) this.#coversLoad = true;
-    // The loaded page has the styles, which in many apps are most of the markup.
-    const html = snapshot.replace(/<style\b[^>]*>[^<]*<\/style>/g, '');
+    const html = withoutStyles(snapshot);
     if (this.#keepsStyles && this.#coversLoad && this.#states.length === 0)
       this.#styledState = html === snapshot ? undefined : snapshot;
     this.#states.push(opener ? withOpener(html, opener) : html);

@@ -7,7 +7,8 @@ import { checkOffer } from './checks.ts';
 import { MAX_FORM_TRIES } from './limits.ts';
 import { Plan } from './plan.ts';
 import { movesOn } from './roles.ts';
-import { ask, type ExplorationRun, step, takeActions } from './run.ts';
+import { takeActions } from './run.ts';
+import { ask, type ExplorationRun, step } from './step.ts';
 
 function combinations(lists: string[][]): string[][] {
   return lists.reduce<string[][]>(

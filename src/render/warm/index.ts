@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Renderer, RenderJob } from '../../core/rendering.ts';
-import type { ActionWatcher } from '../explore/run.ts';
+import type { ActionWatcher } from '../explore/step.ts';
 import { sizeOf } from './capture.ts';
 import { Checks } from './checks.ts';
 import type { Drawn } from './drawn.ts';

@@ -52,9 +52,6 @@ function partsOfTag(tag: string, attributes: Map<string, string>): Part[] {
   return [own, ...values.sort((a, b) => (a.key < b.key ? -1 : 1))];
 }
 
-/** They are most of the markup in many apps. */
-export const withoutStyles = (html: string): string => html.replace(/<style\b[^>]*>[^<]*<\/style>/g, '');
-
 export const anchorsIn = (keys: Set<string>): Set<string> => new Set([...keys].filter((key) => key.startsWith('#')));
 
 export function partsOf(html: string): Part[] {

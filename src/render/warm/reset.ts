@@ -1,9 +1,10 @@
 // Undoes what exploration has done to an app, as far as a visitor could.
 import type { LivePage, PageSession, RenderJob } from '../../core/rendering.ts';
+import { withoutStyles } from '../../core/states.ts';
 import type { Action } from '../explore/protocol.ts';
-import { ask, look } from '../explore/run.ts';
+import { ask, look } from '../explore/step.ts';
 import { offlineNetwork } from './offline.ts';
-import { partsOf, withoutStyles } from './parts.ts';
+import { partsOf } from './parts.ts';
 
 /** What an app's last exploration has left behind. */
 export interface Traces {

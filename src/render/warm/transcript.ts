@@ -1,11 +1,11 @@
 // What exploration did to a page and what it saw there, so that the same can be done to another showing of that page.
 import { hash } from 'node:crypto';
 import type { LivePage } from '../../core/rendering.ts';
+import { withoutStyles } from '../../core/states.ts';
 import { checkView } from '../explore/checks.ts';
 import type { Action, Order } from '../explore/protocol.ts';
-import { ask } from '../explore/run.ts';
+import { ask } from '../explore/step.ts';
 import { MAX_CHECKED_SIZE } from './limits.ts';
-import { withoutStyles } from './parts.ts';
 
 interface Step {
   /** An action is named by its place among the page's, since its id may differ. */

@@ -1,12 +1,12 @@
 // Apps that exploration has changed. Their routes are checked as they load, and again for all that actions show.
 import type { Exchange, PageRequest, PageSession, RenderJob } from '../../core/rendering.ts';
+import { withoutStyles } from '../../core/states.ts';
 import type { Action } from '../explore/protocol.ts';
 import { type Capture, captureOf, textOf } from './capture.ts';
 import { Checks, type Route } from './checks.ts';
 import { FreshLoads } from './fresh-loads.ts';
 import { MAX_REMEMBERED, MAX_UNCLEAN, USED_APPS } from './limits.ts';
 import { offlineNetwork } from './offline.ts';
-import { withoutStyles } from './parts.ts';
 import { reset } from './reset.ts';
 import type { App } from './sessions.ts';
 import { Traffic } from './traffic.ts';

@@ -1,7 +1,7 @@
 // One page of an app: from what exploration drew, in the running app, or afresh, whichever comes first and can be trusted.
 import type { Exchange, LivePage, PageRequest, Renderer, Rendering, RenderJob } from '../../core/rendering.ts';
 import type { Action, View } from '../explore/protocol.ts';
-import { type ActionWatcher, ask } from '../explore/run.ts';
+import { type ActionWatcher, ask } from '../explore/step.ts';
 import { type Capture, captureOf, keyOf } from './capture.ts';
 import type { Checks, Route } from './checks.ts';
 import { type Drawn, routeOf, visitDrawn } from './drawn.ts';
