@@ -21,8 +21,7 @@ const MARK_OF_TAG: Record<string, number> = {
 const LINK_SIGN = /^\s*(?:[¶#§↩↑^⚓\uf0c1\u200b]|🔗)\p{Mn}?\s*$/u;
 const ENDS_WORD = /[^\s([{“‘"'/（「-]$/;
 const STARTS_WORD = /^[^\s.,;:!?)\]}”’"'/%。，、；：！？）」-]/;
-/** In the plural, it is the name of a font. */
-const ICON_CLASS = /[-_](icons|symbols)(?:-[a-z-]+)?(?:\s|$)|(?:^|[\s_-])icon(?:\s|$)/;
+const ICON_CLASS = /(material-(?:icons|symbols))|(?:^|[\s_-])icons?(?:\s|$)/;
 const COUNT_CLASS = /(?:^|[\s_-])(?:count|badge)(?:\s|$)/;
 const PRICE_CLASS =
   /(?:old|was|original|regular|compare|strike)[\w-]{0,4}price|price[\w-]{0,3}(?:old|was|original|strike)/i;
@@ -105,7 +104,12 @@ function hideLinkSign(link: Element): void {
 /** An icon font draws a name such as `arrow_upward` as one sign. */
 function isLigature(element: Element, names: string): boolean {
   const icon = element.childNodes.length === 1 ? ICON_CLASS.exec(names) : null;
-  if (!icon || isBlock(element) || !(icon[1] || attribute(element, 'aria-hidden') === 'true')) return false;
+  if (
+    !icon ||
+    isBlock(element) ||
+    !(icon[1] || element.tagName === 'i' || attribute(element, 'aria-hidden') === 'true')
+  )
+    return false;
   return /^\s*[a-z][a-z\d_]{1,40}\s*$/.test(textIn(element)) && !(element.holds & TRAIT.link);
 }
 

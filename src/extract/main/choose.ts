@@ -72,8 +72,8 @@ function technicalText(regions: Region[], article: Region, headline: Region | un
   const main = closest(article, isMain);
   // A headline above `main` has the page's sidebars between it and the end of its box.
   const isAbove = top && main && !holds(main, top);
-  const headed =
-    top && closest(article, (outer) => (isAbove ? outer.element.tagName === 'article' : holds(outer, top)));
+  const post = isAbove ? closest(article, ({ element }) => element.tagName === 'article') : undefined;
+  const headed = post ?? (top && closest(article, (outer) => holds(outer, top)));
   return headed && headed.size < 3 * article.size ? headed : article;
 }
 

@@ -59,7 +59,7 @@ test.each([
 test('the name of an icon is not text, but a word beside one is', () => {
   const { fullText } =
     extract(`<p><i class=font-icons>home</i>Up <i class=x-icon aria-hidden=true><b>arrow_upward</b></i>
-    <span class=with-icon>away</span>`);
+    <span class=with-icons>away</span>`);
   expect(fullText).toBe('Up away');
 });
 
@@ -68,6 +68,21 @@ test('a table with a column of authors is no thread', () => {
   const page = extract(`<table><thead><tr><th>Author<th>Body<tbody>${row('Ann')}${row('Bob')}</table>`);
   expect(page.kind).toBe('article');
   expect(page.markdown).toContain('| Ann | Ann says');
+});
+
+test("a cell keeps its column, though it has a name such as a byline's", () => {
+  const row = (name) => `<tr><td class=author>${name}<td>Sencha<td class=comments>3`;
+  const { markdown } = extract(
+    amid(`<table><thead><tr><th>By<th>Tea<th>Notes<tbody>${row('Ann')}${row('Bob')}</table>`),
+  );
+  expect(markdown).toContain('| Bob | Sencha | 3 |');
+});
+
+test('a headline above a main with no article keeps its lede, and all of the main', () => {
+  const text = `<main>${amid('<pre>run()</pre>'.repeat(3))}<ul><li>One limit<li>Another</ul></main>`;
+  expect(extract(`<div><div><h1>Shop</h1><p>In short. ${SENTENCE}</p></div>${text}</div>`).text).toMatch(
+    /In short.*One limit/s,
+  );
 });
 
 test('a text with no reply is a thread only in a forum', () => {

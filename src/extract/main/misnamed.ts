@@ -6,7 +6,7 @@ import { attribute } from '../tree.ts';
 import { isMain } from './choose.ts';
 import { isClutterWithout } from './clutter.ts';
 import { closest, outermost, type Region, sum } from './regions.ts';
-import { isClutterByName, isRestOfText } from './signs.ts';
+import { isClutterByName, isInColumn, isRestOfText } from './signs.ts';
 
 const BUTTON = / (?:btn|button)(?= )/g;
 const WIDGET = / widget(?= )/g;
@@ -107,8 +107,10 @@ export function misnamed(regions: Region[]): Region[] {
     (region) => region.clutter === 'chrome' && (wrapsTable(region, regions) || wrapsCode(region)),
   );
   const labels = labelsAmong(clutter, regions);
+  // Without one of its cells, a row's others would stand under the wrong heads.
+  const cells = clutter.filter((region) => isInColumn(region) && isClutterByName(region));
   // A page may group its sections by tag. A list of tags has no prose.
   const hasProse = ({ first, last }: Region) => regions.slice(first, last + 1).some(({ prose }) => prose > 0);
   const groups = asides.filter((region) => isOnlyNamed(region, TAG) && hasProse(region));
-  return parts.concat(boxes, labels, buildingBlocks(widgets, regions), buildingBlocks(groups, regions));
+  return parts.concat(boxes, labels, cells, buildingBlocks(widgets, regions), buildingBlocks(groups, regions));
 }

@@ -1,9 +1,11 @@
 // Tells the texts of posts by their repeating shape and by the writer's name beside each.
+
 import { isBlock } from '../display.ts';
 import { attribute } from '../tree.ts';
 import { DOUBT, isPart } from './article.ts';
 import { anyWord } from './names.ts';
 import { closest, counter, groupBy, holds, outermost, type Region, shapeOf, sum } from './regions.ts';
+import { isInColumn } from './signs.ts';
 
 const WRITER_NAMES = anyWord('author[a-z]* authi user[a-z]* avatar[a-z]* poster member profile postprofile nick[a-z]*');
 const AUTHOR_URL = /\b(users?|members?|memberlist|profiles?|people|u|space)\b/i;
@@ -24,7 +26,7 @@ export const isNamedPost = ({ names }: Region): boolean => names !== '' && POST_
 function isField(region: Region): boolean {
   const cell = closest(region, ({ element, first, last }) => element.tagName === 'td' || last - first > MAX_FIELD);
   if (cell?.element.tagName !== 'td' || cell.last - cell.first > MAX_FIELD) return false;
-  return cell.parent?.parent?.parent?.children.slice(0, 3).some(({ element }) => element.tagName === 'thead') === true;
+  return isInColumn(cell);
 }
 
 const couldBePost = (region: Region) =>

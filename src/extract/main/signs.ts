@@ -69,6 +69,11 @@ export const isDataTable = (region: Region): boolean =>
   !isPageBar(region) &&
   holdsData(region);
 
+/** It is a cell of a table whose columns have heads. */
+export const isInColumn = ({ element, parent }: Region): boolean =>
+  /^t[dh]$/.test(element.tagName) &&
+  parent?.parent?.parent?.children.slice(0, 3).some((part) => part.element.tagName === 'thead') === true;
+
 /** It has heads, or else several rows of short cells. */
 function holdsData(region: Region): boolean {
   let hasHead = region.element.tagName !== 'table';

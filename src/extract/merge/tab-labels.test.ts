@@ -93,6 +93,11 @@ test('a list has no labels if more of one tab came after another', () => {
   expect(wordsOf(states)).toBe('- a0 - b0 - a1 - b1 - a2 - b2');
 });
 
+test('nor if its tabs share an item', () => {
+  const states = ['ash elm', 'fir elm', 'oak yew'].map((names) => `<ul>${names.replace(/\w+/g, '<li>$&</li>')}</ul>`);
+  expect(wordsOf(tabbed(...states))).not.toContain('**');
+});
+
 test('tabs inside a tab are labelled too', () => {
   const inner = (at) => `${bar(at, ['Month', 'Year'])}<div>${['<p>20 euros</p>', '<p>200 euros</p>'][at]}</div>`;
   const states = [0, 1, 1].map((chosen, at) => `${bar(chosen)}<div>${[PRICES[0], inner(0), inner(1)][at]}</div>`);

@@ -1,7 +1,7 @@
 // Puts each tab's label before what the tab showed. A set has all its labels or none, since a missing one would mislead.
 import { groupsOf } from '../../base/group.ts';
 import { appearanceOf, type Element } from '../tree.ts';
-import { emptyPart, isInline, isRow, type Part, type Parts } from './parts.ts';
+import { emptyPart, isHidden, isInline, isRow, type Part, type Parts } from './parts.ts';
 import { filledOf, type TabSet } from './tabs.ts';
 
 /** In characters. What changes further below a bar than this is not its panel. */
@@ -31,8 +31,12 @@ function pathsIn(path: Path, bars: Set<number>, paths: Path[] = []): Path[] {
 }
 
 /** The tab under which it appeared. Outside a panel, only what the tab's first choice brought is the tab's. */
-function labelOf({ firstIn, content }: Part, { labels, turn }: TabSet, isInPanel: boolean): string | undefined {
-  if (firstIn < turn.state) return turn.shown.has(content) ? undefined : labels.find(Boolean);
+function labelOf(
+  { firstIn, content }: Part,
+  { labels, tabs: [, turn] }: TabSet,
+  isInPanel: boolean,
+): string | undefined {
+  if (turn && firstIn < turn.state) return turn.shown.has(content) ? undefined : labels.find(Boolean);
   return isInPanel || labels.indexOf(labels[firstIn]) === firstIn ? labels[firstIn] : undefined;
 }
 
@@ -94,8 +98,16 @@ function outermostOf(path: Path): Path {
   return path.slice(0, depth + 1);
 }
 
+/** An item that several tabs have is given once, and so would seem to be only one tab's. */
+function sharesItem(part: Part, set: TabSet): boolean {
+  if (isHead(part) || isHidden(part)) return false;
+  const isItem = part.tag === 'li' || part.tag === 'tr' || (part.isRecord && !isInline(part));
+  if (isItem) return set.tabs.filter(({ shown }) => shown.has(part.content)).length > 1;
+  return part.children.some((child) => sharesItem(child, set));
+}
+
 /** Gives each with the path to the part before which its label goes. */
-function placed(bar: Path, panels: Panel[]): Panel[] {
+function placed(bar: Path, panels: Panel[], set: TabSet): Panel[] {
   const [first, second] = panels;
   if (!first || !second) return [];
   // What all tabs open with, such as a table's headings, comes under the first label.
@@ -103,6 +115,7 @@ function placed(bar: Path, panels: Panel[]): Panel[] {
   while (DIVISIBLE.test(top.at(-2)?.tag ?? '')) top.pop();
   const moved = panels.map((panel) => ({ ...panel, start: panel === first ? top : outermostOf(panel.start) }));
   if (top.length <= forkOf(first.start, bar) || !moved.every(({ start }) => mayHoldLabel(start))) return [];
+  if (moved.some(({ start }) => sharesItem(endOf(start), set))) return [];
   return moved.filter((_, at) => !isTitled(panels[at] as Panel));
 }
 
@@ -112,7 +125,7 @@ export function labelTabs(whole: Part, sets: TabSet[], maker: Parts): void {
   const orders = groupsOf([...paths.keys()], (order) => [endOf(paths[order] as Path).content]);
   const panels = sets.flatMap((set) => {
     const bar = orders.get(set.content)?.[set.place];
-    return bar === undefined ? [] : placed(paths[bar] as Path, panelsAfter(bar, paths, set));
+    return bar === undefined ? [] : placed(paths[bar] as Path, panelsAfter(bar, paths, set), set);
   });
   const labelled = new Set<Part>();
   // From the last, since a list that is cut keeps only its first half.

@@ -19,8 +19,8 @@ export interface TabSet {
   place: number;
   /** By state. Absent for those that lack the bar. */
   labels: (string | undefined)[];
-  /** The first state with another tab chosen, and the contents that it showed. */
-  turn: { state: number; shown: Set<number> };
+  /** For each tab, in the order in which they were chosen: the first state that had it so, and the contents which that showed. */
+  tabs: { state: number; shown: Set<number> }[];
 }
 
 export const filledOf = ({ children }: Part): Part[] => children.filter(({ content }) => content);
@@ -46,13 +46,13 @@ function barIn(part: Part): Bar | undefined {
 
 function contentsShownIn(part: Part, shown = new Set<number>()): Set<number> {
   if (isHidden(part)) return shown;
-  if (part.text) shown.add(part.content);
+  if (part.text || part.isRecord) shown.add(part.content);
   for (const child of part.children) contentsShownIn(child, shown);
   return shown;
 }
 
 export class TabSets {
-  readonly #sets = new Map<string, Omit<TabSet, 'turn'> & Partial<TabSet>>();
+  readonly #sets = new Map<string, TabSet>();
   /** By a part's children, which states share for as long as it is unchanged. */
   readonly #bars = new WeakMap<Part[], Bar[]>();
 
@@ -74,17 +74,18 @@ export class TabSets {
     for (const { content, label } of this.#barsIn(root)) {
       const place = counts.get(content) ?? 0;
       counts.set(content, place + 1);
-      const set = this.#sets.get(`${content} ${place}`) ?? { content, place, labels: [] };
+      const set = this.#sets.get(`${content} ${place}`) ?? { content, place, labels: [], tabs: [] };
       this.#sets.set(`${content} ${place}`, set);
+      if (!set.labels.includes(label)) {
+        shown ??= contentsShownIn(root);
+        set.tabs.push({ state, shown });
+      }
       set.labels[state] = label;
-      if (set.turn || label === set.labels.find(Boolean)) continue;
-      shown ??= contentsShownIn(root);
-      set.turn = { state, shown };
     }
   }
 
   /** Those of which more than one tab has been chosen. */
   get used(): TabSet[] {
-    return [...this.#sets.values()].filter((set): set is TabSet => set.turn !== undefined);
+    return [...this.#sets.values()].filter(({ tabs }) => tabs.length > 1);
   }
 }

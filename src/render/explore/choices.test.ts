@@ -30,4 +30,5 @@ test('a button that resizes text or marks a row is no choice', () => {
     'Select a plan',
   ];
   expect(createChooser(false)(labels.map(button)).map(({ label }) => label)).toEqual(['Font size', 'Select a plan']);
+  expect(createChooser(false)([{ ...button('Select row 2'), widget: 'radio' }])).toHaveLength(1);
 });

@@ -22,7 +22,7 @@ const COPIES =
 const CHANGES_COLOURS =
   /^(?:set|toggle|switch(?: to| between)?) (?:(?:dark|light|colou?r)(?: and | ?\/ ?)?)+ (?:mode|theme|scheme)\b|^toggle theme$|^切[换換](?:[深浅淺]色|暗[黑色]|夜[间間])(?:模式|主[题題])$/i;
 const RESIZES_TEXT = /^(?:change|increase|decrease)[ -](?:font|text)[ -]size$|^(?:放大|[缩縮]小)字[体體号號]$/i;
-/** It only marks the row for something to be done to it. */
+/** It only marks the row for something to be done to it. A radio button may show the row's details. */
 const SELECTS_ROW = /^select (?:this )?row\b/i;
 const [SHUT, OPEN] = [/^[►▶▸⊞+]$/, /^[▼▾⊟−–-]$/];
 
@@ -34,7 +34,7 @@ const copies = ({ label, hint }: Action) =>
 
 const showsNothing = (action: Action) =>
   RESIZES_TEXT.test(action.label) ||
-  SELECTS_ROW.test(action.label) ||
+  (action.widget !== 'radio' && SELECTS_ROW.test(action.label)) ||
   (action.widget === 'plain' && ((action.area !== 'menu' && copies(action)) || CHANGES_COLOURS.test(action.label)));
 
 const isAllowed = (action: Action, role: Role, isMember: boolean) =>
