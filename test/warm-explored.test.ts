@@ -122,6 +122,9 @@ const LEAKS = {
     markup: '<p id=terms></p>',
     enter: button('Delivery', `terms.textContent = 'Parcel ' + d.text.slice(0, 9)`),
   },
+  'loads only once what a button of a few routes shows': {
+    enter: `if (d.n >= ${ODD} && d.n % 2 === 0) { ${button('Prices', `extra.append(window.price ??= ' $' + 100 * d.n)`)} }`,
+  },
   'keeps a filter that only one route has': {
     enter: `if (d.n === ${ODD}) { ${button('Short reviews', `window.most = 30; extra.append(' are shown')`)} }`,
     reviews: `panel.textContent = r.text.split(' ').slice(0, window.most ? 4 : 99).join(' ')`,
@@ -132,11 +135,26 @@ test.each(Object.entries(LEAKS))('records are as if fresh in an app that %s', as
   expect((await expectAsIfFresh(app)).starts).toBeGreaterThan(STARTS);
 });
 
-test('what a click has put off is not posted as the next route loads', async () => {
-  const enter = `if (window.lastTab) fetch('/note', { method: 'POST' }).catch(() => {})`;
+const post = (body) => `fetch('/note', { method: 'POST', body: ${body} }).catch(() => {})`;
+
+test.each([
+  ['posted', `if (window.lastTab) ${post("''")}`, 0],
+  ['posted where each load posts', `${post("'read'")}; if (window.lastTab) ${post("'mark'")}`, COUNT],
+  ['fetched', "if (window.lastTab) fetch('/note').catch(() => {})", 0],
+])('what a click has put off is not %s as the next route loads', async (_, enter, times) => {
   const { site, crawl } = await serveApp({ enter });
   const { pages } = await crawl();
-  expect([site.timesAsked('/note'), pages.flatMap(({ warnings }) => warnings)]).toEqual([0, []]);
+  expect([site.timesAsked('/note'), pages.flatMap(({ warnings }) => warnings)]).toEqual([times, []]);
+});
+
+test('an app does not tell the site of the route that it was reset by', async () => {
+  const code = `addEventListener('popstate', () => { if (!location.pathname.includes('item')) window.from = location.pathname })`;
+  const { site, crawl } = await serveApp({
+    code,
+    enter: "fetch('/from?' + new URLSearchParams({ path: window.from ?? '' }))",
+  });
+  await crawl();
+  expect(new Set(site.paths().filter((path) => path.startsWith('/from')))).toEqual(new Set(['/from?path=']));
 });
 
 test('with a login, an app is closed after any action', async () => {

@@ -17,6 +17,9 @@ export interface Traces {
 /** Deep enough that no route's parameters take it. */
 const NOWHERE = '/-/-/-/-/-/-/-/-';
 
+/** An app may tell its server which route it has come from. */
+export const namesReset = (url: string): boolean => url.replace(/%2F/gi, '/').includes(NOWHERE);
+
 function nowhereFrom(url: string): string {
   const { hash } = new URL(url);
   return new URL(hash ? (hash.startsWith('#!') ? '#!' : '#') + NOWHERE : NOWHERE, url).href;

@@ -7,7 +7,7 @@ import { Checks, type Route } from './checks.ts';
 import { FreshLoads } from './fresh-loads.ts';
 import { MAX_REMEMBERED, MAX_UNCLEAN, USED_APPS } from './limits.ts';
 import { offlineNetwork } from './offline.ts';
-import { reset } from './reset.ts';
+import { namesReset, reset } from './reset.ts';
 import type { App } from './sessions.ts';
 import { Traffic } from './traffic.ts';
 import { Transcript } from './transcript.ts';
@@ -30,11 +30,12 @@ export function captureOfTour(url: string, { html, transcript, exchanges }: Tour
   return captureOf(url, { url, html: states, warnings: [], navigations: [] }, exchanges);
 }
 
-/** A control is known by its label too, unless that is its route's own, as a question's or a tag's is. */
+/** A control is known by its label too, unless that is its route's own, as a question's or a tag's is. An app may remember a tab by it. */
 function kindsOf({ controls, exchanges }: Tour): string[] {
   const data = textOf(exchanges.filter(({ request }) => request.destination === 'data'));
   return [...controls].map(({ kind, widget, group, label, isInRecord }) => {
-    const isOwn = widget === 'expander' || isInRecord || data.includes(`"${label.toLowerCase()}"`);
+    const isOwn =
+      widget === 'expander' || isInRecord || (widget !== 'tab' && data.includes(`"${label.toLowerCase()}"`));
     return [kind, widget, group, isOwn ? '' : label].join(' ').replace(/\d+/g, '');
   });
 }
@@ -48,7 +49,13 @@ export const afterTour = (app: App, tour: Tour, { keys, data }: Capture): App =>
   traces: { controls: [...tour.controls], brought: new Set([...keys].filter((key) => !app.showing.has(key))) },
 });
 
-const targetOf = ({ url }: PageRequest) => url.split('?')[0] as string;
+/** The same for what two routes ask for in the same way: its path without their ids and names, and its parameters' names. */
+function patternOf({ url }: PageRequest, route: string): string {
+  const { origin, pathname, searchParams } = URL.parse(url) ?? new URL(route);
+  const own = new Set(route.split(/[/?#&=.]/));
+  const segments = pathname.split(/[/.]/).map((each) => (/\d/.test(each) || own.has(each) ? '*' : each));
+  return [origin, ...segments, '?', ...searchParams.keys()].join(' ');
+}
 
 /** For one route type. */
 export class UsedApps {
@@ -57,9 +64,12 @@ export class UsedApps {
   readonly #fresh = new FreshLoads();
   readonly loadChecks: Checks;
   readonly #tourChecks = new Checks(this.#fresh, true);
-  /** The kinds of control that an app had been through before a sample agreed. */
+  /** The kinds of control that an app had been through before a sample, which had them too, agreed. */
   readonly #harmless = new Set<string>();
-  readonly #posts = new Set<string>();
+  /** Of what fresh loads have asked for. */
+  readonly #patterns = new Set<string>();
+  /** Nothing tells a `POST` that reads from one that a click has put off. */
+  #posts = false;
   #unclean = 0;
 
   constructor(loads: FreshLoads) {
@@ -71,12 +81,14 @@ export class UsedApps {
   }
 
   get areWanted(): boolean {
-    return this.pages >= USED_APPS.fromPage && !this.hasFailed;
+    return this.pages >= USED_APPS.fromPage && !this.#posts && !this.hasFailed;
   }
 
-  addFreshLoad(exchanges: Exchange[]): void {
-    for (const { request } of exchanges)
-      if (request.method !== 'GET' && this.#posts.size < MAX_REMEMBERED) this.#posts.add(targetOf(request));
+  addFreshLoad(route: string, exchanges: Exchange[]): void {
+    for (const { request, response } of exchanges) {
+      this.#posts ||= request.method !== 'GET' && response !== undefined;
+      if (this.#patterns.size < MAX_REMEMBERED) this.#patterns.add(patternOf(request, route));
+    }
   }
 
   /** Returns whether it went as well as the others. */
@@ -86,8 +98,9 @@ export class UsedApps {
   }
 
   /** What a click has set off may be sent as the next route loads, where the rule is milder. */
-  maySend(request: PageRequest): boolean {
-    return request.method === 'GET' || this.#posts.has(targetOf(request));
+  maySend(request: PageRequest, route: string): boolean {
+    if (request.method !== 'GET' || namesReset(request.url)) return false;
+    return request.destination !== 'data' || this.#patterns.has(patternOf(request, route));
   }
 
   /** Readies an app for its next route, or closes it. */
@@ -97,9 +110,13 @@ export class UsedApps {
     return ready;
   }
 
-  acceptsLoad(route: Route, { used = new Set() }: App): boolean {
+  #isHarmless({ used = new Set() }: App): boolean {
+    return [...used].every((kind) => this.#harmless.has(kind));
+  }
+
+  acceptsLoad(route: Route, app: App): boolean {
     if (!this.loadChecks.accepts(route)) return false;
-    if (this.#tourChecks.isProven && [...used].every((control) => this.#harmless.has(control))) return true;
+    if (this.#tourChecks.isProven && this.#isHarmless(app)) return true;
     this.loadChecks.countDoubt();
     return false;
   }
@@ -133,7 +150,9 @@ export class UsedApps {
     const session = shown?.session;
     if (!tour || !this.#tourChecks.compare({ ...tour, before: route.before, asked: app.asked }, capture))
       return void session?.close();
-    for (const control of app.used ?? []) if (this.#harmless.size < MAX_REMEMBERED) this.#harmless.add(control);
+    for (const kind of kindsOf(fresh))
+      if (app.used?.has(kind) && this.#harmless.size < MAX_REMEMBERED) this.#harmless.add(kind);
+    if (!this.#isHarmless(app)) return void session?.close();
     return session && afterTour({ ...app, session, showing: route.keys }, fresh, tour);
   }
 }

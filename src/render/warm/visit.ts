@@ -114,7 +114,7 @@ export class RouteVisit implements ActionWatcher {
   ): RenderJob {
     let keepsOpen = false;
     const onRequest = () => void (this.#actions > 0 && this.onChange());
-    const maySend = (request: PageRequest) => !used || this.#actions > 0 || used.maySend(request);
+    const maySend = (request: PageRequest) => !used || this.#actions > 0 || used.maySend(request, job.url);
     return {
       ...job,
       openNetwork: () => {
@@ -240,7 +240,7 @@ export class RouteVisit implements ActionWatcher {
         if (!capture) return { visits: true, keeps: false };
         fresh.isRestricted ||= this.#around.isRestricted();
         fresh.add(capture);
-        used.addFreshLoad(this.#traffic.exchanges);
+        used.addFreshLoad(job.url, this.#traffic.exchanges);
         this.#compareLoad(capture, type);
         return { visits: true, keeps: fresh.oddFaultOf(capture) === undefined, isRecorded: this.#keepsUsed(job, type) };
       }),
