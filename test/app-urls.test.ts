@@ -68,6 +68,28 @@ function urlsIn(render) {
     expect(at('/#tree/5/delete')?.outcome).not.toBe('stored');
   });
 
+  const DEAF_ON_LOAD = {
+    hashchange: 'onhashchange = () => draw(location.hash.slice(1))',
+    popstate: `onpopstate = ({ state }) => draw(state);
+      for (const link of document.links) link.onclick = (event) => {
+        event.preventDefault();
+        history.pushState(link.hash.slice(1), '', link.hash);
+        draw(history.state);
+      }`,
+  };
+
+  test.each(Object.keys(DEAF_ON_LOAD))('keeps with the page what only %s draws, and no load', async (event) => {
+    const { paths, records } = await crawlOf(
+      app(
+        `${NAMES.map((name) => `<a href="#tree/${name}">${name}</a>`).join(' ')}<p id=view></p>`,
+        `function draw(route) { view.textContent = route ? 'Bark of ' + route.slice(5) : 'Our trees' }
+        ${DEAF_ON_LOAD[event]}; draw()`,
+      ),
+    );
+    expect(paths).toEqual(['/']);
+    expect(NAMES.filter((tree) => !records[0].fullText.includes(`Bark of ${tree}`))).toEqual([]);
+  });
+
   const links = NAMES.map((name) => `<a href="#tag/${name}">${name}</a>`).join(' ');
   const sections = (attributes) => NAMES.map((name) => `<p ${attributes(name)}>Bark of ${name}.</p>`).join('');
   const PLACES = {
@@ -162,6 +184,41 @@ function urlsIn(render) {
     const { paths } = await crawlOf(list, { depth: 1 });
     expect(paths).toEqual(expect.arrayContaining(['/?page=2', '/?has=l', '/?photo=b']));
     expect(paths.filter((path) => path.includes('sort'))).toEqual([]);
+  });
+
+  test('follows a filter that writes the order of its list too', async () => {
+    const list = app(
+      `<button class=sort-btn onclick="go('kind=elm&sort=name&page=1')">Sort out the elms</button>
+      <button class=sort-btn onclick="go('sort=age&dir=desc&page=1')">Sort by age</button>
+      <p id=view></p> <button onclick="go('page=2')">Next</button>`,
+      `function draw() { view.textContent = 'Trees for ' + location.search }
+      function go(search) {
+        history.pushState(null, '', '?' + new URLSearchParams(new Map([...query(), ...new URLSearchParams(search)])));
+        draw();
+      }
+      ${QUERY}`,
+    );
+    const { paths } = await crawlOf(list, { depth: 1 });
+    expect(paths).toContain('/?kind=elm&sort=name&page=1');
+    expect(paths.filter((path) => path.includes('sort=age'))).toEqual([]);
+  });
+
+  test('leaves a parameter in links that have it of their own, though a setting has its name', async () => {
+    const page = app(
+      `<button onclick="set('id', 1)">First</button> <a href="/news?id=1">News</a> <a href="/?kind=elm&id=1">Elm</a>
+      <button onclick="more.innerHTML = '<a href=/offer?id=1>Offer</a>'">Offers</button> <p id=more></p>`,
+      `function draw() {} ${QUERY}`,
+    );
+    const { paths } = await crawlOf(page, { depth: 1 });
+    expect(paths).toEqual(['/', '/?kind=elm&id=1', '/news?id=1', '/offer?id=1']);
+  });
+
+  test('takes no language for a setting', async () => {
+    const page = app(
+      `<button onclick="set('lang', 'en')">English</button> <a id=about>About</a>`,
+      `function draw() { about.href = '/about' + location.search } ${QUERY}`,
+    );
+    expect((await crawlOf(page)).paths).toEqual(expect.arrayContaining(['/about', '/about?lang=en']));
   });
 
   test('gets a page under its own URL, whatever place is asked for', async () => {

@@ -3,7 +3,6 @@ import type { FormBody, HeaderMap } from './fetch.ts';
 import type { Warning } from './outcome.ts';
 import type { Capture } from './page-actions.ts';
 import type { RefusedRequest, Trigger } from './safety/risk.ts';
-import type { ViewSetting } from './url-settings.ts';
 
 /** A request that a page makes, in the Fetch standard's terms. It comes from the sandbox, so none of it is trusted. */
 export interface PageRequest {
@@ -178,8 +177,8 @@ export interface Exploration {
   links: { url: string; text: string }[];
   /** Those of them whose bare fragment, such as `#tea/5`, is a route. */
   routes: string[];
-  /** What actions wrote into the URL without showing anything else. The page's links may carry it along. */
-  settings: ViewSetting[];
+  /** The links that a view setting has been written into, each with what it is without that. */
+  plainLinks: [link: string, plain: string][];
   posts: PostedForm[];
   refused: RefusedRequest[];
   actions: number;

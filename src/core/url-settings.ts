@@ -10,6 +10,9 @@ function split(url: string): [start: string, query: string, end: string] {
   return [start, query, end];
 }
 
+/** Whether two URLs differ in no more than their query and a place in the page. */
+export const haveOnePath = (url: string, other: string): boolean => split(url)[0] === split(other)[0];
+
 const parametersOf = (url: string) => new URLSearchParams(split(url)[1]);
 
 /** The parameters that `url` has added to those of `page`, or has changed. */

@@ -5,7 +5,6 @@ import type { FileContent } from '../core/file.ts';
 import type { Link } from '../core/record.ts';
 import type { PostedForm } from '../core/rendering.ts';
 import type { LinkSigns, RefusedRequest } from '../core/safety/risk.ts';
-import type { ViewSetting } from '../core/url-settings.ts';
 import type { Outlink, PageContent, ResponseFacts, UrlOutcome } from '../core/visit.ts';
 import type { ParseResult } from './parser/parse.ts';
 
@@ -17,7 +16,8 @@ export interface Content
   links: RawLink[];
   /** Those of their URLs whose bare fragment is a route. */
   routes?: string[];
-  viewSettings?: ViewSetting[];
+  /** Those that only carry a view setting along, each with the URL to follow instead. */
+  plainLinks?: [link: string, plain: string][];
   posts: PostedForm[];
   refused?: RefusedRequest[];
   /** What it lists, if it is a feed or a sitemap. */

@@ -4,7 +4,6 @@ import type { Safety } from '../core/safety/index.ts';
 import type { LinkSigns, Risk } from '../core/safety/risk.ts';
 import type { SiteNote, SiteState } from '../core/site-state.ts';
 import { bareFragmentOf, type CanonicalUrl, canonicalize, canonicalizeFor, isRoute } from '../core/url.ts';
-import { withoutSettings } from '../core/url-settings.ts';
 import type { Outlink, Task } from '../core/visit.ts';
 import type { Rules } from '../frontier/rules.ts';
 import type { Scope } from '../frontier/scope.ts';
@@ -91,11 +90,11 @@ interface PageLink {
 /** The page's links come first, in their order. */
 function linksOf({ url: from, content }: LinkingPage, anchorParameter: string | undefined): PageLink[] {
   const followed = content.followed && new Set(content.followed);
-  const site = `${from.origin}/`;
+  const plainLinks = new Map(content.plainLinks);
   const routes = new Set(content.routes);
   const candidates: PageLink[] = [];
   const add = (url: string, text: string, isAstray = false, isMedia = false, post?: FormBody, signs?: LinkSigns) => {
-    const plain = url.startsWith(site) ? withoutSettings(url, content.viewSettings ?? []) : url;
+    const plain = plainLinks.get(url) ?? url;
     const whole = routes.has(url) ? routeAt(new URL(url)) : withoutSecondFragment(targetOf(plain));
     const target = anchorParameter && !routes.has(url) ? withoutAnchor(whole, from, anchorParameter) : whole;
     candidates.push({ href: url, target, text, isAstray, isMedia, post, signs });

@@ -59,7 +59,7 @@ async function scriptedContent(
         .filter(({ url }) => !known.has(url))
         .map((link) => ({ ...link, signs: { isButton: true }, via: 'action' as const })),
     ],
-    viewSettings: exploration?.settings,
+    plainLinks: exploration?.plainLinks,
     routes: exploration?.routes,
     posts: exploration?.posts ?? [],
     refused: exploration?.refused,

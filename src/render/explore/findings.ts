@@ -3,9 +3,9 @@
 import type { Warning } from '../../core/outcome.ts';
 import type { Exploration, PostedForm } from '../../core/rendering.ts';
 import { type Opener, PAGE_STATUS, withOpener, withoutStyles } from '../../core/states.ts';
-import type { ViewSetting } from '../../core/url-settings.ts';
 import { MAX_STATES_LENGTH } from './limits.ts';
 import { isLink, UNSEEN } from './protocol.ts';
+import { PageSettings } from './view-settings.ts';
 
 /** Up to this many numbers that change in place are a counter, not content. */
 const MAX_TICKS = 2;
@@ -46,12 +46,12 @@ function isSubsequence(part: string[], whole: string[]): boolean {
 export class Findings {
   readonly links = new Map<string, string>();
   readonly routes = new Set<string>();
-  readonly settings: ViewSetting[] = [];
   readonly posts: PostedForm[] = [];
   readonly warnings: Warning[] = [];
   actions = 0;
   hadEmptyWidget = false;
   readonly #seen = new Set<string>();
+  readonly settings = new PageSettings(this.#seen);
   readonly #states: string[] = [];
   #coversLoad = false;
   #onlyNavigation = true;
@@ -122,7 +122,7 @@ export class Findings {
       styledState: this.#styledState,
       links,
       routes: [...this.routes],
-      settings: this.settings,
+      plainLinks: this.settings.plainLinks(),
       posts: this.posts,
       actions: this.actions,
       hadEmptyWidget: this.hadEmptyWidget,

@@ -12,6 +12,7 @@ import {
   VISIT_CUT_SHORT,
 } from '../../core/rendering.ts';
 import { isEditorOrSettings } from '../../core/safety/url.ts';
+import { BareRoutes, RouteVerdicts, showsNearlyAll } from './bare-routes.ts';
 import type { Choice } from './choices.ts';
 import { Findings } from './findings.ts';
 import { FRESH_TIME, MAX_RELOADS } from './limits.ts';
@@ -54,6 +55,9 @@ class PageExploration {
   readonly #job: RenderJob;
   readonly #options: ExploreOptions;
   readonly #widgets: Widgets;
+  readonly #bareRoutes: BareRoutes;
+  /** That of the page's own load. Later loads branch from it. */
+  #network: PageNetwork | undefined;
   readonly #responses = new Responses();
   /** The keys of the controls that have been come to, and the page numbers that have been posted. */
   readonly #met = new Set<string>();
@@ -67,11 +71,18 @@ class PageExploration {
   #stop: Stop | undefined = 'done';
   #unused: Choice[] = [];
 
-  constructor(renderer: Pick<Renderer, 'render'>, job: RenderJob, options: ExploreOptions, widgets: Widgets) {
+  constructor(
+    renderer: Pick<Renderer, 'render'>,
+    job: RenderJob,
+    options: ExploreOptions,
+    widgets: Widgets,
+    bareRoutes: BareRoutes,
+  ) {
     this.#renderer = renderer;
     this.#job = job;
     this.#options = options;
     this.#widgets = widgets;
+    this.#bareRoutes = bareRoutes;
     this.#plan = new Plan(options.maxActions);
   }
 
@@ -112,6 +123,7 @@ class PageExploration {
       isMember,
       findings,
       widgets: this.#widgets,
+      bareRoutes: this.#bareRoutes,
       view,
       loaded: view,
       home: view.url,
@@ -169,10 +181,34 @@ class PageExploration {
     }
   }
 
+  async #showsOnLoad(url: string, texts: Set<string>, loaded: PageNetwork): Promise<boolean> {
+    let shows = false;
+    const job = { ...this.#job, url };
+    await this.#renderer.render({
+      ...job,
+      openNetwork: () => createTap(loaded.branch(), this.#responses, true).network,
+      visitor: async (page) => {
+        shows = showsNearlyAll(texts, await look({ page, job }));
+      },
+    });
+    return shows;
+  }
+
+  /** Whether each supposed route shows the same when it is loaded, as it will be. Some apps read no fragment then. */
+  async confirmRoutes(verdicts: RouteVerdicts): Promise<boolean> {
+    let areAll = true;
+    for (const [url, texts] of this.#bareRoutes.supposed) {
+      if (!this.#network || verdicts.ofDocument(url) === false) return false;
+      const isRoute = await this.#showsOnLoad(url, texts, this.#network);
+      verdicts.note(url, isRoute);
+      areAll &&= isRoute;
+    }
+    return areAll;
+  }
+
   async run(): ReturnType<Explore> {
-    // That of the page's own load. Later loads branch from it.
-    let first: PageNetwork | undefined;
-    const rendering = await this.#render(this.#job, () => (first = this.#job.openNetwork()), 'load');
+    const rendering = await this.#render(this.#job, () => (this.#network = this.#job.openNetwork()), 'load');
+    const first = this.#network;
     if (!first) return { ...rendering, exploration: { ...this.#findings.result(), refused: [], lost: 0 } };
     const ofLoads = await this.#reload(rendering, first);
     await this.#post(first);
@@ -198,8 +234,14 @@ const numberOf = ({ role, label, hint }: Choice) => (role !== 'number' ? '' : /\
 /** Makes a function that renders a page and explores it. It remembers what a site's pages have in common. */
 export function createExplorer(): Explore {
   const widgets = new Widgets();
-  return (renderer, job, options) => {
+  const verdicts = new RouteVerdicts();
+  return async (renderer, job, options) => {
     const maxActions = options.isMember && isEditorOrSettings(new URL(job.url)) ? 0 : options.maxActions;
-    return new PageExploration(renderer, job, { ...options, maxActions }, widgets).run();
+    const own = { ...options, maxActions };
+    const first = new PageExploration(renderer, job, own, widgets, new BareRoutes(verdicts, true));
+    const result = await first.run();
+    if (await first.confirmRoutes(verdicts)) return result;
+    // What the false routes showed was not kept, and what has been learnt of their controls is wrong.
+    return new PageExploration(renderer, job, own, new Widgets(), new BareRoutes(verdicts, false)).run();
   };
 }

@@ -37,10 +37,10 @@ function openerOf(control: Control): Opener {
   return { label, record: longest };
 }
 
-function noteLinks({ findings, widgets }: ExplorationRun, urls: string[], label: string): string[] {
+function noteLinks({ findings, bareRoutes }: ExplorationRun, urls: string[], label: string): string[] {
   const fresh = urls.filter((url) => !isLogout(new URL(url)) && !findings.links.has(url));
   for (const url of fresh) findings.links.set(url, label);
-  for (const url of fresh) if (widgets.bareRoutes.has(url)) findings.routes.add(url);
+  for (const url of fresh) if (bareRoutes.has(url)) findings.routes.add(url);
   return fresh;
 }
 

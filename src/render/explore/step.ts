@@ -5,8 +5,7 @@ import type { LivePage, RenderJob } from '../../core/rendering.ts';
 import type { Trigger } from '../../core/safety/risk.ts';
 import type { Opener } from '../../core/states.ts';
 import { bareFragmentOf, withoutFragment } from '../../core/url.ts';
-import { withoutSettings } from '../../core/url-settings.ts';
-import { showsAgain } from './bare-routes.ts';
+import { drawnTexts, showsAgain } from './bare-routes.ts';
 import { checkView } from './checks.ts';
 import type { Change } from './findings.ts';
 import { isAtHome, noteSetting, type Position, replacedByFragment, staysOn } from './position.ts';
@@ -14,11 +13,13 @@ import { AS_NAVIGATION, type PostBack } from './post-back.ts';
 import type { Order, View } from './protocol.ts';
 import type { Tap } from './tap.ts';
 import { textsBesideControls } from './view-settings.ts';
+import type { Widgets } from './widgets.ts';
 
 export interface ExplorationRun extends Position {
   job: RenderJob;
   page: LivePage;
   tap: Tap;
+  widgets: Widgets;
   isMember: boolean;
   /** Forms that pagers would have posted to the page itself. */
   postBacks: PostBack[];
@@ -115,15 +116,16 @@ interface Manner {
   isNavigation?(added: string[]): boolean;
 }
 
-/** The fragment is a route if going back brings those texts back. If not, what it showed is kept with this page. */
+/** The fragment is supposed to be a route if going back brings those texts back. If not, what it showed is kept with this page. */
 async function tryAsRoute(run: ExplorationRun, before: string, gone: Set<string>) {
-  const { findings, view } = run;
+  const { findings, bareRoutes, view, earlier } = run;
   const snapshot = await run.page.snapshot();
   run.tap.isReplaying = true;
   await obey(run, { do: 'back' });
   const { url, content } = run.view;
   const isRoute = url === before && content !== undefined && showsAgain(gone, run.view);
-  if (isRoute) run.widgets.bareRoutes.learn(bareFragmentOf(view.url) ? view.url : before);
+  if (isRoute) bareRoutes.suppose(view.url, drawnTexts(earlier ?? run.view, view));
+  if (isRoute && !bareFragmentOf(view.url)) bareRoutes.suppose(before, gone);
   const { added } = isRoute ? NO_CHANGE : findings.observe(view.content ?? [], true);
   if (added.length > 0) findings.keep(snapshot);
   const afterwards = content && isAtHome(run) ? findings.observe(content, false) : NO_CHANGE;
@@ -165,7 +167,7 @@ export async function step(run: ExplorationRun, order: Order, manner: Manner): P
     !view.content && view.actions === actions && view.url === before && led.length + view.sent.length === 0;
   if (!isInert) run.watcher?.onChange();
   if (hasLeft && view.hasRouter && led.length === 0) await run.watcher?.onRoute(page, view);
-  if (hasLeft) led.push(withoutSettings(view.url, findings.settings));
+  if (hasLeft) led.push(findings.settings.undo(view.url));
   // With a router, what another URL shows is that page's own.
   if (isAway && view.hasRouter)
     return { ...seen, changed: true, added: [], replaced: true, wasReset: hasLeft && (await goBack(run)) };

@@ -1,7 +1,6 @@
 // What a site's pages have in common. A control that is the site's, and not the page's, is used once and not on every page.
 import { LRUCache } from 'lru-cache';
 import { cached } from '../../base/cache.ts';
-import { BareRoutes } from './bare-routes.ts';
 import { Branches, branchIdOf, isBranch } from './branches.ts';
 import type { Choice } from './choices.ts';
 import { Feeds } from './feeds.ts';
@@ -19,7 +18,6 @@ const idOf = (choice: Choice, site: string) =>
   isBranch(choice) ? branchIdOf(choice, site) : digestOf(site, choice.key);
 
 export class Widgets {
-  readonly bareRoutes = new BareRoutes();
   readonly #widgets = new LRUCache<string, Widget>({ max: REMEMBERED_WIDGETS });
   readonly #branches = new Branches();
   readonly #feeds = new Feeds();
