@@ -162,7 +162,7 @@ export async function takeActions(
       continue;
     }
     const { codeLength } = run.view;
-    const beside = choices();
+    const beside = known?.choices ?? [];
     const outcome = await take(run, turn, isReplay ? undefined : trial.memory, isInMenu);
     run.trace?.(describeTurn(turn, outcome));
     const turnsPage = !isReplay && followPager(run, choice, outcome);

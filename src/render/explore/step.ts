@@ -85,7 +85,14 @@ async function obey(run: ExplorationRun, order: Order): Promise<string[]> {
   return led;
 }
 
-/** Returns whether the page has forgotten what it showed, as a list does that starts again at its first page. */
+/** After going back. Returns whether the page has forgotten what it showed, as a list does that starts again at its first page. */
+async function observeReturn(run: ExplorationRun, content: View['content']): Promise<boolean> {
+  if (!content || !isAtHome(run)) return false;
+  const { added, gone } = run.findings.observe(content, false);
+  if (added.length > 0) run.findings.keep(await run.page.snapshot());
+  return gone > 0;
+}
+
 async function goBack(run: ExplorationRun): Promise<boolean> {
   let content: View['content'];
   run.tap.isReplaying = true;
@@ -94,10 +101,7 @@ async function goBack(run: ExplorationRun): Promise<boolean> {
     await obey(run, { do: 'back' });
     content = run.view.content ?? content;
   }
-  if (!content || !isAtHome(run)) return false;
-  const { added, gone } = run.findings.observe(content, false);
-  if (added.length > 0) run.findings.keep(await run.page.snapshot());
-  return gone > 0;
+  return observeReturn(run, content);
 }
 
 interface Manner {
@@ -128,9 +132,7 @@ async function tryAsRoute(run: ExplorationRun, before: string, gone: Set<string>
   if (isRoute && !bareFragmentOf(view.url)) bareRoutes.suppose(before, gone);
   const { added } = isRoute ? NO_CHANGE : findings.observe(view.content ?? [], true);
   if (added.length > 0) findings.keep(snapshot);
-  const afterwards = content && isAtHome(run) ? findings.observe(content, false) : NO_CHANGE;
-  if (afterwards.added.length > 0) findings.keep(await run.page.snapshot());
-  return { isRoute, added, wasReset: afterwards.gone > 0 };
+  return { isRoute, added, wasReset: await observeReturn(run, content) };
 }
 
 /** Gives an order, waits for the page to settle, and takes in what has come of it. */
